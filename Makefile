@@ -1,0 +1,68 @@
+# make            build/tiledc, build/libtiledc.a and, where SDL2 is installed, build/tiledview
+# make deps       installs the packages that the build and the tests need
+# make demo       compiles the sample level and shows it
+# make test       runs the tests; `make lint` checks format and style; `make bench` measures
+# make install    honours PREFIX and DESTDIR
+
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+VERSION := $(shell sed -n 's/^.define TL_VERSION "\(.*\)"/\1/p' runtime/tiledc/level.h)
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+COMPILE = $(CC) $(WARNINGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all clean runtime
+
+include tools/packages.mk
+
+# ---- The runtime ----
+
+RUNTIME_SOURCES := $(wildcard runtime/*/*.c)
+RUNTIME_OBJECTS := $(RUNTIME_SOURCES:%.c=$(BUILD)/%.o)
+LIBRARY := $(BUILD)/libtiledc.a
+# Without contraction, every platform computes the same coordinates.
+RUNTIME_FLAGS := -std=c99 -pedantic -fPIC -ffp-contract=off -ffunction-sections -fdata-sections
+
+$(BUILD)/runtime/%.o: PART_FLAGS = $(RUNTIME_FLAGS)
+
+runtime: $(LIBRARY)
+$(LIBRARY): $(RUNTIME_OBJECTS)
+	$(RM) $@
+	$(AR) qcs $@ $^
+
+# ---- The compiler ----
+
+TILEDC_SOURCES := $(wildcard tools/tiledc/*.c tools/tiledc/*/*.c)
+TILEDC_OBJECTS := $(TILEDC_SOURCES:%.c=$(BUILD)/%.o)
+TILEDC_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -pthread -ffp-contract=off -I. -Iruntime -Itools/tiledc \
+	$(call package_flags,$(TILEDC_PACKAGES))
+TILEDC_LIBS = $(call package_libs,$(TILEDC_PACKAGES)) -pthread -lm
+
+$(BUILD)/tools/%.o: PART_FLAGS = $(TILEDC_FLAGS)
+$(TILEDC_OBJECTS): | need-compiler-packages
+
+# Everything but main(), for tests and fuzzers.
+$(BUILD)/libcompiler.a: $(filter-out %/main.o,$(TILEDC_OBJECTS))
+	$(RM) $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/tiledc: $(BUILD)/tools/tiledc/main.o $(BUILD)/libcompiler.a $(LIBRARY)
+	$(LINK) -o $@ $^ $(TILEDC_LIBS)
+
+all: $(BUILD)/tiledc $(LIBRARY)
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+clean:
+	$(RM) -r $(BUILD)
+
+include $(wildcard tools/install.mk samples/*.mk) $(wildcard tests/*.mk) $(wildcard tests/*/*.mk)
+-include $(shell find $(BUILD) -name '*.d' -path '$(BUILD)/*' 2>/dev/null | grep -E '^$(BUILD)/(runtime|tools|samples|tests)/')

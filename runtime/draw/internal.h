@@ -1,0 +1,41 @@
+/* What a backend needs to draw a view layer by layer. */
+#ifndef TL_DRAW_INTERNAL_H
+#define TL_DRAW_INTERNAL_H
+
+#include "../level/internal.h"
+#include "../tiledc/draw.h"
+
+/* One layer as one view sees it. */
+typedef struct tl_i_scene {
+    const tl_level *level;
+    const tl_view *view;
+    tl_layer layer;
+    const tl_layer_record *record;
+    tl_transform to_screen; /* from the layer's pixels */
+    tl_box visible;         /* the layer's pixels that the view may show */
+    double offset_y;        /* from the layer's pixels to depth */
+    tl_color color;         /* tint and opacity, the view's included */
+    bool past_sorted;       /* this layer or a lower one has y_sort */
+} tl_i_scene;
+
+/* Start from tl_i_first_scene(); each tl_i_next_scene() moves to the next layer that shows. */
+tl_i_scene tl_i_first_scene(const tl_level *level, const tl_view *view);
+bool tl_i_next_scene(tl_i_scene *scene);
+
+typedef struct tl_i_sink {
+    tl_quad_fn *emit;
+    void *user;
+    uint32_t count;
+} tl_i_sink;
+
+void tl_i_draw_scene(const tl_i_scene *scene, tl_i_sink *sink);
+void tl_i_draw_cells(const tl_i_scene *scene, tl_i_sink *sink);
+
+/* Fills a quad's source, page and block from an art word. False unless that is a sprite. */
+bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad);
+
+/* Emits what is in view of a picture. `place` takes its pixels to the layer's. */
+void tl_i_draw_art(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, int32_t width,
+                   int32_t height, const tl_transform *place, double depth);
+
+#endif

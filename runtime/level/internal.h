@@ -1,0 +1,240 @@
+/* What the runtime's modules and the compiler share, and games do not see. */
+#ifndef TL_LEVEL_INTERNAL_H
+#define TL_LEVEL_INTERNAL_H
+
+#include "../../format/records.h"
+#include "../tiledc/level.h"
+
+/* ---- The file. Nothing is checked on opening but the section table, so every read is. ---- */
+
+#define TL_I_SECTION_ID(name, tag, record) tl_i_section_##name,
+typedef enum tl_i_section_id { TL_SECTIONS(TL_I_SECTION_ID) TL_I_SECTION_COUNT } tl_i_section_id;
+
+#define TL_I_SECTION_TYPE(name, tag, record) typedef record tl_i_record_##name;
+TL_SECTIONS(TL_I_SECTION_TYPE)
+
+/* The stride is at least the record's size; for STRS, LIST, CELL and PIXL it is exactly that. */
+typedef struct tl_i_section {
+    const uint8_t *bytes;
+    uint32_t count, stride;
+} tl_i_section;
+
+typedef enum tl_i_storage { TL_I_BORROWED, TL_I_MAPPED, TL_I_ALLOCATED } tl_i_storage;
+
+struct tl_file {
+    tl_i_section sections[TL_I_SECTION_COUNT];
+    uint64_t checksum;
+    tl_allocator allocator;
+    const void *bytes;
+    size_t size;
+    tl_i_storage storage;
+    void *widened[TL_I_SECTION_COUNT]; /* copies of sections whose records were short */
+};
+
+extern const uint32_t tl_i_zeros[64]; /* stands for any record that is not there */
+
+static inline const void *tl_i_record(const tl_file *file, tl_i_section_id id, uint32_t index) {
+    const tl_i_section *section = &file->sections[id];
+    if (index >= section->count)
+        return tl_i_zeros;
+    return section->bytes + (size_t)index * section->stride;
+}
+
+/* Never NULL: TL_RECORD(file, layers, i)->opacity. */
+#define TL_RECORD(file, name, index)                                                               \
+    ((const tl_i_record_##name *)tl_i_record(file, tl_i_section_##name, index))
+#define TL_COUNT(file, name) ((file)->sections[tl_i_section_##name].count)
+
+/* The span if it lies within its section, else an empty one. Pass every span through this before
+ * looping over it. */
+tl_span tl_i_span(const tl_file *file, tl_i_section_id id, tl_span span);
+#define TL_SPAN(file, name, span) tl_i_span(file, tl_i_section_##name, span)
+
+const char *tl_i_string(const tl_file *file, uint32_t offset);
+tl_props tl_i_props(const tl_file *file, tl_span span);
+tl_image tl_i_image(const tl_file *file, uint32_t number);
+tl_color tl_i_color(uint32_t argb);
+
+/* The records of `span` whose first word is `number`, or names a string equal to `text` where that
+ * is given. The span is sorted by that word. */
+tl_span tl_i_find(const tl_file *file, tl_i_section_id id, tl_span span, const char *text,
+                  uint32_t number);
+
+/* Fills `error`, if given, with "what: detail" or "what", and returns false. */
+bool tl_i_fail(tl_error *error, tl_status status, const char *what, const char *detail);
+void *tl_i_resize(const tl_allocator *allocator, void *memory, size_t size);      /* 0 frees */
+void *tl_i_allocate(const tl_allocator *allocator, size_t size, tl_error *error); /* zeroed */
+
+/* ---- The level and its overlay, which the edit module writes and this one only reads ---- */
+
+typedef struct tl_i_edited_chunk {
+    int32_t x, y;   /* in chunks */
+    uint32_t *gids; /* TL_CHUNK_CELLS by row; NULL where it is empty */
+    uint64_t stamp; /* a hash of how it differs from the file's chunk: 0 if it does not */
+} tl_i_edited_chunk;
+
+typedef struct tl_i_edited_layer {
+    tl_layer_record record;    /* replaces the file's */
+    const char *name;          /* of a layer that the game added, else NULL */
+    tl_i_edited_chunk *chunks; /* by y then x; they replace the file's */
+    uint32_t chunk_count, chunk_capacity;
+    uint64_t stamp; /* the XOR of its chunks' stamps */
+} tl_i_edited_layer;
+
+enum { TL_I_FEED_LENGTH = 1024 };
+
+typedef struct tl_i_overlay {
+    tl_i_edited_layer *layers; /* layer_count of them */
+    uint8_t *toggled;          /* NULL, or a bit for each object of the map: visibility reversed */
+    tl_change feed[TL_I_FEED_LENGTH]; /* the change from revision r is at r % TL_I_FEED_LENGTH */
+    void (*release)(tl_level *level); /* frees the overlay */
+} tl_i_overlay;
+
+struct tl_level {
+    const tl_file *file;
+    tl_file *owned_file;
+    tl_map_record map; /* a copy, whose layers, tilesets and objects lie within their sections */
+    uint32_t map_index;
+    uint32_t layer_count;
+    tl_i_overlay *overlay; /* NULL until the first edit */
+    uint64_t revision;
+    uint64_t feed_start; /* the feed knows nothing from before this revision */
+    int64_t milliseconds;
+    double fraction, speed; /* the part of a millisecond that is left over */
+    tl_transform to_world, to_map;
+    bool y_up;
+};
+
+/* Sets up a level in place, for one of the file's maps. */
+void tl_i_level_init(tl_level *level, const tl_file *file, uint32_t map_index);
+
+/* Never NULL. */
+const tl_layer_record *tl_i_layer(const tl_level *level, tl_layer layer);
+
+/* A layer's values through its groups and the view's overrides. `view` may be NULL. */
+tl_appearance tl_i_appearance(const tl_level *level, tl_layer layer, const tl_view *view);
+
+/* Widens a tile layer's `reach` and flags to allow for a gid. */
+void tl_i_admit_gid(const tl_level *level, tl_layer_record *layer, uint32_t gid);
+
+bool tl_i_object_visible(const tl_level *level, uint32_t index); /* an index into OBJS */
+
+/* ---- Chunks ---- */
+
+typedef struct tl_i_chunk {
+    const uint32_t *gids;   /* a palette; or the cells themselves, where `indices` is NULL */
+    const uint8_t *indices; /* of `bits` each */
+    uint32_t count, bits;   /* of gids; a count of 0 is an empty chunk */
+    uint64_t stamp;         /* as in tl_i_edited_chunk */
+} tl_i_chunk;
+
+/* The one accessor, edits included. x and y count chunks. */
+tl_i_chunk tl_i_chunk_at(const tl_level *level, tl_layer layer, int32_t x, int32_t y);
+
+/* The chunk as it was compiled. */
+tl_i_chunk tl_i_file_chunk(const tl_file *file, const tl_layer_record *layer, int32_t x, int32_t y);
+
+/* Moves `*at` to the first chunk that may hold something, at or after it by y then x, within
+ * `area`, which also counts chunks. False if there is none. */
+bool tl_i_seek_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at);
+
+/* The index of the first edited chunk at or after (x, y). */
+uint32_t tl_i_edited_bound(const tl_i_edited_layer *layer, int32_t x, int32_t y);
+
+uint32_t tl_i_chunk_hash(int32_t x, int32_t y, uint32_t seed);
+tl_rect tl_i_chunks_of(tl_rect cells); /* the chunks that hold any of them */
+tl_rect tl_i_intersect(tl_rect a, tl_rect b);
+void tl_i_unpack_chunk(const tl_i_chunk *chunk, uint32_t gids[TL_CHUNK_CELLS]);
+
+static inline int32_t tl_i_chunk_of(int32_t cell) {
+    return cell < 0 ? ~(~cell >> TL_CHUNK_SHIFT) : cell >> TL_CHUNK_SHIFT;
+}
+
+/* Where a cell lies within its chunk. */
+static inline uint32_t tl_i_cell_index(int32_t x, int32_t y) {
+    return ((uint32_t)y % TL_CHUNK_SIZE) * TL_CHUNK_SIZE + (uint32_t)x % TL_CHUNK_SIZE;
+}
+
+static inline uint32_t tl_i_chunk_gid(const tl_i_chunk *chunk, uint32_t index) {
+    if (chunk->indices) {
+        const uint32_t bit = index * chunk->bits;
+        const uint8_t *pair = chunk->indices + bit / 8;
+        index = ((uint32_t)(pair[0] | pair[1] << 8) >> bit % 8) & ((1u << chunk->bits) - 1);
+    }
+    return index < chunk->count ? chunk->gids[index] : 0;
+}
+
+/* ---- Tiles ---- */
+
+typedef struct tl_i_tile {
+    const tl_tileset_record *set; /* neither pointer is ever NULL */
+    const tl_tile_record *record;
+    uint32_t tileset; /* a number; 0 if no tileset has the gid */
+    uint32_t id, art;
+    int32_t width, height;
+    bool exists;
+} tl_i_tile;
+
+const tl_tileset_ref_record *tl_i_tileset_ref(const tl_level *level, uint32_t number);
+tl_i_tile tl_i_tile_of(const tl_level *level, uint32_t gid);
+tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t id);
+tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile); /* its frame now */
+
+/* From the pixels of `shown`, a frame of a tile, into a box of `size` whose bottom left is at the
+ * origin. `gid` gives the flags. */
+tl_transform tl_i_fit_tile(const tl_level *level, const tl_i_tile *shown, uint32_t gid,
+                           tl_point size);
+
+/* The box that a tile fills in a layer, for tl_i_fit_tile(). */
+tl_point tl_i_cell_box(const tl_i_tile *tile, const tl_layer_record *layer);
+
+/* From a tile object's anchor to the bottom left of its box. */
+tl_point tl_i_align(const tl_level *level, const tl_i_tile *tile, tl_alignment alignment,
+                    tl_point size);
+
+/* From the pixels of `shown` to those of the object's layer. */
+tl_transform tl_i_object_tile(const tl_level *level, const tl_object_record *object,
+                              const tl_i_tile *shown);
+
+/* A tile's collision shapes, with `transform` taking its pixels to their "world". */
+tl_objects tl_i_shapes(const tl_level *level, const tl_i_tile *tile, const tl_transform *transform);
+
+/* ---- Grids. A layer's pixels are map pixels before its offset. ---- */
+
+typedef struct tl_i_grid {
+    tl_orientation orientation;
+    bool stagger_x, stagger_even;
+    double width, height; /* of a cell's box; a staggered or hexagonal one is rounded as in Tiled */
+    double side;          /* a hexagon's flat side */
+    double step_x, step_y; /* from cell to cell; half a cell on isometric grids */
+    double origin_x, skew_x, skew_y;
+} tl_i_grid;
+
+tl_i_grid tl_i_grid_of(const tl_level *level, tl_layer layer);       /* 0 gives the map's */
+bool tl_i_is_staggered(const tl_i_grid *grid, int32_t x, int32_t y); /* shifted by half a cell */
+tl_point tl_i_anchor(const tl_i_grid *grid, int32_t x, int32_t y);   /* a tile's bottom left */
+tl_point tl_i_center(const tl_i_grid *grid, int32_t x, int32_t y);
+uint32_t tl_i_corners(const tl_i_grid *grid, int32_t x, int32_t y, tl_point corners[6]);
+tl_cell tl_i_cell_at(const tl_i_grid *grid, tl_point point);
+
+/* Holds every cell whose anchor lies in the box. */
+tl_rect tl_i_anchors_in(const tl_i_grid *grid, tl_box box);
+
+/* From Tiled's object coordinates to layer pixels. */
+tl_transform tl_i_object_projection(const tl_i_grid *grid);
+tl_box tl_i_map_bounds(const tl_level *level); /* in map pixels */
+
+/* ---- Transforms ---- */
+
+tl_transform tl_i_translation(double x, double y);
+tl_transform tl_i_rotation(double degrees); /* exact at multiples of 90 */
+tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner);
+tl_transform tl_i_invert(const tl_transform *transform);
+tl_box tl_i_apply_box(const tl_transform *transform, tl_box box);
+void tl_i_enclose(tl_box *box, tl_point point);
+int32_t tl_i_floor(double value); /* saturates just past TL_CELL_LIMIT; NaN gives the low end */
+
+tl_transform tl_i_layer_to_world(const tl_level *level, tl_layer layer);
+tl_transform tl_i_map_to_screen(const tl_level *level, const tl_view *view, tl_point parallax);
+
+#endif

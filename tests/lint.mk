@@ -1,0 +1,19 @@
+# `make lint` checks all C and the man pages. `make tidy/PATH.c` checks one file.
+
+C_FILES := $(shell find format runtime tools samples tests -name '*.[ch]' -o -name '*.cpp')
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+tidy/%: TIDY_FLAGS = $(TEST_FLAGS)
+tidy/runtime/%: TIDY_FLAGS = $(RUNTIME_FLAGS)
+
+.PHONY: lint format check-format check-man $(TIDY_TARGETS)
+lint: check-format check-man $(TIDY_TARGETS)
+
+format:
+	clang-format -i $(C_FILES)
+check-format:
+	clang-format --dry-run -Werror $(C_FILES)
+check-man:
+	mandoc -T lint -W warning man/*
+$(TIDY_TARGETS): tidy/%:
+	clang-tidy --quiet $* -- $(WARNINGS) $(TIDY_FLAGS)

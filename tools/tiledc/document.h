@@ -1,0 +1,260 @@
+/* The document: everything that the sources say, in one form. Each stage fills in its part.
+ *
+ * Text is UTF-8. A `const char *` may be NULL where that says "absent", which is written as "".
+ * Colours are 0xAARRGGBB. Flags and enums are those of the format and the runtime.
+ */
+#ifndef TILEDC_DOCUMENT_H
+#define TILEDC_DOCUMENT_H
+
+#include "settings.h"
+#include "support/array.h"
+#include "support/diagnostics.h"
+
+#include "format/records.h"
+#include "tiledc/level.h"
+
+typedef struct file_ref {
+    const char *path; /* absolute, or a URL */
+    const char *authored;
+} file_ref;
+
+/* ---- Properties ---- */
+
+typedef struct property property;
+
+/* Once resolved: sorted by name unless they are list items, never changed, and freely shared. */
+typedef ARRAY(property) properties;
+
+struct property {
+    const char *name, *custom_type;
+    tl_type type;
+    tl_origin origin;
+    const char *source;   /* a template's absolute path, "tileset:id", or a class's name */
+    const char *text;     /* a string, an enum's names, or a file's absolute path or URL */
+    const char *authored; /* a file as written */
+    double number;
+    uint32_t color;
+    bool has_number, has_color; /* also for a string that spells one, and an enum */
+    properties members;
+};
+
+const property *find_property(const properties *set, const char *name); /* in a resolved set */
+
+/* For the names that the compiler gives a meaning, which match in any letter case. */
+const property *find_setting(const properties *set, const char *name);
+bool setting_is_true(const properties *set, const char *name, bool fallback);
+
+/* A class or enum of a Tiled project or of LDtk. */
+typedef struct custom_type {
+    const char *name;
+    place place;
+    bool is_enum;
+    text_array values;
+    bool as_flags, stored_as_int;
+    properties members;
+    uint32_t uses; /* custom_use bits */
+} custom_type;
+
+typedef enum custom_use {
+    USE_PROPERTY = 1,
+    USE_MAP = 2,
+    USE_LAYER = 4,
+    USE_OBJECT = 8,
+    USE_TILE = 16,
+    USE_TILESET = 32,
+    USE_WANG_COLOR = 64,
+    USE_WANG_SET = 128
+} custom_use;
+
+typedef struct project {
+    ARRAY(custom_type) types;
+} project;
+
+/* ---- Images and tilesets ---- */
+
+typedef struct image {
+    file_ref file;      /* no path if it is embedded */
+    buffer embedded;    /* the bytes of an image file */
+    uint32_t color_key; /* opaque; 0 for none */
+    place place;
+    int32_t width, height; /* as declared, until read_images() finds out */
+    const uint8_t *pixels; /* straight RGBA from read_images(); NULL if missing or not wanted */
+} image;
+
+typedef struct layer layer;
+
+typedef struct tile {
+    uint32_t id;
+    const char *class_name;
+    properties properties;
+    place place;
+    float probability;
+    image *image;   /* a collection tile's */
+    tl_rect source; /* within its image; a width of 0 until resolve_tiles() means all of it */
+    ARRAY(tl_frame_record) frames;
+    layer *shapes; /* its collision group, or NULL */
+    uint32_t art;  /* from bake_textures() */
+} tile;
+
+typedef struct wang_color {
+    const char *name, *class_name;
+    properties properties;
+    uint32_t color;
+    int32_t tile;
+    float probability;
+} wang_color;
+
+typedef struct wang_set {
+    const char *name, *class_name;
+    properties properties;
+    place place;
+    uint32_t type; /* 0 corner, 1 edge, 2 mixed */
+    int32_t tile;
+    ARRAY(wang_color) colors;
+    ARRAY(tl_wang_tile_record) tiles; /* by id */
+    struct wang_rules *rules;         /* from bake_terrain() */
+} wang_set;
+
+typedef struct tileset {
+    const char *name, *class_name;
+    const char *path; /* absolute; NULL if embedded */
+    properties properties;
+    const project *project; /* may be NULL */
+    place place;
+    uint16_t flags; /* TL_TILESET_... */
+    tl_alignment alignment;
+    uint8_t transformations;
+    int32_t tile_width, tile_height, margin, spacing, columns;
+    int32_t offset_x, offset_y, grid_width, grid_height;
+    uint32_t background;
+    image *image;      /* NULL for a collection */
+    ARRAY(tile) tiles; /* by id: those that the source says something about */
+    ARRAY(wang_set) wang_sets;
+    bool missing;         /* stands in for a file that could not be read, which is an error */
+    uint32_t sheet_count; /* of tiles on the sheet: as declared, until resolve_tiles() */
+    word_array art;       /* from bake_textures(): a word for each of those, or none at all */
+    uint32_t index;       /* in the document's list */
+} tileset;
+
+tile *find_tile(const tileset *set, uint32_t id); /* among `tiles`; NULL if it is not there */
+
+/* ---- Layers and objects ---- */
+
+typedef struct object_text {
+    const char *text, *font;
+    int32_t pixel_size;
+    uint32_t color;
+    uint16_t style;
+    tl_text_align horizontal, vertical;
+} object_text;
+
+typedef struct object {
+    uint32_t id;
+    const char *name, *class_name;
+    properties properties;
+    place place;
+    tl_shape shape;
+    double x, y, width, height, rotation, opacity;
+    bool hidden;
+    uint16_t given;     /* tl_field bits: what its own element says */
+    uint16_t inherited; /* tl_field bits: what it took from elsewhere */
+    /* A tile object's tile. Where that comes from a template, `gid` holds only the flags until
+     * resolve_tiles() has given every tileset its gids. */
+    uint32_t gid;
+    tileset *tileset;
+    uint32_t tile_id;
+    ARRAY(tl_point_record) points;
+    const object_text *text;
+    const char *template_path;      /* absolute */
+    const struct object *prototype; /* the template's object */
+} object;
+
+/* A rectangle of cells as the source gave it. Those of one layer must not overlap. */
+typedef struct cell_patch {
+    tl_rect area;   /* before the layer's x and y; within TL_CELL_LIMIT */
+    uint32_t *gids; /* width * height words from allocate(); bake_cells() discards them */
+    place place;
+} cell_patch;
+
+typedef struct packed_chunk {
+    int32_t x, y;
+    const uint32_t *words; /* as in CELL */
+    uint32_t word_count;
+} packed_chunk;
+
+struct layer {
+    tl_layer_kind kind;
+    uint32_t id;
+    const char *name, *class_name;
+    properties properties;
+    place place;
+    tl_layer parent; /* a position in the map's list, from 1 */
+    uint16_t flags;  /* TL_LAYER_...; a group's NO_DRAW and Y_SORT are copied to its members */
+    tl_blend blend;
+    double opacity, offset_x, offset_y, parallax_x, parallax_y;
+    uint32_t tint, color;
+    int32_t x, y;
+
+    int32_t tile_width, tile_height; /* 0 means the map's */
+    ARRAY(cell_patch) patches;
+    ARRAY(packed_chunk) chunks; /* from bake_cells(), like the next two; by y then x */
+    tl_rect bounds;
+    word_array gids; /* each gid in it once, with its flags, rising */
+
+    ARRAY(object) objects;
+
+    image *image; /* may be NULL */
+    uint32_t art; /* from bake_textures() */
+};
+
+/* ---- Maps ---- */
+
+typedef struct tileset_use {
+    uint32_t first_gid; /* 0 for a tileset that only templates name, until resolve_tiles() */
+    tileset *tileset;
+} tileset_use;
+
+typedef struct map {
+    const char *path; /* absolute: the file that holds it */
+    const char *name; /* set by the LDtk reader; otherwise NULL until read_inputs() ends */
+    const char *class_name;
+    properties properties;
+    const project *project; /* may be NULL */
+    place place;
+    tl_orientation orientation;
+    tl_render_order render_order;
+    uint16_t flags; /* TL_MAP_... */
+    int32_t width, height, tile_width, tile_height, hex_side, skew_x, skew_y;
+    double parallax_x, parallax_y;
+    uint32_t background;
+    int32_t world_x, world_y;
+    ARRAY(tileset_use) tilesets; /* in the map's own order */
+    ARRAY(tileset_use) by_gid;   /* from sort_tilesets() */
+    ARRAY(layer) layers;         /* bottom first, each group before its members */
+    word_array blocks;           /* from bake_textures(): the blocks that it shows, rising */
+} map;
+
+void sort_tilesets(map *owner); /* after `tilesets` changes; leaves out those with no gids yet */
+const tileset_use *find_tileset(const map *owner, uint32_t gid); /* NULL if none has the gid */
+
+/* ---- The whole ---- */
+
+typedef struct textures {
+    ARRAY(tl_page_record) pages;
+    ARRAY(tl_block_record) blocks;
+    buffer pixels;
+    word_array pieces; /* the start of LIST, which TL_ART_PIECES words index */
+} textures;
+
+typedef struct document {
+    const settings *settings;
+    const char *root; /* absolute: names and paths in the output are relative to it */
+    ARRAY(map *) maps;
+    ARRAY(tileset *) tilesets; /* each once, in order of first use */
+    ARRAY(project *) projects;
+    text_array files; /* every file read or missed, absolute and sorted; also after a failure */
+    struct file_log *file_log; /* the readers' own */
+    textures textures;
+} document;
+
+#endif

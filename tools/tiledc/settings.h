@@ -1,0 +1,45 @@
+/* What the command line asks of a compile. */
+#ifndef TILEDC_SETTINGS_H
+#define TILEDC_SETTINGS_H
+
+#include "support/array.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct limits {
+    uint64_t source_bytes; /* of one file */
+    uint64_t cell_bytes;   /* decoded, over the whole run */
+    uint64_t pixel_bytes;  /* likewise */
+    uint64_t files;
+    uint64_t references; /* files that lead to files */
+    uint64_t nesting;    /* of groups, elements and property values */
+} limits;
+
+#define DEFAULT_LIMITS                                                                             \
+    {                                                                                              \
+        .source_bytes = 256u << 20, .cell_bytes = 1u << 30, .pixel_bytes = 2u << 30,               \
+        .files = 16384, .references = 32, .nesting = 64                                            \
+    }
+
+typedef enum rule_target { RULE_LAYER, RULE_TILESET, RULE_TILE, RULE_OBJECT } rule_target;
+
+/* --set TARGET:PATTERN:NAME=VALUE */
+typedef struct rule {
+    rule_target target;
+    const char *pattern, *name, *value;
+    const char *text; /* all of it, for messages */
+} rule;
+
+typedef struct settings {
+    text_array inputs; /* as given, like every path here */
+    const char *project;
+    const char *root; /* NULL means the folder that the maps share */
+    ARRAY(rule) rules;
+    text_array keep; /* --keep TILESET[:ID[-ID]], for strip_unused */
+    limits limits;
+    uint32_t page_size;
+    bool no_project, no_textures, strict, strip_unused, strip_origins;
+} settings;
+
+#endif

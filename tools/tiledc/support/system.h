@@ -1,0 +1,40 @@
+/* Every call to the operating system. Those that can fail give NULL, or else the reason. */
+#ifndef TILEDC_SYSTEM_H
+#define TILEDC_SYSTEM_H
+
+#include "support/array.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct file_status {
+    uint64_t device, inode, size;
+    int64_t modified; /* nanoseconds */
+    bool exists, is_regular, is_folder;
+} file_status;
+
+file_status system_status(const char *path); /* follows links */
+const char *system_current_folder(void);
+const char *system_real_path(const char *path);  /* the path itself, or NULL if it leads nowhere */
+text_array system_list_folder(const char *path); /* sorted names; none if it cannot be read */
+
+/* Reads a regular file of at most `limit` bytes. A NUL, not counted, follows the contents. */
+const char *system_read(const char *path, uint64_t limit, buffer *contents);
+
+typedef struct piece {
+    const void *bytes;
+    size_t size;
+} piece;
+
+/* Writes beside `path` and renames, so that a failed or killed run leaves the earlier file whole. A
+ * file that already holds these bytes is left alone, and `changed` says which it was. */
+const char *system_replace(const char *path, const piece *pieces, size_t count, bool *changed);
+const char *system_touch(const char *path);
+const char *system_make_folder(const char *path); /* it may exist already */
+
+bool system_is_terminal(int descriptor);
+unsigned system_core_count(void);
+double system_seconds(void); /* monotonic */
+void system_sleep(double seconds);
+
+#endif

@@ -1,0 +1,52 @@
+/* The sections of a level file while they are being filled. */
+#ifndef TILEDC_OUTPUT_H
+#define TILEDC_OUTPUT_H
+
+#include "stages.h"
+#include "support/table.h"
+
+#include "level/internal.h"
+
+typedef struct output {
+    const document *doc;
+    buffer sections[TL_I_SECTION_COUNT];
+    table shared[TL_I_SECTION_COUNT];
+    table property_sets, paths;
+} output;
+
+/* Appends records. output_share() gives the span of an equal run instead, if it has seen one. */
+tl_span output_add(output *out, tl_i_section_id id, const void *records, size_t count);
+tl_span output_share(output *out, tl_i_section_id id, const void *records, size_t count);
+#define OUTPUT_ADD(out, name, records, count) output_add(out, tl_i_section_##name, records, count)
+#define OUTPUT_SHARE(out, name, records, count)                                                    \
+    output_share(out, tl_i_section_##name, records, count)
+
+/* A record that was written. The pointer lasts until its section grows. */
+#define OUTPUT_AT(out, name, index)                                                                \
+    ((tl_i_record_##name *)(void *)(out)->sections[tl_i_section_##name].items + (index))
+#define OUTPUT_COUNT(out, name)                                                                    \
+    ((uint32_t)((out)->sections[tl_i_section_##name].count / sizeof(tl_i_record_##name)))
+
+uint32_t output_string(output *out, const char *text);
+uint32_t output_path(output *out, const char *path); /* made relative to the root */
+
+/* What is written so far, as the runtime reads it. Void for any section that grows afterwards. */
+tl_file output_view(const output *out);
+
+piece_array output_finish(output *out);
+
+tl_span write_properties(output *out, const properties *set);
+uint32_t write_image(output *out, const image *picture);
+uint32_t write_tileset(output *out, const tileset *set);
+void write_map(output *out, const map *source_map, const uint32_t *tileset_indices);
+tl_span write_objects(output *out, const layer *holder, tl_layer number);
+tl_layer_record write_layer_basics(output *out, const layer *source_layer);
+
+/* Gives the value for tl_wang_set_record.rules. Equal sets get equal values. */
+uint32_t write_wang_rules(output *out, const wang_set *set);
+
+/* These run last, and work through the runtime on what is written. */
+void write_measures(output *out);
+void write_colliders(output *out);
+
+#endif
