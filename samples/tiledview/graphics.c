@@ -1,0 +1,57 @@
+#include "graphics.h"
+
+#include "message.h"
+
+/* SDL's offscreen driver gets its GL from EGL, which macOS lacks. A hidden window serves there. */
+#ifdef __APPLE__
+#define UNSEEN_DRIVER NULL
+#else
+#define UNSEEN_DRIVER "offscreen"
+#endif
+
+static bool open_context(graphics *gl, const char *title) {
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK,
+                        gl->gles ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, gl->gles ? 0 : 3);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    Uint32 flags = title ? SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI : SDL_WINDOW_HIDDEN;
+    gl->window = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                  title ? 1280 : 1, title ? 720 : 1, SDL_WINDOW_OPENGL | flags);
+    gl->context = gl->window ? SDL_GL_CreateContext(gl->window) : NULL;
+    return gl->context != NULL;
+}
+
+bool open_graphics(graphics *gl, const char *title, bool gles) {
+    *gl = (graphics){.gles = gles};
+    /* Only a window reads the event that SDL would turn Ctrl-C into. */
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, title ? "0" : "1");
+    if (SDL_VideoInit(title ? NULL : UNSEEN_DRIVER) != 0)
+        return complain("cannot start SDL's video: %s", SDL_GetError());
+    if (!open_context(gl, title))
+        return complain("cannot get %s: %s", gles ? "OpenGL ES 3.0" : "OpenGL 3.3", SDL_GetError());
+
+#define GL_LOAD(result, name, ...)                                                                 \
+    gl->name = (result(APIENTRY *)(__VA_ARGS__))SDL_GL_GetProcAddress("gl" #name);
+    GL_FUNCTIONS(GL_LOAD)
+
+    tl_error error;
+    gl->renderer = tl_gl_create(SDL_GL_GetProcAddress, &error);
+    return gl->renderer || complain("%s", error.message);
+}
+
+void close_graphics(graphics *gl) {
+    if (gl->renderer)
+        tl_gl_destroy(gl->renderer);
+    if (gl->context)
+        SDL_GL_DeleteContext(gl->context);
+    SDL_VideoQuit();
+    SDL_Quit();
+}
+
+void clear_framebuffer(const graphics *gl, tl_color color) {
+    gl->Disable(GL_SCISSOR_TEST);
+    gl->ClearColor((float)color.r / 255, (float)color.g / 255, (float)color.b / 255,
+                   (float)color.a / 255);
+    gl->Clear(GL_COLOR_BUFFER_BIT);
+}

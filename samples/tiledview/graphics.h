@@ -1,0 +1,40 @@
+/* An SDL window with a GL context, and the few GL functions that tiledview calls itself. */
+#ifndef TILEDVIEW_GRAPHICS_H
+#define TILEDVIEW_GRAPHICS_H
+
+#include "tiledc/gl.h"
+
+#include <SDL.h>
+#include <SDL_opengl.h>
+
+#define GL_FUNCTIONS(X)                                                                            \
+    X(void, BindFramebuffer, GLenum, GLuint)                                                       \
+    X(void, BindRenderbuffer, GLenum, GLuint)                                                      \
+    X(void, Clear, GLbitfield)                                                                     \
+    X(void, ClearColor, GLfloat, GLfloat, GLfloat, GLfloat)                                        \
+    X(void, Disable, GLenum)                                                                       \
+    X(void, FramebufferRenderbuffer, GLenum, GLenum, GLenum, GLuint)                               \
+    X(void, GenFramebuffers, GLsizei, GLuint *)                                                    \
+    X(void, GenRenderbuffers, GLsizei, GLuint *)                                                   \
+    X(GLenum, GetError, void)                                                                      \
+    X(void, PixelStorei, GLenum, GLint)                                                            \
+    X(void, ReadPixels, GLint, GLint, GLsizei, GLsizei, GLenum, GLenum, void *)                    \
+    X(void, RenderbufferStorage, GLenum, GLenum, GLsizei, GLsizei)
+
+typedef struct graphics {
+    SDL_Window *window;
+    SDL_GLContext context;
+    tl_gl *renderer;
+    bool gles;
+#define GL_MEMBER(result, name, ...) result(APIENTRY *name)(__VA_ARGS__);
+    GL_FUNCTIONS(GL_MEMBER)
+#undef GL_MEMBER
+} graphics;
+
+/* With no title there is nothing to see, and no display is needed. Close it after a failure too. */
+bool open_graphics(graphics *gl, const char *title, bool gles);
+void close_graphics(graphics *gl);
+
+void clear_framebuffer(const graphics *gl, tl_color color);
+
+#endif

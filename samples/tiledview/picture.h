@@ -1,0 +1,10 @@
+/* --png */
+#ifndef TILEDVIEW_PICTURE_H
+#define TILEDVIEW_PICTURE_H
+
+#include "options.h"
+#include "scene.h"
+
+bool write_picture(scene *shown, const options *chosen);
+
+#endif
