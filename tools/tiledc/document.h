@@ -212,6 +212,7 @@ struct layer {
 typedef struct tileset_use {
     uint32_t first_gid; /* 0 for a tileset that only templates name, until resolve_tiles() */
     tileset *tileset;
+    uint32_t number; /* from sort_tilesets(): its position in the map's list, from 1 */
 } tileset_use;
 
 typedef struct map {

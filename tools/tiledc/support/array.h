@@ -35,6 +35,8 @@ typedef ARRAY(uint8_t) buffer;
 typedef ARRAY(uint32_t) word_array;
 typedef ARRAY(const char *) text_array;
 
+void sort_words(word_array *words);
+
 void buffer_append(buffer *bytes, const void *data, size_t size);
 void buffer_print(buffer *bytes, const char *format, ...) __attribute__((format(printf, 2, 3)));
 char *buffer_text(buffer *bytes); /* NUL-terminates it, without counting the NUL */

@@ -44,6 +44,8 @@ void warn(place where, const char *format, ...) PLACED_MESSAGE;
 void report(place where, const char *format, ...) PLACED_MESSAGE; /* an error; work goes on */
 _Noreturn void fail(place where, const char *format, ...) PLACED_MESSAGE;
 
+_Noreturn void fail_for_memory(void);
+
 /* Leaves for the nearest attempt() with no further message. */
 _Noreturn void abandon(void);
 

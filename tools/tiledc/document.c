@@ -1,0 +1,72 @@
+#include "document.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static int compare_name(const void *name, const void *entry) {
+    return strcmp(name, ((const property *)entry)->name);
+}
+
+const property *find_property(const properties *set, const char *name) {
+    return set->count ? bsearch(name, set->items, set->count, sizeof(property), compare_name)
+                      : NULL;
+}
+
+const property *find_setting(const properties *set, const char *name) {
+    const property *found = NULL;
+    for (size_t i = 0; i < set->count; i++) {
+        const property *entry = &set->items[i];
+        if (strcasecmp(entry->name, name) != 0)
+            continue;
+        /* Of several spellings, --set wins, then what the author wrote on the thing itself. */
+        if (entry->origin == TL_ORIGIN_COMMAND_LINE)
+            return entry;
+        if (!found || entry->origin <= found->origin)
+            found = entry;
+    }
+    return found;
+}
+
+bool setting_is_true(const properties *set, const char *name, bool fallback) {
+    const property *setting = find_setting(set, name);
+    return setting && setting->has_number ? setting->number != 0 : fallback;
+}
+
+static int compare_id(const void *id, const void *entry) {
+    return COMPARE(*(const uint32_t *)id, ((const tile *)entry)->id);
+}
+
+tile *find_tile(const tileset *set, uint32_t id) {
+    return set->tiles.count
+               ? bsearch(&id, set->tiles.items, set->tiles.count, sizeof(tile), compare_id)
+               : NULL;
+}
+
+static int compare_uses(const void *a, const void *b) {
+    const tileset_use *left = a, *right = b;
+    return left->first_gid != right->first_gid ? COMPARE(left->first_gid, right->first_gid)
+                                               : COMPARE(left->number, right->number);
+}
+
+void sort_tilesets(map *owner) {
+    owner->by_gid.count = 0;
+    for (size_t i = 0; i < owner->tilesets.count; i++) {
+        owner->tilesets.items[i].number = (uint32_t)i + 1;
+        if (owner->tilesets.items[i].first_gid)
+            ARRAY_ADD(owner->by_gid, owner->tilesets.items[i]);
+    }
+    ARRAY_SORT(owner->by_gid, compare_uses);
+}
+
+const tileset_use *find_tileset(const map *owner, uint32_t gid) {
+    size_t low = 0, high = owner->by_gid.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (owner->by_gid.items[middle].first_gid <= (gid & TL_GID_MASK))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &owner->by_gid.items[low - 1] : NULL;
+}

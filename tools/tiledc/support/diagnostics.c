@@ -1,0 +1,93 @@
+#include "support/diagnostics.h"
+
+#include "support/memory.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct frame {
+    jmp_buf exit;
+    diagnostic_array *said;
+    size_t errors;
+} frame;
+
+static _Thread_local frame *current;
+
+/* With no attempt to hear it, a message can only be a fault of ours. */
+static frame *current_frame(const char *message) {
+    if (!current) {
+        (void)fprintf(stderr, "tiledc: error: %s\n", message);
+        exit(1);
+    }
+    return current;
+}
+
+static void add(diagnostic entry) {
+    frame *listener = current_frame(entry.message);
+    ARRAY_ADD(*listener->said, entry);
+    listener->errors += entry.severity == SEVERITY_ERROR;
+}
+
+#define ADD_FORMATTED(level)                                                                       \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    const char *message = format_text_v(format, arguments);                                        \
+    va_end(arguments);                                                                             \
+    add((diagnostic){level, where, message})
+
+void warn(place where, const char *format, ...) {
+    ADD_FORMATTED(SEVERITY_WARNING);
+}
+
+void report(place where, const char *format, ...) {
+    ADD_FORMATTED(SEVERITY_ERROR);
+}
+
+void fail(place where, const char *format, ...) {
+    ADD_FORMATTED(SEVERITY_ERROR);
+    abandon();
+}
+
+void fail_for_memory(void) {
+    static _Thread_local bool failing; /* the message needs memory too */
+    if (failing)
+        current = NULL;
+    failing = true;
+    (void)current_frame("out of memory");
+    add((diagnostic){SEVERITY_ERROR, NOWHERE, "out of memory"});
+    failing = false;
+    abandon();
+}
+
+void abandon(void) {
+    longjmp(current_frame("the work was abandoned")->exit, 1);
+}
+
+/* Apart from attempt(), so that nothing of that function's changes between the jumps. */
+static bool run_in(frame *inner, void (*work)(void *), void *argument) {
+    if (setjmp(inner->exit))
+        return false;
+    work(argument);
+    return true;
+}
+
+bool attempt(void (*work)(void *), void *argument, diagnostic_array *said) {
+    frame *const outer = current;
+    frame inner = {.said = said ? said : current_frame("no one is listening")->said};
+    current = &inner;
+    const bool finished = run_in(&inner, work, argument);
+    current = outer;
+    if (!said)
+        outer->errors += inner.errors;
+    return finished;
+}
+
+void repeat_diagnostics(const diagnostic_array *said) {
+    for (size_t i = 0; i < said->count; i++)
+        add(said->items[i]);
+}
+
+size_t error_count(void) {
+    return current ? current->errors : 0;
+}

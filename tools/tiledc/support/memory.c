@@ -1,0 +1,172 @@
+#include "support/memory.h"
+
+#include "support/diagnostics.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SANITIZED
+#endif
+#endif
+
+/* Small allocations are cut from slabs. AddressSanitizer only sees overruns of whole blocks. */
+#if defined(SANITIZED) || defined(__SANITIZE_ADDRESS__)
+enum { SMALL_LIMIT = 0 };
+#else
+enum { SMALL_LIMIT = 4096 };
+#endif
+enum { SLAB_SIZE = 64 * 1024, ALIGNMENT = 16 };
+
+typedef struct block {
+    _Alignas(ALIGNMENT) struct block *previous;
+    struct block *next;
+} block;
+
+struct cleanup {
+    cleanup *next;
+    void (*release)(void *);
+    void *object;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static block blocks = {&blocks, &blocks};
+static cleanup *cleanups;
+static _Thread_local uint8_t *slab;
+static _Thread_local size_t slab_left;
+
+static bool is_large(size_t size) {
+    return size + 1 > SMALL_LIMIT;
+}
+
+static void *link_block(block *entry) {
+    pthread_mutex_lock(&lock);
+    *entry = (block){&blocks, blocks.next};
+    blocks.next->previous = entry;
+    blocks.next = entry;
+    pthread_mutex_unlock(&lock);
+    return entry + 1;
+}
+
+static block *unlink_block(void *memory) {
+    block *entry = (block *)memory - 1;
+    pthread_mutex_lock(&lock);
+    entry->previous->next = entry->next;
+    entry->next->previous = entry->previous;
+    pthread_mutex_unlock(&lock);
+    return entry;
+}
+
+static void *take(size_t count, size_t item_size, bool zeroed) {
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX - sizeof(block))
+        fail_for_memory();
+    if (is_large(size)) {
+        block *entry = zeroed ? calloc(1, sizeof(block) + size) : malloc(sizeof(block) + size);
+        if (!entry)
+            fail_for_memory();
+        return link_block(entry);
+    }
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (size >= slab_left) {
+        slab = take(1, SLAB_SIZE, false);
+        slab_left = SLAB_SIZE;
+    }
+    uint8_t *memory = slab;
+    slab += size;
+    slab_left -= size;
+    return zeroed ? memset(memory, 0, size) : memory;
+}
+
+void *allocate(size_t count, size_t size) {
+    return take(count, size, true);
+}
+
+void *allocate_dirty(size_t count, size_t size) {
+    return take(count, size, false);
+}
+
+void *reallocate(void *memory, size_t old_size, size_t size) {
+    if (memory && is_large(old_size) && is_large(size) && size < PTRDIFF_MAX - sizeof(block)) {
+        block *entry = unlink_block(memory);
+        block *moved = realloc(entry, sizeof(block) + size);
+        memory = link_block(moved ? moved : entry);
+        if (!moved)
+            fail_for_memory();
+        return memory;
+    }
+    void *moved = allocate_dirty(1, size);
+    if (memory)
+        memcpy(moved, memory, old_size < size ? old_size : size);
+    discard(memory, old_size);
+    return moved;
+}
+
+void discard(void *memory, size_t size) {
+    if (memory && is_large(size))
+        free(unlink_block(memory));
+}
+
+void *copy_bytes(const void *bytes, size_t size) {
+    void *copy = allocate_dirty(1, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *copy_text(const char *text, size_t length) {
+    char *copy = allocate_dirty(1, length + 1);
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+char *format_text_v(const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length < 0)
+        fail_for_memory();
+    char *text = allocate_dirty(1, (size_t)length + 1);
+    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
+}
+
+char *format_text(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_v(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+cleanup *add_cleanup(void (*release)(void *), void *object) {
+    cleanup *entry = NEW(cleanup);
+    pthread_mutex_lock(&lock);
+    *entry = (cleanup){cleanups, release, object};
+    cleanups = entry;
+    pthread_mutex_unlock(&lock);
+    return entry;
+}
+
+void run_cleanup(cleanup *entry) {
+    if (entry->release)
+        entry->release(entry->object);
+    entry->release = NULL;
+}
+
+void release_memory(void) {
+    for (; cleanups; cleanups = cleanups->next)
+        run_cleanup(cleanups);
+    for (block *entry = blocks.next, *next; entry != &blocks; entry = next) {
+        next = entry->next;
+        free(entry);
+    }
+    blocks = (block){&blocks, &blocks};
+    slab = NULL;
+    slab_left = 0;
+}

@@ -1,0 +1,203 @@
+#include "support/system.h"
+
+#include "support/diagnostics.h"
+#include "support/memory.h"
+#include "support/paths.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char *reason(void) {
+    char text[128] = "unknown error";
+    (void)strerror_r(errno, text, sizeof text);
+    return copy_text(text, strlen(text));
+}
+
+file_status system_status(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (file_status){0};
+    return (file_status){
+        .device = (uint64_t)status.st_dev,
+        .inode = status.st_ino,
+        .size = (uint64_t)status.st_size,
+        .modified = (int64_t)((uint64_t)status.st_mtim.tv_sec * 1000000000u +
+                              (uint64_t)status.st_mtim.tv_nsec),
+        .exists = true,
+        .is_regular = S_ISREG(status.st_mode),
+        .is_folder = S_ISDIR(status.st_mode),
+    };
+}
+
+const char *system_real_path(const char *path) {
+    char *real = realpath(path, NULL);
+    if (real)
+        add_cleanup(free, real);
+    return real;
+}
+
+const char *system_current_folder(void) {
+    const char *folder = system_real_path(".");
+    if (!folder)
+        fail(NOWHERE, "cannot find the current folder: %s", reason());
+    return folder;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void close_folder(void *folder) {
+    closedir(folder);
+}
+
+text_array system_list_folder(const char *path) {
+    text_array names = {0};
+    DIR *folder = opendir(path);
+    if (!folder)
+        return names;
+    cleanup *closing = add_cleanup(close_folder, folder);
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            ARRAY_ADD(names, copy_text(entry->d_name, strlen(entry->d_name)));
+    }
+    run_cleanup(closing);
+    ARRAY_SORT(names, compare_names);
+    return names;
+}
+
+/* Gives how many bytes came before the end of the file, or -1. */
+static ssize_t read_fully(int descriptor, uint8_t *bytes, size_t size) {
+    size_t done = 0;
+    while (done < size) {
+        const ssize_t got = read(descriptor, bytes + done, size - done);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            return -1;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return (ssize_t)done;
+}
+
+const char *system_read(const char *path, uint64_t limit, buffer *contents) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return reason();
+    if (!S_ISREG(status.st_mode))
+        return "it is not a regular file";
+    if ((uint64_t)status.st_size > limit)
+        return format_text("it has %llu bytes, over the limit of %llu",
+                           (unsigned long long)status.st_size, (unsigned long long)limit);
+    *contents = (buffer){0};
+    ARRAY_RESERVE(*contents, (size_t)status.st_size + 1);
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return reason();
+    const ssize_t size = read_fully(descriptor, contents->items, (size_t)status.st_size);
+    const char *problem = size < 0 ? reason() : NULL;
+    close(descriptor);
+    contents->count = size < 0 ? 0 : (size_t)size;
+    buffer_text(contents);
+    return problem;
+}
+
+static bool holds(const char *path, uint64_t file_size, const piece *pieces, size_t count) {
+    uint64_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += pieces[i].size;
+    const int descriptor = size == file_size ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return false;
+    bool equal = true;
+    uint8_t part[64 * 1024];
+    for (size_t i = 0; i < count; i++) {
+        for (size_t done = 0; equal && done < pieces[i].size; done += sizeof part) {
+            const size_t left = pieces[i].size - done;
+            const size_t length = left < sizeof part ? left : sizeof part;
+            equal = read_fully(descriptor, part, length) == (ssize_t)length &&
+                    memcmp(part, (const uint8_t *)pieces[i].bytes + done, length) == 0;
+        }
+    }
+    close(descriptor);
+    return equal;
+}
+
+static const char *write_and_close(int descriptor, const piece *pieces, size_t count) {
+    const char *problem = NULL;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t done = 0; !problem && done < pieces[i].size;) {
+            const ssize_t put =
+                write(descriptor, (const uint8_t *)pieces[i].bytes + done, pieces[i].size - done);
+            if (put >= 0)
+                done += (size_t)put;
+            else if (errno != EINTR)
+                problem = reason();
+        }
+    }
+    return close(descriptor) != 0 && !problem ? reason() : problem;
+}
+
+const char *system_replace(const char *path, const piece *pieces, size_t count, bool *changed) {
+    const file_status old = system_status(path);
+    *changed = !old.is_regular || !holds(path, old.size, pieces, count);
+    if (!*changed)
+        return NULL;
+    if (old.exists && !old.is_regular) { /* such as /dev/null, which must not be renamed over */
+        const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        return descriptor < 0 ? reason() : write_and_close(descriptor, pieces, count);
+    }
+    const char *target = old.exists ? system_real_path(path) : path;
+    if (!target)
+        return reason();
+    for (unsigned try = 0;; try++) {
+        const char *temporary =
+            format_text("%s/.tiledc-%ld-%u", path_folder(target), (long)getpid(), try);
+        const int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0 && errno == EEXIST)
+            continue;
+        if (descriptor < 0)
+            return reason();
+        const char *problem = write_and_close(descriptor, pieces, count);
+        if (!problem && rename(temporary, target) != 0)
+            problem = reason();
+        if (problem)
+            unlink(temporary);
+        return problem;
+    }
+}
+
+const char *system_touch(const char *path) {
+    return utimensat(AT_FDCWD, path, NULL, 0) == 0 ? NULL : reason();
+}
+
+const char *system_make_folder(const char *path) {
+    return system_status(path).is_folder || mkdir(path, 0777) == 0 ? NULL : reason();
+}
+
+bool system_is_terminal(int descriptor) {
+    return isatty(descriptor) == 1;
+}
+
+unsigned system_core_count(void) {
+    const long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (unsigned)count : 1;
+}
+
+double system_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void system_sleep(double seconds) {
+    const time_t whole = (time_t)seconds;
+    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}
