@@ -31,9 +31,9 @@ bool open_graphics(graphics *gl, const char *title, bool gles) {
     if (!open_context(gl, title))
         return complain("cannot get %s: %s", gles ? "OpenGL ES 3.0" : "OpenGL 3.3", SDL_GetError());
 
-#define GL_LOAD(result, name, ...)                                                                 \
+#define LOAD_FUNCTION(result, name, ...)                                                           \
     gl->name = (result(APIENTRY *)(__VA_ARGS__))SDL_GL_GetProcAddress("gl" #name);
-    GL_FUNCTIONS(GL_LOAD)
+    GL_FUNCTIONS(LOAD_FUNCTION)
 
     tl_error error;
     gl->renderer = tl_gl_create(SDL_GL_GetProcAddress, &error);
