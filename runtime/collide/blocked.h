@@ -1,0 +1,14 @@
+/* What the path module asks of this one. It links neither the builder nor the queries. */
+#ifndef TL_COLLIDE_BLOCKED_H
+#define TL_COLLIDE_BLOCKED_H
+
+#include "../tiledc/collide.h"
+
+/* Sets bit x of rows[y] for each cell that a walker cannot enter, in one chunk of the map's grid.
+ * A solid tile blocks its cell, however small its shapes. Objects, tiles that stick out of their
+ * cell and layers on another grid block the cells whose middles they cover. Nothing one-way blocks.
+ * `colliders` brings the layers that the game chose; with NULL, properties alone choose. */
+void tl_i_blocked_cells(const tl_level *level, const tl_colliders *colliders, int32_t chunk_x,
+                        int32_t chunk_y, uint16_t rows[16]);
+
+#endif
