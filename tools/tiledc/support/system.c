@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,10 @@ static const char *reason(void) {
     return copy_text(text, strlen(text));
 }
 
+static int64_t nanoseconds(struct timespec time) {
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000u + (uint64_t)time.tv_nsec);
+}
+
 file_status system_status(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -28,8 +33,8 @@ file_status system_status(const char *path) {
         .device = (uint64_t)status.st_dev,
         .inode = status.st_ino,
         .size = (uint64_t)status.st_size,
-        .modified = (int64_t)((uint64_t)status.st_mtim.tv_sec * 1000000000u +
-                              (uint64_t)status.st_mtim.tv_nsec),
+        .modified = nanoseconds(status.st_mtim),
+        .changed = nanoseconds(status.st_ctim),
         .exists = true,
         .is_regular = S_ISREG(status.st_mode),
         .is_folder = S_ISDIR(status.st_mode),
@@ -182,6 +187,11 @@ const char *system_make_folder(const char *path) {
     return system_status(path).is_folder || mkdir(path, 0777) == 0 ? NULL : reason();
 }
 
+void system_survive_failed_writes(void) {
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
 bool system_is_terminal(int descriptor) {
     return isatty(descriptor) == 1;
 }
@@ -189,6 +199,12 @@ bool system_is_terminal(int descriptor) {
 unsigned system_core_count(void) {
     const long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (unsigned)count : 1;
+}
+
+int64_t system_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return nanoseconds(now);
 }
 
 double system_seconds(void) {

@@ -9,7 +9,7 @@
 
 typedef struct file_status {
     uint64_t device, inode, size;
-    int64_t modified; /* nanoseconds */
+    int64_t modified, changed; /* in system_clock() time; a rename counts as a change */
     bool exists, is_regular, is_folder;
 } file_status;
 
@@ -32,8 +32,13 @@ const char *system_replace(const char *path, const piece *pieces, size_t count, 
 const char *system_touch(const char *path);
 const char *system_make_folder(const char *path); /* it may exist already */
 
+/* Makes a closed pipe and the limit on a file's size fail a write, instead of ending the program.
+ */
+void system_survive_failed_writes(void);
+
 bool system_is_terminal(int descriptor);
 unsigned system_core_count(void);
+int64_t system_clock(void);  /* nanoseconds since 1970 */
 double system_seconds(void); /* monotonic */
 void system_sleep(double seconds);
 

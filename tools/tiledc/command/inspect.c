@@ -1,0 +1,86 @@
+#include "command/inspect.h"
+
+#include "dump/json.h"
+#include "dump/summary.h"
+#include "support/memory.h"
+#include "support/system.h"
+
+#include "format/records.h"
+
+#include <xxhash.h>
+
+bool is_level_file(const char *path) {
+    const file_status status = system_status(path);
+    if (!status.is_regular || !status.size)
+        return false;
+    tl_error error = {0};
+    tl_file *file = tl_file_open(&(tl_file_desc){.path = path}, &error);
+    const bool opened = file != NULL;
+    tl_file_close(file);
+    return opened || error.status == TL_ERROR_CUT_SHORT || error.status == TL_ERROR_NEWER ||
+           error.status == TL_ERROR_DAMAGED;
+}
+
+static void close_file(void *file) {
+    tl_file_close(file);
+}
+
+static void close_level(void *level) {
+    tl_close(level);
+}
+
+static void verify_checksum(const buffer *bytes, place where) {
+    const tl_header_record *header = (const void *)bytes->items;
+    const size_t start = offsetof(tl_header_record, section_count);
+    if (header->file_size != bytes->count)
+        fail(where, "the level file is damaged: it has %zu bytes, and its header says %u",
+             bytes->count, header->file_size);
+    const uint64_t checksum = XXH3_64bits(bytes->items + start, bytes->count - start);
+    if (checksum != ((uint64_t)header->checksum[1] << 32 | header->checksum[0]))
+        fail(where, "the level file is damaged: its checksum does not match");
+}
+
+static const char *list_maps(const tl_file *file) {
+    enum { MOST_LISTED = 10 };
+    buffer list = {0};
+    for (uint32_t i = 0; i < tl_map_count(file) && i < MOST_LISTED; i++)
+        buffer_print(&list, "%s\"%s\"", i ? ", " : "", tl_map_at(file, i).name);
+    if (tl_map_count(file) > MOST_LISTED)
+        buffer_print(&list, " and %u more", tl_map_count(file) - MOST_LISTED);
+    return buffer_text(&list);
+}
+
+static void dump_map(const tl_file *file, const char *name, dump_kind kind, place where) {
+    static void (*const dumps[])(const tl_level *, FILE *) = {
+        [DUMP_SUMMARY] = dump_summary,
+        [DUMP_JSON] = dump_json,
+    };
+    tl_error error;
+    tl_level *level = tl_level_open(file, name, &error);
+    if (!level && name && error.status == TL_ERROR_NOT_FOUND)
+        fail(where, "no map is named \"%s\": the maps are %s", name, list_maps(file));
+    if (!level)
+        fail(where, "%s", error.message);
+    cleanup *closing = add_cleanup(close_level, level);
+    dumps[kind](level, stdout);
+    run_cleanup(closing);
+}
+
+void inspect_level(const options *asked, const buffer *bytes, place where) {
+    tl_error error;
+    tl_file *file =
+        tl_file_open(&(tl_file_desc){.bytes = bytes->items, .size = bytes->count}, &error);
+    if (!file)
+        fail(where, "%s", error.message);
+    add_cleanup(close_file, file);
+    verify_checksum(bytes, where);
+
+    if (asked->dump == DUMP_SUMMARY && !asked->map) {
+        for (uint32_t i = 0; i < tl_map_count(file); i++)
+            dump_map(file, tl_map_at(file, i).name, DUMP_SUMMARY, where);
+    } else if (asked->dump) {
+        dump_map(file, asked->map, asked->dump, where);
+    }
+    if (asked->dump == DUMP_SUMMARY)
+        dump_sizes(file, bytes->items, stdout);
+}

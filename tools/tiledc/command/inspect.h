@@ -1,0 +1,14 @@
+/* --check and the dumps, from a level file or from one compiled in memory. */
+#ifndef TILEDC_INSPECT_H
+#define TILEDC_INSPECT_H
+
+#include "command/options.h"
+#include "support/diagnostics.h"
+
+/* Goes by content. True also of one that is cut short or newer. */
+bool is_level_file(const char *path);
+
+/* Opens the bytes, verifies their checksum, and makes the dumps that were asked for. */
+void inspect_level(const options *asked, const buffer *bytes, place where);
+
+#endif

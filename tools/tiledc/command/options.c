@@ -1,0 +1,283 @@
+#include "command/options.h"
+
+#include "command/words.h"
+#include "compile.h"
+#include "support/memory.h"
+#include "support/paths.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_OPTION_FILE_DEPTH = 8, MAX_OPTION_FILES = 1024, HELP_COLUMN = 26 };
+
+/* Readers recurse as deep as the limits on nesting and references allow. */
+enum { MAX_DEPTH_LIMIT = 512 };
+
+typedef struct option option;
+typedef void setter(const option *self, void *field, const char *value);
+
+struct option {
+    const char *name;  /* NULL makes the row a heading */
+    const char *value; /* its placeholder; NULL if it takes none, and in brackets if optional */
+    setter *set;
+    size_t field; /* an offset into `options` */
+    const char *help;
+    uint64_t lowest, highest;
+};
+
+static _Noreturn void refuse_value(const option *self, const char *wanted, const char *value) {
+    fail(NOWHERE, "%s takes %s, not \"%s\"", self->name, wanted, value);
+}
+
+/* The position of `value` among `names`, or `count`. */
+static size_t find_name(const char *const *names, size_t count, const char *value) {
+    size_t index = 0;
+    while (index < count && strcmp(names[index], value) != 0)
+        index++;
+    return index;
+}
+
+static void set_flag(const option *self, void *field, const char *value) {
+    (void)self, (void)value;
+    *(bool *)field = true;
+}
+
+static void set_text(const option *self, void *field, const char *value) {
+    (void)self;
+    *(const char **)field = value;
+}
+
+static void add_text(const option *self, void *field, const char *value) {
+    (void)self;
+    ARRAY_ADD(*(text_array *)field, value);
+}
+
+static uint64_t parse_number(const option *self, const char *value) {
+    static const char *const units[] = {"", "K", "M", "G"};
+    char *end = NULL;
+    errno = 0;
+    const uint64_t number = strtoull(value, &end, 10);
+    const size_t unit = find_name(units, LENGTH(units), end), shift = 10 * unit;
+    if (*value < '0' || *value > '9' || errno || unit == LENGTH(units) ||
+        number > self->highest >> shift || number << shift < self->lowest)
+        refuse_value(
+            self, format_text("a number from %" PRIu64 " to %" PRIu64, self->lowest, self->highest),
+            value);
+    return number << shift;
+}
+
+static void set_number(const option *self, void *field, const char *value) {
+    *(uint64_t *)field = parse_number(self, value);
+}
+
+static void set_page_size(const option *self, void *field, const char *value) {
+    *(uint32_t *)field = (uint32_t)parse_number(self, value);
+}
+
+static void set_dump(const option *self, void *field, const char *value) {
+    static const char *const kinds[] = {"summary", "json"};
+    const size_t index = value ? find_name(kinds, LENGTH(kinds), value) : 0;
+    if (index == LENGTH(kinds))
+        refuse_value(self, "summary, json, terrain or colliders", value);
+    *(dump_kind *)field = (dump_kind)(DUMP_SUMMARY + index);
+}
+
+static void set_diagnostics(const option *self, void *field, const char *value) {
+    if (strcmp(value, "text") != 0 && strcmp(value, "json") != 0)
+        refuse_value(self, "text or json", value);
+    *(bool *)field = !strcmp(value, "json");
+}
+
+/* The pattern may hold colons, and the value anything. */
+static void add_rule(const option *self, void *field, const char *value) {
+    static const char *const targets[] = {"layer", "tileset", "tile", "object"};
+    char *target = copy_text(value, strlen(value)), *equals = strchr(target, '=');
+    if (equals)
+        *equals = 0;
+    char *pattern = strchr(target, ':'), *name = strrchr(target, ':');
+    if (!equals || pattern == name || !name[1])
+        refuse_value(self, "KIND:PATTERN:NAME=VALUE", value);
+    *pattern++ = *name++ = 0;
+    const size_t index = find_name(targets, LENGTH(targets), target);
+    if (index == LENGTH(targets))
+        refuse_value(self, "the kind layer, tileset, tile or object", target);
+    ARRAY_ADD(((settings *)field)->rules,
+              (rule){(rule_target)index, pattern, name, equals + 1, value});
+}
+
+#define FIELD(member) offsetof(options, member)
+#define OPTION(name, value, set, member, help)                                                     \
+    { name, value, set, FIELD(member), help, 0, 0 }
+#define FLAG(name, member, help) OPTION(name, NULL, set_flag, member, help)
+#define LIMIT(name, member, highest, help)                                                         \
+    { name, "N", set_number, FIELD(settings.limits.member), help, 1, highest }
+#define HEADING(text)                                                                              \
+    { .help = text }
+
+static const option table[] = {
+    HEADING("Output"),
+    OPTION("-o", "FILE", set_text, output, "write the level file"),
+    OPTION("--header", "FILE", set_text, header, "write C constants for names and enums"),
+    OPTION("--depfile", "FILE", set_text, depfile, "list the files read, for Make or Ninja"),
+    FLAG("--watch", watch, "compile again whenever one of them changes"),
+
+    HEADING("Inspecting sources or a level file"),
+    FLAG("--check", check, "validate, and write nothing"),
+    OPTION("--dump", "[=KIND]", set_dump, dump, "print a summary, json, terrain or colliders"),
+    OPTION("--dump-atlas", "DIR", set_text, atlas_folder, "write the texture pages as PNG"),
+    OPTION("--map", "NAME", set_text, map, "choose the map to dump"),
+
+    HEADING("Reading"),
+    OPTION("--project", "FILE", set_text, settings.project, "take classes from this Tiled project"),
+    FLAG("--no-project", settings.no_project, "do not look for a project above each map"),
+    OPTION("--root", "DIR", set_text, settings.root, "store names and paths relative to DIR"),
+    OPTION("--set", "RULE", add_rule, settings, "give a property: 'layer:Fringe*:y_sort=true'"),
+    FLAG("--strict", settings.strict, "refuse warnings and unportable paths"),
+
+    HEADING("What is stored"),
+    FLAG("--no-textures", settings.no_textures, "no pixels, for servers and tests"),
+    FLAG("--strip-unused", settings.strip_unused, "no pixels of tiles that nothing shows"),
+    OPTION("--keep", "TILES", add_text, settings.keep, "spare TILESET[:ID[-ID]] from that"),
+    FLAG("--strip-origins", settings.strip_origins, "no record of where properties came from"),
+    {"--page-size", "N", set_page_size, FIELD(settings.page_size),
+     "largest side of a texture page (2048)", 256, 8192},
+
+    HEADING("Limits (N may end in K, M or G)"),
+    LIMIT("--max-source-bytes", source_bytes, INT64_MAX, "size of one file (256M)"),
+    LIMIT("--max-cell-bytes", cell_bytes, INT64_MAX, "all cells, decoded (1G)"),
+    LIMIT("--max-pixel-bytes", pixel_bytes, INT64_MAX, "all pixels, decoded (2G)"),
+    LIMIT("--max-files", files, INT32_MAX, "files read (16384)"),
+    LIMIT("--max-references", references, MAX_DEPTH_LIMIT, "files that lead to files (32)"),
+    LIMIT("--max-nesting", nesting, MAX_DEPTH_LIMIT, "depth of groups and values (64)"),
+
+    HEADING("General"),
+    {"--threads", "N", set_number, FIELD(threads), "threads to use (0: one a core)", 0, 256},
+    OPTION("--diagnostics", "FORM", set_diagnostics, json_diagnostics, "report as text or json"),
+    FLAG("-h", short_help, "print the short help"),
+    FLAG("--help", full_help, "print this help"),
+    FLAG("--version", version, "print the version"),
+};
+
+static const option *find_option(const char *word, size_t length) {
+    for (const option *row = table; row < table + LENGTH(table); row++)
+        if (row->name && strlen(row->name) == length && !strncmp(row->name, word, length))
+            return row;
+    fail(NOWHERE, "unknown option \"%s\"", copy_text(word, length));
+}
+
+/* Gives whether the option took `next`, which may be NULL, as its value. */
+static bool apply_option(options *parsed, const char *word, const char *next) {
+    const bool is_long = word[1] == '-', joined = word[1] == 'o';
+    const size_t length = is_long ? strcspn(word, "=") : joined ? 2 : strlen(word);
+    const option *row = find_option(word, length);
+    const char *value = word[length] ? word + length + is_long : NULL;
+    const bool needs_value = row->value && row->value[0] != '[', takes_next = needs_value && !value;
+    if (takes_next)
+        value = next;
+    if (needs_value && (!value || !*value))
+        fail(NOWHERE, "%s needs its %s", row->name, row->value);
+    if (value && !row->value)
+        fail(NOWHERE, "%s takes no value", row->name);
+    row->set(row, (char *)parsed + row->field, value);
+    return takes_next;
+}
+
+static text_array read_option_file(options *parsed, const char *path, unsigned depth) {
+    if (depth == MAX_OPTION_FILE_DEPTH || parsed->option_files.count == MAX_OPTION_FILES)
+        fail(NOWHERE, "@%s: too many option files lead to one another", path);
+    ARRAY_ADD(parsed->option_files, path);
+    buffer contents = {0};
+    const char *reason = system_read(path, parsed->settings.limits.source_bytes, &contents);
+    parsed->unreadable = reason != NULL;
+    if (reason)
+        fail(NOWHERE, "cannot read @%s: %s", path, reason);
+    const char *text = buffer_text(&contents);
+    text_array words = {0};
+    if (strlen(text) != contents.count)
+        fail(NOWHERE, "@%s is not UTF-8 text", path);
+    if (!split_words(text, &words))
+        fail(NOWHERE, "@%s: a quote is not closed", path);
+    return words;
+}
+
+static void apply_words(options *parsed, const text_array *words, unsigned depth) {
+    bool only_inputs = false;
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        if (only_inputs || (word[0] != '-' && word[0] != '@')) {
+            ARRAY_ADD(parsed->settings.inputs, word);
+        } else if (!strcmp(word, "--")) {
+            only_inputs = true;
+        } else if (word[0] == '@') {
+            const text_array more = read_option_file(parsed, word + 1, depth);
+            apply_words(parsed, &more, depth + 1);
+        } else {
+            i += apply_option(parsed, word, i + 1 < words->count ? words->items[i + 1] : NULL);
+        }
+    }
+}
+
+static void check_combination(const options *parsed) {
+    const settings *asked = &parsed->settings;
+    const bool compiles = parsed->output || parsed->header;
+    const bool writes = compiles || parsed->atlas_folder;
+    const struct {
+        bool holds;
+        const char *message;
+    } faults[] = {
+        {!asked->inputs.count, "no input files"},
+        {!writes && !parsed->check && !parsed->dump, "give -o FILE, --check or --dump"},
+        {parsed->check && writes, "--check writes nothing, so it takes no output"},
+        {parsed->depfile && !compiles, "--depfile needs -o or --header"},
+        {parsed->map && !parsed->dump, "--map needs --dump"},
+        {asked->project && asked->no_project, "--project and --no-project contradict each other"},
+        {asked->keep.count && !asked->strip_unused, "--keep needs --strip-unused"},
+    };
+    for (size_t i = 0; i < LENGTH(faults); i++)
+        if (faults[i].holds)
+            fail(NOWHERE, "%s", faults[i].message);
+}
+
+void parse_options(options *parsed, char *const *words, size_t count) {
+    *parsed = (options){.settings = default_settings(), .folder = system_current_folder()};
+    text_array given = {0};
+    for (size_t i = 0; i < count; i++)
+        ARRAY_ADD(given, words[i]);
+    apply_words(parsed, &given, 0);
+    if (!parsed->short_help && !parsed->full_help && !parsed->version)
+        check_combination(parsed);
+}
+
+const char *shown_path(const options *asked, const char *path) {
+    const text_array *inputs = &asked->settings.inputs;
+    return inputs->count && path_is_absolute(inputs->items[0]) ? path
+                                                               : path_relative(asked->folder, path);
+}
+
+static const char usage[] =
+    "usage: tiledc INPUT... -o FILE [OPTION]...   compile maps into one level file\n"
+    "       tiledc --dump[=KIND] INPUT...         print what sources or a level file hold\n"
+    "       tiledc --check INPUT...               validate them\n"
+    "\n"
+    "An input is a Tiled map (.tmx, .tmj), a .world or an LDtk project.\n"
+    "@FILE stands for the options and inputs in FILE.\n";
+
+void print_short_help(FILE *stream) {
+    fprintf(stream, "%sRun 'tiledc --help' for all options.\n", usage);
+}
+
+void print_full_help(FILE *stream) {
+    fputs(usage, stream);
+    for (const option *row = table; row < table + LENGTH(table); row++) {
+        if (!row->name) {
+            fprintf(stream, "\n%s:\n", row->help);
+            continue;
+        }
+        const char *value = row->value ? row->value : "";
+        const int width = fprintf(stream, "  %s%s%s", row->name, *value == '[' ? "" : " ", value);
+        fprintf(stream, "%*s%s\n", HELP_COLUMN - width, "", row->help);
+    }
+    fputs("\nExit status: 0 on success, 1 for bad input or I/O, 2 for bad usage.\n", stream);
+}

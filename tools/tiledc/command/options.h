@@ -1,0 +1,33 @@
+/* The command line. */
+#ifndef TILEDC_OPTIONS_H
+#define TILEDC_OPTIONS_H
+
+#include "settings.h"
+
+#include <stdio.h>
+
+typedef enum dump_kind { DUMP_NONE, DUMP_SUMMARY, DUMP_JSON } dump_kind;
+
+typedef struct options {
+    settings settings;
+    const char *output, *depfile, *header, *atlas_folder, *map;
+    dump_kind dump;
+    uint64_t threads;
+    bool check, watch, json_diagnostics;
+    bool short_help, full_help, version;
+    const char *folder;      /* the current one */
+    text_array option_files; /* each @FILE, as given */
+    bool unreadable;         /* parsing failed at one of those, through no fault of usage */
+} options;
+
+/* `words` leaves out the program's name. Leaves through fail() on bad usage. */
+void parse_options(options *parsed, char *const *words, size_t count);
+
+/* An absolute path in the user's manner: from the current folder, unless their input is absolute.
+ */
+const char *shown_path(const options *asked, const char *path);
+
+void print_short_help(FILE *stream);
+void print_full_help(FILE *stream);
+
+#endif

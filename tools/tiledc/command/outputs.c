@@ -1,0 +1,103 @@
+#include "command/outputs.h"
+
+#include "command/depfile.h"
+#include "command/header.h"
+#include "support/memory.h"
+#include "support/paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_same_file(file_status a, file_status b) {
+    return a.is_regular && b.is_regular && a.device == b.device && a.inode == b.inode;
+}
+
+/* The file itself need not exist. */
+static const char *real_place(const char *path) {
+    const char *folder = system_real_path(path_folder(path));
+    return folder ? path_join(folder, format_text("./%s", path_name(path))) : path;
+}
+
+static bool outputs_clash(const char *a, const char *b) {
+    const file_status status = system_status(a);
+    return status.exists ? is_same_file(status, system_status(b))
+                         : !strcmp(real_place(a), real_place(b));
+}
+
+static void refuse_clashes(const options *asked, const text_array *inputs) {
+    const char *const paths[] = {asked->output, asked->header, asked->depfile};
+    const char *const flags[] = {"-o", "--header", "--depfile"};
+    for (size_t i = 0; i < LENGTH(paths); i++) {
+        if (!paths[i])
+            continue;
+        const file_status status = system_status(paths[i]);
+        for (size_t j = 0; status.exists && j < inputs->count; j++)
+            if (is_same_file(status, system_status(inputs->items[j])))
+                fail(NOWHERE, "%s %s would overwrite the input %s", flags[i], paths[i],
+                     shown_path(asked, inputs->items[j]));
+        for (size_t j = 0; j < i; j++)
+            if (paths[j] && outputs_clash(paths[i], paths[j]))
+                fail(NOWHERE, "%s and %s both name %s", flags[j], flags[i], paths[i]);
+    }
+}
+
+/* Gives whether the file's bytes changed. */
+static bool write_pieces(const char *path, const piece *pieces, size_t count) {
+    bool changed = false;
+    const char *reason = system_replace(path, pieces, count, &changed);
+    if (reason)
+        fail(NOWHERE, "cannot write %s: %s", path, reason);
+    return changed;
+}
+
+static bool write_text(const char *path, buffer text) {
+    return write_pieces(path, &(piece){text.items, text.count}, 1);
+}
+
+/* A file that is missing has no date, so Make would take it as always new. */
+static void write_depfile(const options *asked, const text_array *inputs) {
+    text_array present = {0};
+    for (size_t i = 0; i < inputs->count; i++)
+        if (system_status(inputs->items[i]).exists)
+            ARRAY_ADD(present, shown_path(asked, inputs->items[i]));
+    write_text(asked->depfile,
+               make_depfile(asked->output ? asked->output : asked->header, &present));
+}
+
+static bool is_older_than_inputs(const char *path, const text_array *inputs) {
+    const int64_t modified = system_status(path).modified;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (system_status(inputs->items[i]).modified > modified)
+            return true;
+    return false;
+}
+
+/* Make runs a step until its target is newer than all that it depends on, which may be more than
+ * we read: the Makefile, or tiledc itself. So an unchanged target may need a new date. */
+static void satisfy_make(const char *path, const text_array *inputs) {
+    if (!getenv("MAKELEVEL") && !is_older_than_inputs(path, inputs))
+        return;
+    const char *reason = system_touch(path);
+    if (reason)
+        fail(NOWHERE, "cannot update the date of %s: %s", path, reason);
+}
+
+void write_outputs(const options *asked, const compilation *result, const text_array *inputs) {
+    refuse_clashes(asked, inputs);
+    /* The level comes last: while it is old, a build tool runs the step again. */
+    if (asked->depfile)
+        write_depfile(asked, inputs);
+    const bool header_kept =
+        asked->header && !write_text(asked->header, make_header(&result->doc, asked->header));
+    const bool level_kept =
+        asked->output && !write_pieces(asked->output, result->level.items, result->level.count);
+
+    /* A new date on the header recompiles the game, so it gets one only when the level cannot be
+     * why this step ran. */
+    const bool level_was_due =
+        asked->output && (!level_kept || is_older_than_inputs(asked->output, inputs));
+    if (header_kept && !level_was_due)
+        satisfy_make(asked->header, inputs);
+    if (level_kept)
+        satisfy_make(asked->output, inputs);
+}

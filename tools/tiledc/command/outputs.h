@@ -1,0 +1,12 @@
+/* Writes the level file, the header and the depfile. */
+#ifndef TILEDC_OUTPUTS_H
+#define TILEDC_OUTPUTS_H
+
+#include "command/options.h"
+#include "compile.h"
+
+/* `inputs` is every file that the run read or missed, by absolute path. If an output is one of
+ * them, or two outputs are one file, nothing is written. */
+void write_outputs(const options *asked, const compilation *result, const text_array *inputs);
+
+#endif

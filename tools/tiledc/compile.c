@@ -1,0 +1,54 @@
+#include "compile.h"
+
+enum { DEFAULT_PAGE_SIZE = 2048 };
+
+settings default_settings(void) {
+    return (settings){.limits = DEFAULT_LIMITS, .page_size = DEFAULT_PAGE_SIZE};
+}
+
+static void stop_after_errors(void) {
+    if (error_count())
+        abandon();
+}
+
+static void run_stages(void *argument) {
+    compilation *result = argument;
+    document *doc = &result->doc;
+
+    /* These go on past errors, so that one run names every missing file. */
+    read_inputs(doc);
+    resolve_properties(doc);
+    bake_cells(doc);
+    read_images(doc);
+    stop_after_errors();
+
+    resolve_tiles(doc);
+    stop_after_errors();
+    bake_textures(doc);
+    stop_after_errors();
+    result->level = write_level(doc);
+}
+
+static void run_list_files(void *doc) {
+    list_files(doc);
+}
+
+bool compile_sources(const settings *asked, compilation *result, diagnostic_array *said) {
+    *result = (compilation){.doc.settings = asked};
+    const size_t first = said->count;
+    bool succeeded = attempt(run_stages, result, said);
+    succeeded &= attempt(run_list_files, &result->doc, said);
+    for (size_t i = first; i < said->count; i++) {
+        if (asked->strict)
+            said->items[i].severity = SEVERITY_ERROR;
+        succeeded &= said->items[i].severity != SEVERITY_ERROR;
+    }
+    return succeeded;
+}
+
+buffer join_pieces(const piece_array *pieces) {
+    buffer bytes = {0};
+    for (size_t i = 0; i < pieces->count; i++)
+        buffer_append(&bytes, pieces->items[i].bytes, pieces->items[i].size);
+    return bytes;
+}

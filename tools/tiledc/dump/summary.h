@@ -1,0 +1,14 @@
+/* --dump: a summary for people to read. */
+#ifndef TILEDC_DUMP_SUMMARY_H
+#define TILEDC_DUMP_SUMMARY_H
+
+#include "tiledc/level.h"
+
+#include <stdio.h>
+
+void dump_summary(const tl_level *level, FILE *stream);
+
+/* Where the bytes go. `bytes` are those of `file`, whose opening has checked the section table. */
+void dump_sizes(const tl_file *file, const void *bytes, FILE *stream);
+
+#endif

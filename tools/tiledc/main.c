@@ -1,0 +1,137 @@
+/* tiledc compiles Tiled maps into one level file. compile.c holds the pipeline. */
+#include "command/inspect.h"
+#include "command/messages.h"
+#include "command/options.h"
+#include "command/outputs.h"
+#include "command/watch.h"
+#include "compile.h"
+#include "support/memory.h"
+#include "support/parallel.h"
+#include "support/paths.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
+
+/* One go at the command line. --watch makes many. */
+typedef struct run {
+    char *const *words;
+    size_t word_count;
+    options asked;
+    text_array inputs; /* every file read or missed, by absolute path */
+    diagnostic_array said;
+} run;
+
+static void parse(void *argument) {
+    run *job = argument;
+    parse_options(&job->asked, job->words, job->word_count);
+}
+
+static void note_inputs(run *job, const text_array *paths) {
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        ARRAY_ADD(job->inputs, path_join(job->asked.folder, path));
+    }
+}
+
+static void work_on_level_file(run *job) {
+    const options *asked = &job->asked;
+    note_inputs(job, &asked->settings.inputs);
+    source *file = NEW(source);
+    file->path = *ARRAY_LAST(job->inputs);
+    const place where = {file, 0};
+    if (asked->output || asked->header)
+        fail(where, "this is a compiled level: give the maps that it came from");
+    if (asked->settings.inputs.count > 1)
+        fail(where, "a compiled level must be the only input");
+    buffer bytes = {0};
+    const char *reason = system_read(asked->settings.inputs.items[0], UINT32_MAX, &bytes);
+    if (reason)
+        fail(where, "cannot read the level: %s", reason);
+    inspect_level(asked, &bytes, where);
+}
+
+static void work_on_sources(run *job) {
+    const options *asked = &job->asked;
+    compilation result;
+    set_thread_count((unsigned)asked->threads);
+    if (!asked->json_diagnostics)
+        begin_progress();
+    const bool compiled = compile_sources(&asked->settings, &result, &job->said);
+    end_progress();
+    note_inputs(job, &result.doc.files);
+    if (!compiled)
+        abandon();
+    if (asked->dump || asked->atlas_folder) {
+        const buffer bytes = join_pieces(&result.level);
+        inspect_level(asked, &bytes, NOWHERE);
+    }
+    write_outputs(asked, &result, &job->inputs);
+}
+
+static void work(void *argument) {
+    run *job = argument;
+    if (job->asked.full_help)
+        print_full_help(stdout);
+    else if (job->asked.short_help)
+        print_short_help(stdout);
+    else if (job->asked.version)
+        puts("tiledc " TL_VERSION);
+    else if (is_level_file(job->asked.settings.inputs.items[0]))
+        work_on_level_file(job);
+    else
+        work_on_sources(job);
+}
+
+/* A reader that closes the pipe has seen all that it wants, and needs no message. */
+static void flush_output(void *unused) {
+    (void)unused;
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return;
+    if (errno == EPIPE)
+        abandon();
+    fail(NOWHERE, "cannot write to the standard output: %s", strerror(errno));
+}
+
+static void print_said(void *argument) {
+    const run *job = argument;
+    print_diagnostics(&job->asked, &job->said);
+}
+
+static int execute(run *job) {
+    int status = EXIT_DONE;
+    const bool parsed = attempt(parse, job, &job->said);
+    note_inputs(job, &job->asked.option_files);
+    if (!parsed)
+        status = job->asked.unreadable ? EXIT_BAD_INPUT : EXIT_BAD_USAGE;
+    else if (!attempt(work, job, &job->said))
+        status = EXIT_BAD_INPUT;
+    if (!attempt(flush_output, NULL, &job->said))
+        status = EXIT_BAD_INPUT;
+
+    diagnostic_array unheard = {0}; /* a failure to report has nowhere to go */
+    attempt(print_said, job, &unheard);
+    if (status == EXIT_BAD_USAGE && !job->asked.json_diagnostics)
+        print_short_help(stderr);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    system_survive_failed_writes();
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* whole lines, when parallel runs share it */
+    for (bool watching = false;;) {
+        const int64_t started = system_clock();
+        run job = {.words = argv + 1, .word_count = argc > 0 ? (size_t)argc - 1 : 0};
+        const int status = execute(&job);
+        /* Once begun, watching outlives a bad save of an @FILE too. */
+        watching |= job.asked.watch && status != EXIT_BAD_USAGE && job.inputs.count;
+        if (watching && !job.asked.json_diagnostics)
+            fprintf(stderr, "tiledc: %s; watching for changes\n", status ? "failed" : "up to date");
+        if (watching)
+            wait_for_change(&job.inputs, started);
+        release_memory();
+        if (!watching)
+            return status;
+    }
+}
