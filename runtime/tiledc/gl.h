@@ -1,4 +1,41 @@
-/* Draws levels with OpenGL 3.3 core, OpenGL ES 3.0 or WebGL 2, into the bound framebuffer. */
+/* Draws levels with OpenGL 3.3 core, OpenGL ES 3.0 or WebGL 2, into the bound framebuffer.
+ *
+ *     tl_gl *gl = tl_gl_create(SDL_GL_GetProcAddress, &error);
+ *     tl_view view = {.x = 400, .y = 300, .width = 1280, .height = 720, .zoom = 2};
+ *     tl_gl_draw(gl, level, &view);
+ *     tl_gl_destroy(gl);
+ *
+ * Context   A tl_gl belongs to the context that was current when it was made. That context must be
+ *           current for every call, and one thread calls at a time. It serves any number of levels,
+ *           and but for bands it keeps no pointer to them.
+ * Target    Colours are blended over the first draw buffer, premultiplied. Nothing is cleared, and
+ *           depth and stencil are neither read nor written. The target may be multisampled. An sRGB
+ *           target gets the bytes that any other would, except that OpenGL ES and WebGL always mix
+ *           its translucent pixels in linear light.
+ * Memory    The first sight of a map, a page or a wider view allocates. Steady frames do not.
+ * Failure   A call that returns false has still drawn what it could. glGetError() is left to the
+ *           game.
+ *
+ * GL state  A draw sets all that it depends on, and restores nothing. (Transform feedback and
+ *           conditional rendering must not be in progress, and glClipControl's origin must be the
+ *           default.) Afterwards:
+ *
+ *   Viewport           the view's
+ *   Enabled            BLEND, with FUNC_ADD and (ONE, ONE_MINUS_SRC_ALPHA)
+ *   Disabled           CULL_FACE, DEPTH_TEST, STENCIL_TEST, SCISSOR_TEST, DITHER,
+ *                      RASTERIZER_DISCARD, SAMPLE_COVERAGE, SAMPLE_ALPHA_TO_COVERAGE
+ *   Colour mask        all true
+ *   Bound to 0         the program, the vertex array and ARRAY_BUFFER
+ *   Active texture     TEXTURE0
+ *   Units 0 to 10      may hold the backend's TEXTURE_2D or TEXTURE_2D_ARRAY, and then sampler 0
+ *   PIXEL_UNPACK_BUFFER and the UNPACK_ settings   may be back at their defaults
+ *   On desktop GL      polygon mode FILL; MULTISAMPLE enabled; FRAMEBUFFER_SRGB, COLOR_LOGIC_OP,
+ *                      POLYGON_SMOOTH, PRIMITIVE_RESTART, SAMPLE_MASK and CLIP_DISTANCE0 to 7
+ *                      disabled
+ *
+ *           Nothing else changes; framebuffer bindings do not. tl_gl_preload() changes only the
+ *           texture and unpack state. A band or view with nothing in it may change nothing.
+ */
 #ifndef TL_GL_H
 #define TL_GL_H
 
@@ -9,11 +46,17 @@ extern "C" {
 #endif
 
 typedef struct tl_gl tl_gl;
+
+/* Finds a GL function by name: SDL_GL_GetProcAddress, emscripten_webgl_get_proc_address, or a
+ * wrapper around glfwGetProcAddress or eglGetProcAddress. It must find core functions too. */
 typedef void *tl_gl_loader(const char *name);
 
 typedef struct tl_gl_desc {
     tl_gl_loader *loader;
     tl_allocator allocator;
+    /* Bytes of textures to keep; 0 means 256 MiB. Past that, the maps drawn longest ago are
+     * released. The map being drawn always gets its pages. */
+    size_t budget;
     bool quads_only; /* never look cells up in a shader */
 } tl_gl_desc;
 
@@ -21,24 +64,61 @@ tl_gl *tl_gl_create(tl_gl_loader *loader, tl_error *error);
 tl_gl *tl_gl_create_with(const tl_gl_desc *desc, tl_error *error);
 void tl_gl_destroy(tl_gl *gl);
 
-/* Draws the background and the view's layers. The result is premultiplied. False if something
- * could not be drawn; tl_gl_error() says why. */
-bool tl_gl_draw(tl_gl *gl, const tl_level *level, const tl_view *view);
-bool tl_gl_draw_sprites(tl_gl *gl, const tl_level *level, const tl_view *view,
-                        const tl_sprite *sprites, size_t count);
+/* Why the last call that returned false did. */
 const tl_error *tl_gl_error(const tl_gl *gl);
 
-/* Sorts the view's quads by depth. Each tl_gl_draw_band() then draws those not yet drawn that are
- * no deeper than `depth`; HUGE_VAL draws the rest. Any drawing may come between. */
+/* ---- Drawing ---- */
+
+/* Draws the background and the view's layers, with the level's edits, at the level's time. */
+bool tl_gl_draw(tl_gl *gl, const tl_level *level, const tl_view *view);
+
+/* Draws tiles of the level at any places, in the order given. */
+bool tl_gl_draw_sprites(tl_gl *gl, const tl_level *level, const tl_view *view,
+                        const tl_sprite *sprites, size_t count);
+
+/* Sorts the view's quads by depth; the background is not among them. Each tl_gl_draw_band() then
+ * draws those not yet drawn that are no deeper than `depth`, and HUGE_VAL draws the rest:
+ *
+ *     view.pass = TL_PASS_SORTED;
+ *     tl_gl_begin_bands(gl, level, &view);
+ *     for (each of the game's sprites, by rising depth) {
+ *         tl_gl_draw_band(gl, tl_depth(level, feet));
+ *         draw the sprite;
+ *     }
+ *     tl_gl_draw_band(gl, HUGE_VAL);
+ *
+ * Any drawing may come between. An empty band makes no GL call. Until the last band, the level must
+ * stay open and not be reloaded, and each band needs the same framebuffer bound. */
 bool tl_gl_begin_bands(tl_gl *gl, const tl_level *level, const tl_view *view);
 bool tl_gl_draw_band(tl_gl *gl, double depth);
 
-/* Uploads all that the level shows; frees the pages that no other level drawn or preloaded uses. */
+/* ---- Textures ----
+ *
+ * Pixels are uploaded block by block as they first come into view. What is on the GPU is known by
+ * its content: levels of one map share all of it, and any maps or files share their equal pages.
+ * Drawing a reloaded level releases its earlier version. */
+
+/* Uploads all that the level's compiled cells, objects and images can show. */
 bool tl_gl_preload(tl_gl *gl, const tl_level *level);
+
+/* Frees what the level's map holds, but for pages that other maps use. Call it before tl_close().
+ * A later draw simply uploads again. */
 void tl_gl_release(tl_gl *gl, const tl_level *level);
 
-/* Call with the new context current after the old one was lost. */
+/* After the context was lost: forgets its objects without calling GL. Only tl_gl_restore() and
+ * tl_gl_destroy() are then of use, and the latter needs no context. */
+void tl_gl_abandon(tl_gl *gl);
+
+/* Abandons the old context and starts again in the current one. Textures come back as needed. */
 bool tl_gl_restore(tl_gl *gl, tl_error *error);
+
+typedef struct tl_gl_stats {
+    size_t texture_bytes; /* held now, for so many maps and pages */
+    uint32_t maps, pages;
+    uint64_t draw_calls, quads, uploaded_blocks, uploaded_chunks; /* since it was made */
+} tl_gl_stats;
+
+tl_gl_stats tl_gl_get_stats(const tl_gl *gl);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,260 @@
+/* Making and losing the context, and the state that every call sets. */
+#include "internal.h"
+
+#include <string.h>
+
+enum { TL_I_DEFAULT_BUDGET = 256 << 20 };
+
+#define TL_I_GL_NAME(result, name, parameters) "gl" #name "\0"
+
+static bool load_gl_functions(tl_gl *gl, tl_error *error) {
+    char *member = (char *)&gl->call;
+    const char *missing = NULL;
+    for (const char *name = TL_I_GL_FUNCTIONS(TL_I_GL_NAME); *name; name += strlen(name) + 1) {
+        void *function = gl->desc.loader(name);
+        memcpy(member, &function, sizeof function);
+        member += sizeof function;
+        if (!function && !missing)
+            missing = name;
+    }
+    const char *version = gl->call.GetString ? gl->call.GetString(TL_GL_VERSION) : NULL;
+    if (!version)
+        return tl_i_fail(error, TL_ERROR_GL, "no OpenGL context is current", NULL);
+    gl->web = strstr(version, "WebGL") != NULL;
+    gl->embedded = strncmp(version, "OpenGL ES", 9) == 0;
+    if (strcmp(version + strcspn(version, "0123456789"), gl->embedded ? "3.0" : "3.3") < 0)
+        return tl_i_fail(error, TL_ERROR_GL, "needs OpenGL 3.3, OpenGL ES 3.0 or WebGL 2", version);
+    if (missing && !(gl->embedded && strcmp(missing, "glPolygonMode") == 0))
+        return tl_i_fail(error, TL_ERROR_GL, "OpenGL lacks a function", missing);
+    gl->call.GetIntegerv(TL_GL_MAX_TEXTURE_SIZE, &gl->max_texture_size);
+    return true;
+}
+
+static void make_vertex_array(tl_gl *gl) {
+    static const struct {
+        uint16_t type;
+        uint8_t count, offset;
+    } attributes[] = {{TL_GL_FLOAT, 2, offsetof(tl_i_gl_vertex, position)},
+                      {TL_GL_UNSIGNED_SHORT, 4, offsetof(tl_i_gl_vertex, source)},
+                      {TL_GL_UNSIGNED_BYTE, 4, offsetof(tl_i_gl_vertex, color)},
+                      {TL_GL_FLOAT, 1, offsetof(tl_i_gl_vertex, slot)}};
+    const tl_i_gl_functions *call = &gl->call;
+    uint16_t *indices = (uint16_t *)gl->scratch;
+    for (uint32_t i = 0; i < TL_I_BATCH_QUADS * 6; i++)
+        indices[i] = (uint16_t)(i / 6 * 4 + (uint32_t) "\0\1\2\0\2\3"[i % 6]);
+    call->GenVertexArrays(1, &gl->objects.vertex_array);
+    call->GenBuffers(2, gl->objects.buffers);
+    call->BindVertexArray(gl->objects.vertex_array);
+    call->BindBuffer(TL_GL_ARRAY_BUFFER, gl->objects.buffers[0]);
+    call->BindBuffer(TL_GL_ELEMENT_ARRAY_BUFFER, gl->objects.buffers[1]);
+    call->BufferData(TL_GL_ELEMENT_ARRAY_BUFFER, sizeof *indices * TL_I_BATCH_QUADS * 6, indices,
+                     TL_GL_STATIC_DRAW);
+    for (unsigned i = 0; i < 4; i++) {
+        call->EnableVertexAttribArray(i);
+        call->VertexAttribPointer(i, attributes[i].count, attributes[i].type,
+                                  attributes[i].type == TL_GL_UNSIGNED_BYTE, sizeof(tl_i_gl_vertex),
+                                  // NOLINTNEXTLINE(performance-no-int-to-ptr): as GL wants it
+                                  (const void *)(uintptr_t)attributes[i].offset);
+    }
+}
+
+tl_gl *tl_gl_create(tl_gl_loader *loader, tl_error *error) {
+    tl_gl_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.loader = loader;
+    return tl_gl_create_with(&desc, error);
+}
+
+tl_gl *tl_gl_create_with(const tl_gl_desc *desc, tl_error *error) {
+    if (!desc || !desc->loader) {
+        tl_i_fail(error, TL_ERROR_ARGUMENT, "no loader of OpenGL functions was given", NULL);
+        return NULL;
+    }
+    tl_gl *gl = (tl_gl *)tl_i_allocate(&desc->allocator, sizeof *gl + TL_UNPACK_BYTES, error);
+    if (!gl)
+        return NULL;
+    gl->scratch = (uint32_t *)(gl + 1);
+    gl->desc = *desc;
+    if (!desc->budget)
+        gl->desc.budget = TL_I_DEFAULT_BUDGET;
+    if (tl_gl_restore(gl, error))
+        return gl;
+    tl_gl_destroy(gl);
+    return NULL;
+}
+
+void tl_gl_abandon(tl_gl *gl) {
+    if (!gl)
+        return;
+    gl->lost = true;
+    while (gl->residents)
+        tl_i_gl_evict(gl, &gl->residents);
+    memset(&gl->objects, 0, sizeof gl->objects);
+}
+
+bool tl_gl_restore(tl_gl *gl, tl_error *error) {
+    if (!gl)
+        return tl_i_fail(error, TL_ERROR_ARGUMENT, "no backend was given", NULL);
+    tl_gl_abandon(gl);
+    gl->lost = !load_gl_functions(gl, error);
+    return !gl->lost;
+}
+
+void tl_gl_destroy(tl_gl *gl) {
+    if (!gl)
+        return;
+    while (gl->residents)
+        tl_i_gl_evict(gl, &gl->residents);
+    if (!gl->lost) {
+        const tl_i_gl_objects *objects = &gl->objects;
+        for (uint32_t i = 0; i < TL_I_SHADE_VARIANTS; i++)
+            if (objects->programs[i].name)
+                gl->call.DeleteProgram(objects->programs[i].name);
+        gl->call.DeleteVertexArrays(1, &objects->vertex_array);
+        gl->call.DeleteBuffers(2, objects->buffers);
+        gl->call.DeleteFramebuffers(1, &objects->backdrop.framebuffer);
+        gl->call.DeleteTextures(1, &objects->backdrop.texture);
+    }
+    const tl_allocator allocator = gl->desc.allocator;
+    tl_i_gl_free(gl, gl->bands.quads);
+    tl_i_resize(&allocator, gl, 0);
+}
+
+const tl_error *tl_gl_error(const tl_gl *gl) {
+    return gl ? &gl->error : (const tl_error *)tl_i_zeros;
+}
+
+tl_gl_stats tl_gl_get_stats(const tl_gl *gl) {
+    tl_gl_stats none = {0, 0, 0, 0, 0, 0, 0};
+    return gl ? gl->stats : none;
+}
+
+bool tl_i_gl_fail(tl_gl *gl, tl_status status, const char *what, const char *detail) {
+    gl->failed = true;
+    return tl_i_fail(&gl->error, status, what, detail);
+}
+
+void *tl_i_gl_allocate(tl_gl *gl, size_t size) {
+    void *memory = tl_i_allocate(&gl->desc.allocator, size, &gl->error);
+    gl->failed |= !memory;
+    return memory;
+}
+
+void tl_i_gl_free(tl_gl *gl, void *memory) {
+    if (memory)
+        tl_i_resize(&gl->desc.allocator, memory, 0);
+}
+
+bool tl_i_gl_enter(tl_gl *gl, const tl_level *level) {
+    if (!gl)
+        return false;
+    if (!level)
+        return tl_i_gl_fail(gl, TL_ERROR_ARGUMENT, "no level was given", NULL);
+    if (gl->lost)
+        return tl_i_gl_fail(gl, TL_ERROR_GL, "the context is lost", NULL);
+    gl->level = level;
+    gl->failed = gl->unpack_set = false;
+    return tl_i_gl_admit(gl);
+}
+
+bool tl_i_gl_leave(tl_gl *gl) {
+    gl->call.ActiveTexture(TL_GL_TEXTURE0);
+    tl_i_gl_trim(gl);
+    return !gl->failed;
+}
+
+void tl_i_gl_set_state(tl_gl *gl, const tl_view *view) {
+    /* OpenGL ES has only the first eight. */
+    static const uint16_t disabled[] = {TL_GL_CULL_FACE,
+                                        TL_GL_DEPTH_TEST,
+                                        TL_GL_STENCIL_TEST,
+                                        TL_GL_SCISSOR_TEST,
+                                        TL_GL_DITHER,
+                                        TL_GL_RASTERIZER_DISCARD,
+                                        TL_GL_SAMPLE_COVERAGE,
+                                        TL_GL_SAMPLE_ALPHA_TO_COVERAGE,
+                                        TL_GL_MULTISAMPLE,
+                                        TL_GL_FRAMEBUFFER_SRGB,
+                                        TL_GL_COLOR_LOGIC_OP,
+                                        TL_GL_POLYGON_SMOOTH,
+                                        TL_GL_PRIMITIVE_RESTART,
+                                        TL_GL_SAMPLE_MASK};
+    const tl_i_gl_functions *call = &gl->call;
+    for (size_t i = 0; i < (gl->embedded ? 8 : sizeof disabled / sizeof *disabled); i++)
+        call->Disable(disabled[i]);
+    if (!gl->embedded) {
+        for (unsigned i = 0; i < 8; i++)
+            call->Disable(TL_GL_CLIP_DISTANCE0 + i);
+        call->PolygonMode(TL_GL_FRONT_AND_BACK, TL_GL_FILL);
+    }
+    call->ColorMask(1, 1, 1, 1);
+    call->BlendEquation(TL_GL_FUNC_ADD);
+    call->Viewport(view->viewport_x, view->viewport_y, view->width, view->height);
+    if (!gl->objects.vertex_array)
+        make_vertex_array(gl);
+    call->BindVertexArray(gl->objects.vertex_array);
+    call->BindBuffer(TL_GL_ARRAY_BUFFER, gl->objects.buffers[0]);
+    gl->view = view;
+    gl->uniforms.to_clip[0] = 2.0f / (float)view->width;
+    gl->uniforms.to_clip[1] = -2.0f / (float)view->height;
+    gl->uniforms.nudge = (float)TL_I_NUDGE;
+}
+
+/* What a draw leaves does not depend on what it drew, and offers none of our objects to be changed
+ * by accident. */
+void tl_i_gl_reset_state(tl_gl *gl) {
+    const tl_i_gl_functions *call = &gl->call;
+    call->BindVertexArray(0);
+    call->BindBuffer(TL_GL_ARRAY_BUFFER, 0);
+    call->UseProgram(0);
+    call->Enable(TL_GL_BLEND);
+    call->BlendFuncSeparate(TL_GL_ONE, TL_GL_ONE_MINUS_SRC_ALPHA, TL_GL_ONE,
+                            TL_GL_ONE_MINUS_SRC_ALPHA);
+    if (!gl->embedded)
+        call->Enable(TL_GL_MULTISAMPLE);
+}
+
+void tl_i_gl_bind(tl_gl *gl, unsigned unit, unsigned target, unsigned texture) {
+    gl->call.ActiveTexture(TL_GL_TEXTURE0 + unit);
+    gl->call.BindTexture(target, texture);
+    gl->call.BindSampler(unit, 0);
+}
+
+static void set_unpack_state(tl_gl *gl) {
+    static const uint16_t zeroed[] = {TL_GL_UNPACK_ROW_LENGTH, TL_GL_UNPACK_SKIP_ROWS,
+                                      TL_GL_UNPACK_SKIP_PIXELS, TL_GL_UNPACK_SKIP_IMAGES,
+                                      TL_GL_UNPACK_IMAGE_HEIGHT};
+    const tl_i_gl_functions *call = &gl->call;
+    call->BindBuffer(TL_GL_PIXEL_UNPACK_BUFFER, 0);
+    call->PixelStorei(TL_GL_UNPACK_ALIGNMENT, 4);
+    for (size_t i = 0; i < sizeof zeroed / sizeof *zeroed; i++)
+        call->PixelStorei(zeroed[i], 0);
+    if (!gl->embedded)
+        call->PixelStorei(TL_GL_UNPACK_SWAP_BYTES, 0);
+    if (gl->web) {
+        call->PixelStorei(TL_GL_UNPACK_FLIP_Y_WEBGL, 0);
+        call->PixelStorei(TL_GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL, 0);
+    }
+    gl->unpack_set = true;
+}
+
+void tl_i_gl_open_texture(tl_gl *gl, unsigned unit, unsigned target, unsigned *texture) {
+    const bool is_new = !*texture;
+    if (!gl->unpack_set)
+        set_unpack_state(gl);
+    if (is_new)
+        gl->call.GenTextures(1, texture);
+    tl_i_gl_bind(gl, unit, target, *texture);
+    /* Only pages are ever filtered. For nearest texels the shaders fetch, which ignores this. */
+    const int filter = unit < TL_I_SLOTS ? TL_GL_LINEAR : TL_GL_NEAREST;
+    for (unsigned i = 0; is_new && i < 2; i++) {
+        gl->call.TexParameteri(target, TL_GL_TEXTURE_MAG_FILTER + i, filter);
+        gl->call.TexParameteri(target, TL_GL_TEXTURE_WRAP_S + i, TL_GL_CLAMP_TO_EDGE);
+    }
+}
+
+void tl_i_gl_delete_texture(tl_gl *gl, unsigned texture, size_t bytes) {
+    if (!gl->lost)
+        gl->call.DeleteTextures(1, &texture);
+    gl->stats.texture_bytes -= bytes;
+}
