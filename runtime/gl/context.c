@@ -38,10 +38,11 @@ static void make_vertex_array(tl_gl *gl) {
                       {TL_GL_UNSIGNED_SHORT, 4, offsetof(tl_i_gl_vertex, source)},
                       {TL_GL_UNSIGNED_BYTE, 4, offsetof(tl_i_gl_vertex, color)},
                       {TL_GL_FLOAT, 1, offsetof(tl_i_gl_vertex, slot)}};
+    static const uint8_t corners[] = {0, 1, 2, 0, 2, 3};
     const tl_i_gl_functions *call = &gl->call;
     uint16_t *indices = (uint16_t *)gl->scratch;
     for (uint32_t i = 0; i < TL_I_BATCH_QUADS * 6; i++)
-        indices[i] = (uint16_t)(i / 6 * 4 + (uint32_t) "\0\1\2\0\2\3"[i % 6]);
+        indices[i] = (uint16_t)(i / 6 * 4 + corners[i % 6]);
     call->GenVertexArrays(1, &gl->objects.vertex_array);
     call->GenBuffers(2, gl->objects.buffers);
     call->BindVertexArray(gl->objects.vertex_array);
