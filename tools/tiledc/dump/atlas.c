@@ -1,0 +1,66 @@
+#include "dump/atlas.h"
+
+#include "support/diagnostics.h"
+#include "support/memory.h"
+#include "support/parallel.h"
+#include "support/system.h"
+#include "tiledc/draw.h"
+
+#include <png.h>
+#include <string.h>
+
+enum { LARGEST_PAGE = 8192 };
+
+typedef struct atlas_job {
+    const tl_file *file;
+    const char *folder;
+} atlas_job;
+
+static void unpack_page(const tl_file *file, uint32_t index, uint8_t *pixels) {
+    const tl_page page = tl_page_at(file, index);
+    uint8_t *memory = allocate_dirty(TL_UNPACK_BYTES, 1);
+    for (uint32_t i = page.first_block; i < page.first_block + page.block_count; i++) {
+        const tl_block block = tl_block_at(file, i);
+        if (block.page != index || !tl_unpack_block(file, i, TL_STRAIGHT, memory))
+            fail(NOWHERE, "texture block %u is damaged", i);
+        const size_t row = (size_t)block.width * 4;
+        for (int32_t y = 0; y < block.height; y++)
+            memcpy(pixels + (size_t)((block.y + y) * page.width + block.x) * 4,
+                   memory + (size_t)y * row, row);
+    }
+    discard(memory, TL_UNPACK_BYTES);
+}
+
+static void dump_page(void *context, size_t index) {
+    const atlas_job *job = context;
+    const tl_page page = tl_page_at(job->file, (uint32_t)index);
+    if (page.width < 1 || page.height < 1 || page.width > LARGEST_PAGE ||
+        page.height > LARGEST_PAGE)
+        fail(NOWHERE, "texture page %zu is damaged", index);
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = (uint32_t)page.width,
+                     .height = (uint32_t)page.height,
+                     .format = PNG_FORMAT_RGBA};
+    const size_t pixel_bytes = (size_t)page.width * (size_t)page.height * 4;
+    const size_t room = PNG_IMAGE_PNG_SIZE_MAX(png);
+    uint8_t *pixels = allocate(pixel_bytes, 1), *bytes = allocate_dirty(room, 1);
+    unpack_page(job->file, (uint32_t)index, pixels);
+
+    const char *path = format_text("%s/page-%zu.png", job->folder, index);
+    png_alloc_size_t size = room;
+    bool changed;
+    const char *problem = png_image_write_to_memory(&png, bytes, &size, 0, pixels, 0, NULL)
+                              ? system_replace(path, &(piece){bytes, size}, 1, &changed)
+                              : png.message;
+    if (problem)
+        fail(NOWHERE, "cannot write \"%s\": %s", path, problem);
+    discard(bytes, room);
+    discard(pixels, pixel_bytes);
+}
+
+void dump_atlas(const tl_file *file, const char *folder) {
+    const char *problem = system_make_folder(folder);
+    if (problem)
+        fail(NOWHERE, "cannot make the folder \"%s\": %s", folder, problem);
+    parallel_for("writing pages", tl_page_count(file), dump_page, &(atlas_job){file, folder});
+}

@@ -1,0 +1,223 @@
+/* Settles what depends on the real sizes of images: which tiles exist, and how large they are. */
+#include "stages.h"
+#include "support/memory.h"
+#include "support/table.h"
+#include "usage.h"
+
+static const char *or_empty(const char *name) {
+    return name ? name : "";
+}
+
+/* ---- Tilesets ---- */
+
+/* The margin counts once: the far edge needs none. */
+static int64_t tiles_along(const tileset *set, int32_t length, int32_t tile_length) {
+    const int64_t room = (int64_t)length - set->margin + set->spacing;
+    return room > 0 ? room / ((int64_t)tile_length + set->spacing) : 0;
+}
+
+static void count_sheet(tileset *set) {
+    const int64_t columns = tiles_along(set, set->image->width, set->tile_width);
+    const int64_t count = columns * tiles_along(set, set->image->height, set->tile_height);
+    if (count > TL_GID_MASK)
+        fail(set->place, "tileset \"%s\": it has more tiles than gids can number",
+             or_empty(set->name));
+    set->columns = (int32_t)columns;
+    set->sheet_count = (uint32_t)count;
+}
+
+static void cut_sheet(tileset *set) {
+    if (set->tile_width <= 0 || set->tile_height <= 0 || set->tile_width > UINT16_MAX ||
+        set->tile_height > UINT16_MAX)
+        fail(set->place, "tileset \"%s\": tiles of %d by %d pixels cannot be cut from a sheet",
+             or_empty(set->name), set->tile_width, set->tile_height);
+    if (set->margin < 0 || set->spacing < 0)
+        fail(set->place, "tileset \"%s\": its margin or spacing is negative", or_empty(set->name));
+    if (set->image->width > 0 && set->image->height > 0)
+        count_sheet(set);
+    for (size_t i = 0; i < set->tiles.count; i++) {
+        set->tiles.items[i].image = NULL;
+        set->tiles.items[i].source = (tl_rect){0, 0, set->tile_width, set->tile_height};
+    }
+}
+
+static bool fits_record(int32_t value) {
+    return value >= 0 && value <= UINT16_MAX;
+}
+
+static void size_collection(tileset *set) {
+    int32_t width = 0, height = 0;
+    for (size_t i = 0; i < set->tiles.count; i++) {
+        tile *member = &set->tiles.items[i];
+        tl_rect *area = &member->source;
+        if (member->image && area->width == 0)
+            *area = (tl_rect){0, 0, member->image->width, member->image->height};
+        if (!fits_record(area->x) || !fits_record(area->y) || !fits_record(area->width) ||
+            !fits_record(area->height))
+            fail(member->place,
+                 "tileset \"%s\": tile %u is %d by %d at %d, %d, and each must be from 0 to %d",
+                 or_empty(set->name), member->id, area->width, area->height, area->x, area->y,
+                 UINT16_MAX);
+        width = area->width > width ? area->width : width;
+        height = area->height > height ? area->height : height;
+    }
+    set->sheet_count = 0;
+    if (width > 0 && height > 0) {
+        set->tile_width = width;
+        set->tile_height = height;
+    }
+}
+
+static bool tile_exists(tile_ref used) {
+    return used.tileset && (used.tileset->missing || used.id < used.tileset->sheet_count ||
+                            find_tile(used.tileset, used.id));
+}
+
+/* ---- Gids for the tilesets that only templates name ---- */
+
+static uint64_t larger(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+static uint64_t id_limit(const tileset *set) {
+    const uint64_t described = set->tiles.count ? (uint64_t)ARRAY_LAST(set->tiles)->id + 1 : 1;
+    return larger(set->sheet_count, described);
+}
+
+/* Past every tileset, and also past any gid that has no tile, so that it does not gain one. */
+static uint64_t first_free_gid(const map *owner) {
+    uint64_t next = 1;
+    for (size_t i = 0; i < owner->by_gid.count; i++) {
+        const tileset_use *use = &owner->by_gid.items[i];
+        next = larger(next, use->first_gid + id_limit(use->tileset));
+    }
+    for (size_t i = 0; i < owner->layers.count; i++) {
+        const layer *holder = &owner->layers.items[i];
+        for (size_t j = 0; j < holder->gids.count; j++)
+            next = larger(next, (holder->gids.items[j] & TL_GID_MASK) + 1);
+        for (size_t j = 0; j < holder->objects.count; j++)
+            next = larger(next, (holder->objects.items[j].gid & TL_GID_MASK) + 1);
+    }
+    return next;
+}
+
+static bool awaits_gid(const object *item) {
+    return item->tileset && !(item->gid & TL_GID_MASK);
+}
+
+typedef struct gid_range {
+    uint64_t first, length;
+} gid_range;
+
+static gid_range *range_of(table *ranges, const tileset *set) {
+    table_value *entry = table_put(ranges, &set->index, sizeof set->index, NULL);
+    if (!entry->pointer)
+        entry->pointer = NEW(gid_range);
+    return entry->pointer;
+}
+
+/* Gives the range of gids of each of the map's tilesets. */
+static table number_tilesets(map *owner) {
+    table ranges = {0};
+    for (size_t i = 0; i < owner->layers.count; i++) {
+        const layer *holder = &owner->layers.items[i];
+        for (size_t j = 0; j < holder->objects.count; j++) {
+            const object *item = &holder->objects.items[j];
+            gid_range *range = awaits_gid(item) ? range_of(&ranges, item->tileset) : NULL;
+            if (range)
+                range->length = larger(range->length, (uint64_t)item->tile_id + 1);
+        }
+    }
+    uint64_t next = 0;
+    for (size_t i = 0; i < owner->tilesets.count; i++) {
+        tileset_use *use = &owner->tilesets.items[i];
+        gid_range *range = range_of(&ranges, use->tileset);
+        if (!use->first_gid) {
+            next = next ? next : first_free_gid(owner);
+            use->first_gid = (uint32_t)next;
+            next += larger(range->length, id_limit(use->tileset));
+            if (next - 1 > TL_GID_MASK)
+                fail(owner->place,
+                     "tileset \"%s\", which a template names: no gids are left for it",
+                     or_empty(use->tileset->name));
+        }
+        range->first = range->first ? range->first : use->first_gid;
+    }
+    sort_tilesets(owner);
+    return ranges;
+}
+
+/* ---- Layers ---- */
+
+typedef struct strays {
+    size_t count;
+    uint32_t first_gid;
+    place place;
+} strays;
+
+static void note_stray(strays *found, uint32_t gid, place where) {
+    if (found->count++ == 0) {
+        found->first_gid = gid & TL_GID_MASK;
+        found->place = where;
+    }
+}
+
+static void complete_gid(const map *owner, table *ranges, object *item) {
+    const uint64_t gid = range_of(ranges, item->tileset)->first + item->tile_id;
+    if (gid > TL_GID_MASK || tile_of_gid(owner, (uint32_t)gid).tileset != item->tileset)
+        fail(item->place, "object %u: the map has no gid for tile %u of tileset \"%s\"", item->id,
+             item->tile_id, or_empty(item->tileset->name));
+    item->gid |= (uint32_t)gid;
+}
+
+static void size_object(object *item, tile_ref used) {
+    const tileset *set = used.tileset;
+    const tile *member = set->image ? NULL : find_tile(set, used.id);
+    if (item->width == 0)
+        item->width = member ? member->source.width : set->tile_width;
+    if (item->height == 0)
+        item->height = member ? member->source.height : set->tile_height;
+}
+
+static void resolve_layer(const map *owner, table *ranges, layer *holder) {
+    strays found = {0};
+    for (size_t i = 0; i < holder->gids.count; i++) {
+        const uint32_t gid = holder->gids.items[i];
+        if (gid & TL_GID_MASK && !tile_exists(tile_of_gid(owner, gid)))
+            note_stray(&found, gid, holder->place);
+    }
+    for (size_t i = 0; i < holder->objects.count; i++) {
+        object *item = &holder->objects.items[i];
+        if (awaits_gid(item))
+            complete_gid(owner, ranges, item);
+        if (!(item->gid & TL_GID_MASK))
+            continue;
+        const tile_ref used = tile_of_gid(owner, item->gid);
+        item->tileset = used.tileset;
+        item->tile_id = used.id;
+        if (tile_exists(used))
+            size_object(item, used);
+        else
+            note_stray(&found, item->gid, item->place);
+    }
+    if (found.count)
+        warn(found.place, "layer \"%s\": gid %u has no tile%s", or_empty(holder->name),
+             found.first_gid,
+             found.count > 1 ? format_text(", nor have %zu more", found.count - 1) : "");
+}
+
+void resolve_tiles(document *doc) {
+    for (size_t i = 0; i < doc->tilesets.count; i++) {
+        tileset *set = doc->tilesets.items[i];
+        if (set->image)
+            cut_sheet(set);
+        else
+            size_collection(set);
+    }
+    for (size_t i = 0; i < doc->maps.count; i++) {
+        map *owner = doc->maps.items[i];
+        table ranges = number_tilesets(owner);
+        for (size_t j = 0; j < owner->layers.count; j++)
+            resolve_layer(owner, &ranges, &owner->layers.items[j]);
+    }
+}
