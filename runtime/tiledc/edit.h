@@ -9,7 +9,8 @@
  *            changes it, so levels that share a file stay independent.
  * Failure    A call that fails, for a bad argument or for want of memory, changes nothing.
  * Readers    Every call in level.h and draw.h sees an edit at once, and tl_next_change() reports
- *            it. A call that changes nothing reports nothing.
+ *            it. Setting what is already there reports nothing. Loading, reverting and taking
+ *            away an added layer report TL_CHANGED_ALL.
  * Lifetimes  tl_close() and tl_reload() free a level's edits and snapshots.
  */
 #ifndef TL_EDIT_H
@@ -41,6 +42,8 @@ bool tl_set_layer_tint(tl_level *level, tl_layer layer, tl_color tint);
 bool tl_set_layer_offset(tl_level *level, tl_layer layer, tl_point offset); /* in map pixels */
 
 bool tl_set_object_visible(tl_level *level, uint32_t id, bool visible);
+
+#define TL_ADDED_LAYER_LIMIT 4096
 
 /* Puts an empty tile layer on top of the others, whose numbers stay. It has the map's grid, no id
  * and no properties; `y_sort` stands for the property of that name. Gives 0 on failure. */

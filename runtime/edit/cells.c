@@ -1,0 +1,170 @@
+/* Sets and fills cells. */
+#include "internal.h"
+
+#include <string.h>
+
+/* A rectangle and its new gids: an array of them, or one for every cell. */
+typedef struct cell_stroke {
+    tl_layer layer;
+    tl_rect cells;
+    const uint32_t *gids;
+    uint32_t gid;
+} cell_stroke;
+
+bool tl_i_admit(tl_level *level, tl_layer layer, uint32_t gid) {
+    tl_i_edits *edits = tl_i_edits_of(level);
+    const uint64_t pair = (uint64_t)layer << 32 | gid;
+    uint64_t *known = &edits->admitted[(gid + (gid >> 28) * 83 + layer * 37) % TL_I_ADMITTED];
+    if (!gid || *known == pair)
+        return true;
+    if (!tl_i_tile_of(level, gid).exists)
+        return false;
+    tl_i_admit_gid(level, &edits->overlay.layers[layer - 1].record, gid);
+    *known = pair;
+    return true;
+}
+
+void tl_i_forget_admitted(tl_level *level) {
+    tl_i_edits *edits = tl_i_edits_of(level);
+    memset(edits->admitted, 0, sizeof edits->admitted);
+}
+
+void tl_i_widen_layer(tl_level *level, tl_layer layer, tl_i_extent cells) {
+    tl_layer_record *record = &level->overlay->layers[layer - 1].record;
+    tl_i_extent bounds = {record->left, record->top, record->right, record->bottom};
+    tl_i_widen_extent(&bounds, cells);
+    record->left = bounds.left;
+    record->top = bounds.top;
+    record->right = bounds.right;
+    record->bottom = bounds.bottom;
+}
+
+/* Flags on no tile mean nothing. */
+static uint32_t plain_gid(uint32_t gid) {
+    return gid & TL_GID_MASK ? gid : 0;
+}
+
+static bool begin_cells(tl_level *level, tl_layer layer) {
+    return tl_i_begin_edits(level) && tl_i_layer(level, layer)->kind == TL_TILE_LAYER;
+}
+
+static bool finish_cells(tl_level *level, tl_layer layer, tl_i_extent changed, bool done) {
+    tl_i_widen_layer(level, layer, changed);
+    tl_i_post_cells(level, layer, changed);
+    tl_i_sweep_chunks(level);
+    return done;
+}
+
+bool tl_set_gid(tl_level *level, tl_layer layer, int32_t x, int32_t y, uint32_t gid) {
+    if (!begin_cells(level, layer))
+        return false;
+    gid = plain_gid(gid);
+    if (tl_gid_at(level, layer, x, y) == gid)
+        return true;
+    if (!tl_i_within_limit(x, 1) || !tl_i_within_limit(y, 1))
+        return false;
+    tl_i_extent changed = {0, 0, 0, 0};
+    tl_i_edited_chunk *chunk = tl_i_prepare_chunk(level, layer, tl_i_chunk_of(x), tl_i_chunk_of(y));
+    const bool ready = chunk && tl_i_admit(level, layer, gid);
+    if (ready)
+        tl_i_swap_cells(level, layer, chunk, tl_i_cell_index(x, y), 1, &gid, &changed);
+    return finish_cells(level, layer, changed, ready);
+}
+
+static bool stroke_clears(const cell_stroke *stroke) {
+    return !stroke->gids && !stroke->gid;
+}
+
+/* Moves to the first chunk at or after `*at` that the stroke may change. */
+static bool seek_stroke(const tl_level *level, const cell_stroke *stroke, tl_cell *at) {
+    const tl_rect chunks = tl_i_chunks_of(stroke->cells);
+    if (at->x == chunks.x + chunks.width) {
+        at->x = chunks.x;
+        at->y++;
+    }
+    return at->y < chunks.y + chunks.height &&
+           (!stroke_clears(stroke) || tl_i_seek_chunk(level, stroke->layer, chunks, at));
+}
+
+/* Lays the stroke over a copy of one chunk's gids. */
+static void lay_stroke(const cell_stroke *stroke, tl_cell at, uint32_t gids[TL_CHUNK_CELLS]) {
+    const tl_rect whole = {at.x * TL_CHUNK_SIZE, at.y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
+                           TL_CHUNK_SIZE};
+    const tl_rect part = tl_i_intersect(whole, stroke->cells);
+    for (int32_t y = part.y; y < part.y + part.height; y++) {
+        uint32_t *row = gids + tl_i_cell_index(part.x, y);
+        const size_t from = (size_t)(y - stroke->cells.y) * (size_t)stroke->cells.width +
+                            (size_t)(part.x - stroke->cells.x);
+        for (size_t i = 0; i < (size_t)part.width; i++)
+            row[i] = stroke->gids ? plain_gid(stroke->gids[from + i]) : stroke->gid;
+    }
+}
+
+static bool prepare_stroke(tl_level *level, const cell_stroke *stroke, tl_cell at) {
+    uint32_t before[TL_CHUNK_CELLS], after[TL_CHUNK_CELLS];
+    const tl_i_chunk chunk = tl_i_chunk_at(level, stroke->layer, at.x, at.y);
+    tl_i_unpack_chunk(&chunk, before);
+    memcpy(after, before, sizeof after);
+    lay_stroke(stroke, at, after);
+    if (memcmp(before, after, sizeof after) == 0)
+        return true;
+    if (!tl_i_prepare_chunk(level, stroke->layer, at.x, at.y))
+        return false;
+    uint32_t admitted = 0;
+    for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++) {
+        if (after[i] == admitted || after[i] == before[i])
+            continue;
+        admitted = after[i];
+        if (!tl_i_admit(level, stroke->layer, admitted))
+            return false;
+    }
+    return true;
+}
+
+static bool paint_stroke(tl_level *level, const cell_stroke *stroke) {
+    if (stroke->cells.width <= 0 || stroke->cells.height <= 0)
+        return true;
+    const tl_layer layer = stroke->layer;
+    const tl_layer_record before = *tl_i_layer(level, layer);
+    const tl_cell first = {tl_i_chunk_of(stroke->cells.x), tl_i_chunk_of(stroke->cells.y)};
+    tl_i_extent changed = {0, 0, 0, 0};
+    for (tl_cell at = first; seek_stroke(level, stroke, &at); at.x++) {
+        if (!prepare_stroke(level, stroke, at)) {
+            level->overlay->layers[layer - 1].record = before;
+            tl_i_forget_admitted(level);
+            return finish_cells(level, layer, changed, false);
+        }
+    }
+    for (tl_cell at = first; seek_stroke(level, stroke, &at); at.x++) {
+        tl_i_edited_chunk *chunk = tl_i_find_chunk(level, layer, at.x, at.y);
+        if (!chunk)
+            continue;
+        uint32_t gids[TL_CHUNK_CELLS];
+        memcpy(gids, chunk->gids, sizeof gids);
+        lay_stroke(stroke, at, gids);
+        tl_i_swap_cells(level, layer, chunk, 0, TL_CHUNK_CELLS, gids, &changed);
+    }
+    return finish_cells(level, layer, changed, true);
+}
+
+static bool may_fill(tl_rect cells) {
+    return cells.width <= 0 || cells.height <= 0 ||
+           (tl_i_within_limit(cells.x, cells.width) && tl_i_within_limit(cells.y, cells.height) &&
+            (int64_t)cells.width * cells.height <= TL_FILL_LIMIT);
+}
+
+bool tl_fill(tl_level *level, tl_layer layer, tl_rect cells, uint32_t gid) {
+    const tl_rect everywhere = {-TL_CELL_LIMIT, -TL_CELL_LIMIT, 2 * TL_CELL_LIMIT + 1,
+                                2 * TL_CELL_LIMIT + 1};
+    cell_stroke stroke = {layer, cells, NULL, plain_gid(gid)};
+    if (stroke_clears(&stroke))
+        stroke.cells = tl_i_intersect(cells, everywhere);
+    else if (!may_fill(cells))
+        return false;
+    return begin_cells(level, layer) && paint_stroke(level, &stroke);
+}
+
+bool tl_set_gids(tl_level *level, tl_layer layer, tl_rect cells, const uint32_t *gids) {
+    const cell_stroke stroke = {layer, cells, gids, 0};
+    return gids && may_fill(cells) && begin_cells(level, layer) && paint_stroke(level, &stroke);
+}
