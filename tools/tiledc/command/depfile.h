@@ -2,10 +2,10 @@
 #ifndef TILEDC_DEPFILE_H
 #define TILEDC_DEPFILE_H
 
-#include "support/array.h"
+#include "command/options.h"
 
-/* A rule that Make and Ninja both read: `target` depends on `files`. Each of those also gets an
- * empty rule, so that deleting one reruns the step instead of stopping Make. */
-buffer make_depfile(const char *target, const text_array *files);
+/* A rule that Make and Ninja both read: the output depends on those of `inputs` that exist. Each
+ * also gets an empty rule, so that deleting one reruns the step instead of stopping Make. */
+buffer make_depfile(const options *asked, const text_array *inputs);
 
 #endif

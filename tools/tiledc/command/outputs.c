@@ -54,16 +54,6 @@ static bool write_text(const char *path, buffer text) {
     return write_pieces(path, &(piece){text.items, text.count}, 1);
 }
 
-/* A file that is missing has no date, so Make would take it as always new. */
-static void write_depfile(const options *asked, const text_array *inputs) {
-    text_array present = {0};
-    for (size_t i = 0; i < inputs->count; i++)
-        if (system_status(inputs->items[i]).exists)
-            ARRAY_ADD(present, shown_path(asked, inputs->items[i]));
-    write_text(asked->depfile,
-               make_depfile(asked->output ? asked->output : asked->header, &present));
-}
-
 static bool is_older_than_inputs(const char *path, const text_array *inputs) {
     const int64_t modified = system_status(path).modified;
     for (size_t i = 0; i < inputs->count; i++)
@@ -86,7 +76,7 @@ void write_outputs(const options *asked, const compilation *result, const text_a
     refuse_clashes(asked, inputs);
     /* The level comes last: while it is old, a build tool runs the step again. */
     if (asked->depfile)
-        write_depfile(asked, inputs);
+        write_text(asked->depfile, make_depfile(asked, inputs));
     const bool header_kept =
         asked->header && !write_text(asked->header, make_header(&result->doc, asked->header));
     const bool level_kept =

@@ -1,0 +1,9 @@
+
+# A release serves a request for itself, or for an earlier one of the same major version.
+string(REGEX MATCH "^[0-9]+" major "${PACKAGE_VERSION}")
+if(major EQUAL PACKAGE_FIND_VERSION_MAJOR AND NOT PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION)
+  set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
+if(PACKAGE_VERSION VERSION_EQUAL PACKAGE_FIND_VERSION)
+  set(PACKAGE_VERSION_EXACT TRUE)
+endif()
