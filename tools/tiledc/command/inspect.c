@@ -1,5 +1,6 @@
 #include "command/inspect.h"
 
+#include "dump/atlas.h"
 #include "dump/json.h"
 #include "dump/summary.h"
 #include "support/memory.h"
@@ -83,4 +84,6 @@ void inspect_level(const options *asked, const buffer *bytes, place where) {
     }
     if (asked->dump == DUMP_SUMMARY)
         dump_sizes(file, bytes->items, stdout);
+    if (asked->atlas_folder)
+        dump_atlas(file, asked->atlas_folder);
 }

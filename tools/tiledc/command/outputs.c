@@ -65,7 +65,8 @@ static bool is_older_than_inputs(const char *path, const text_array *inputs) {
 /* Make runs a step until its target is newer than all that it depends on, which may be more than
  * we read: the Makefile, or tiledc itself. So an unchanged target may need a new date. */
 static void satisfy_make(const char *path, const text_array *inputs) {
-    if (!getenv("MAKELEVEL") && !is_older_than_inputs(path, inputs))
+    if (!system_status(path).is_regular ||
+        (!getenv("MAKELEVEL") && !is_older_than_inputs(path, inputs)))
         return;
     const char *reason = system_touch(path);
     if (reason)
@@ -88,6 +89,6 @@ void write_outputs(const options *asked, const compilation *result, const text_a
         asked->output && (!level_kept || is_older_than_inputs(asked->output, inputs));
     if (header_kept && !level_was_due)
         satisfy_make(asked->header, inputs);
-    if (level_kept)
+    if (asked->output) /* a new one too: writing it dates the folder, which a world may list */
         satisfy_make(asked->output, inputs);
 }
