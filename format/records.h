@@ -68,7 +68,7 @@ typedef struct tl_map_record {
     tl_span objects;                  /* OBJS */
     tl_span layer_ids, layer_names;   /* KEYS, to layer numbers; names include group paths */
     tl_span tileset_names;            /* KEYS, to tileset numbers */
-    tl_span object_ids, object_names; /* KEYS, to indices into OBJS */
+    tl_span object_ids, object_names; /* KEYS, to numbers in OBJS */
     tl_span object_classes;           /* KEYS, likewise */
     tl_span blocks;                   /* LIST: runs of the blocks it shows, as first, count */
 } tl_map_record;
@@ -82,7 +82,8 @@ enum {
     TL_LAYER_INDEX_ORDER = 32,
     TL_LAYER_REPEAT_X = 64,
     TL_LAYER_REPEAT_Y = 128,
-    TL_LAYER_IRREGULAR = 256, /* some tile is not one sprite that covers exactly its cell's box */
+    TL_LAYER_IRREGULAR =
+        256, /* some tile is not one unscaled sprite on exactly an orthogonal cell */
     TL_LAYER_ANIMATED = 512,
     TL_LAYER_LOCKED = 1024
 };
@@ -98,7 +99,7 @@ typedef struct tl_layer_record {
     float opacity, offset_x, offset_y, parallax_x, parallax_y;
     uint32_t tint, color;             /* colors */
     int32_t x, y;                     /* as declared; chunks already include the shift */
-    int32_t tile_width, tile_height;  /* a tile layer's grid */
+    int32_t tile_width, tile_height;  /* a tile layer's grid; the size of an image layer's art */
     int32_t left, top, right, bottom; /* holds every cell; right and bottom are exclusive */
     float reach[4];      /* left, top, right, bottom of any tile's picture, from its anchor */
     tl_span items;       /* CHNK by y then x, or OBJS in file order */
@@ -194,11 +195,12 @@ typedef struct tl_tileset_record {
     uint16_t flags;
     int32_t tile_width, tile_height, margin, spacing, columns;
     int32_t offset_x, offset_y, grid_width, grid_height;
-    uint32_t background; /* color */
-    uint32_t image;      /* a number in IMGS */
-    tl_span entries;     /* LIST: an art word for each id of the sheet */
-    tl_span tiles;       /* TILE, by id */
-    tl_span wang_sets;   /* WSET */
+    uint32_t background;  /* color */
+    uint32_t image;       /* a number in IMGS */
+    uint32_t sheet_count; /* of tiles on the sheet */
+    tl_span entries; /* LIST: an art word for each id from 0; any later tile has its own, or none */
+    tl_span tiles;   /* TILE, by id */
+    tl_span wang_sets; /* WSET */
 } tl_tileset_record;
 
 /* Only a tile with more to it than a place on a sheet has a record. */

@@ -34,6 +34,17 @@ void tl_i_draw_cells(const tl_i_scene *scene, tl_i_sink *sink);
 /* Fills a quad's source, page and block from an art word. False unless that is a sprite. */
 bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad);
 
+/* Also fills its colour, blend mode, layer and `opaque`. */
+bool tl_i_prepare_quad(const tl_i_scene *scene, uint32_t art, tl_quad *quad);
+
+static inline tl_vertex tl_i_vertex(const tl_transform *to_screen, double x, double y) {
+    const tl_vertex vertex = {(float)(to_screen->xx * x + to_screen->xy * y + to_screen->x),
+                              (float)(to_screen->yx * x + to_screen->yy * y + to_screen->y)};
+    return vertex;
+}
+
+void tl_i_sort_quads(tl_quad *quads, size_t count);
+
 /* Emits what is in view of a picture. `place` takes its pixels to the layer's. */
 void tl_i_draw_art(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, int32_t width,
                    int32_t height, const tl_transform *place, double depth);

@@ -5,6 +5,8 @@
 #include "../../format/records.h"
 #include "../tiledc/level.h"
 
+#include <math.h>
+
 /* ---- The file. Nothing is checked on opening but the section table, so every read is. ---- */
 
 #define TL_I_SECTION_ID(name, tag, record) tl_i_section_##name,
@@ -50,20 +52,43 @@ static inline const void *tl_i_record(const tl_file *file, tl_i_section_id id, u
 tl_span tl_i_span(const tl_file *file, tl_i_section_id id, tl_span span);
 #define TL_SPAN(file, name, span) tl_i_span(file, tl_i_section_##name, span)
 
+/* A stored value as an enum. One that this runtime does not know reads as the first. */
+#define TL_I_ENUM(type, value, last) ((type)((value) <= (last) ? (value) : 0))
+
 const char *tl_i_string(const tl_file *file, uint32_t offset);
 tl_props tl_i_props(const tl_file *file, tl_span span);
 tl_image tl_i_image(const tl_file *file, uint32_t number);
 tl_color tl_i_color(uint32_t argb);
+tl_color tl_i_multiply(tl_color a, tl_color b);
 
 /* The records of `span` whose first word is `number`, or names a string equal to `text` where that
  * is given. The span is sorted by that word. */
 tl_span tl_i_find(const tl_file *file, tl_i_section_id id, tl_span span, const char *text,
                   uint32_t number);
 
+/* The index of the first of those records, or TL_I_NONE, which no section reaches. */
+#define TL_I_NONE UINT32_MAX
+uint32_t tl_i_find_first(const tl_file *file, tl_i_section_id id, tl_span span, const char *text,
+                         uint32_t number);
+
+/* Where those records begin or, with `past`, end. */
+uint32_t tl_i_bound(const tl_file *file, tl_i_section_id id, tl_span span, const char *text,
+                    uint32_t number, bool past);
+
+/* The value of a key in a span of KEYS; 0 if it is not there. */
+uint32_t tl_i_look_up(const tl_file *file, tl_span keys, const char *text, uint32_t number);
+
 /* Fills `error`, if given, with "what: detail" or "what", and returns false. */
 bool tl_i_fail(tl_error *error, tl_status status, const char *what, const char *detail);
 void *tl_i_resize(const tl_allocator *allocator, void *memory, size_t size);      /* 0 frees */
 void *tl_i_allocate(const tl_allocator *allocator, size_t size, tl_error *error); /* zeroed */
+
+/* Gives the file its bytes and their storage. At most `limit` bytes are read into a copy. */
+bool tl_i_load(tl_file *file, const char *path, bool copy, size_t limit, tl_error *error);
+void tl_i_unload(tl_file *file);
+
+/* The checksum in a header, which need not be a valid one. */
+uint64_t tl_i_checksum(const void *header);
 
 /* ---- The level and its overlay, which the edit module writes and this one only reads ---- */
 
@@ -111,8 +136,14 @@ void tl_i_level_init(tl_level *level, const tl_file *file, uint32_t map_index);
 /* Never NULL. */
 const tl_layer_record *tl_i_layer(const tl_level *level, tl_layer layer);
 
+tl_rect tl_i_layer_cells(const tl_layer_record *record); /* its bounds, within TL_CELL_LIMIT */
+
 /* A layer's values through its groups and the view's overrides. `view` may be NULL. */
 tl_appearance tl_i_appearance(const tl_level *level, tl_layer layer, const tl_view *view);
+
+/* For a record that need not be among the map's layers, if `layer` is 0. */
+tl_layer_info tl_i_describe_layer(const tl_level *level, const tl_layer_record *record,
+                                  tl_layer layer);
 
 /* Widens a tile layer's `reach` and flags to allow for a gid. */
 void tl_i_admit_gid(const tl_level *level, tl_layer_record *layer, uint32_t gid);
@@ -137,6 +168,10 @@ tl_i_chunk tl_i_file_chunk(const tl_file *file, const tl_layer_record *layer, in
 /* Moves `*at` to the first chunk that may hold something, at or after it by y then x, within
  * `area`, which also counts chunks. False if there is none. */
 bool tl_i_seek_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at);
+
+/* The same with a `step` of 1; with -1, the last such chunk at or before `*at`. */
+bool tl_i_step_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at,
+                     int32_t step);
 
 /* The index of the first edited chunk at or after (x, y). */
 uint32_t tl_i_edited_bound(const tl_i_edited_layer *layer, int32_t x, int32_t y);
@@ -176,7 +211,9 @@ typedef struct tl_i_tile {
 } tl_i_tile;
 
 const tl_tileset_ref_record *tl_i_tileset_ref(const tl_level *level, uint32_t number);
+uint32_t tl_i_ref_of(const tl_level *level, uint32_t gid); /* an index into TREF, or TL_I_NONE */
 tl_i_tile tl_i_tile_of(const tl_level *level, uint32_t gid);
+tl_i_tile tl_i_tile_numbered(const tl_level *level, uint32_t tileset, uint32_t id);
 tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t id);
 tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile); /* its frame now */
 
@@ -191,6 +228,17 @@ tl_point tl_i_cell_box(const tl_i_tile *tile, const tl_layer_record *layer);
 /* From a tile object's anchor to the bottom left of its box. */
 tl_point tl_i_align(const tl_level *level, const tl_i_tile *tile, tl_alignment alignment,
                     tl_point size);
+
+/* The tileset's drawing offset, scaled as the tile is. */
+tl_point tl_i_tile_offset(const tl_i_tile *shown, tl_point size);
+
+/* Fits a tile to a box, and stands that on its anchor at `position`. */
+tl_transform tl_i_stand_tile(const tl_level *level, const tl_i_tile *shown, uint32_t gid,
+                             tl_point size, tl_alignment alignment, tl_point position,
+                             double degrees);
+
+tl_point tl_i_project_object(const tl_level *level,
+                             const tl_object_record *object); /* in its layer */
 
 /* From the pixels of `shown` to those of the object's layer. */
 tl_transform tl_i_object_tile(const tl_level *level, const tl_object_record *object,
@@ -226,11 +274,26 @@ tl_box tl_i_map_bounds(const tl_level *level); /* in map pixels */
 
 /* ---- Transforms ---- */
 
+#define TL_I_PI 3.14159265358979323846
+#define TL_I_NO_BOX                                                                                \
+    { HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL } /* to start tl_i_enclose() from */
+
+static inline bool tl_i_overlap(const tl_box *a, const tl_box *b) {
+    return a->left < b->right && b->left < a->right && a->top < b->bottom && b->top < a->bottom;
+}
+
+tl_point tl_i_point(double x, double y);
 tl_transform tl_i_translation(double x, double y);
 tl_transform tl_i_rotation(double degrees); /* exact at multiples of 90 */
+
+/* Scales and then turns about `pivot`, which goes to `origin`. */
+tl_transform tl_i_frame_at(tl_point origin, double degrees, tl_point scale, tl_point pivot);
+
 tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner);
 tl_transform tl_i_invert(const tl_transform *transform);
 tl_box tl_i_apply_box(const tl_transform *transform, tl_box box);
+tl_box tl_i_picture_box(const tl_transform *place, int32_t width, int32_t height);
+tl_point tl_i_box_corner(const tl_box *box, uint32_t corner); /* clockwise from the top left */
 void tl_i_enclose(tl_box *box, tl_point point);
 int32_t tl_i_floor(double value); /* saturates just past TL_CELL_LIMIT; NaN gives the low end */
 

@@ -98,7 +98,8 @@ typedef struct tl_allocator {
 typedef struct tl_file tl_file;   /* a compiled file: immutable, shared by levels and threads */
 typedef struct tl_level tl_level; /* one instance of one of its maps, with a clock and edits */
 
-/* Maps the file and opens its first map. The path is UTF-8. */
+/* Maps the file and opens its first map. The path is UTF-8. While a file is mapped, replace it only
+ * by renaming, as tiledc does. */
 tl_level *tl_open(const char *path, tl_error *error);
 void tl_close(tl_level *level);
 
@@ -115,16 +116,17 @@ typedef struct tl_file_desc {
 tl_file *tl_file_open(const tl_file_desc *desc, tl_error *error);
 void tl_file_close(tl_file *file); /* after its levels */
 
-/* Opens a map by name, with or without its extension. NULL means the first. */
+/* Opens a map by name, with or without its extension. NULL means the first. A NULL file gives NULL
+ * and leaves `error` as tl_file_open() filled it. */
 tl_level *tl_level_open(const tl_file *file, const char *map, tl_error *error);
 const tl_file *tl_file_of(const tl_level *level);
 
 typedef enum tl_reloaded { TL_RELOAD_FAILED, TL_RELOAD_UNCHANGED, TL_RELOAD_DONE } tl_reloaded;
 
 /* If the file at `path` differs from the level's, reads it into memory and switches to its map of
- * the same name (or its only map). The clock and placement stay; edits are dropped; layer numbers
- * and all values from before are void. After a failure the level is as it was. Finding a file
- * unchanged costs one small read. */
+ * the same name (or, if both files hold one map, to that). The clock and placement stay; edits are
+ * dropped; layer numbers and all values from before are void. After a failure the level is as it
+ * was. Finding a file unchanged costs one small read. */
 tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error);
 
 /* ---- Properties ---- */
@@ -316,7 +318,7 @@ typedef struct tl_walk {
     tl_layer layer;
     tl_rect area;
     tl_cell chunk;
-    uint32_t next, gids[256];
+    uint32_t first_gid, gid_count, next, gids[256];
 } tl_walk;
 
 tl_walk tl_walk_cells(const tl_level *level, tl_layer layer, tl_rect area);
@@ -489,7 +491,7 @@ tl_tileset tl_tileset_named(const tl_level *level, const char *name);
 
 typedef struct tl_tile {
     uint32_t tileset; /* a number; 0 if the gid names no tile */
-    uint32_t id, gid; /* the gid has no flags */
+    uint32_t id, gid; /* the gid has no flags; it is 0 if the next tileset's gids hide the tile */
     const char *class_name;
     tl_props props;
     tl_image image; /* a collection tile's own */
@@ -497,6 +499,8 @@ typedef struct tl_tile {
     float probability;
     uint32_t frame_count;
     bool has_shapes; /* it has a collision group, though maybe an empty one */
+    /* private from here on */
+    const tl_level *level;
 } tl_tile;
 
 tl_tile tl_tile_of(const tl_level *level, uint32_t gid);
@@ -508,11 +512,11 @@ typedef struct tl_frame {
     uint32_t id, duration; /* milliseconds */
 } tl_frame;
 
-tl_frame tl_frame_at(const tl_level *level, uint32_t gid, uint32_t index);
+tl_frame tl_frame_at(const tl_tile *tile, uint32_t index);
 
 /* A tile's collision shapes as authored. Their "world" is the tile's image. */
-tl_objects tl_tile_shapes(const tl_level *level, uint32_t gid);
-tl_layer_info tl_tile_shape_layer(const tl_level *level, uint32_t gid);
+tl_objects tl_tile_shapes(const tl_tile *tile);
+tl_layer_info tl_tile_shape_layer(const tl_tile *tile);
 
 /* The collision shapes of the frame that a cell or a tile object shows now, where it shows them. */
 tl_objects tl_cell_shapes(const tl_level *level, tl_layer layer, int32_t x, int32_t y);

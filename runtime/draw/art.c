@@ -1,0 +1,98 @@
+/* From an art word to quads. */
+#include "internal.h"
+
+bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad) {
+    const uint32_t index = (art & TL_ART_BLOCK) >> 8, slot = art & TL_ART_SLOT;
+    const tl_block_record *block = TL_RECORD(file, blocks, index);
+    if ((art & TL_ART_KIND) != TL_ART_SPRITE || slot >= block->count || block->columns == 0 ||
+        block->page >= TL_COUNT(file, pages))
+        return false;
+    quad->x = (uint16_t)(block->x + slot % block->columns * (block->width + 2u) + 1);
+    quad->y = (uint16_t)(block->y + slot / block->columns * (block->height + 2u) + 1);
+    quad->width = block->width;
+    quad->height = block->height;
+    quad->page = block->page;
+    quad->block = index;
+    return true;
+}
+
+bool tl_i_prepare_quad(const tl_i_scene *scene, uint32_t art, tl_quad *quad) {
+    quad->color = scene->color;
+    quad->blend = TL_I_ENUM(tl_blend, scene->record->blend, TL_BLEND_EXCLUSION);
+    quad->opaque = art & TL_ART_OPAQUE && quad->color.a == 255 && quad->blend == TL_BLEND_NORMAL;
+    quad->layer = scene->layer;
+    return tl_i_locate_sprite(scene->level->file, art, quad);
+}
+
+/* `part` is the sprite's place in the picture, and `border` what it holds beyond that. */
+static void art_emit(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, const tl_box *part,
+                     uint16_t border, const tl_transform *place, double depth) {
+    tl_quad quad;
+    if (!tl_i_prepare_quad(scene, art, &quad))
+        return;
+    quad.x = (uint16_t)(quad.x + border);
+    quad.y = (uint16_t)(quad.y + border);
+    quad.width = (uint16_t)(quad.width - 2 * border);
+    quad.height = (uint16_t)(quad.height - 2 * border);
+    tl_box bounds = TL_I_NO_BOX;
+    for (uint32_t i = 0; i < 4; i++) {
+        const tl_point corner = tl_apply(place, tl_i_box_corner(part, i));
+        tl_i_enclose(&bounds, corner);
+        quad.corners[i] = tl_i_vertex(&scene->to_screen, corner.x, corner.y);
+    }
+    if (!tl_i_overlap(&bounds, &scene->visible))
+        return;
+    quad.depth = depth;
+    quad.order = sink->count++;
+    sink->emit(&quad, sink->user);
+}
+
+static double art_piece_edge(int32_t piece, int32_t size) {
+    const double edge = (double)piece * TL_PIECE_SIZE;
+    return edge < size ? edge : size;
+}
+
+static void art_emit_pieces(const tl_i_scene *scene, tl_i_sink *sink, uint32_t first, int32_t width,
+                            int32_t height, const tl_transform *place, double depth) {
+    const tl_file *file = scene->level->file;
+    const tl_rect all = {0, 0, (width - 1) / TL_PIECE_SIZE + 1, (height - 1) / TL_PIECE_SIZE + 1};
+    if (first + (int64_t)all.width * all.height > TL_COUNT(file, lists))
+        return;
+    const tl_transform to_picture = tl_i_invert(place);
+    const tl_box seen = tl_i_apply_box(&to_picture, scene->visible);
+    tl_rect pieces = {tl_i_floor(seen.left / TL_PIECE_SIZE), tl_i_floor(seen.top / TL_PIECE_SIZE),
+                      0, 0};
+    pieces.width = tl_i_floor(seen.right / TL_PIECE_SIZE) - pieces.x + 1;
+    pieces.height = tl_i_floor(seen.bottom / TL_PIECE_SIZE) - pieces.y + 1;
+    pieces = tl_i_intersect(pieces, all);
+    for (int32_t y = pieces.y; y < pieces.y + pieces.height; y++) {
+        for (int32_t x = pieces.x; x < pieces.x + pieces.width; x++) {
+            const tl_box part = {art_piece_edge(x, width), art_piece_edge(y, height),
+                                 art_piece_edge(x + 1, width), art_piece_edge(y + 1, height)};
+            const uint32_t art = *TL_RECORD(file, lists, first + (uint32_t)(y * all.width + x));
+            art_emit(scene, sink, art, &part, 1, place, depth);
+        }
+    }
+}
+
+void tl_i_draw_art(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, int32_t width,
+                   int32_t height, const tl_transform *place, double depth) {
+    const tl_box whole = {0, 0, (double)width, (double)height};
+    if (width <= 0 || height <= 0)
+        return;
+    if ((art & TL_ART_KIND) == TL_ART_PIECES)
+        art_emit_pieces(scene, sink, art & ~TL_ART_KIND, width, height, place, depth);
+    else
+        art_emit(scene, sink, art, &whole, 0, place, depth);
+}
+
+uint32_t tl_used_blocks(const tl_level *level, uint32_t index, uint32_t *first_block) {
+    const tl_file *file = level->file;
+    const tl_span runs = TL_SPAN(file, lists, level->map.blocks);
+    if (index >= runs.count / 2)
+        return 0;
+    const uint32_t *pair = TL_RECORD(file, lists, runs.first + 2 * index);
+    const tl_span run = {pair[0], pair[1]};
+    *first_block = run.first;
+    return TL_SPAN(file, blocks, run).count;
+}

@@ -1,0 +1,183 @@
+/* Draws the cells of a tile layer that are in view, in Tiled's order. */
+#include "internal.h"
+
+#include <string.h>
+
+/* What a gid looks like now, relative to a cell's anchor. */
+typedef struct cells_look {
+    tl_quad quad;
+    tl_point corners[4];
+    tl_box bounds;
+    bool is_sprite;
+} cells_look;
+
+enum { CELLS_LOOKS = 64 };
+
+typedef struct cells_painter {
+    const tl_i_scene *scene;
+    tl_i_sink *sink;
+    tl_i_grid grid;
+    tl_box anchors; /* a tile that stands outside this cannot reach the view */
+    tl_rect area, chunks;
+    double depth_offset;
+    uint32_t gids[CELLS_LOOKS];
+    cells_look looks[CELLS_LOOKS];
+} cells_painter;
+
+static tl_i_tile cells_fit(const tl_i_scene *scene, uint32_t gid, tl_transform *place) {
+    const tl_i_tile tile = tl_i_tile_of(scene->level, gid), shown = tl_i_shown(scene->level, &tile);
+    *place = tl_i_fit_tile(scene->level, &shown, gid, tl_i_cell_box(&tile, scene->record));
+    return shown;
+}
+
+static cells_look *cells_look_of(cells_painter *painter, uint32_t gid) {
+    const uint32_t slot = (gid + (gid >> 28) * 11) % CELLS_LOOKS;
+    cells_look *look = &painter->looks[slot];
+    if (painter->gids[slot] == gid)
+        return look;
+    painter->gids[slot] = gid;
+    tl_transform place;
+    const tl_i_tile shown = cells_fit(painter->scene, gid, &place);
+    const tl_box picture = {0, 0, (double)shown.width, (double)shown.height};
+    const tl_box nothing = TL_I_NO_BOX;
+    look->is_sprite = tl_i_prepare_quad(painter->scene, shown.art, &look->quad);
+    look->bounds = nothing;
+    for (uint32_t i = 0; i < 4 && shown.art; i++) {
+        look->corners[i] = tl_apply(&place, tl_i_box_corner(&picture, i));
+        tl_i_enclose(&look->bounds, look->corners[i]);
+    }
+    return look;
+}
+
+static void cells_draw_one(cells_painter *painter, uint32_t gid, int32_t x, int32_t y) {
+    const tl_i_scene *scene = painter->scene;
+    const tl_point anchor = tl_i_anchor(&painter->grid, x, y);
+    const tl_box spot = {anchor.x, anchor.y, anchor.x, anchor.y};
+    if (!tl_i_overlap(&spot, &painter->anchors))
+        return;
+    cells_look *look = cells_look_of(painter, gid);
+    const tl_box bounds = {anchor.x + look->bounds.left, anchor.y + look->bounds.top,
+                           anchor.x + look->bounds.right, anchor.y + look->bounds.bottom};
+    if (!tl_i_overlap(&bounds, &scene->visible))
+        return;
+    const double depth = anchor.y + painter->depth_offset;
+    if (!look->is_sprite) {
+        tl_transform place;
+        const tl_i_tile shown = cells_fit(scene, gid, &place);
+        place.x += anchor.x;
+        place.y += anchor.y;
+        tl_i_draw_art(scene, painter->sink, shown.art, shown.width, shown.height, &place, depth);
+        return;
+    }
+    /* Neighbours reach the same corner by the same sums, so they leave no gap. */
+    for (uint32_t i = 0; i < 4; i++)
+        look->quad.corners[i] = tl_i_vertex(&scene->to_screen, anchor.x + look->corners[i].x,
+                                            anchor.y + look->corners[i].y);
+    look->quad.depth = depth;
+    look->quad.order = painter->sink->count++;
+    painter->sink->emit(&look->quad, painter->sink->user);
+}
+
+/* Goes through one chunk from (x, y) in it, by steps of (dx, dy), until it leaves. */
+static void cells_draw_run(cells_painter *painter, tl_cell at, int32_t x, int32_t y, int32_t dx,
+                           int32_t dy) {
+    const tl_i_scene *scene = painter->scene;
+    const tl_i_chunk chunk = tl_i_chunk_at(scene->level, scene->layer, at.x, at.y);
+    for (; (uint32_t)(x | y) < TL_CHUNK_SIZE; x += dx, y += dy) {
+        const uint32_t gid = tl_i_chunk_gid(&chunk, tl_i_cell_index(x, y));
+        if (gid & TL_GID_MASK)
+            cells_draw_one(painter, gid, at.x * TL_CHUNK_SIZE + x, at.y * TL_CHUNK_SIZE + y);
+    }
+}
+
+static bool cells_step(const cells_painter *painter, tl_rect chunks, tl_cell *at, int32_t step) {
+    return tl_i_step_chunk(painter->scene->level, painter->scene->layer, chunks, at, step);
+}
+
+/* A place from which a step in this direction finds the first chunk of any area. */
+static int32_t cells_outset(int32_t step) {
+    return -step * TL_CELL_LIMIT;
+}
+
+static void cells_draw_row(cells_painter *painter, int32_t y, int32_t first_x, int32_t dx) {
+    const int32_t step = dx < 0 ? -1 : 1;
+    const tl_rect row = {painter->chunks.x, tl_i_chunk_of(y), painter->chunks.width, 1};
+    for (tl_cell at = {cells_outset(step), row.y}; cells_step(painter, row, &at, step);
+         at.x += step)
+        cells_draw_run(painter, at, first_x, y & (TL_CHUNK_SIZE - 1), dx, 0);
+}
+
+static void cells_draw_rows(cells_painter *painter) {
+    const tl_i_grid *grid = &painter->grid;
+    const bool ordered = grid->orientation == TL_ORTHOGONAL || grid->orientation == TL_OBLIQUE;
+    const uint8_t order = ordered ? painter->scene->level->map.render_order : 0;
+    const int32_t dy = order & TL_RIGHT_UP ? -1 : 1, dx = order & TL_LEFT_DOWN ? -1 : 1;
+    const int32_t last = TL_CHUNK_SIZE - 1;
+    for (tl_cell at = {0, cells_outset(dy)}; cells_step(painter, painter->chunks, &at, dy);) {
+        for (int32_t i = 0; i <= last; i++) {
+            const int32_t y = at.y * TL_CHUNK_SIZE + (dy < 0 ? last - i : i);
+            if (y < painter->area.y || y - painter->area.y >= painter->area.height)
+                continue;
+            if (grid->stagger_x) { /* the higher columns, then the lower */
+                cells_draw_row(painter, y, grid->stagger_even, 2);
+                cells_draw_row(painter, y, !grid->stagger_even, 2);
+            } else {
+                cells_draw_row(painter, y, dx < 0 ? last : 0, dx);
+            }
+        }
+        at.x = cells_outset(dy);
+        at.y += dy;
+    }
+}
+
+/* Draws the cells with x + y equal to `sum`, from the left. Gives the next sum that has a chunk. */
+static int32_t cells_draw_diagonal(cells_painter *painter, int32_t sum) {
+    const int32_t last = TL_CHUNK_SIZE - 1;
+    int32_t next = INT32_MAX;
+    for (tl_cell row = {0, cells_outset(-1)}; cells_step(painter, painter->chunks, &row, -1);) {
+        const tl_rect line = {painter->chunks.x, row.y, painter->chunks.width, 1};
+        tl_cell at = {tl_i_chunk_of(sum - row.y * TL_CHUNK_SIZE - last), row.y};
+        for (; cells_step(painter, line, &at, 1); at.x++) {
+            const int32_t corner = (at.x + at.y) * TL_CHUNK_SIZE;
+            const int32_t wanted = corner > sum ? corner : sum + 1;
+            next = wanted < next ? wanted : next;
+            if (corner > sum)
+                break;
+            const int32_t y = sum - corner < last ? sum - corner : last;
+            cells_draw_run(painter, at, sum - corner - y, y, 1, -1);
+        }
+        row.x = cells_outset(-1);
+        row.y--;
+    }
+    return next;
+}
+
+void tl_i_draw_cells(const tl_i_scene *scene, tl_i_sink *sink) {
+    const float *reach = scene->record->reach;
+    const tl_box *seen = &scene->visible;
+    const tl_box anchors = {seen->left - reach[2], seen->top - reach[3], seen->right - reach[0],
+                            seen->bottom - reach[1]};
+    cells_painter painter;
+    painter.scene = scene;
+    painter.sink = sink;
+    painter.grid = tl_i_grid_of(scene->level, scene->layer);
+    painter.anchors = anchors;
+    painter.area =
+        tl_i_intersect(tl_i_anchors_in(&painter.grid, anchors), tl_i_layer_cells(scene->record));
+    painter.chunks = tl_i_chunks_of(painter.area);
+    memset(painter.gids, 0, sizeof painter.gids);
+    const tl_orientation orientation = painter.grid.orientation;
+    const bool upright = orientation == TL_ORTHOGONAL || orientation == TL_OBLIQUE;
+    painter.depth_offset = scene->offset_y - (upright ? 0 : painter.grid.height / 2);
+    if (painter.area.width == 0)
+        return;
+    if (orientation != TL_ISOMETRIC) {
+        cells_draw_rows(&painter);
+        return;
+    }
+    /* A diagonal is a row of the screen, with its anchors at (sum + 2) * step_y. */
+    const double first = anchors.top / painter.grid.step_y - 2;
+    const double last = anchors.bottom / painter.grid.step_y - 2;
+    for (int32_t sum = 2 * tl_i_floor(first / 2); sum != INT32_MAX && sum <= last;)
+        sum = cells_draw_diagonal(&painter, sum);
+}

@@ -1,0 +1,46 @@
+/* Orders a view's quads by depth. */
+#include "internal.h"
+
+typedef struct depth_list {
+    tl_quad *quads;
+    size_t count, capacity;
+} depth_list;
+
+static void depth_collect(const tl_quad *quad, void *user) {
+    depth_list *list = (depth_list *)user;
+    if (list->count < list->capacity)
+        list->quads[list->count] = *quad;
+    list->count++;
+}
+
+static bool depth_precedes(const tl_quad *a, const tl_quad *b) {
+    return a->depth < b->depth || (a->depth == b->depth && a->order < b->order);
+}
+
+/* Shell sort: it needs no memory, unlike qsort, and is quick on layers that come nearly sorted. */
+void tl_i_sort_quads(tl_quad *quads, size_t count) {
+    for (size_t gap = count; gap > 1;) {
+        gap = gap / 3 | 1;
+        for (size_t i = gap; i < count; i++) {
+            if (!depth_precedes(&quads[i], &quads[i - gap]))
+                continue;
+            const tl_quad moved = quads[i];
+            size_t hole = i;
+            for (; hole >= gap && depth_precedes(&moved, &quads[hole - gap]); hole -= gap)
+                quads[hole] = quads[hole - gap];
+            quads[hole] = moved;
+        }
+    }
+}
+
+size_t tl_draw_sorted(const tl_level *level, const tl_view *view, tl_quad *quads, size_t capacity) {
+    depth_list list = {quads, 0, capacity};
+    tl_draw(level, view, depth_collect, &list);
+    if (list.count <= capacity)
+        tl_i_sort_quads(quads, list.count);
+    return list.count;
+}
+
+double tl_depth(const tl_level *level, tl_point world) {
+    return tl_apply(&level->to_map, world).y;
+}

@@ -1,0 +1,165 @@
+/* Chooses the layers that a view shows, and draws each by its kind. */
+#include "internal.h"
+
+#include <string.h>
+
+static tl_color scene_tint(tl_color tint) {
+    return tint.r | tint.g | tint.b | tint.a ? tint : tl_i_color(0xFFFFFFFFu);
+}
+
+static tl_color scene_fade(tl_color color, float opacity) {
+    color.a = opacity >= 1 ? color.a : opacity > 0 ? (uint8_t)((float)color.a * opacity + 0.5f) : 0;
+    return color;
+}
+
+static void scene_aim(tl_i_scene *scene, const tl_appearance *look) {
+    const tl_view *view = scene->view;
+    const tl_transform from_map = tl_i_map_to_screen(scene->level, view, look->parallax);
+    const tl_transform shift = tl_i_translation(look->offset.x, look->offset.y);
+    scene->to_screen = tl_i_compose(&from_map, &shift);
+    const tl_transform from_screen = tl_i_invert(&scene->to_screen);
+    scene->visible = tl_i_picture_box(&from_screen, view->width, view->height);
+    scene->offset_y = look->offset.y;
+    scene->color = scene_fade(tl_i_multiply(look->tint, scene_tint(view->tint)), look->opacity);
+}
+
+tl_i_scene tl_i_first_scene(const tl_level *level, const tl_view *view) {
+    tl_i_scene scene;
+    memset(&scene, 0, sizeof scene);
+    scene.level = level;
+    scene.view = view;
+    scene.record = tl_i_layer(level, 0);
+    return scene;
+}
+
+static bool scene_is_chosen(tl_i_scene *scene) {
+    const tl_view *view = scene->view;
+    const uint32_t flags = scene->record->flags;
+    scene->past_sorted = scene->past_sorted || flags & TL_LAYER_Y_SORT;
+    const tl_pass pass = flags & TL_LAYER_Y_SORT ? TL_PASS_SORTED
+                         : scene->past_sorted    ? TL_PASS_FRONT
+                                                 : TL_PASS_BEHIND;
+    return scene->layer >= view->first_layer && (!view->pass || view->pass == pass) &&
+           !(flags & TL_LAYER_NO_DRAW) && scene->record->kind != TL_GROUP_LAYER;
+}
+
+bool tl_i_next_scene(tl_i_scene *scene) {
+    const tl_level *level = scene->level;
+    const tl_view *view = scene->view;
+    uint64_t last = (uint64_t)view->last_layer + tl_i_layer(level, view->last_layer)->descendants;
+    if (last == 0 || last > level->layer_count)
+        last = level->layer_count;
+    while (scene->layer < last && view->width > 0 && view->height > 0) {
+        scene->record = tl_i_layer(level, ++scene->layer);
+        if (!scene_is_chosen(scene))
+            continue;
+        const tl_appearance look = tl_i_appearance(level, scene->layer, view);
+        scene_aim(scene, &look);
+        if (look.visible && scene->color.a && scene->visible.left < scene->visible.right)
+            return true;
+    }
+    return false;
+}
+
+static void scene_draw_object(const tl_i_scene *scene, tl_i_sink *sink, uint32_t index) {
+    const tl_level *level = scene->level;
+    const tl_object_record *object = TL_RECORD(level->file, objects, index);
+    tl_i_scene faded = *scene;
+    faded.color = scene_fade(scene->color, object->opacity);
+    if (!faded.color.a || !tl_i_object_visible(level, index))
+        return;
+    const tl_i_tile tile = tl_i_tile_of(level, object->gid), shown = tl_i_shown(level, &tile);
+    const tl_transform place = tl_i_object_tile(level, object, &shown);
+    tl_i_draw_art(&faded, sink, shown.art, shown.width, shown.height, &place,
+                  tl_i_project_object(level, object).y + scene->offset_y);
+}
+
+static void scene_draw_objects(const tl_i_scene *scene, tl_i_sink *sink) {
+    const tl_file *file = scene->level->file;
+    const tl_span nodes = TL_SPAN(file, nodes, scene->record->index);
+    for (uint64_t i = 0; i < nodes.count; i++) {
+        const tl_node_record *node = TL_RECORD(file, nodes, nodes.first + (uint32_t)i);
+        const tl_box bounds = {node->left, node->top, node->right, node->bottom};
+        if (!tl_i_overlap(&bounds, &scene->visible))
+            i += node->skip;
+        else if (!node->skip)
+            scene_draw_object(scene, sink, node->object);
+    }
+}
+
+/* The copies of an image along one axis. */
+typedef struct scene_copies {
+    double first, scale;
+    int32_t count;
+} scene_copies;
+
+static scene_copies scene_repeat(const tl_i_scene *scene, bool repeat, double size, double low,
+                                 double high) {
+    scene_copies copies = {0, 1, 1};
+    if (!repeat)
+        return copies;
+    /* Quads far smaller than a pixel show nothing that larger ones would not. */
+    const double quads = (high - low) / (size < TL_PIECE_SIZE ? size : (double)TL_PIECE_SIZE);
+    const double excess = quads / ((double)scene->view->width + scene->view->height);
+    copies.scale = excess > 1 ? ceil(excess) : 1;
+    size *= copies.scale;
+    copies.first = floor(low / size);
+    copies.count = tl_i_floor(ceil(high / size) - copies.first);
+    return copies;
+}
+
+static void scene_draw_image(const tl_i_scene *scene, tl_i_sink *sink) {
+    const tl_layer_record *layer = scene->record;
+    const tl_box *seen = &scene->visible;
+    const int32_t width = layer->tile_width, height = layer->tile_height;
+    if (!layer->art || width <= 0 || height <= 0)
+        return;
+    const scene_copies across =
+        scene_repeat(scene, layer->flags & TL_LAYER_REPEAT_X, width, seen->left, seen->right);
+    const scene_copies down =
+        scene_repeat(scene, layer->flags & TL_LAYER_REPEAT_Y, height, seen->top, seen->bottom);
+    tl_transform place = {across.scale, 0, 0, down.scale, 0, 0};
+    for (int32_t row = 0; row < down.count; row++) {
+        for (int32_t column = 0; column < across.count; column++) {
+            place.x = (across.first + column) * width * across.scale;
+            place.y = (down.first + row) * height * down.scale;
+            tl_i_draw_art(scene, sink, layer->art, width, height, &place, scene->offset_y + height);
+        }
+    }
+}
+
+void tl_i_draw_scene(const tl_i_scene *scene, tl_i_sink *sink) {
+    if (scene->record->kind == TL_TILE_LAYER)
+        tl_i_draw_cells(scene, sink);
+    else if (scene->record->kind == TL_OBJECT_LAYER)
+        scene_draw_objects(scene, sink);
+    else if (scene->record->kind == TL_IMAGE_LAYER)
+        scene_draw_image(scene, sink);
+}
+
+void tl_draw(const tl_level *level, const tl_view *view, tl_quad_fn *emit, void *user) {
+    tl_i_sink sink = {emit, user, 0};
+    for (tl_i_scene scene = tl_i_first_scene(level, view); tl_i_next_scene(&scene);)
+        tl_i_draw_scene(&scene, &sink);
+}
+
+tl_color tl_background(const tl_level *level, const tl_view *view) {
+    const bool shown = !view->no_background && view->first_layer <= 1 &&
+                       view->pass <= TL_PASS_BEHIND && level->map.flags & TL_MAP_HAS_BACKGROUND;
+    return tl_i_multiply(tl_i_color(shown ? level->map.background : 0), scene_tint(view->tint));
+}
+
+void tl_draw_sprite(const tl_level *level, const tl_view *view, const tl_sprite *sprite,
+                    tl_quad_fn *emit, void *user) {
+    const tl_appearance look = {true, 1, scene_tint(sprite->tint), {0, 0}, {1, 1}};
+    tl_i_scene scene = tl_i_first_scene(level, view);
+    scene_aim(&scene, &look);
+    const tl_i_tile tile = tl_i_tile_of(level, sprite->gid), shown = tl_i_shown(level, &tile);
+    const tl_point size = {sprite->width != 0 ? sprite->width : tile.width,
+                           sprite->height != 0 ? sprite->height : tile.height};
+    const tl_point position = tl_apply(&level->to_map, tl_i_point(sprite->x, sprite->y));
+    const tl_transform place = tl_i_stand_tile(level, &shown, sprite->gid, size, sprite->anchor,
+                                               position, sprite->rotation);
+    tl_i_sink sink = {emit, user, 0};
+    tl_i_draw_art(&scene, &sink, shown.art, shown.width, shown.height, &place, position.y);
+}

@@ -1,0 +1,102 @@
+/* Errors, memory, and checked reads of a file's strings, spans and indexes. */
+#include "internal.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const uint32_t tl_i_zeros[64] = {0};
+
+bool tl_i_fail(tl_error *error, tl_status status, const char *what, const char *detail) {
+    if (error) {
+        error->status = status;
+        (void)snprintf(error->message, sizeof error->message, detail ? "%s: %s" : "%s", what,
+                       detail);
+    }
+    return false;
+}
+
+void *tl_i_resize(const tl_allocator *allocator, void *memory, size_t size) {
+    if (!memory && size == 0)
+        return NULL;
+    if (allocator->resize)
+        return allocator->resize(allocator->user, memory, size);
+    if (size)
+        return realloc(memory, size);
+    free(memory);
+    return NULL;
+}
+
+void *tl_i_allocate(const tl_allocator *allocator, size_t size, tl_error *error) {
+    void *memory = tl_i_resize(allocator, NULL, size);
+    if (memory)
+        return memset(memory, 0, size);
+    tl_i_fail(error, TL_ERROR_MEMORY, "out of memory", NULL);
+    return NULL;
+}
+
+tl_span tl_i_span(const tl_file *file, tl_i_section_id id, tl_span span) {
+    if ((uint64_t)span.first + span.count > file->sections[id].count)
+        span.first = span.count = 0;
+    return span;
+}
+
+const char *tl_i_string(const tl_file *file, uint32_t offset) {
+    return TL_RECORD(file, strings, offset);
+}
+
+tl_color tl_i_color(uint32_t argb) {
+    const tl_color color = {(uint8_t)(argb >> 16), (uint8_t)(argb >> 8), (uint8_t)argb,
+                            (uint8_t)(argb >> 24)};
+    return color;
+}
+
+tl_image tl_i_image(const tl_file *file, uint32_t number) {
+    const tl_image_record *record = TL_RECORD(file, images, number - 1);
+    const tl_image image = {tl_i_string(file, record->path),
+                            tl_i_string(file, record->authored_path), record->width, record->height,
+                            tl_i_color(record->color_key)};
+    return image;
+}
+
+/* Compares a record's first word with the key. */
+static int base_order(const tl_file *file, const void *record, const char *text, uint32_t number) {
+    const uint32_t key = *(const uint32_t *)record;
+    return text ? strcmp(tl_i_string(file, key), text) : (key > number) - (key < number);
+}
+
+uint32_t tl_i_bound(const tl_file *file, tl_i_section_id id, tl_span span, const char *text,
+                    uint32_t number, bool past) {
+    span = tl_i_span(file, id, span);
+    uint32_t low = span.first, high = span.first + span.count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (base_order(file, tl_i_record(file, id, middle), text, number) < (int)past)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+tl_span tl_i_find(const tl_file *file, tl_i_section_id id, tl_span span, const char *text,
+                  uint32_t number) {
+    tl_span found = {tl_i_bound(file, id, span, text, number, false), 0};
+    const uint32_t end = tl_i_bound(file, id, span, text, number, true);
+    found.count = end > found.first ? end - found.first : 0;
+    return found;
+}
+
+uint32_t tl_i_find_first(const tl_file *file, tl_i_section_id id, tl_span span, const char *text,
+                         uint32_t number) {
+    span = tl_i_span(file, id, span);
+    const uint32_t index = tl_i_bound(file, id, span, text, number, false);
+    const bool found = index < span.first + span.count &&
+                       base_order(file, tl_i_record(file, id, index), text, number) == 0;
+    return found ? index : TL_I_NONE;
+}
+
+uint32_t tl_i_look_up(const tl_file *file, tl_span keys, const char *text, uint32_t number) {
+    return TL_RECORD(file, keys, tl_i_find_first(file, tl_i_section_keys, keys, text, number))
+        ->value;
+}

@@ -1,0 +1,95 @@
+/* Reads cells, one at a time or in a walk. */
+#include "internal.h"
+
+#include <string.h>
+
+static int64_t cell_least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+tl_rect tl_i_intersect(tl_rect a, tl_rect b) {
+    tl_rect both = {a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, 0, 0};
+    const int64_t width = cell_least((int64_t)a.x + a.width, (int64_t)b.x + b.width) - both.x;
+    const int64_t height = cell_least((int64_t)a.y + a.height, (int64_t)b.y + b.height) - both.y;
+    if (width > 0 && height > 0) {
+        both.width = (int32_t)width;
+        both.height = (int32_t)height;
+    }
+    return both;
+}
+
+tl_rect tl_i_chunks_of(tl_rect cells) {
+    tl_rect chunks = {tl_i_chunk_of(cells.x), tl_i_chunk_of(cells.y), 0, 0};
+    if (cells.width > 0 && cells.height > 0) {
+        const int64_t round_up = TL_CHUNK_SIZE - 1;
+        chunks.width = (int32_t)(((cells.x & round_up) + cells.width + round_up) / TL_CHUNK_SIZE);
+        chunks.height = (int32_t)(((cells.y & round_up) + cells.height + round_up) / TL_CHUNK_SIZE);
+    }
+    return chunks;
+}
+
+void tl_i_unpack_chunk(const tl_i_chunk *chunk, uint32_t gids[TL_CHUNK_CELLS]) {
+    const tl_i_chunk copy = *chunk; /* which the stores cannot alias */
+    for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++)
+        gids[i] = tl_i_chunk_gid(&copy, i);
+}
+
+uint32_t tl_gid_at(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
+    const tl_i_chunk chunk = tl_i_chunk_at(level, layer, tl_i_chunk_of(x), tl_i_chunk_of(y));
+    return tl_i_chunk_gid(&chunk, tl_i_cell_index(x, y));
+}
+
+tl_walk tl_walk_cells(const tl_level *level, tl_layer layer, tl_rect area) {
+    tl_walk walk;
+    memset(&walk, 0, sizeof walk);
+    walk.level = level;
+    walk.layer = layer;
+    walk.area = tl_i_intersect(area, tl_i_layer_cells(tl_i_layer(level, layer)));
+    walk.chunk.x = walk.chunk.y = INT32_MIN;
+    walk.next = TL_CHUNK_CELLS;
+    return walk;
+}
+
+static bool cell_enter_chunk(tl_walk *walk) {
+    tl_cell at = {walk->chunk.x + 1, walk->chunk.y};
+    if (!tl_i_seek_chunk(walk->level, walk->layer, tl_i_chunks_of(walk->area), &at))
+        return false;
+    const tl_i_chunk chunk = tl_i_chunk_at(walk->level, walk->layer, at.x, at.y);
+    tl_i_unpack_chunk(&chunk, walk->gids);
+    walk->chunk = at;
+    walk->next = 0;
+    return true;
+}
+
+static void cell_name_tile(tl_walk *walk, uint32_t gid) {
+    const uint32_t plain = gid & TL_GID_MASK;
+    if (plain - walk->first_gid >= walk->gid_count) {
+        const tl_span refs = walk->level->map.tilesets;
+        const uint32_t index = tl_i_ref_of(walk->level, gid);
+        const tl_tileset_ref_record *ref = TL_RECORD(walk->level->file, tileset_refs, index);
+        const bool last = index - refs.first + 1 >= refs.count;
+        const uint32_t end =
+            last ? TL_GID_MASK : TL_RECORD(walk->level->file, tileset_refs, index + 1)->first_gid;
+        walk->tileset = ref->number;
+        walk->first_gid = ref->first_gid;
+        walk->gid_count = index == TL_I_NONE ? 0 : end - ref->first_gid;
+    }
+    walk->gid = gid;
+    walk->id = plain - walk->first_gid;
+}
+
+bool tl_next_cell(tl_walk *walk) {
+    while (walk->next < TL_CHUNK_CELLS || cell_enter_chunk(walk)) {
+        const uint32_t index = walk->next++, gid = walk->gids[index];
+        if (!(gid & TL_GID_MASK))
+            continue;
+        walk->x = walk->chunk.x * TL_CHUNK_SIZE + (int32_t)(index % TL_CHUNK_SIZE);
+        walk->y = walk->chunk.y * TL_CHUNK_SIZE + (int32_t)(index / TL_CHUNK_SIZE);
+        if ((uint32_t)(walk->x - walk->area.x) < (uint32_t)walk->area.width &&
+            (uint32_t)(walk->y - walk->area.y) < (uint32_t)walk->area.height) {
+            cell_name_tile(walk, gid);
+            return true;
+        }
+    }
+    return false;
+}

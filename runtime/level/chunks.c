@@ -1,0 +1,148 @@
+/* Finds a layer's chunks, in the file and in the overlay of edits. */
+#include "internal.h"
+
+uint32_t tl_i_chunk_hash(int32_t x, int32_t y, uint32_t seed) {
+    uint32_t hash = ((uint32_t)x ^ seed) * 0x9E3779B1u;
+    hash = (hash ^ hash >> 15 ^ (uint32_t)y) * 0x85EBCA6Bu;
+    return hash ^ hash >> 16;
+}
+
+static tl_i_chunk chunk_packed(const tl_file *file, uint32_t first) {
+    tl_i_chunk chunk = {NULL, NULL, 0, 0, 0};
+    const uint32_t *words = TL_RECORD(file, cells, first);
+    const uint32_t count = words[0];
+    if (count - 1 >= TL_CHUNK_CELLS)
+        return chunk;
+    while (1u << chunk.bits < count)
+        chunk.bits++;
+    if (2 + count + chunk.bits * (TL_CHUNK_CELLS / 32) <= TL_COUNT(file, cells) - first) {
+        chunk.gids = words + 1;
+        chunk.indices = (const uint8_t *)(chunk.gids + count);
+        chunk.count = count;
+    }
+    return chunk;
+}
+
+tl_i_chunk tl_i_file_chunk(const tl_file *file, const tl_layer_record *layer, int32_t x,
+                           int32_t y) {
+    const tl_i_chunk empty = {NULL, NULL, 0, 0, 0};
+    if (layer->kind != TL_TILE_LAYER || layer->index.count == 0)
+        return empty;
+    const uint32_t hash = tl_i_chunk_hash(x, y, layer->seed);
+    for (uint32_t probe = 0; probe < TL_CHUNK_MAX_PROBES; probe++) {
+        const uint32_t slot = (hash + probe) & (layer->index.count - 1);
+        const uint32_t number = *TL_RECORD(file, lists, layer->index.first + slot);
+        if (number == 0)
+            break;
+        const tl_chunk_record *record = TL_RECORD(file, chunks, layer->items.first + number - 1);
+        if (record->x == x && record->y == y)
+            return chunk_packed(file, record->cells);
+    }
+    return empty;
+}
+
+/* Both kinds of chunk begin with x and y, and are sorted by y then x. */
+typedef struct chunk_list {
+    const uint8_t *bytes;
+    uint32_t count, stride;
+} chunk_list;
+
+static tl_cell chunk_position(const chunk_list *list, uint32_t index) {
+    const int32_t *pair = (const int32_t *)(list->bytes + (size_t)index * list->stride);
+    const tl_cell position = {pair[0], pair[1]};
+    return position;
+}
+
+static bool chunk_precedes(tl_cell a, tl_cell b) {
+    return a.y < b.y || (a.y == b.y && a.x < b.x);
+}
+
+static uint32_t chunk_bound(const chunk_list *list, tl_cell at) {
+    uint32_t low = 0, high = list->count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (chunk_precedes(chunk_position(list, middle), at))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static chunk_list chunk_edited_list(const tl_i_edited_layer *layer) {
+    const chunk_list list = {(const uint8_t *)layer->chunks, layer->chunk_count,
+                             sizeof *layer->chunks};
+    return list;
+}
+
+uint32_t tl_i_edited_bound(const tl_i_edited_layer *layer, int32_t x, int32_t y) {
+    const chunk_list list = chunk_edited_list(layer);
+    const tl_cell at = {x, y};
+    return chunk_bound(&list, at);
+}
+
+tl_i_chunk tl_i_chunk_at(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
+    if (level->overlay && layer - 1 < level->layer_count) {
+        const tl_i_edited_layer *edited = &level->overlay->layers[layer - 1];
+        const uint32_t index = tl_i_edited_bound(edited, x, y);
+        const tl_i_edited_chunk *found =
+            index < edited->chunk_count ? &edited->chunks[index] : NULL;
+        if (found && found->x == x && found->y == y) {
+            const tl_i_chunk chunk = {found->gids, NULL, found->gids ? TL_CHUNK_CELLS + 0u : 0u, 0,
+                                      found->stamp};
+            return chunk;
+        }
+    }
+    return tl_i_file_chunk(level->file, tl_i_layer(level, layer), x, y);
+}
+
+/* Moves `at` to the nearest chunk of either list in one direction, itself included. The search
+ * never goes backwards, even in a list that is out of order. */
+static bool chunk_nearest(const chunk_list lists[2], tl_cell *at, int32_t step) {
+    const tl_cell from = {at->x + (step < 0), at->y};
+    bool found = false;
+    for (int i = 0; i < 2; i++) {
+        const uint32_t index = chunk_bound(&lists[i], from) - (step < 0);
+        if (index >= lists[i].count)
+            continue;
+        const tl_cell position = chunk_position(&lists[i], index);
+        if (!found || chunk_precedes(position, *at) == (step > 0))
+            *at = position;
+        found = true;
+    }
+    return found;
+}
+
+bool tl_i_step_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at,
+                     int32_t step) {
+    const tl_layer_record *record = tl_i_layer(level, layer);
+    if (record->kind != TL_TILE_LAYER || area.width <= 0 || area.height <= 0)
+        return false;
+    const tl_span span = TL_SPAN(level->file, chunks, record->items);
+    chunk_list lists[2] = {{(const uint8_t *)TL_RECORD(level->file, chunks, span.first), span.count,
+                            level->file->sections[tl_i_section_chunks].stride},
+                           {NULL, 0, 0}};
+    if (level->overlay)
+        lists[1] = chunk_edited_list(&level->overlay->layers[layer - 1]);
+    const tl_cell start = {step > 0 ? area.x : area.x + area.width - 1,
+                           step > 0 ? area.y : area.y + area.height - 1};
+    for (bool on_chunk = false;;) {
+        const int64_t across = ((int64_t)at->x - start.x) * step;
+        const int64_t down = ((int64_t)at->y - start.y) * step;
+        if (down >= area.height)
+            return false;
+        if (down < 0 || across < 0 || across >= area.width) {
+            at->y = down < 0 ? start.y : at->y + (across < 0 ? 0 : step);
+            at->x = start.x;
+            on_chunk = false;
+        } else if (on_chunk) {
+            return true;
+        } else if (!(on_chunk = chunk_nearest(lists, at, step))) {
+            return false;
+        }
+    }
+}
+
+bool tl_i_seek_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at) {
+    return tl_i_step_chunk(level, layer, area, at, 1);
+}

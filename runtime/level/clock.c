@@ -1,0 +1,62 @@
+/* The clock, and the frame that an animated tile shows. */
+#include "internal.h"
+
+#include <math.h>
+
+/* Whole milliseconds are counted exactly, so rounding never grows with the time played. */
+static void clock_add(tl_level *level, double seconds) {
+    const double limit = 4e15, sum = level->fraction + seconds * 1000;
+    if (!(fabs(sum) < limit))
+        return;
+    const double whole = floor(sum);
+    level->fraction = sum - whole;
+    level->milliseconds += (int64_t)whole;
+    if (level->milliseconds < 0 || level->milliseconds > (int64_t)limit) {
+        level->milliseconds = 0;
+        level->fraction = 0;
+    }
+}
+
+void tl_advance(tl_level *level, double seconds) {
+    clock_add(level, seconds * level->speed);
+}
+
+void tl_set_time(tl_level *level, double seconds) {
+    level->milliseconds = 0;
+    level->fraction = 0;
+    clock_add(level, seconds);
+}
+
+void tl_set_speed(tl_level *level, double speed) {
+    level->speed = speed;
+}
+
+double tl_time(const tl_level *level) {
+    return ((double)level->milliseconds + level->fraction) / 1000;
+}
+
+tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile) {
+    if (tile->record->frames.count == 0)
+        return *tile;
+    /* As in Tiled, a frame still shows at the very moment when it ends. A nanosecond's grace keeps
+     * that true of times such as 0.1 s, which a double cannot hold. */
+    uint64_t time = (uint64_t)level->milliseconds;
+    time -= time > 0 && level->fraction < 1e-6;
+    if (tile->record->period)
+        time %= tile->record->period;
+    const tl_span frames = TL_SPAN(level->file, frames, tile->record->frames);
+    uint32_t id = tile->id;
+    for (uint32_t i = 0; i < frames.count; i++) {
+        const tl_frame_record *frame = TL_RECORD(level->file, frames, frames.first + i);
+        id = frame->id;
+        if (frame->duration == 0 || time < frame->duration)
+            break;
+        time -= frame->duration;
+    }
+    return tl_i_tile_in(level->file, tile, id);
+}
+
+uint32_t tl_current_frame(const tl_level *level, uint32_t gid) {
+    const tl_i_tile tile = tl_i_tile_of(level, gid);
+    return gid - tile.id + tl_i_shown(level, &tile).id;
+}

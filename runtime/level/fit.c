@@ -1,0 +1,112 @@
+/* Where a tile's picture goes, in a cell or as an object. Drawing and collision both ask here. */
+#include "internal.h"
+
+static tl_point fit_scale(const tl_i_tile *shown, tl_point size) {
+    tl_point scale = {size.x / shown->width, size.y / shown->height};
+    if (shown->set->flags & TL_TILESET_KEEP_ASPECT)
+        scale.x = scale.y = scale.x < scale.y ? scale.x : scale.y;
+    return scale;
+}
+
+tl_point tl_i_tile_offset(const tl_i_tile *shown, tl_point size) {
+    if (shown->width <= 0 || shown->height <= 0)
+        return tl_i_point(0, 0);
+    const tl_point scale = fit_scale(shown, size);
+    return tl_i_point(shown->set->offset_x * scale.x, shown->set->offset_y * scale.y);
+}
+
+tl_transform tl_i_fit_tile(const tl_level *level, const tl_i_tile *shown, uint32_t gid,
+                           tl_point size) {
+    tl_point scale = fit_scale(shown, size), center = tl_i_tile_offset(shown, size);
+    center.x += size.x / 2;
+    center.y -= size.y / 2;
+    bool mirror_x = gid & TL_FLIP_HORIZONTAL, mirror_y = gid & TL_FLIP_VERTICAL;
+    double degrees = 0;
+    if (level->map.orientation == TL_HEXAGONAL) {
+        degrees = (gid & TL_FLIP_DIAGONAL ? 60 : 0) + (gid & TL_TURN_120 ? 120 : 0);
+    } else if (gid & TL_FLIP_DIAGONAL) {
+        degrees = 90;
+        mirror_x = gid & TL_FLIP_VERTICAL;
+        mirror_y = !(gid & TL_FLIP_HORIZONTAL);
+        /* A turned oblong keeps its bottom left corner. */
+        center.x += (size.y - size.x) / 2;
+        center.y += (size.y - size.x) / 2;
+    }
+    scale = tl_i_point(mirror_x ? -scale.x : scale.x, mirror_y ? -scale.y : scale.y);
+    return tl_i_frame_at(center, degrees, scale,
+                         tl_i_point(shown->width / 2.0, shown->height / 2.0));
+}
+
+tl_point tl_i_cell_box(const tl_i_tile *tile, const tl_layer_record *layer) {
+    return tile->set->flags & TL_TILESET_GRID_SIZED
+               ? tl_i_point(layer->tile_width, layer->tile_height)
+               : tl_i_point(tile->width, tile->height);
+}
+
+tl_point tl_i_align(const tl_level *level, const tl_i_tile *tile, tl_alignment alignment,
+                    tl_point size) {
+    if (!alignment)
+        alignment = TL_I_ENUM(tl_alignment, tile->set->alignment, TL_ALIGN_BOTTOM_RIGHT);
+    if (!alignment)
+        alignment = level->map.orientation == TL_ISOMETRIC ? TL_ALIGN_BOTTOM : TL_ALIGN_BOTTOM_LEFT;
+    const int column = ((int)alignment - 1) % 3, row = ((int)alignment - 1) / 3;
+    return tl_i_point(-size.x * column / 2, size.y * (2 - row) / 2);
+}
+
+tl_transform tl_i_stand_tile(const tl_level *level, const tl_i_tile *shown, uint32_t gid,
+                             tl_point size, tl_alignment alignment, tl_point position,
+                             double degrees) {
+    const tl_point corner = tl_i_align(level, shown, alignment, size);
+    const tl_transform fitted = tl_i_fit_tile(level, shown, gid, size);
+    const tl_transform frame =
+        tl_i_frame_at(position, degrees, tl_i_point(1, 1), tl_i_point(-corner.x, -corner.y));
+    return tl_i_compose(&frame, &fitted);
+}
+
+tl_point tl_i_project_object(const tl_level *level, const tl_object_record *object) {
+    const tl_i_grid grid = tl_i_grid_of(level, 0);
+    const tl_transform projection = tl_i_object_projection(&grid);
+    return tl_apply(&projection, tl_i_point(object->x, object->y));
+}
+
+tl_transform tl_i_object_tile(const tl_level *level, const tl_object_record *object,
+                              const tl_i_tile *shown) {
+    return tl_i_stand_tile(level, shown, object->gid, tl_i_point(object->width, object->height),
+                           TL_ALIGN_UNSPECIFIED, tl_i_project_object(level, object),
+                           object->rotation);
+}
+
+static void fit_admit_frame(const tl_level *level, tl_layer_record *layer, uint32_t gid,
+                            const tl_i_tile *shown, tl_point size) {
+    if (shown->width <= 0 || shown->height <= 0)
+        return;
+    const tl_transform fitted = tl_i_fit_tile(level, shown, gid, size);
+    const tl_box box = tl_i_picture_box(&fitted, shown->width, shown->height);
+    const double width = layer->tile_width, height = layer->tile_height;
+    const bool on_cell = level->map.orientation == TL_ORTHOGONAL && shown->width == width &&
+                         shown->height == height && box.left == 0 && box.top == -height &&
+                         box.right == width && box.bottom == 0;
+    if (shown->art && (!on_cell || (shown->art & TL_ART_KIND) != TL_ART_SPRITE))
+        layer->flags |= TL_LAYER_IRREGULAR;
+    const int32_t edges[4] = {tl_i_floor(box.left), tl_i_floor(box.top), -tl_i_floor(-box.right),
+                              -tl_i_floor(-box.bottom)};
+    for (int i = 0; i < 4; i++) {
+        if (((float)edges[i] < layer->reach[i]) == (i < 2))
+            layer->reach[i] = (float)edges[i];
+    }
+}
+
+void tl_i_admit_gid(const tl_level *level, tl_layer_record *layer, uint32_t gid) {
+    const tl_i_tile tile = tl_i_tile_of(level, gid);
+    const tl_point size = tl_i_cell_box(&tile, layer);
+    const tl_span frames = TL_SPAN(level->file, frames, tile.record->frames);
+    if (frames.count)
+        layer->flags |= TL_LAYER_ANIMATED;
+    else
+        fit_admit_frame(level, layer, gid, &tile, size);
+    for (uint32_t i = 0; i < frames.count; i++) {
+        const uint32_t id = TL_RECORD(level->file, frames, frames.first + i)->id;
+        const tl_i_tile frame = tl_i_tile_in(level->file, &tile, id);
+        fit_admit_frame(level, layer, gid, &frame, size);
+    }
+}

@@ -1,0 +1,120 @@
+/* A level's life: opening, reloading and closing, and the feed of its changes. */
+#include "internal.h"
+
+#include <string.h>
+
+static void level_bind(tl_level *level, const tl_file *file, uint32_t map_index) {
+    level->file = file;
+    level->map_index = map_index;
+    level->map = *TL_RECORD(file, maps, map_index);
+    level->map.layers = TL_SPAN(file, layers, level->map.layers);
+    level->map.tilesets = TL_SPAN(file, tileset_refs, level->map.tilesets);
+    level->map.objects = TL_SPAN(file, objects, level->map.objects);
+    level->layer_count = level->map.layers.count;
+}
+
+void tl_i_level_init(tl_level *level, const tl_file *file, uint32_t map_index) {
+    memset(level, 0, sizeof *level);
+    level_bind(level, file, map_index);
+    level->speed = 1;
+    level->to_world = level->to_map = tl_i_translation(0, 0);
+}
+
+static bool level_find_map(const tl_file *file, const char *name, uint32_t *index,
+                           tl_error *error) {
+    *index = 0;
+    if (name) {
+        const tl_span all = {0, TL_COUNT(file, map_names)};
+        const uint32_t key = tl_i_find_first(file, tl_i_section_map_names, all, name, 0);
+        *index = TL_RECORD(file, map_names, key)->value - 1;
+    }
+    return *index < TL_COUNT(file, maps) ||
+           tl_i_fail(error, TL_ERROR_NOT_FOUND, "the file has no such map", name);
+}
+
+tl_level *tl_level_open(const tl_file *file, const char *map, tl_error *error) {
+    uint32_t index;
+    if (!file || !level_find_map(file, map, &index, error))
+        return NULL;
+    tl_level *level = (tl_level *)tl_i_allocate(&file->allocator, sizeof *level, error);
+    if (level)
+        tl_i_level_init(level, file, index);
+    return level;
+}
+
+tl_level *tl_open(const char *path, tl_error *error) {
+    const tl_file_desc desc = {path, NULL, 0, false, {NULL, NULL}};
+    tl_file *file = tl_file_open(&desc, error);
+    tl_level *level = tl_level_open(file, NULL, error);
+    if (level)
+        level->owned_file = file;
+    else
+        tl_file_close(file);
+    return level;
+}
+
+static void level_unbind(tl_level *level) {
+    if (level->overlay)
+        level->overlay->release(level);
+    level->overlay = NULL;
+    tl_file_close(level->owned_file);
+}
+
+void tl_close(tl_level *level) {
+    if (!level)
+        return;
+    const tl_allocator allocator = level->file->allocator;
+    level_unbind(level);
+    tl_i_resize(&allocator, level, 0);
+}
+
+static bool level_is_current(const tl_level *level, const char *path) {
+    tl_file head;
+    memset(&head, 0, sizeof head);
+    head.allocator = level->file->allocator;
+    const bool same = tl_i_load(&head, path, true, sizeof(tl_header_record), NULL) &&
+                      head.size == sizeof(tl_header_record) &&
+                      tl_i_checksum(head.bytes) == level->file->checksum;
+    tl_i_unload(&head);
+    return same;
+}
+
+tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error) {
+    if (level_is_current(level, path))
+        return TL_RELOAD_UNCHANGED;
+    const tl_file_desc desc = {path, NULL, 0, true, level->file->allocator};
+    tl_file *file = tl_file_open(&desc, error);
+    const char *name = tl_i_string(level->file, level->map.name);
+    const bool alone = file && TL_COUNT(file, maps) == 1 && TL_COUNT(level->file, maps) == 1;
+    uint32_t index;
+    if (!file || !level_find_map(file, alone ? NULL : name, &index, error)) {
+        tl_file_close(file);
+        return TL_RELOAD_FAILED;
+    }
+    level_unbind(level);
+    level_bind(level, file, index);
+    level->owned_file = file;
+    level->feed_start = ++level->revision;
+    return TL_RELOAD_DONE;
+}
+
+const tl_file *tl_file_of(const tl_level *level) {
+    return level->file;
+}
+
+uint64_t tl_revision(const tl_level *level) {
+    return level->revision;
+}
+
+bool tl_next_change(const tl_level *level, uint64_t *revision, tl_change *change) {
+    if (*revision == level->revision)
+        return false;
+    if (level->overlay && *revision >= level->feed_start &&
+        level->revision - *revision <= TL_I_FEED_LENGTH) {
+        *change = level->overlay->feed[(*revision)++ % TL_I_FEED_LENGTH];
+    } else {
+        memset(change, 0, sizeof *change);
+        *revision = level->revision;
+    }
+    return true;
+}

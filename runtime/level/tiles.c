@@ -1,0 +1,171 @@
+/* From a gid to its tileset and tile. */
+#include "internal.h"
+
+static const tl_tileset_ref_record *const tile_no_ref = (const tl_tileset_ref_record *)tl_i_zeros;
+
+const tl_tileset_ref_record *tl_i_tileset_ref(const tl_level *level, uint32_t number) {
+    const tl_span refs = level->map.tilesets;
+    if (number - 1 >= refs.count)
+        return tile_no_ref;
+    const uint32_t listed = TL_RECORD(level->file, tileset_refs, refs.first + number - 1)->listed;
+    return TL_RECORD(level->file, tileset_refs, refs.first + listed);
+}
+
+uint32_t tl_i_ref_of(const tl_level *level, uint32_t gid) {
+    const tl_span refs = level->map.tilesets;
+    const uint32_t past =
+        tl_i_bound(level->file, tl_i_section_tileset_refs, refs, NULL, gid & TL_GID_MASK, true);
+    return past > refs.first ? past - 1 : TL_I_NONE;
+}
+
+static const tl_tileset_record *tile_set_of(const tl_file *file, const tl_tileset_ref_record *ref) {
+    return TL_RECORD(file, tilesets, ref->number ? ref->tileset : TL_I_NONE);
+}
+
+tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t id) {
+    const tl_tileset_record *set = sibling->set;
+    tl_i_tile tile = {set, NULL, sibling->tileset, id, 0, set->tile_width, set->tile_height, true};
+    uint32_t index = TL_I_NONE;
+    if (id >= set->entries.count)
+        index = tl_i_find_first(file, tl_i_section_tiles, set->tiles, NULL, id);
+    else if (((tile.art = *TL_RECORD(file, lists, set->entries.first + id)) & TL_ART_KIND) ==
+             TL_ART_TILE)
+        index = set->tiles.first + (tile.art & ~TL_ART_KIND);
+    tile.record = TL_RECORD(file, tiles, index);
+    if (index == TL_I_NONE) {
+        tile.exists = id < set->sheet_count;
+    } else {
+        tile.art = tile.record->art;
+        tile.width = tile.record->width;
+        tile.height = tile.record->height;
+    }
+    return tile;
+}
+
+static tl_i_tile tile_through(const tl_file *file, const tl_tileset_ref_record *ref, uint32_t id) {
+    const tl_i_tile sibling = {tile_set_of(file, ref), NULL, ref->number, 0, 0, 0, 0, false};
+    return tl_i_tile_in(file, &sibling, id);
+}
+
+tl_i_tile tl_i_tile_of(const tl_level *level, uint32_t gid) {
+    const tl_tileset_ref_record *ref =
+        TL_RECORD(level->file, tileset_refs, tl_i_ref_of(level, gid));
+    return tile_through(level->file, ref, (gid & TL_GID_MASK) - ref->first_gid);
+}
+
+tl_i_tile tl_i_tile_numbered(const tl_level *level, uint32_t tileset, uint32_t id) {
+    return tile_through(level->file, tl_i_tileset_ref(level, tileset), id);
+}
+
+/* The records of the tiles that are not on the sheet. */
+static tl_span tile_extras(const tl_file *file, const tl_tileset_record *set) {
+    const tl_span all = TL_SPAN(file, tiles, set->tiles);
+    const uint32_t first = tl_i_bound(file, tl_i_section_tiles, all, NULL, set->sheet_count, false);
+    const tl_span extras = {first, all.first + all.count - first};
+    return extras;
+}
+
+uint32_t tl_tileset_count(const tl_level *level) {
+    return level->map.tilesets.count;
+}
+
+tl_tileset tl_tileset_get(const tl_level *level, uint32_t number) {
+    const tl_file *file = level->file;
+    const tl_tileset_ref_record *ref = tl_i_tileset_ref(level, number);
+    const tl_tileset_record *record = tile_set_of(file, ref);
+    tl_tileset set;
+    set.number = ref->number;
+    set.first_gid = ref->first_gid;
+    set.name = tl_i_string(file, record->name);
+    set.class_name = tl_i_string(file, record->class_name);
+    set.path = tl_i_string(file, record->path);
+    set.props = tl_i_props(file, record->properties);
+    set.tile_count = record->sheet_count + tile_extras(file, record).count;
+    set.tile_width = record->tile_width;
+    set.tile_height = record->tile_height;
+    set.margin = record->margin;
+    set.spacing = record->spacing;
+    set.columns = record->columns;
+    set.offset_x = record->offset_x;
+    set.offset_y = record->offset_y;
+    set.grid_width = record->grid_width;
+    set.grid_height = record->grid_height;
+    set.alignment = TL_I_ENUM(tl_alignment, record->alignment, TL_ALIGN_BOTTOM_RIGHT);
+    set.transformations = record->transformations;
+    set.collection = record->flags & TL_TILESET_COLLECTION;
+    set.drawn = !(record->flags & TL_TILESET_NO_DRAW);
+    set.grid_sized = record->flags & TL_TILESET_GRID_SIZED;
+    set.keep_aspect = record->flags & TL_TILESET_KEEP_ASPECT;
+    set.isometric_grid = record->flags & TL_TILESET_ISOMETRIC_GRID;
+    set.has_background = record->flags & TL_TILESET_HAS_BACKGROUND;
+    set.background = tl_i_color(record->background);
+    set.image = tl_i_image(file, record->image);
+    set.wang_set_count = TL_SPAN(file, wang_sets, record->wang_sets).count;
+    return set;
+}
+
+tl_tileset tl_tileset_named(const tl_level *level, const char *name) {
+    return tl_tileset_get(level, tl_i_look_up(level->file, level->map.tileset_names, name, 0));
+}
+
+static int32_t tile_sheet_position(const tl_tileset_record *set, uint32_t place, int32_t size) {
+    return (int32_t)((uint32_t)set->margin + place * ((uint32_t)size + (uint32_t)set->spacing));
+}
+
+static tl_tile tile_describe(const tl_level *level, tl_i_tile found) {
+    if (!found.exists)
+        found = tl_i_tile_numbered(level, 0, 0);
+    const tl_file *file = level->file;
+    const tl_tile_record *record = found.record;
+    const tl_tileset_ref_record *ref = tl_i_tileset_ref(level, found.tileset);
+    const uint32_t gid = ref->first_gid + found.id, columns = (uint32_t)found.set->columns;
+    const bool has_record = (const void *)record != tl_i_zeros;
+    tl_tile tile;
+    tile.tileset = found.tileset;
+    tile.id = found.id;
+    tile.gid = TL_RECORD(file, tileset_refs, tl_i_ref_of(level, gid)) == ref ? gid : 0;
+    tile.class_name = tl_i_string(file, record->class_name);
+    tile.props = tl_i_props(file, record->properties);
+    tile.image = tl_i_image(file, record->image);
+    tile.source.x = record->x;
+    tile.source.y = record->y;
+    if (found.id < found.set->sheet_count && columns) {
+        tile.source.x = tile_sheet_position(found.set, found.id % columns, found.width);
+        tile.source.y = tile_sheet_position(found.set, found.id / columns, found.height);
+    }
+    tile.source.width = found.width;
+    tile.source.height = found.height;
+    tile.probability = has_record ? record->probability : (float)found.exists;
+    tile.frame_count = TL_SPAN(file, frames, record->frames).count;
+    tile.has_shapes = record->group != 0;
+    tile.level = level;
+    return tile;
+}
+
+tl_tile tl_tile_of(const tl_level *level, uint32_t gid) {
+    return tile_describe(level, tl_i_tile_of(level, gid));
+}
+
+tl_tile tl_tile_at(const tl_level *level, uint32_t tileset, uint32_t index) {
+    const tl_tileset_record *set = tile_set_of(level->file, tl_i_tileset_ref(level, tileset));
+    uint32_t id = index;
+    if (index >= set->sheet_count) {
+        const tl_span extras = tile_extras(level->file, set);
+        index -= set->sheet_count;
+        id = TL_RECORD(level->file, tiles, extras.first + index)->id;
+        tileset = index < extras.count ? tileset : 0;
+    }
+    return tile_describe(level, tl_i_tile_numbered(level, tileset, id));
+}
+
+tl_frame tl_frame_at(const tl_tile *tile, uint32_t index) {
+    tl_frame frame = {0, 0};
+    if (index < tile->frame_count) {
+        const tl_i_tile found = tl_i_tile_numbered(tile->level, tile->tileset, tile->id);
+        const tl_frame_record *record =
+            TL_RECORD(tile->level->file, frames, found.record->frames.first + index);
+        frame.id = record->id;
+        frame.duration = record->duration;
+    }
+    return frame;
+}

@@ -1,0 +1,102 @@
+/* Points, boxes and affine transforms. */
+#include "internal.h"
+
+#include <math.h>
+
+tl_point tl_i_point(double x, double y) {
+    const tl_point point = {x, y};
+    return point;
+}
+
+tl_point tl_apply(const tl_transform *transform, tl_point point) {
+    return tl_i_point(transform->xx * point.x + transform->xy * point.y + transform->x,
+                      transform->yx * point.x + transform->yy * point.y + transform->y);
+}
+
+tl_transform tl_i_translation(double x, double y) {
+    const tl_transform moved = {1, 0, 0, 1, x, y};
+    return moved;
+}
+
+tl_transform tl_i_rotation(double degrees) {
+    double sine = 0, cosine = 1;
+    if (degrees != 0) {
+        sine = sin(degrees * (TL_I_PI / 180));
+        cosine = cos(degrees * (TL_I_PI / 180));
+        if (degrees / 90 == floor(degrees / 90)) {
+            sine = floor(sine + 0.5);
+            cosine = floor(cosine + 0.5);
+        }
+    }
+    const tl_transform turned = {cosine, sine, -sine, cosine, 0, 0};
+    return turned;
+}
+
+tl_transform tl_i_frame_at(tl_point origin, double degrees, tl_point scale, tl_point pivot) {
+    tl_transform frame = tl_i_rotation(degrees);
+    frame.xx *= scale.x;
+    frame.yx *= scale.x;
+    frame.xy *= scale.y;
+    frame.yy *= scale.y;
+    const tl_point turned = tl_apply(&frame, pivot);
+    frame.x = origin.x - turned.x;
+    frame.y = origin.y - turned.y;
+    return frame;
+}
+
+tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner) {
+    const tl_point origin = tl_apply(outer, tl_i_point(inner->x, inner->y));
+    const tl_transform both = {outer->xx * inner->xx + outer->xy * inner->yx,
+                               outer->yx * inner->xx + outer->yy * inner->yx,
+                               outer->xx * inner->xy + outer->xy * inner->yy,
+                               outer->yx * inner->xy + outer->yy * inner->yy,
+                               origin.x,
+                               origin.y};
+    return both;
+}
+
+tl_transform tl_i_invert(const tl_transform *transform) {
+    const double area = transform->xx * transform->yy - transform->xy * transform->yx;
+    tl_transform inverse = {transform->yy / area,
+                            -transform->yx / area,
+                            -transform->xy / area,
+                            transform->xx / area,
+                            0,
+                            0};
+    const tl_point origin = tl_apply(&inverse, tl_i_point(-transform->x, -transform->y));
+    inverse.x = origin.x;
+    inverse.y = origin.y;
+    return inverse;
+}
+
+void tl_i_enclose(tl_box *box, tl_point point) {
+    box->left = point.x < box->left ? point.x : box->left;
+    box->top = point.y < box->top ? point.y : box->top;
+    box->right = point.x > box->right ? point.x : box->right;
+    box->bottom = point.y > box->bottom ? point.y : box->bottom;
+}
+
+tl_point tl_i_box_corner(const tl_box *box, uint32_t corner) {
+    return tl_i_point((corner + 1) & 2 ? box->right : box->left,
+                      corner & 2 ? box->bottom : box->top);
+}
+
+tl_box tl_i_apply_box(const tl_transform *transform, tl_box box) {
+    tl_box around = TL_I_NO_BOX;
+    for (uint32_t corner = 0; corner < 4; corner++)
+        tl_i_enclose(&around, tl_apply(transform, tl_i_box_corner(&box, corner)));
+    return around;
+}
+
+tl_box tl_i_picture_box(const tl_transform *place, int32_t width, int32_t height) {
+    const tl_box picture = {0, 0, (double)width, (double)height};
+    return tl_i_apply_box(place, picture);
+}
+
+int32_t tl_i_floor(double value) {
+    const int32_t limit = TL_CELL_LIMIT + 2;
+    if (!(value > -limit && value < limit))
+        return value > 0 ? limit : -limit;
+    const int32_t whole = (int32_t)value;
+    return whole - (value < whole);
+}

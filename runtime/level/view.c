@@ -1,0 +1,96 @@
+/* Between cells, map pixels, the world and the screen. */
+#include "internal.h"
+
+static double view_or_one(double value) {
+    return value == 0 ? 1 : value;
+}
+
+void tl_place(tl_level *level, const tl_placement *placement) {
+    const double up = placement->y_up ? -1 : 1;
+    tl_point anchor = {0, 0};
+    if (placement->bottom_left) {
+        const tl_box bounds = tl_i_map_bounds(level);
+        anchor = tl_i_point(bounds.left, bounds.bottom);
+    }
+    const tl_point scale = {view_or_one(placement->scale_x), view_or_one(placement->scale_y) * up};
+    level->y_up = placement->y_up;
+    level->to_world = tl_i_frame_at(tl_i_point(placement->x, placement->y),
+                                    placement->rotation * up, scale, anchor);
+    level->to_map = tl_i_invert(&level->to_world);
+}
+
+tl_transform tl_map_to_world(const tl_level *level) {
+    return level->to_world;
+}
+
+tl_box tl_bounds(const tl_level *level) {
+    return tl_i_apply_box(&level->to_world, tl_i_map_bounds(level));
+}
+
+tl_transform tl_i_layer_to_world(const tl_level *level, tl_layer layer) {
+    const tl_point offset = tl_i_appearance(level, layer, NULL).offset;
+    const tl_transform shift = tl_i_translation(offset.x, offset.y);
+    return tl_i_compose(&level->to_world, &shift);
+}
+
+tl_point tl_cell_center(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
+    const tl_i_grid grid = tl_i_grid_of(level, layer);
+    const tl_transform to_world = tl_i_layer_to_world(level, layer);
+    return tl_apply(&to_world, tl_i_center(&grid, x, y));
+}
+
+tl_cell tl_cell_at(const tl_level *level, tl_layer layer, tl_point world) {
+    const tl_i_grid grid = tl_i_grid_of(level, layer);
+    const tl_point offset = tl_i_appearance(level, layer, NULL).offset;
+    const tl_point point = tl_apply(&level->to_map, world);
+    return tl_i_cell_at(&grid, tl_i_point(point.x - offset.x, point.y - offset.y));
+}
+
+uint32_t tl_cell_outline(const tl_level *level, tl_layer layer, int32_t x, int32_t y,
+                         tl_point corners[6]) {
+    const tl_i_grid grid = tl_i_grid_of(level, layer);
+    const tl_transform to_world = tl_i_layer_to_world(level, layer);
+    const uint32_t count = tl_i_corners(&grid, x, y, corners);
+    for (uint32_t i = 0; i < count; i++)
+        corners[i] = tl_apply(&to_world, corners[i]);
+    return count;
+}
+
+tl_transform tl_i_map_to_screen(const tl_level *level, const tl_view *view, tl_point parallax) {
+    const double zoom = view_or_one(view->zoom);
+    const tl_point camera = {view->x, view->y};
+    const tl_transform from_world =
+        tl_i_frame_at(tl_i_point(view->width >> 1, view->height >> 1), view->rotation,
+                      tl_i_point(zoom, level->y_up ? -zoom : zoom), camera);
+    const tl_transform from_map = tl_i_compose(&from_world, &level->to_world);
+    if (view->no_parallax)
+        return from_map;
+    const tl_point center = tl_apply(&level->to_map, camera);
+    const tl_transform shift =
+        tl_i_translation((1 - parallax.x) * (center.x - level->map.parallax_x),
+                         (1 - parallax.y) * (center.y - level->map.parallax_y));
+    return tl_i_compose(&from_map, &shift);
+}
+
+static tl_transform view_of_layer(const tl_level *level, const tl_view *view, tl_layer layer) {
+    const tl_transform from_map =
+        tl_i_map_to_screen(level, view, tl_i_appearance(level, layer, view).parallax);
+    return tl_i_compose(&from_map, &level->to_map);
+}
+
+tl_point tl_world_to_screen(const tl_level *level, const tl_view *view, tl_layer layer,
+                            tl_point world) {
+    const tl_transform to_screen = view_of_layer(level, view, layer);
+    return tl_apply(&to_screen, world);
+}
+
+tl_point tl_screen_to_world(const tl_level *level, const tl_view *view, tl_layer layer,
+                            tl_point screen) {
+    const tl_transform to_screen = view_of_layer(level, view, layer);
+    const tl_transform to_world = tl_i_invert(&to_screen);
+    return tl_apply(&to_world, screen);
+}
+
+tl_cell tl_pick(const tl_level *level, const tl_view *view, tl_layer layer, tl_point screen) {
+    return tl_cell_at(level, layer, tl_screen_to_world(level, view, layer, screen));
+}
