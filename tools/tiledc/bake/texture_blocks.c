@@ -1,4 +1,5 @@
 /* Gathers sprites into blocks, so that those that are needed together are unpacked together. */
+#include "bake/texture_encoding.h"
 #include "bake/texture_parts.h"
 #include "support/memory.h"
 #include "support/parallel.h"
@@ -178,10 +179,12 @@ void pack_sprites(atlas *all, uint32_t page_size, textures *out) {
     plan_blocks(&state, page_size);
     parallel_for("packing textures", state.plans.count, encode_planned, &state);
 
-    size_t size = 0;
+    size_t size = TL_PIXELS_PADDING;
     for (size_t i = 0; i < state.plans.count; i++)
         size += state.plans.items[i].bytes.count;
     ARRAY_RESERVE(out->pixels, size);
     for (size_t i = 0; i < out->pages.count; i++)
         store_page(&state, &out->pages.items[i]);
+    if (out->blocks.count)
+        buffer_append(&out->pixels, (uint8_t[TL_PIXELS_PADDING]){0}, TL_PIXELS_PADDING);
 }

@@ -59,7 +59,4 @@ void pack_sprites(atlas *all, uint32_t page_size, textures *out);
 /* Gives the blocks from `first` on their places on new pages, reordering none. */
 void place_blocks(textures *out, size_t first, uint32_t page_size);
 
-/* Takes the block's sprites one after the other. Sets its encoding and colours. */
-buffer encode_block(tl_block_record *block, const uint32_t *pixels);
-
 #endif
