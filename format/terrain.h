@@ -1,7 +1,49 @@
-/* Part of records.h: the terrain sections. */
+/* Part of records.h: the terrain sections, which terrain.md specifies. */
 #ifndef TL_FORMAT_TERRAIN_H
 #define TL_FORMAT_TERRAIN_H
 
-#define TL_TERRAIN_SECTIONS(X)
+/* A cell's shape decides which slots it has, and where a tile's flags take them. */
+typedef enum tl_wang_shape {
+    TL_SHAPE_SQUARE,
+    TL_SHAPE_DIAMOND,
+    TL_SHAPE_HEX_ROWS,
+    TL_SHAPE_HEX_COLUMNS,
+    TL_SHAPE_COUNT
+} tl_wang_shape;
+
+enum {
+    TL_WANG_RULES_MORE = 1, /* the next record serves the same set, for other shapes */
+    TL_WANG_RULES_INSET = 2
+};
+
+enum { TL_WANG_NO_WAY = 255 }; /* in `steps` */
+
+typedef struct tl_wang_rules_record {
+    uint8_t shapes; /* a bit for each tl_wang_shape that it serves */
+    uint8_t slots;  /* a bit for each slot that some pattern colours */
+    uint8_t color_count, flags;
+    uint32_t seed;    /* of the pattern hash */
+    tl_span patterns; /* WPAT, placed by that hash */
+    tl_span choices;  /* WCHO */
+    tl_span buckets;  /* LIST: what the hash adds for each bucket */
+    tl_span closest;  /* LIST, read as bytes: a pattern's index for any colours; may be empty */
+    tl_span steps;    /* LIST, read as bytes: transitions from colour to colour; may be empty */
+} tl_wang_rules_record;
+
+typedef struct tl_wang_pattern_record {
+    uint8_t colors[8];
+    tl_span choices; /* within those of its rules */
+} tl_wang_pattern_record;
+
+/* A column of an alias table: `tile` has a chance of `odds` in 2^32, and `other` has the rest. Each
+ * is a tile's id under a gid's four flags. */
+typedef struct tl_wang_choice_record {
+    uint32_t tile, other, odds;
+} tl_wang_choice_record;
+
+#define TL_TERRAIN_SECTIONS(X)                                                                     \
+    X(wang_rules, "WRUL", tl_wang_rules_record)                                                    \
+    X(wang_patterns, "WPAT", tl_wang_pattern_record)                                               \
+    X(wang_choices, "WCHO", tl_wang_choice_record)
 
 #endif

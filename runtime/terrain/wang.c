@@ -1,8 +1,5 @@
 /* Wang sets as their author made them. */
-#include "../level/internal.h"
-#include "../tiledc/terrain.h"
-
-#include <string.h>
+#include "internal.h"
 
 static tl_span wang_sets_of(const tl_level *level, uint32_t tileset) {
     const tl_file *file = level->file;

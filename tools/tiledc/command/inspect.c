@@ -3,6 +3,7 @@
 #include "dump/atlas.h"
 #include "dump/json.h"
 #include "dump/summary.h"
+#include "dump/terrain.h"
 #include "support/memory.h"
 #include "support/system.h"
 
@@ -55,6 +56,7 @@ static void dump_map(const tl_file *file, const char *name, dump_kind kind, plac
     static void (*const dumps[])(const tl_level *, FILE *) = {
         [DUMP_SUMMARY] = dump_summary,
         [DUMP_JSON] = dump_json,
+        [DUMP_TERRAIN] = dump_terrain,
     };
     tl_error error;
     tl_level *level = tl_level_open(file, name, &error);

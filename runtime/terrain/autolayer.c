@@ -1,0 +1,146 @@
+/* Puts autotiled terrain into layers. */
+#include "../tiledc/edit.h"
+#include "internal.h"
+
+enum { TILED_BLOCK = 2 * TL_CHUNK_SIZE };
+
+static bool store_tiled_blocks(tl_level *level, tl_layer layer, const tl_i_tiler *tiler,
+                               const tl_terrain *terrain, tl_rect tiles) {
+    tl_rect block = {0, 0, TILED_BLOCK, TILED_BLOCK};
+    uint32_t gids[TILED_BLOCK * TILED_BLOCK];
+    for (block.y = tiles.y; block.y - tiles.y < tiles.height; block.y += TILED_BLOCK) {
+        for (block.x = tiles.x; block.x - tiles.x < tiles.width; block.x += TILED_BLOCK) {
+            const tl_rect part = tl_i_intersect(block, tiles);
+            tl_i_tile_rect(tiler, terrain, part, gids, (size_t)part.width);
+            if (!tl_set_gids(level, layer, part, gids))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool tl_autotile_layer(tl_level *level, tl_layer layer, const tl_rules *rules,
+                       const tl_terrain *terrain, tl_rect changed) {
+    tl_i_tiler tiler;
+    return tl_i_prepare_rules(&tiler, rules, level) && tl_i_suits_terrain(&tiler, terrain) &&
+           store_tiled_blocks(level, layer, &tiler, terrain,
+                              tl_i_affected_tiles(&tiler, terrain->area, changed));
+}
+
+/* ---- A layer of terrain, shown through another ---- */
+
+static uint32_t autolayer_terrain(const tl_level *level, const tl_autolayer *autolayer,
+                                  const tl_i_tiler *tiler, const tl_walk *cell) {
+    const tl_rules *rules = &autolayer->rules;
+    if (autolayer->terrain_of)
+        return autolayer->terrain_of(autolayer->user, cell->gid);
+    uint32_t art = rules->set.tileset;
+    for (uint32_t i = 0; !tiler->record && !art && i < tl_i_scheme_size(rules->scheme); i++)
+        art = tl_i_tile_of(level, rules->gids[i]).tileset;
+    if (cell->tileset == art)
+        return tl_i_gid_terrain(tiler, cell->gid);
+    const uint32_t highest = tiler->record ? tiler->record->color_count : 255;
+    return cell->id < highest ? cell->id + 1 : highest;
+}
+
+/* `tiles` are those that one chunk can affect, or fewer. */
+static bool redraw_near_chunk(tl_level *level, const tl_autolayer *autolayer,
+                              const tl_i_tiler *tiler, tl_rect bounds, tl_rect tiles) {
+    enum { SIDE = TL_CHUNK_SIZE + 4 * TL_I_NEIGHBOR_REACH };
+    uint8_t values[SIDE * SIDE];
+    const tl_terrain around = tl_i_window_around(tiles, bounds, values);
+    uint32_t gid = 0, terrain = 0;
+    for (tl_walk walk = tl_walk_cells(level, autolayer->cells, around.area); tl_next_cell(&walk);) {
+        if (walk.gid != gid)
+            terrain = autolayer_terrain(level, autolayer, tiler, &walk);
+        gid = walk.gid;
+        values[tl_i_rect_index(around.area, walk.x, walk.y)] = (uint8_t)terrain;
+    }
+    return store_tiled_blocks(level, autolayer->picture, tiler, &around, tiles);
+}
+
+/* Goes by the chunks that hold terrain, so that the empty parts of an area cost nothing. */
+static bool redraw_autolayer(tl_level *level, const tl_autolayer *autolayer,
+                             const tl_i_tiler *tiler, tl_rect changed) {
+    const tl_rect bounds = tl_i_terrain_bounds(level, autolayer->cells);
+    const tl_rect tiles = tl_i_affected_tiles(tiler, bounds, changed);
+    if (tiles.width <= 0 || tiles.height <= 0)
+        return true;
+    if (tiles.width <= TL_CHUNK_SIZE && tiles.height <= TL_CHUNK_SIZE)
+        return redraw_near_chunk(level, autolayer, tiler, bounds, tiles);
+    if (!tl_fill(level, autolayer->picture, tiles, 0))
+        return false;
+    const tl_rect chunks = tl_i_chunks_of(tl_i_grow_rect(tiles, TL_I_NEIGHBOR_REACH));
+    tl_cell at = {chunks.x, chunks.y};
+    for (; tl_i_seek_chunk(level, autolayer->cells, chunks, &at); at.x++) {
+        const tl_rect cells = {at.x * TL_CHUNK_SIZE, at.y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
+                               TL_CHUNK_SIZE};
+        const tl_rect part = tl_i_intersect(tl_i_affected_tiles(tiler, bounds, cells), tiles);
+        if (!redraw_near_chunk(level, autolayer, tiler, bounds, part))
+            return false;
+    }
+    return true;
+}
+
+/* A snapshot, a save or a revert may have taken away the layer that was added, or brought it back
+ * under another number, so it is found by its name. */
+static tl_layer added_picture(tl_level *level, const tl_autolayer *autolayer) {
+    char name[] = "autolayer ................";
+    const tl_rules *rules = &autolayer->rules;
+    uint64_t key = (uint64_t)autolayer->cells << 32 | rules->set.index << 8 | rules->terrain;
+    for (char *digit = name + sizeof name - 2; *digit == '.'; digit--, key >>= 4)
+        *digit = "0123456789abcdef"[key & 15];
+    const tl_layer found = tl_layer_named(level, name);
+    const bool y_sort = tl_i_layer(level, autolayer->cells)->flags & TL_LAYER_Y_SORT;
+    return found ? found : tl_add_layer(level, name, y_sort);
+}
+
+/* Lays the picture over the cells, and hides those. */
+static bool arrange_autolayer(tl_level *level, tl_autolayer *autolayer, const tl_i_tiler *tiler) {
+    if (autolayer->added || !autolayer->picture) {
+        autolayer->picture = added_picture(level, autolayer);
+        autolayer->added = true;
+    }
+    const tl_layer cells = autolayer->cells, picture = autolayer->picture;
+    if (cells == picture || tl_i_layer(level, picture)->kind != TL_TILE_LAYER)
+        return false;
+    const tl_i_grid grid = tl_i_grid_of(level, cells);
+    const tl_cell origin = {0, 0};
+    const tl_point corner = tl_i_neighbor_offset(&grid, tiler->layout, origin, 7);
+    const double share = tiler->dual ? 0.5 : 0;
+    const tl_point group = tl_i_appearance(level, tl_i_layer(level, picture)->parent, NULL).offset;
+    tl_point offset = tl_i_appearance(level, cells, NULL).offset;
+    offset.x += corner.x * share - group.x;
+    offset.y += corner.y * share - group.y;
+    return tl_set_layer_offset(level, picture, offset) &&
+           tl_set_layer_visible(level, cells, false) &&
+           tl_fill(level, picture, tl_i_all_cells(), 0);
+}
+
+bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer) {
+    tl_i_tiler tiler;
+    if (!tl_i_prepare_rules(&tiler, &autolayer->rules, level) ||
+        tl_i_layer(level, autolayer->cells)->kind != TL_TILE_LAYER)
+        return false;
+    const uint64_t end = tl_revision(level); /* what follows is this call's own work */
+    bool partial = autolayer->started;
+    tl_change change;
+    while (partial && autolayer->revision < end &&
+           tl_next_change(level, &autolayer->revision, &change)) {
+        /* The picture changes when a snapshot comes back, and may then be behind its cells. */
+        const bool ours = change.layer == autolayer->cells || change.layer == autolayer->picture;
+        if (change.kind == TL_CHANGED_CELLS && ours)
+            partial = redraw_autolayer(
+                level, autolayer, &tiler,
+                tl_i_grow_rect(change.cells,
+                               change.layer == autolayer->picture ? TL_I_NEIGHBOR_REACH : 0));
+        else if (change.kind == TL_CHANGED_LAYER)
+            partial = change.layer != autolayer->cells;
+        else
+            partial = change.kind != TL_CHANGED_ALL;
+    }
+    autolayer->started = partial || (arrange_autolayer(level, autolayer, &tiler) &&
+                                     redraw_autolayer(level, autolayer, &tiler, tl_i_all_cells()));
+    autolayer->revision = tl_revision(level);
+    return autolayer->started;
+}

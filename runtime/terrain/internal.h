@@ -1,0 +1,199 @@
+/* What the terrain module's files and the compiler share. */
+#ifndef TL_TERRAIN_INTERNAL_H
+#define TL_TERRAIN_INTERNAL_H
+
+#include "../level/internal.h"
+#include "../tiledc/terrain.h"
+
+#include <string.h>
+
+/* ---- Patterns: eight colours in a word, slot 0 in the lowest byte ---- */
+
+typedef uint64_t tl_i_pattern;
+
+enum { TL_I_EDGE_SLOTS = 0x55, TL_I_CORNER_SLOTS = 0xAA, TL_I_ALL_SLOTS = 0xFF };
+
+static inline tl_i_pattern tl_i_pattern_of(const uint8_t colors[8]) {
+    tl_i_pattern pattern;
+    memcpy(&pattern, colors, sizeof pattern);
+    return pattern;
+}
+
+static inline uint32_t tl_i_slot_color(tl_i_pattern pattern, uint32_t slot) {
+    return (uint32_t)(pattern >> 8 * slot) & 0xFF;
+}
+
+/* In how many slots two patterns differ. */
+static inline uint32_t tl_i_pattern_distance(tl_i_pattern a, tl_i_pattern b) {
+    const uint64_t ones = 0x0101010101010101u, low = 0x7F * ones, differences = a ^ b;
+    const uint64_t flags = (((differences & low) + low) | differences) >> 7 & ones;
+    return (uint32_t)(flags * ones >> 56);
+}
+
+tl_i_pattern tl_i_slot_mask(uint32_t slots); /* 0xFF in each of them */
+
+/* ---- Layouts ---- */
+
+tl_layout tl_i_layout_for(uint32_t orientation, uint32_t map_flags);
+tl_wang_shape tl_i_shape_for(tl_layout layout, uint32_t wang_type);
+uint32_t tl_i_shape_slots(tl_wang_shape shape, uint32_t wang_type); /* those that may be coloured */
+
+/* What a tile shows under a gid's flags. */
+tl_i_pattern tl_i_flip_pattern(tl_i_pattern pattern, uint32_t gid, tl_wang_shape shape);
+
+/* Where each slot leads on the square grid. Every other layout is that grid, turned. */
+extern const int8_t tl_i_slot_steps[8][2];
+
+/* tl_layout_neighbor() for any slot, for on a corner set hexagons act as staggered diamonds. */
+tl_cell tl_i_beyond(tl_layout layout, tl_cell cell, uint32_t slot);
+
+/* No neighbour lies further away than this in x or y. */
+enum { TL_I_NEIGHBOR_REACH = 2 };
+
+/* ---- Hashing, as format/terrain.md gives it ---- */
+
+#define TL_I_GOLDEN_STEP 0x9E3779B97F4A7C15u
+
+static inline uint64_t tl_i_stir(uint64_t value) {
+    return (value ^ value >> 32) * 0xD6E8FEB86659FD93u;
+}
+
+static inline uint32_t tl_i_hash_below(uint64_t hash, uint32_t count) {
+    return (uint32_t)((hash >> 32) * count >> 32);
+}
+
+static inline uint64_t tl_i_pattern_hash(tl_i_pattern pattern, uint32_t seed) {
+    return tl_i_stir((pattern + seed) * TL_I_GOLDEN_STEP);
+}
+
+static inline uint32_t tl_i_pattern_place(uint64_t hash, uint32_t shift, uint32_t count) {
+    return tl_i_hash_below(tl_i_stir(hash + shift), count);
+}
+
+static inline uint64_t tl_i_row_noise(int32_t y, uint32_t seed) {
+    return tl_i_stir(tl_i_stir(((uint64_t)seed << 32 | (uint32_t)y) + TL_I_GOLDEN_STEP));
+}
+
+static inline uint32_t tl_i_cell_noise(uint64_t row_noise, int32_t x) {
+    return (uint32_t)(tl_i_stir(tl_i_stir(row_noise + (uint32_t)x * TL_I_GOLDEN_STEP)) >> 32);
+}
+
+/* ---- Rules, checked and ready for use ---- */
+
+typedef struct tl_i_tiler {
+    const tl_rules *rules;
+    tl_layout layout;
+    tl_wang_shape shape;
+    bool dual, inset;
+    uint32_t slots; /* those that matter */
+    /* Of a Wang set */
+    const tl_file *file;
+    const tl_wang_rules_record *record;
+    tl_i_pattern mask; /* of `slots` */
+    uint32_t first_gid;
+    tl_i_section patterns, choices, buckets, closest, steps; /* empty ones point to zeros */
+} tl_i_tiler;
+
+/* `level` gives the default layout, and may be NULL. */
+bool tl_i_prepare_rules(tl_i_tiler *tiler, const tl_rules *rules, const tl_level *level);
+
+static inline const tl_wang_pattern_record *tl_i_pattern_at(const tl_i_tiler *tiler,
+                                                            uint32_t index) {
+    return (const tl_wang_pattern_record *)(const void *)(tiler->patterns.bytes +
+                                                          (size_t)index * tiler->patterns.stride);
+}
+
+/* The only record that can have these colours. */
+static inline const tl_wang_pattern_record *tl_i_probe_pattern(const tl_i_tiler *tiler,
+                                                               tl_i_pattern pattern) {
+    const uint64_t hash = tl_i_pattern_hash(pattern, tiler->record->seed);
+    const uint32_t *shifts = (const uint32_t *)(const void *)tiler->buckets.bytes;
+    const uint32_t shift = shifts[tl_i_hash_below(hash, tiler->buckets.count)];
+    return tl_i_pattern_at(tiler, tl_i_pattern_place(hash, shift, tiler->patterns.count));
+}
+
+const tl_wang_pattern_record *tl_i_closest_pattern(const tl_i_tiler *tiler, tl_i_pattern pattern);
+
+static inline uint32_t tl_i_choose_gid(const tl_i_tiler *tiler,
+                                       const tl_wang_pattern_record *record, uint32_t noise) {
+    const uint64_t draw = (uint64_t)noise * record->choices.count;
+    const uint32_t index = record->choices.first + (uint32_t)(draw >> 32);
+    if (index >= tiler->choices.count)
+        return 0;
+    const tl_wang_choice_record *choice =
+        (const tl_wang_choice_record *)(const void *)(tiler->choices.bytes +
+                                                      (size_t)index * tiler->choices.stride);
+    const uint32_t first = choice->tile, other = choice->other;
+    return tiler->first_gid + ((uint32_t)draw < choice->odds ? first : other);
+}
+
+uint32_t tl_i_wang_gid(const tl_i_tiler *tiler, tl_i_pattern pattern, tl_cell cell);
+
+/* False, with no colours, if the set lacks the tile. */
+bool tl_i_gid_pattern(const tl_i_tiler *tiler, uint32_t gid, tl_i_pattern *pattern);
+
+/* A cell's corner or edge. */
+typedef struct tl_i_spot {
+    tl_cell cell;
+    uint32_t slot;
+} tl_i_spot;
+
+/* Stores the spot as each cell that shares it knows it, its own first, and gives their number. */
+uint32_t tl_i_sharers(const tl_i_tiler *tiler, tl_i_spot spot, tl_i_spot sharers[4]);
+
+/* ---- Applying ---- */
+
+enum { TL_I_RUN = 64 };
+
+/* Part of a row, and the terrain of its cells. */
+typedef struct tl_i_run {
+    const tl_terrain *terrain;
+    tl_cell start;
+    uint32_t count; /* up to TL_I_RUN */
+} tl_i_run;
+
+enum { TL_I_OWN_CELL = 8 };
+
+/* Stores a value of the cell that lies `toward` each cell of the run: a slot, or TL_I_OWN_CELL. */
+void tl_i_read_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t toward, uint32_t slot,
+                   uint8_t values[TL_I_RUN]);
+
+void tl_i_tile_masked_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t *gids);
+uint32_t tl_i_scheme_size(tl_scheme scheme); /* of `gids` */
+
+static inline bool tl_i_rect_holds(tl_rect rect, tl_cell cell) {
+    return cell.x >= rect.x && (int64_t)cell.x - rect.x < rect.width && cell.y >= rect.y &&
+           (int64_t)cell.y - rect.y < rect.height;
+}
+
+static inline size_t tl_i_rect_index(tl_rect area, int32_t x, int32_t y) {
+    return (size_t)(y - area.y) * (size_t)area.width + (size_t)(x - area.x);
+}
+
+bool tl_i_suits_terrain(const tl_i_tiler *tiler, const tl_terrain *terrain);
+tl_rect tl_i_all_cells(void);
+tl_rect tl_i_grow_rect(tl_rect rect, int32_t margin); /* but not beyond those */
+tl_rect tl_i_affected_tiles(const tl_i_tiler *tiler, tl_rect area, tl_rect changed);
+
+/* Stores the tiles of `tiles`, with `stride` gids from row to row. */
+void tl_i_tile_rect(const tl_i_tiler *tiler, const tl_terrain *terrain, tl_rect tiles,
+                    uint32_t *gids, size_t stride);
+
+/* ---- Layers ---- */
+
+uint32_t tl_i_gid_terrain(const tl_i_tiler *tiler, uint32_t gid);
+tl_point tl_i_neighbor_offset(const tl_i_grid *grid, tl_layout layout, tl_cell cell, uint32_t slot);
+tl_i_spot tl_i_nearest_spot(const tl_i_tiler *tiler, const tl_level *level, tl_layer layer,
+                            tl_point world);
+tl_rect tl_i_terrain_bounds(const tl_level *level, tl_layer layer); /* where terrain may lie */
+
+/* A terrain over `values`, which it clears, with all the cells of `bounds` that `tiles` depend on.
+ */
+tl_terrain tl_i_window_around(tl_rect tiles, tl_rect bounds, uint8_t *values);
+
+/* Whether a tile stands for one terrain, and not for colours that it shares with its neighbours. */
+static inline bool tl_i_by_whole_cells(const tl_i_tiler *tiler) {
+    return tiler->inset || tiler->rules->scheme != TL_SCHEME_WANG;
+}
+
+#endif

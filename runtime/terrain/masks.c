@@ -1,0 +1,102 @@
+/* The schemes that pick a tile by a mask of a cell's neighbours. */
+#include "internal.h"
+
+static const uint8_t blob_masks[47] = {0,   1,   4,   5,   7,   16,  17,  20,  21,  23,  28,  29,
+                                       31,  64,  65,  68,  69,  71,  80,  81,  84,  85,  87,  92,
+                                       93,  95,  112, 113, 116, 117, 119, 124, 125, 127, 193, 197,
+                                       199, 209, 213, 215, 221, 223, 241, 245, 247, 253, 255};
+
+uint32_t tl_blob_mask(uint32_t index) {
+    return index < sizeof blob_masks ? blob_masks[index] : 0;
+}
+
+uint32_t tl_blob_index(uint32_t mask) {
+    const uint32_t edges = mask & TL_I_EDGE_SLOTS;
+    mask = edges | (mask & edges << 1 & (edges >> 1 | edges << 7) & TL_I_CORNER_SLOTS);
+    uint32_t index = 0;
+    for (uint32_t count = sizeof blob_masks; count > 1; count -= count / 2)
+        index += blob_masks[index + count / 2] <= mask ? count / 2 : 0;
+    return index;
+}
+
+uint32_t tl_i_scheme_size(tl_scheme scheme) {
+    if (scheme == TL_SCHEME_BLOB47)
+        return sizeof blob_masks;
+    return scheme == TL_SCHEME_EDGE64 ? 64 : 16;
+}
+
+static uint32_t masked_case(const tl_rules *rules, uint32_t mask) {
+    return rules->scheme == TL_SCHEME_BLOB47 && mask <= 0xFF ? tl_blob_index(mask) : mask;
+}
+
+/* Weights are fixed-point numbers, so that every platform adds them alike. */
+enum { VARIANT_UNIT = 0x10000 };
+
+static uint32_t variant_weight(float weight) {
+    if (!(weight > 0))
+        return VARIANT_UNIT;
+    return weight < VARIANT_UNIT - 1 ? (uint32_t)(weight * VARIANT_UNIT) : UINT32_MAX;
+}
+
+/* Each variant in turn takes over with the chance that its weight has of the total so far. */
+static uint32_t varied_gid(const tl_rules *rules, uint32_t index, uint64_t noise) {
+    uint32_t gid = rules->gids[index];
+    uint64_t total = gid ? VARIANT_UNIT : 0;
+    for (uint32_t i = 0; i < rules->variant_count; i++) {
+        const tl_variant *variant = &rules->variants[i];
+        if (masked_case(rules, variant->mask) != index)
+            continue;
+        const uint32_t weight = variant_weight(variant->weight);
+        total += weight;
+        noise = tl_i_stir(tl_i_stir(noise + TL_I_GOLDEN_STEP));
+        if (weight && (noise >> 8) % total < weight)
+            gid = variant->gid;
+    }
+    return gid;
+}
+
+/* The bit of a mask for the cell that lies `toward` a tile's own. */
+static uint32_t scheme_bit(const tl_i_tiler *tiler, uint32_t toward) {
+    static const uint8_t bits[][TL_I_OWN_CELL + 1] = {
+        {1, 0, 2, 0, 4, 0, 8, 0, 0},      /* Edge16 */
+        {1, 2, 4, 0, 8, 16, 32, 0, 0},    /* Edge64 on rows */
+        {1, 2, 4, 8, 16, 32, 64, 128, 0}, /* Blob47 */
+        {2, 0, 0, 0, 0, 0, 4, 1, 8},      /* Corner16 */
+        {2, 0, 4, 8, 16, 0, 32, 1, 0}     /* Edge64 on columns */
+    };
+    return bits[tiler->shape == TL_SHAPE_HEX_COLUMNS ? 4 : tiler->rules->scheme - 1][toward];
+}
+
+void tl_i_tile_masked_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t *gids) {
+    const tl_rules *rules = tiler->rules;
+    uint8_t joins[256] = {0}, masks[TL_I_RUN] = {0}, own[TL_I_RUN] = {0}, values[TL_I_RUN];
+    joins[rules->terrain & 0xFF] = 0xFF;
+    for (uint32_t i = 0; i < rules->connected_count; i++)
+        joins[rules->connected[i]] = 0xFF;
+    uint64_t varied = 0; /* a bit for each case */
+    for (uint32_t i = 0; i < rules->variant_count; i++)
+        varied |= (uint64_t)1 << masked_case(rules, rules->variants[i].mask) % 64;
+
+    for (uint32_t toward = 0; toward <= TL_I_OWN_CELL; toward++) {
+        const uint32_t bit = scheme_bit(tiler, toward);
+        const bool decides = tiler->dual ? bit != 0 : toward == TL_I_OWN_CELL;
+        if (!bit && !decides)
+            continue;
+        tl_i_read_run(tiler, run, toward, 0, values);
+        for (uint32_t i = 0; i < run->count; i++) {
+            masks[i] |= (uint8_t)(joins[values[i]] & bit);
+            own[i] |= (uint8_t)(decides & (values[i] == rules->terrain));
+        }
+    }
+
+    const uint64_t noise = tl_i_row_noise(run->start.y, rules->seed);
+    for (uint32_t i = 0; i < run->count; i++) {
+        const uint32_t index = own[i] ? masked_case(rules, masks[i]) : 0;
+        if (!own[i] && !tiler->dual)
+            gids[i] = 0;
+        else if (varied >> index & 1)
+            gids[i] = varied_gid(rules, index, tl_i_cell_noise(noise, run->start.x + (int32_t)i));
+        else
+            gids[i] = rules->gids[index];
+    }
+}

@@ -1,0 +1,144 @@
+/* Finds the tables that the compiler made for a Wang set, and looks patterns up in them. */
+#include "internal.h"
+
+static tl_i_section wang_table(const tl_file *file, tl_i_section_id id, tl_span span) {
+    tl_i_section table = file->sections[id];
+    table.count = tl_i_span(file, id, span).count;
+    table.bytes = (const uint8_t *)tl_i_record(file, id, table.count ? span.first : UINT32_MAX);
+    return table;
+}
+
+static bool prepare_wang_tables(tl_i_tiler *tiler, const tl_wang_set *set) {
+    const tl_file *file = set->level->file;
+    const uint32_t first = TL_RECORD(file, wang_sets, set->index)->rules - 1;
+    const tl_wang_rules_record *record = TL_RECORD(file, wang_rules, first);
+    for (uint32_t i = 1; !(record->shapes >> tiler->shape & 1); i++) {
+        if (i == TL_SHAPE_COUNT || !(record->flags & TL_WANG_RULES_MORE))
+            return false;
+        record = TL_RECORD(file, wang_rules, first + i);
+    }
+    tiler->file = file;
+    tiler->record = record;
+    tiler->inset = tiler->rules->inset || record->flags & TL_WANG_RULES_INSET;
+    tiler->slots = record->slots;
+    tiler->mask = tl_i_slot_mask(record->slots);
+    tiler->first_gid = tl_i_tileset_ref(set->level, set->tileset)->first_gid;
+    tiler->patterns = wang_table(file, tl_i_section_wang_patterns, record->patterns);
+    tiler->choices = wang_table(file, tl_i_section_wang_choices, record->choices);
+    tiler->buckets = wang_table(file, tl_i_section_lists, record->buckets);
+    tiler->closest = wang_table(file, tl_i_section_lists, record->closest);
+    tiler->steps = wang_table(file, tl_i_section_lists, record->steps);
+    return true;
+}
+
+bool tl_i_prepare_rules(tl_i_tiler *tiler, const tl_rules *rules, const tl_level *level) {
+    static const uint8_t types[] = {0, TL_WANG_EDGE, TL_WANG_EDGE, TL_WANG_MIXED, TL_WANG_CORNER};
+    const bool wang = rules->scheme == TL_SCHEME_WANG;
+    memset(tiler, 0, sizeof *tiler);
+    if ((uint32_t)rules->scheme > TL_SCHEME_CORNER16 ||
+        (uint32_t)rules->layout > TL_LAYOUT_HEX_AXIAL ||
+        (wang ? !rules->set.tileset : !rules->gids))
+        return false;
+    if (!level)
+        level = rules->set.level;
+    tiler->rules = rules;
+    tiler->layout = rules->layout;
+    if (tiler->layout == TL_LAYOUT_OF_MAP)
+        tiler->layout = level ? tl_layout_of(level) : TL_LAYOUT_SQUARE;
+    tiler->dual = wang ? rules->dual : rules->scheme == TL_SCHEME_CORNER16;
+
+    const uint32_t type = wang ? (uint32_t)rules->set.type : types[rules->scheme];
+    const bool hexagons = tiler->layout >= TL_LAYOUT_HEX_ROWS_ODD;
+    tiler->shape = tl_i_shape_for(tiler->layout, type);
+    tiler->slots = tl_i_shape_slots(tiler->shape, type);
+    if (!wang)
+        return hexagons == (rules->scheme == TL_SCHEME_EDGE64);
+    return !(hexagons && tiler->dual) && prepare_wang_tables(tiler, &rules->set);
+}
+
+/* The index that the table of closest patterns gives, or one that is too high. */
+static uint32_t tabled_closest(const tl_i_tiler *tiler, tl_i_pattern pattern) {
+    const uint32_t base = tiler->record->color_count + 1u;
+    uint64_t index = 0;
+    for (uint32_t slot = 8; slot--;) {
+        if (tl_i_slot_color(pattern, slot) >= base)
+            return UINT32_MAX;
+        if (tiler->slots >> slot & 1)
+            index = index * base + tl_i_slot_color(pattern, slot);
+    }
+    return index / 4 < tiler->closest.count ? tiler->closest.bytes[index] : UINT32_MAX;
+}
+
+const tl_wang_pattern_record *tl_i_closest_pattern(const tl_i_tiler *tiler, tl_i_pattern pattern) {
+    const uint32_t tabled = tabled_closest(tiler, pattern);
+    if (tabled < tiler->patterns.count)
+        return tl_i_pattern_at(tiler, tabled);
+
+    const tl_wang_pattern_record *best = tl_i_pattern_at(tiler, 0);
+    uint64_t lowest = UINT64_MAX;
+    for (uint32_t i = 0; i < tiler->patterns.count; i++) {
+        const tl_wang_pattern_record *record = tl_i_pattern_at(tiler, i);
+        const uint64_t distance = tl_i_pattern_distance(tl_i_pattern_of(record->colors), pattern);
+        const uint64_t rank = distance << 32 | record->choices.first;
+        if (rank < lowest) {
+            lowest = rank;
+            best = record;
+        }
+    }
+    return best;
+}
+
+uint32_t tl_i_wang_gid(const tl_i_tiler *tiler, tl_i_pattern pattern, tl_cell cell) {
+    if (!pattern)
+        return 0;
+    const tl_wang_pattern_record *record = tl_i_probe_pattern(tiler, pattern);
+    if (tl_i_pattern_of(record->colors) != pattern)
+        record = tl_i_closest_pattern(tiler, pattern);
+    return tl_i_choose_gid(tiler, record,
+                           tl_i_cell_noise(tl_i_row_noise(cell.y, tiler->rules->seed), cell.x));
+}
+
+bool tl_i_gid_pattern(const tl_i_tiler *tiler, uint32_t gid, tl_i_pattern *pattern) {
+    const tl_file *file = tiler->file;
+    const tl_wang_set *set = &tiler->rules->set;
+    *pattern = 0;
+    if (!file || (gid & TL_GID_MASK) < tiler->first_gid)
+        return false;
+    const tl_span tiles = TL_SPAN(file, wang_tiles, TL_RECORD(file, wang_sets, set->index)->tiles);
+    const tl_span found = tl_i_find(file, tl_i_section_wang_tiles, tiles, NULL,
+                                    (gid & TL_GID_MASK) - tiler->first_gid);
+    if (!found.count)
+        return false;
+    *pattern = tl_i_pattern_of(TL_RECORD(file, wang_tiles, found.first)->colors);
+    if (gid > TL_GID_MASK)
+        *pattern =
+            tl_i_flip_pattern(*pattern & tl_i_slot_mask(tl_i_shape_slots(tiler->shape, set->type)),
+                              gid, tiler->shape);
+    *pattern &= tiler->mask;
+    return true;
+}
+
+uint32_t tl_wang_gid(const tl_rules *rules, const uint8_t colors[8], int32_t x, int32_t y) {
+    const tl_cell cell = {x, y};
+    tl_i_tiler tiler;
+    return tl_i_prepare_rules(&tiler, rules, NULL)
+               ? tl_i_wang_gid(&tiler, tl_i_pattern_of(colors) & tiler.mask, cell)
+               : 0;
+}
+
+bool tl_wang_colors(const tl_rules *rules, uint32_t gid, uint8_t colors[8]) {
+    tl_i_tiler tiler;
+    tl_i_pattern pattern = 0;
+    const bool found =
+        tl_i_prepare_rules(&tiler, rules, NULL) && tl_i_gid_pattern(&tiler, gid, &pattern);
+    memcpy(colors, &pattern, sizeof pattern);
+    return found;
+}
+
+bool tl_wang_pattern_at(const tl_rules *rules, uint32_t index, uint8_t colors[8]) {
+    tl_i_tiler tiler;
+    if (!tl_i_prepare_rules(&tiler, rules, NULL) || index >= tiler.patterns.count)
+        return false;
+    memcpy(colors, tl_i_pattern_at(&tiler, index)->colors, 8);
+    return true;
+}

@@ -1,0 +1,28 @@
+/* Writes the tables of a Wang set. */
+#include "bake/terrain.h"
+#include "write/output.h"
+
+uint32_t write_wang_rules(output *out, const wang_set *set) {
+    const wang_rules *rules = set->rules;
+    if (!rules || !rules->tables.count)
+        return 0;
+    tl_wang_rules_record records[TL_SHAPE_COUNT];
+    for (size_t i = 0; i < rules->tables.count; i++) {
+        const wang_table *baked = &rules->tables.items[i];
+        tl_wang_rules_record *record = &records[i];
+        *record = (tl_wang_rules_record){.shapes = baked->shapes,
+                                         .slots = baked->slots,
+                                         .color_count = baked->color_count,
+                                         .seed = baked->seed};
+        record->flags = (uint8_t)((i + 1 < rules->tables.count ? TL_WANG_RULES_MORE : 0) |
+                                  (rules->inset ? TL_WANG_RULES_INSET : 0));
+        record->patterns =
+            OUTPUT_SHARE(out, wang_patterns, baked->patterns.items, baked->patterns.count);
+        record->choices =
+            OUTPUT_SHARE(out, wang_choices, baked->choices.items, baked->choices.count);
+        record->buckets = OUTPUT_SHARE(out, lists, baked->buckets.items, baked->buckets.count);
+        record->closest = OUTPUT_SHARE(out, lists, baked->closest.items, baked->closest.count / 4);
+        record->steps = OUTPUT_SHARE(out, lists, baked->steps.items, baked->steps.count / 4);
+    }
+    return OUTPUT_SHARE(out, wang_rules, records, rules->tables.count).first + 1;
+}
