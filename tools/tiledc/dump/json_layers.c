@@ -241,10 +241,10 @@ void put_layers(json_dump *dump) {
     put_members_of(dump, 0);
 }
 
-void put_tile_shapes(json_dump *dump, uint32_t gid) {
-    const tl_layer_info info = tl_tile_shape_layer(dump->level, gid);
+void put_tile_shapes(json_dump *dump, const tl_tile *tile) {
+    const tl_layer_info info = tl_tile_shape_layer(tile);
     begin_value(&dump->out, "objectgroup", '{');
     put_layer_basics(dump, &info);
-    put_objects(dump, &info, tl_tile_shapes(dump->level, gid));
+    put_objects(dump, &info, tl_tile_shapes(tile));
     end_value(&dump->out, '}');
 }

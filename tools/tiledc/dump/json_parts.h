@@ -17,7 +17,7 @@ void put_if_true(json_dump *dump, const char *key, bool truth);
 void put_image(json_dump *dump, const tl_image *image);
 void put_properties(json_dump *dump, tl_props props);
 void put_layers(json_dump *dump);
-void put_tile_shapes(json_dump *dump, uint32_t gid);
+void put_tile_shapes(json_dump *dump, const tl_tile *tile);
 void put_tilesets(json_dump *dump);
 
 #endif

@@ -7,7 +7,7 @@
 static void put_animation(json_dump *dump, const tl_tile *tile) {
     begin_value(&dump->out, "animation", '[');
     for (uint32_t i = 0; i < tile->frame_count; i++) {
-        const tl_frame frame = tl_frame_at(dump->level, tile->gid, i);
+        const tl_frame frame = tl_frame_at(tile, i);
         begin_line(&dump->out, NULL, '{');
         put_integer(&dump->out, "tileid", frame.id);
         put_integer(&dump->out, "duration", frame.duration);
@@ -39,7 +39,7 @@ static void put_tile(json_dump *dump, const tl_tileset *set, const tl_tile *tile
     if (tile->frame_count)
         put_animation(dump, tile);
     if (tile->has_shapes)
-        put_tile_shapes(dump, tile->gid);
+        put_tile_shapes(dump, tile);
     end_value(&dump->out, '}');
 }
 

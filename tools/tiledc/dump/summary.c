@@ -105,7 +105,7 @@ static void end_entry(const summary *out, unsigned depth, const char *class_name
 /* ---- Tilesets ---- */
 
 static void print_tile(const summary *out, const tl_tile *tile) {
-    const uint32_t shapes = tl_tile_shapes(out->level, tile->gid).count;
+    const uint32_t shapes = tl_tile_shapes(tile).count;
     if (!*tile->class_name && !tile->props.count && !tile->frame_count && !shapes)
         return;
     begin_entry(out, 2);
