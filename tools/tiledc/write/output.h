@@ -11,7 +11,8 @@ typedef struct output {
     const document *doc;
     buffer sections[TL_I_SECTION_COUNT];
     table shared[TL_I_SECTION_COUNT];
-    table property_sets, paths;
+    table written; /* from the address and length of an array in the document to its first record */
+    table paths;
 } output;
 
 /* Appends records. output_share() gives the span of an equal run instead, if it has seen one. */
@@ -29,6 +30,8 @@ tl_span output_share(output *out, tl_i_section_id id, const void *records, size_
 
 uint32_t output_string(output *out, const char *text);
 uint32_t output_path(output *out, const char *path); /* made relative to the root */
+uint32_t output_reference(output *out, file_ref file);
+float output_real(double value, place where);
 
 /* What is written so far, as the runtime reads it. Void for any section that grows afterwards. */
 tl_file output_view(const output *out);
@@ -38,9 +41,11 @@ piece_array output_finish(output *out);
 tl_span write_properties(output *out, const properties *set);
 uint32_t write_image(output *out, const image *picture);
 uint32_t write_tileset(output *out, const tileset *set);
-void write_map(output *out, const map *source_map, const uint32_t *tileset_indices);
+void write_map(output *out, const map *from, const uint32_t *tileset_indices);
 tl_span write_objects(output *out, const layer *holder, tl_layer number);
-tl_layer_record write_layer_basics(output *out, const layer *source_layer);
+void write_chunks(output *out, const layer *from, tl_layer_record *record);
+tl_span write_object_tree(output *out, const tl_level *level, const tl_layer_record *holder);
+tl_layer_record write_layer_basics(output *out, const layer *from);
 
 /* Gives the value for tl_wang_set_record.rules. Equal sets get equal values. */
 uint32_t write_wang_rules(output *out, const wang_set *set);

@@ -1,0 +1,211 @@
+/* Packs cells into chunks, each a palette and bit-packed indices. */
+#include "stages.h"
+#include "support/memory.h"
+#include "support/parallel.h"
+#include "support/table.h"
+
+#include "level/internal.h"
+
+#include <string.h>
+
+enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS, RECENT_GIDS = 8192 };
+
+/* One patch's share of one chunk. */
+typedef struct share {
+    int32_t x, y;
+    const cell_patch *patch;
+} share;
+
+typedef ARRAY(share) share_array;
+
+typedef struct packer {
+    layer *target;
+    uint32_t cells[TL_CHUNK_CELLS];
+    int32_t left, top, right, bottom;
+    /* The current chunk's palette as a hash table. A free slot holds a value that no cell has. */
+    uint32_t slot_gids[SLOTS];
+    uint8_t slot_indices[SLOTS];
+    uint32_t recent[RECENT_GIDS]; /* spares most look-ups in `seen` */
+    table seen;
+} packer;
+
+#define FREE_SLOT (~TL_GID_MASK)
+
+static int compare_shares(const void *a, const void *b) {
+    const share *left = a, *right = b;
+    return left->y != right->y ? COMPARE(left->y, right->y) : COMPARE(left->x, right->x);
+}
+
+static tl_rect shifted_area(const layer *target, const cell_patch *patch) {
+    const int64_t x = (int64_t)patch->area.x + target->x, y = (int64_t)patch->area.y + target->y;
+    if (x < -TL_CELL_LIMIT || x + patch->area.width > TL_CELL_LIMIT || y < -TL_CELL_LIMIT ||
+        y + patch->area.height > TL_CELL_LIMIT)
+        fail(patch->place, "layer \"%s\": cells lie beyond the limit of %d from the origin",
+             target->name ? target->name : "", TL_CELL_LIMIT);
+    return (tl_rect){(int32_t)x, (int32_t)y, patch->area.width, patch->area.height};
+}
+
+static share_array list_shares(const layer *target) {
+    share_array shares = {0};
+    for (size_t i = 0; i < target->patches.count; i++) {
+        const cell_patch *patch = &target->patches.items[i];
+        const tl_rect chunks = tl_i_chunks_of(shifted_area(target, patch));
+        for (int32_t y = 0; y < chunks.height; y++) {
+            for (int32_t x = 0; x < chunks.width; x++)
+                ARRAY_ADD(shares, (share){chunks.x + x, chunks.y + y, patch});
+        }
+    }
+    ARRAY_SORT(shares, compare_shares);
+    return shares;
+}
+
+static void copy_share(packer *self, const share *part) {
+    const tl_rect area = shifted_area(self->target, part->patch);
+    const tl_rect chunk = {part->x * TL_CHUNK_SIZE, part->y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
+                           TL_CHUNK_SIZE};
+    const tl_rect both = tl_i_intersect(area, chunk);
+    const uint32_t *from = part->patch->gids + (size_t)(both.y - area.y) * (size_t)area.width +
+                           (size_t)(both.x - area.x);
+    uint32_t *to = self->cells + tl_i_cell_index(both.x, both.y);
+    for (size_t row = 0; row < (size_t)both.height; row++) {
+        const uint32_t *line = from + row * (size_t)area.width;
+        if (both.width == TL_CHUNK_SIZE) /* a fixed size copies without a call */
+            memcpy(to + row * TL_CHUNK_SIZE, line, TL_CHUNK_SIZE * sizeof *to);
+        else
+            memcpy(to + row * TL_CHUNK_SIZE, line, (size_t)both.width * sizeof *to);
+    }
+}
+
+/* Clears flags that belong to no tile, and widens the bounds. False if the chunk is empty. */
+static bool survey(packer *self, int32_t chunk_x, int32_t chunk_y) {
+    uint32_t columns[TL_CHUNK_SIZE] = {0}, rows[TL_CHUNK_SIZE];
+    for (size_t y = 0; y < TL_CHUNK_SIZE; y++) {
+        uint32_t *row = self->cells + y * TL_CHUNK_SIZE, any = 0;
+        for (size_t x = 0; x < TL_CHUNK_SIZE; x++) {
+            row[x] &= -(uint32_t)((row[x] & TL_GID_MASK) != 0);
+            columns[x] |= row[x];
+            any |= row[x];
+        }
+        rows[y] = any;
+    }
+    bool filled = false;
+    for (int32_t i = 0; i < TL_CHUNK_SIZE; i++) {
+        const int32_t x = chunk_x * TL_CHUNK_SIZE + i, y = chunk_y * TL_CHUNK_SIZE + i;
+        if (columns[i]) {
+            self->left = x < self->left ? x : self->left;
+            self->right = x >= self->right ? x + 1 : self->right;
+        }
+        if (rows[i]) {
+            self->top = y < self->top ? y : self->top;
+            self->bottom = y >= self->bottom ? y + 1 : self->bottom;
+            filled = true;
+        }
+    }
+    return filled;
+}
+
+/* Neighbouring gids get neighbouring slots, so a tileset's tiles rarely collide. */
+static uint32_t spread(uint32_t gid) {
+    return gid + 1 + (gid >> 28) * 1237 + (gid >> SLOT_BITS) * 521;
+}
+
+static uint32_t index_cells(packer *self, uint32_t *palette, uint8_t *indices) {
+    uint16_t slots[TL_CHUNK_CELLS];
+    uint32_t count = 0;
+    for (size_t i = 0; i < TL_CHUNK_CELLS; i++) {
+        const uint32_t gid = self->cells[i];
+        uint32_t slot = spread(gid) % SLOTS;
+        while (self->slot_gids[slot] != gid) {
+            if (self->slot_gids[slot] != FREE_SLOT) {
+                slot = (slot + 389) % SLOTS;
+                continue;
+            }
+            self->slot_gids[slot] = palette[count] = gid;
+            self->slot_indices[slot] = (uint8_t)count;
+            slots[count++] = (uint16_t)slot;
+        }
+        indices[i] = self->slot_indices[slot];
+    }
+    for (uint32_t i = 0; i < count; i++)
+        self->slot_gids[slots[i]] = FREE_SLOT;
+    return count;
+}
+
+static void note_gid(packer *self, uint32_t gid) {
+    uint32_t *recent = &self->recent[spread(gid) % RECENT_GIDS];
+    if (gid == 0 || *recent == gid)
+        return;
+    *recent = gid;
+    bool added;
+    table_put(&self->seen, &gid, sizeof gid, &added);
+    if (added)
+        ARRAY_ADD(self->target->gids, gid);
+}
+
+/* Squeezes eight indices, a byte each, into `bits` bytes. */
+static uint64_t squeeze(uint64_t group, uint32_t bits) {
+    group = (group & 0x00FF00FF00FF00FFu) | (group & 0xFF00FF00FF00FF00u) >> (8 - bits);
+    group = (group & 0x0000FFFF0000FFFFu) | (group & 0xFFFF0000FFFF0000u) >> (16 - 2 * bits);
+    return (group & 0x00000000FFFFFFFFu) | (group & 0xFFFFFFFF00000000u) >> (32 - 4 * bits);
+}
+
+static void pack_chunk(packer *self, int32_t x, int32_t y) {
+    uint32_t words[1 + TL_CHUNK_CELLS + TL_CHUNK_CELLS / 4 + 2];
+    uint64_t groups[TL_CHUNK_CELLS / 8];
+    const uint32_t count = words[0] = index_cells(self, words + 1, (uint8_t *)groups);
+    uint32_t bits = 0;
+    while (1u << bits < count)
+        bits++;
+    for (size_t i = 0; i < LENGTH(groups); i++) {
+        const uint64_t packed = squeeze(groups[i], bits);
+        memcpy((uint8_t *)(words + 1 + count) + i * bits, &packed, sizeof packed);
+    }
+    for (uint32_t i = 1; i <= count; i++)
+        note_gid(self, words[i]);
+    const uint32_t length = 1 + count + bits * (TL_CHUNK_CELLS / 32);
+    ARRAY_ADD(self->target->chunks,
+              (packed_chunk){x, y, copy_bytes(words, length * sizeof *words), length});
+}
+
+static void pack_layer(void *layers, size_t index) {
+    layer *target = ((layer **)layers)[index];
+    packer self = {.target = target,
+                   .left = INT32_MAX,
+                   .top = INT32_MAX,
+                   .right = INT32_MIN,
+                   .bottom = INT32_MIN};
+    for (size_t i = 0; i < SLOTS; i++)
+        self.slot_gids[i] = FREE_SLOT;
+    const share_array shares = list_shares(target);
+    for (size_t i = 0; i < shares.count;) {
+        const share *first = &shares.items[i];
+        memset(self.cells, 0, sizeof self.cells);
+        for (; i < shares.count && compare_shares(first, &shares.items[i]) == 0; i++)
+            copy_share(&self, &shares.items[i]);
+        if (survey(&self, first->x, first->y))
+            pack_chunk(&self, first->x, first->y);
+    }
+    if (target->chunks.count)
+        target->bounds =
+            (tl_rect){self.left, self.top, self.right - self.left, self.bottom - self.top};
+    sort_words(&target->gids);
+    discard(shares.items, shares.capacity * sizeof *shares.items);
+    for (size_t i = 0; i < target->patches.count; i++) {
+        const cell_patch *patch = &target->patches.items[i];
+        discard(patch->gids,
+                (size_t)patch->area.width * (size_t)patch->area.height * sizeof *patch->gids);
+    }
+    target->patches.count = 0;
+}
+
+void bake_cells(document *doc) {
+    ARRAY(layer *) layers = {0};
+    for (size_t i = 0; i < doc->maps.count; i++) {
+        const map *owner = doc->maps.items[i];
+        for (size_t j = 0; j < owner->layers.count; j++) {
+            if (owner->layers.items[j].patches.count)
+                ARRAY_ADD(layers, &owner->layers.items[j]);
+        }
+    }
+    parallel_for("packing cells", layers.count, pack_layer, layers.items);
+}

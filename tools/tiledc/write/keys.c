@@ -1,0 +1,33 @@
+#include "write/keys.h"
+
+#include "support/memory.h"
+
+#include <string.h>
+
+void add_name(key_array *keys, const char *name, uint32_t rank, uint32_t value) {
+    if (name && *name)
+        ARRAY_ADD(*keys, (key){name, rank, value});
+}
+
+static int compare_keys(const void *a, const void *b) {
+    const key *left = a, *right = b;
+    const int order = left->text ? strcmp(left->text, right->text) : 0;
+    if (order)
+        return order;
+    return left->number != right->number ? COMPARE(left->number, right->number)
+                                         : COMPARE(left->value, right->value);
+}
+
+tl_span write_keys(output *out, tl_i_section_id id, key_array *keys) {
+    ARRAY_SORT(*keys, compare_keys);
+    tl_key_record *records = allocate_dirty(keys->count, sizeof *records);
+    for (size_t i = 0; i < keys->count; i++) {
+        const key *entry = &keys->items[i];
+        records[i].key = entry->text ? output_string(out, entry->text) : entry->number;
+        records[i].value = entry->value;
+    }
+    const tl_span span = output_share(out, id, records, keys->count);
+    discard(records, keys->count * sizeof *records);
+    keys->count = 0;
+    return span;
+}

@@ -1,0 +1,20 @@
+/* Builds the sorted indexes through which the runtime finds things by name or id. */
+#ifndef TILEDC_KEYS_H
+#define TILEDC_KEYS_H
+
+#include "write/output.h"
+
+typedef struct key {
+    const char *text; /* NULL in an index of numbers */
+    uint32_t number;  /* in an index of names, a rank: of equal names the lowest comes first */
+    uint32_t value;
+} key;
+
+typedef ARRAY(key) key_array;
+
+void add_name(key_array *keys, const char *name, uint32_t rank, uint32_t value); /* unless empty */
+
+/* Writes them to KEYS or MNAM, and empties the array. */
+tl_span write_keys(output *out, tl_i_section_id id, key_array *keys);
+
+#endif

@@ -1,0 +1,43 @@
+/* Turns the document into the bytes of a level file. */
+#include "write/keys.h"
+
+#include "support/memory.h"
+#include "support/paths.h"
+
+#include <string.h>
+
+static void write_textures(output *out, const textures *baked) {
+    OUTPUT_ADD(out, lists, baked->pieces.items, baked->pieces.count);
+    OUTPUT_ADD(out, pages, baked->pages.items, baked->pages.count);
+    OUTPUT_ADD(out, blocks, baked->blocks.items, baked->blocks.count);
+    out->sections[tl_i_section_pixels] = baked->pixels;
+}
+
+static void write_map_names(output *out) {
+    key_array names = {0};
+    for (uint32_t i = 0; i < out->doc->maps.count; i++) {
+        const char *name = out->doc->maps.items[i]->name;
+        const char *bare = path_without_extension(name);
+        add_name(&names, name, 0, i + 1);
+        if (strcmp(bare, name) != 0)
+            add_name(&names, bare, 1, i + 1);
+    }
+    write_keys(out, tl_i_section_map_names, &names);
+}
+
+piece_array write_level(const document *doc) {
+    output *out = NEW(output);
+    out->doc = doc;
+    OUTPUT_ADD(out, strings, "", 1);
+    write_textures(out, &doc->textures);
+    uint32_t *tileset_indices = allocate(doc->tilesets.count, sizeof *tileset_indices);
+    for (size_t i = 0; i < doc->tilesets.count; i++)
+        tileset_indices[i] = write_tileset(out, doc->tilesets.items[i]);
+    for (size_t i = 0; i < doc->maps.count; i++)
+        write_map(out, doc->maps.items[i], tileset_indices);
+    write_map_names(out);
+    if (OUTPUT_COUNT(out, cells)) /* indices are read two bytes at a time */
+        OUTPUT_ADD(out, cells, tl_i_zeros, 1);
+    write_measures(out);
+    return output_finish(out);
+}

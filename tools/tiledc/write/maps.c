@@ -1,0 +1,143 @@
+/* Writes a map with its layers and indexes. */
+#include "write/keys.h"
+
+#include "support/memory.h"
+
+tl_layer_record write_layer_basics(output *out, const layer *from) {
+    tl_layer_record record = {
+        .id = from->id,
+        .parent = from->parent,
+        .kind = (uint8_t)from->kind,
+        .blend = (uint8_t)from->blend,
+        .flags = from->flags,
+        .opacity = output_real(from->opacity, from->place),
+        .offset_x = output_real(from->offset_x, from->place),
+        .offset_y = output_real(from->offset_y, from->place),
+        .parallax_x = output_real(from->parallax_x, from->place),
+        .parallax_y = output_real(from->parallax_y, from->place),
+        .tint = from->tint,
+        .color = from->color,
+        .x = from->x,
+        .y = from->y,
+    };
+    record.name = output_string(out, from->name);
+    record.class_name = output_string(out, from->class_name);
+    record.properties = write_properties(out, &from->properties);
+    return record;
+}
+
+static tl_layer_record layer_record(output *out, const map *owner, tl_layer number) {
+    const layer *from = &owner->layers.items[number - 1];
+    tl_layer_record record = write_layer_basics(out, from);
+    if (from->kind == TL_TILE_LAYER) {
+        record.tile_width = from->tile_width ? from->tile_width : owner->tile_width;
+        record.tile_height = from->tile_height ? from->tile_height : owner->tile_height;
+        write_chunks(out, from, &record);
+    } else if (from->kind == TL_OBJECT_LAYER) {
+        record.items = write_objects(out, from, number);
+    } else if (from->image) {
+        record.tile_width = from->tile_width ? from->tile_width : from->image->width;
+        record.tile_height = from->tile_height ? from->tile_height : from->image->height;
+        record.image = write_image(out, from->image);
+        record.art = from->art;
+    }
+    return record;
+}
+
+static void write_layers(output *out, const map *owner, tl_map_record *record) {
+    const size_t count = owner->layers.count;
+    tl_layer_record *records = allocate(count, sizeof *records);
+    const char **paths = allocate(count, sizeof *paths);
+    key_array ids = {0}, names = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const layer *from = &owner->layers.items[i];
+        const char *name = from->name ? from->name : "";
+        records[i] = layer_record(out, owner, i + 1);
+        paths[i] = from->parent ? format_text("%s/%s", paths[from->parent - 1], name) : name;
+        records[i].path = output_string(out, paths[i]);
+        for (tl_layer group = from->parent; group; group = records[group - 1].parent)
+            records[group - 1].descendants++;
+        ARRAY_ADD(ids, (key){NULL, from->id, i + 1});
+        add_name(&names, paths[i], 0, i + 1);
+        if (from->parent)
+            add_name(&names, name, 1, i + 1);
+    }
+    record->layers = OUTPUT_ADD(out, layers, records, count);
+    record->layer_ids = write_keys(out, tl_i_section_keys, &ids);
+    record->layer_names = write_keys(out, tl_i_section_keys, &names);
+}
+
+static void index_objects(output *out, const map *owner, tl_map_record *record) {
+    key_array ids = {0}, names = {0}, classes = {0};
+    uint32_t number = record->objects.first;
+    for (size_t i = 0; i < owner->layers.count; i++) {
+        const layer *holder = &owner->layers.items[i];
+        for (size_t j = 0; j < holder->objects.count; j++) {
+            const object *from = &holder->objects.items[j];
+            ARRAY_ADD(ids, (key){NULL, from->id, ++number});
+            add_name(&names, from->name, 0, number);
+            add_name(&classes, from->class_name, 0, number);
+        }
+    }
+    record->objects.count = number - record->objects.first;
+    record->object_ids = write_keys(out, tl_i_section_keys, &ids);
+    record->object_names = write_keys(out, tl_i_section_keys, &names);
+    record->object_classes = write_keys(out, tl_i_section_keys, &classes);
+}
+
+static void write_tileset_refs(output *out, const map *owner, const uint32_t *tileset_indices,
+                               tl_map_record *record) {
+    tl_tileset_ref_record *refs = allocate(owner->tilesets.count, sizeof *refs);
+    key_array names = {0};
+    for (uint32_t i = 0; i < owner->by_gid.count; i++) {
+        const tileset_use *use = &owner->by_gid.items[i];
+        refs[i].first_gid = use->first_gid;
+        refs[i].tileset = tileset_indices[use->tileset->index];
+        refs[i].number = use->number;
+        refs[use->number - 1].listed = i;
+        add_name(&names, use->tileset->name, 0, use->number);
+    }
+    record->tilesets = OUTPUT_SHARE(out, tileset_refs, refs, owner->by_gid.count);
+    record->tileset_names = write_keys(out, tl_i_section_keys, &names);
+}
+
+static tl_span write_block_runs(output *out, const word_array *blocks) {
+    word_array runs = {0};
+    for (size_t i = 0; i < blocks->count; i++) {
+        if (i == 0 || blocks->items[i] != blocks->items[i - 1] + 1) {
+            ARRAY_ADD(runs, blocks->items[i]);
+            ARRAY_ADD(runs, 0);
+        }
+        ++*ARRAY_LAST(runs);
+    }
+    return OUTPUT_SHARE(out, lists, runs.items, runs.count);
+}
+
+void write_map(output *out, const map *from, const uint32_t *tileset_indices) {
+    tl_map_record record = {
+        .orientation = (uint8_t)from->orientation,
+        .render_order = (uint8_t)from->render_order,
+        .flags = from->flags,
+        .width = from->width,
+        .height = from->height,
+        .tile_width = from->tile_width,
+        .tile_height = from->tile_height,
+        .hex_side = from->hex_side,
+        .skew_x = from->skew_x,
+        .skew_y = from->skew_y,
+        .parallax_x = output_real(from->parallax_x, from->place),
+        .parallax_y = output_real(from->parallax_y, from->place),
+        .background = from->background,
+        .world_x = from->world_x,
+        .world_y = from->world_y,
+        .objects.first = OUTPUT_COUNT(out, objects),
+    };
+    record.name = output_string(out, from->name);
+    record.class_name = output_string(out, from->class_name);
+    record.properties = write_properties(out, &from->properties);
+    write_layers(out, from, &record);
+    index_objects(out, from, &record);
+    write_tileset_refs(out, from, tileset_indices, &record);
+    record.blocks = write_block_runs(out, &from->blocks);
+    OUTPUT_ADD(out, maps, &record, 1);
+}
