@@ -5,8 +5,8 @@
 #include "../tiledc/collide.h"
 
 /* Sets bit x of rows[y] for each cell that a walker cannot enter, in one chunk of the map's grid.
- * A solid tile blocks its cell, however small its shapes. Objects, tiles that stick out of their
- * cell and layers on another grid block the cells whose middles they cover. Nothing one-way blocks.
+ * A tile's shape blocks the cell that it stands in, however small it is. Any solid blocks the cells
+ * whose middles it covers, and a polyline those that it cuts. Nothing one-way blocks.
  * `colliders` brings the layers that the game chose; with NULL, properties alone choose. */
 void tl_i_blocked_cells(const tl_level *level, const tl_colliders *colliders, int32_t chunk_x,
                         int32_t chunk_y, uint16_t rows[16]);

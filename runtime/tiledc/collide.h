@@ -35,7 +35,7 @@ void tl_colliders_destroy(tl_colliders *colliders);
 typedef enum tl_collision {
     TL_COLLIDE = 1,        /* a tile is solid over its shapes, or else over its cell */
     TL_COLLIDE_SHAPES = 2, /* a tile is solid over its shapes only */
-    TL_ONE_WAY = 4,        /* with either: its tiles stop only what comes from above */
+    TL_ONE_WAY = 4,        /* its tiles stop only what comes from above; implies TL_COLLIDE */
     TL_OCCLUDE = 8
 } tl_collision;
 
@@ -85,9 +85,10 @@ typedef struct tl_collider {
     bool one_way, closed;
     uint32_t count; /* of points */
     /* private from here on */
-    uint32_t head;
+    uint32_t head, class_string;
     const uint32_t *words;
-    tl_transform transform;
+    tl_point origin;        /* of its region, in its layer */
+    tl_transform transform; /* from there to the world */
 } tl_collider;
 
 tl_point tl_collider_point(const tl_collider *collider, uint32_t index);
@@ -104,7 +105,7 @@ typedef struct tl_collider_walk {
     /* private from here on */
     const tl_colliders *colliders;
     const uint32_t *next, *end;
-    uint32_t kinds, material;
+    uint32_t kinds;
     tl_layer last_layer;
     bool bounded;
     tl_box area;

@@ -1,0 +1,150 @@
+/* Hands out the shapes of regions. */
+#include "internal.h"
+
+#include <math.h>
+#include <string.h>
+
+static tl_point collider_layer_point(const tl_collider *collider, uint32_t index) {
+    tl_point point;
+    if (collider->kind == TL_COLLIDER_BOX) {
+        point.x = tl_i_item_point(collider->head, collider->words, index == 1 || index == 2).x;
+        point.y = tl_i_item_point(collider->head, collider->words, index > 1).y;
+    } else {
+        point = tl_i_item_point(collider->head, collider->words, index);
+    }
+    point.x += collider->origin.x;
+    point.y += collider->origin.y;
+    return point;
+}
+
+tl_point tl_collider_point(const tl_collider *collider, uint32_t index) {
+    const tl_transform *to_world = &collider->transform;
+    const tl_point none = {0, 0};
+    if (index >= collider->count)
+        return none;
+    if (to_world->xx * to_world->yy < to_world->xy * to_world->yx)
+        index = collider->count - 1 - index;
+    return tl_apply(to_world, collider_layer_point(collider, index));
+}
+
+tl_box tl_collider_bounds(const tl_collider *collider) {
+    const uint32_t ghosts = !collider->closed;
+    const tl_point first = tl_collider_point(collider, ghosts);
+    tl_box box = tl_i_box_around(&first, 1);
+    for (uint32_t i = ghosts; i + ghosts < collider->count; i++)
+        tl_i_enclose(&box, tl_collider_point(collider, i));
+    return box;
+}
+
+/* Moves the walk to just before the first region of a layer that it is to visit. */
+static void enter_walk_layer(tl_collider_walk *walk, tl_layer number) {
+    const tl_level *level = walk->colliders->level;
+    const tl_rect none = {0, 0, 0, 0};
+    walk->collider.region.layer = number;
+    walk->regions = none;
+    if (!tl_i_collision_layer_of(walk->colliders, number)->traits)
+        return;
+    tl_rect cells = tl_i_everywhere();
+    walk->collider.transform = tl_i_layer_to_world(level, number);
+    if (walk->bounded && tl_i_layer(level, number)->kind == TL_TILE_LAYER) {
+        const tl_transform to_layer = tl_i_invert(&walk->collider.transform);
+        tl_i_solid_layer layer;
+        tl_i_solid_layer_init(&layer, level, number, 0);
+        cells =
+            tl_i_cells_reaching(&layer.grid, &layer.reach, tl_i_apply_box(&to_layer, walk->area));
+    }
+    walk->regions = tl_i_regions_of(cells, 0);
+    walk->collider.region.x = walk->regions.x - 1;
+    walk->collider.region.y = walk->regions.y;
+}
+
+tl_collider_walk tl_walk_colliders(const tl_colliders *colliders, tl_layer layer, uint32_t kinds,
+                                   const tl_box *area) {
+    tl_collider_walk walk;
+    memset(&walk, 0, sizeof walk);
+    walk.collider.class_name = "";
+    walk.colliders = colliders;
+    walk.kinds = kinds;
+    walk.last_layer = layer ? layer : colliders->layers.count;
+    walk.bounded = area != NULL;
+    if (area)
+        walk.area = *area;
+    enter_walk_layer(&walk, layer);
+    return walk;
+}
+
+tl_collider_walk tl_walk_region(const tl_colliders *colliders, tl_region region, uint32_t kinds) {
+    tl_collider_walk walk = tl_walk_colliders(colliders, region.layer, kinds, NULL);
+    const tl_rect one = {region.x, region.y, 1, 1};
+    walk.last_layer = region.layer;
+    walk.regions = tl_i_intersect(walk.regions, one);
+    walk.collider.region.x = walk.regions.x - 1;
+    walk.collider.region.y = walk.regions.y;
+    return walk;
+}
+
+static bool enter_next_region(tl_collider_walk *walk) {
+    const tl_level *level = walk->colliders->level;
+    tl_collider *collider = &walk->collider;
+    for (;; enter_walk_layer(walk, collider->region.layer + 1)) {
+        const tl_i_collision_layer *state =
+            tl_i_collision_layer_of(walk->colliders, collider->region.layer);
+        tl_cell at = {collider->region.x + 1, collider->region.y};
+        if (walk->regions.width > 0 && tl_i_seek_region(level->file, state, walk->regions, &at)) {
+            const tl_i_grid grid = tl_i_grid_of(level, collider->region.layer);
+            const tl_point zero = tl_i_solid_anchor(&grid, 0, 0);
+            const tl_point first =
+                tl_i_solid_anchor(&grid, at.x * TL_REGION_SIZE, at.y * TL_REGION_SIZE);
+            const tl_i_items items = tl_i_region_items(level->file, state, at);
+            collider->region.x = at.x;
+            collider->region.y = at.y;
+            collider->origin.x = first.x - zero.x;
+            collider->origin.y = first.y - zero.y;
+            collider->class_name = "";
+            collider->class_string = collider->object = 0;
+            walk->next = items.next;
+            walk->end = items.end;
+            return true;
+        }
+        if (collider->region.layer >= walk->last_layer)
+            return false;
+    }
+}
+
+/* Takes in an item, and says whether it is a shape of a kind that the walk wants. */
+static bool walk_item(tl_collider_walk *walk, const tl_i_item *item) {
+    const tl_file *file = walk->colliders->level->file;
+    tl_collider *collider = &walk->collider;
+    if (item->kind == TL_ITEM_OWNER) {
+        collider->class_string = item->rest[0];
+        collider->class_name = tl_i_string(file, item->rest[0]);
+        collider->object = TL_RECORD(file, objects, item->rest[1] - 1)->id;
+        return false;
+    }
+    const bool convex = item->kind <= TL_ITEM_POLYGON;
+    const uint32_t count = item->kind == TL_ITEM_BOX ? 4 : item->count;
+    if (item->kind > TL_ITEM_OCCLUDER || !(walk->kinds >> item->kind & 1) ||
+        (convex ? count < 3 || count > TL_I_PIECE_POINTS : count < 4))
+        return false;
+    collider->kind = (tl_collider_kind)(1 << item->kind);
+    collider->one_way = (item->head & TL_ITEM_ONE_WAY) != 0;
+    collider->closed = convex || item->head & TL_ITEM_CLOSED;
+    collider->count = count;
+    collider->head = item->head;
+    collider->words = item->points;
+    return true;
+}
+
+bool tl_next_collider(tl_collider_walk *walk) {
+    do {
+        tl_i_items items = {walk->next, walk->end};
+        tl_i_item item;
+        while (tl_i_next_item(&items, &item))
+            if (walk_item(walk, &item)) {
+                walk->next = items.next;
+                return true;
+            }
+        walk->next = walk->end;
+    } while (enter_next_region(walk));
+    return false;
+}
