@@ -47,13 +47,11 @@ tl_block tl_block_at(const tl_file *file, uint32_t index) {
 /* ---- Unpacking. A pixel is a word with red in its lowest byte. ---- */
 
 /* The caller's memory holds the streams, then the pixels. The picked colours lie at the pixels' end
- * and the colours at theirs, each far enough on that it is read before it is overwritten. Last, the
+ * and the colours at theirs, so that each is read before it is overwritten. Last, the
  * result takes the place of the streams. */
 enum {
-    UNPACK_SPILL = 24,   /* pixels that a copy may write past its end */
-    UNPACK_WINDOW = 256, /* colours that a pick can reach */
-    UNPACK_STREAM_ROOM =
-        TL_UNPACK_BYTES - 4 * (TL_SPRITE_MAX * TL_SPRITE_MAX + 3 * UNPACK_SPILL + UNPACK_WINDOW)
+    UNPACK_SPILL = 24, /* pixels that a copy may write past its end */
+    UNPACK_STREAM_ROOM = TL_UNPACK_BYTES - 4 * (TL_SPRITE_MAX * TL_SPRITE_MAX + 3 * UNPACK_SPILL)
 };
 
 typedef struct unpack_job {
@@ -100,17 +98,19 @@ static void unpack_premultiply(uint32_t *colors, size_t count) {
 
 static bool unpack_picks(const unpack_job *job, const uint32_t *colors, size_t color_count,
                          uint32_t *picked) {
-    const uint8_t *picks = job->streams[TL_STREAM_PICKS];
-    const size_t count = unpack_size(job, TL_STREAM_PICKS);
+    uint32_t slots[256] = {0};
     size_t known = 0;
-    for (size_t i = 0; i < count; i++) {
-        const size_t pick = picks[i], is_known = pick != 0;
-        known += !is_known;
-        if (pick > known || known > color_count)
-            return false;
-        picked[i] = colors[known - 1 - ((known - pick) & (0 - is_known) & 255)];
+    const uint8_t *end = job->streams[TL_STREAM_PICKS + 1];
+    for (const uint8_t *pick = job->streams[TL_STREAM_PICKS]; pick < end; pick++) {
+        if (!*pick) {
+            if (known == color_count)
+                return false;
+            slots[0] = colors[known++];
+            slots[known % 256] = slots[0];
+        }
+        *picked++ = slots[*pick];
     }
-    return true;
+    return known == color_count;
 }
 
 /* Adds to a count that is at its largest. Whether it is cannot be guessed, so that is no branch. */
@@ -193,7 +193,7 @@ static bool unpack_pixels(const unpack_job *job, const tl_block_record *record, 
         if (unpack_size(job, stream) != count)
             return false;
     uint32_t *picked = job->pixels + job->count + UNPACK_SPILL - picks;
-    uint32_t *colors = is_smooth ? job->pixels : picked + picks + UNPACK_WINDOW - count;
+    uint32_t *colors = is_smooth ? job->pixels : picked + picks - count;
     unpack_colors(job, colors, count, is_smooth ? job->width : count);
     if (alpha == TL_PREMULTIPLIED)
         unpack_premultiply(colors, count);

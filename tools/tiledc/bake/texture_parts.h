@@ -11,7 +11,8 @@ typedef struct cut {
     int32_t image_width, image_height;
     tl_rect first; /* what lies outside the image is transparent */
     int32_t spacing, columns;
-    uint32_t count, unused;
+    uint32_t count;
+    uint32_t repeats; /* if set, the image goes on for ever instead */
 } cut;
 
 /* A set of maps, to which they are added in rising order. */

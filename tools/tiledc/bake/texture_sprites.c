@@ -79,6 +79,15 @@ static void copy_row(const cut *from, int32_t x, int32_t y, int32_t count, uint3
         memset(row + inside, from->pixels ? 0 : 255, (size_t)(count - inside) * 4);
 }
 
+static void copy_repeating_row(const cut *from, int32_t x, int32_t y, int32_t count,
+                               uint32_t *row) {
+    for (int32_t done = 0, part; done < count; done += part) {
+        const int32_t start = (x + done) % from->image_width;
+        part = clamp(from->image_width - start, 1, count - done);
+        copy_row(from, start, y % from->image_height, part, row + done);
+    }
+}
+
 void copy_sprite(const atlas *all, uint32_t index, uint32_t *pixels) {
     const sheet *owner = &all->sheets.items[all->sprites.items[index].sheet];
     const cut *from = &owner->cut;
@@ -90,8 +99,9 @@ void copy_sprite(const atlas *all, uint32_t index, uint32_t *pixels) {
 
     const int32_t before = part.x<0, after = part.x + part.width> whole.width;
     for (int32_t y = part.y; y < part.y + part.height; y++, pixels += part.width) {
-        copy_row(from, whole.x + part.x + before, whole.y + clamp(y, 0, whole.height - 1),
-                 part.width - before - after, pixels + before);
+        (from->repeats ? copy_repeating_row : copy_row)(
+            from, whole.x + part.x + before, whole.y + clamp(y, 0, whole.height - 1),
+            part.width - before - after, pixels + before);
         if (before)
             pixels[0] = pixels[1];
         if (after)

@@ -58,11 +58,19 @@ static cut cut_of(const image *from, tl_rect area) {
     return (cut){from->pixels, from->width, from->height, area, .columns = 1, .count = 1};
 }
 
-static picture picture_of_layer(baker *state, const layer *holder) {
+static int32_t repeated_length(int32_t length, bool repeats) {
+    return repeats && length < TL_PIECE_SIZE ? TL_PIECE_SIZE / length * length : length;
+}
+
+/* A small image that repeats is stored several times over, so that few quads fill a view. */
+static picture picture_of_layer(baker *state, layer *holder) {
     const image *from = holder->image;
-    if (!from)
+    if (!from || !from->pixels)
         return (picture){0};
-    const cut whole = cut_of(from, (tl_rect){0, 0, from->width, from->height});
+    holder->tile_width = repeated_length(from->width, holder->flags & TL_LAYER_REPEAT_X);
+    holder->tile_height = repeated_length(from->height, holder->flags & TL_LAYER_REPEAT_Y);
+    cut whole = cut_of(from, (tl_rect){0, 0, holder->tile_width, holder->tile_height});
+    whole.repeats = holder->tile_width > from->width || holder->tile_height > from->height;
     return (picture){sheet_for(state, &whole, from->place), 0};
 }
 
@@ -139,7 +147,7 @@ static void keep_tile(void *context, tile_ref used) {
 static void keep_map(baker *state, uint32_t index) {
     const map *owner = state->doc->maps.items[index];
     for (size_t i = 0; i < owner->layers.count; i++) {
-        const layer *holder = &owner->layers.items[i];
+        layer *holder = &owner->layers.items[i];
         state->map_number = holder->flags & TL_LAYER_NO_DRAW ? 0 : index + 1;
         visit_tiles(owner, holder, keep_tile, state);
         keep_picture(state, picture_of_layer(state, holder));
