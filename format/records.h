@@ -185,7 +185,8 @@ enum {
     TL_TILESET_ISOMETRIC_GRID = 4,
     TL_TILESET_NO_DRAW = 8,
     TL_TILESET_COLLECTION = 16,
-    TL_TILESET_HAS_BACKGROUND = 32
+    TL_TILESET_HAS_BACKGROUND = 32,
+    TL_TILESET_GENERATED = 64 /* tiledc made it from another, and no source lists it */
 };
 
 typedef struct tl_tileset_record {
@@ -264,7 +265,8 @@ typedef struct tl_wang_tile_record {
 /* A picture wider or taller than TL_SPRITE_MAX is cut into pieces of TL_PIECE_SIZE, the last of a
  * row or column smaller. A piece's sprite is two pixels larger each way: it carries a border of the
  * picture's neighbouring pixels, or repeats its own at the picture's edge. */
-enum { TL_BLOCK_MAX = 256, TL_SPRITE_MAX = 254, TL_PIECE_SIZE = 252 };
+enum { TL_BLOCK_MAX = 256, TL_SPRITE_MAX = 254 };
+#define TL_PIECE_SIZE 252
 
 typedef struct tl_page_record {
     uint16_t width, height;

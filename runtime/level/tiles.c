@@ -98,6 +98,7 @@ tl_tileset tl_tileset_get(const tl_level *level, uint32_t number) {
     set.keep_aspect = record->flags & TL_TILESET_KEEP_ASPECT;
     set.isometric_grid = record->flags & TL_TILESET_ISOMETRIC_GRID;
     set.has_background = record->flags & TL_TILESET_HAS_BACKGROUND;
+    set.generated = record->flags & TL_TILESET_GENERATED;
     set.background = tl_i_color(record->background);
     set.image = tl_i_image(file, record->image);
     set.wang_set_count = TL_SPAN(file, wang_sets, record->wang_sets).count;

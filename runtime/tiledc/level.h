@@ -480,6 +480,7 @@ typedef struct tl_tileset {
     tl_alignment alignment;
     uint32_t transformations; /* tl_transformation bits */
     bool collection, drawn, grid_sized, keep_aspect, isometric_grid, has_background;
+    bool generated; /* by tiledc, from a blob template */
     tl_color background;
     tl_image image;
     uint32_t wang_set_count; /* see tiledc/terrain.h */

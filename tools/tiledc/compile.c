@@ -24,6 +24,7 @@ static void run_stages(void *argument) {
 
     resolve_tiles(doc);
     stop_after_errors();
+    bake_blobs(doc);
     bake_terrain(doc);
     bake_textures(doc);
     stop_after_errors();

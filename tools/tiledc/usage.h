@@ -19,4 +19,7 @@ void visit_with_frames(tile_ref used, tile_visitor *visit, void *context);
 /* Visits each tile of the layer's cells and objects once, and the frames of those that have any. */
 void visit_tiles(const map *owner, const layer *holder, tile_visitor *visit, void *context);
 
+/* Past every tileset, and also past any gid that has no tile, so that it does not gain one. */
+uint64_t first_free_gid(const map *owner);
+
 #endif

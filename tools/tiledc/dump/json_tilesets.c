@@ -172,7 +172,8 @@ void put_tilesets(json_dump *dump) {
     begin_value(&dump->out, "tilesets", '[');
     for (uint32_t i = 0; i < tl_tileset_count(dump->level); i++) {
         const tl_tileset set = tl_tileset_get(dump->level, i + 1);
-        put_tileset(dump, &set);
+        if (!set.generated) /* compiling the dump makes it again */
+            put_tileset(dump, &set);
     }
     end_value(&dump->out, ']');
 }

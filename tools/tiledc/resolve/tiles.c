@@ -84,8 +84,7 @@ static uint64_t id_limit(const tileset *set) {
     return larger(set->sheet_count, described);
 }
 
-/* Past every tileset, and also past any gid that has no tile, so that it does not gain one. */
-static uint64_t first_free_gid(const map *owner) {
+uint64_t first_free_gid(const map *owner) {
     uint64_t next = 1;
     for (size_t i = 0; i < owner->by_gid.count; i++) {
         const tileset_use *use = &owner->by_gid.items[i];

@@ -103,6 +103,7 @@ static tl_span write_wang_sets(output *out, const tileset *set) {
         records[i].tile = from->tile;
         records[i].colors = write_wang_colors(out, from);
         records[i].tiles = OUTPUT_SHARE(out, wang_tiles, from->tiles.items, from->tiles.count);
+        records[i].rules = write_wang_rules(out, from);
     }
     return OUTPUT_SHARE(out, wang_sets, records, set->wang_sets.count);
 }
