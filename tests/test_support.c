@@ -1,5 +1,6 @@
 /* The compiler's paths, containers and threads. */
 #include "support/testing.h"
+#undef fail /* cmocka's hides the compiler's */
 
 #include "support/diagnostics.h"
 #include "support/memory.h"

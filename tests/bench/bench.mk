@@ -4,17 +4,42 @@
 BENCH_NAMES := $(patsubst tests/bench/bench_%.c,%,$(wildcard tests/bench/bench_*.c))
 BENCH_PROGRAMS := $(BENCH_NAMES:%=$(BUILD)/tests/bench/bench_%)
 
+BENCH_SUPPORT := $(addprefix $(BUILD)/tests/bench/,bench.o maps.o peers.o)
+
+# PEERS names more loaders to compare with: see peers.h. Debian's libtiled is one, if it is there.
+LIBTILED_PEER := $(if $(wildcard /usr/include/libtiled/mapreader.h),$(BUILD)/tests/bench/libtiled)
+$(BUILD)/tests/bench/libtiled: tests/bench/libtiled.cpp
+	@mkdir -p $(@D)
+	$(CXX) -O2 -fPIC $(call package_flags,Qt5Gui) $< -o $@ -ltiled $(call package_libs,Qt5Gui)
+
 # MAPS is a folder of real maps.
 bench_real_ARGUMENTS = $(MAPS)
 
-$(BENCH_PROGRAMS): %: %.o $(BUILD)/tests/bench/bench.o $(BUILD)/libtests.a $(BUILD)/libcompiler.a \
+$(BENCH_PROGRAMS): %: %.o $(BENCH_SUPPORT) $(BUILD)/libtests.a $(BUILD)/libcompiler.a \
 		$(LIBRARY)
 	$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(TEST_LIBS)
 
-run_bench = TILEDC_BUILD='$(abspath $(BUILD))' $(BUILD)/tests/bench/bench_$(1) $(bench_$(1)_ARGUMENTS)
+run_bench = TILEDC_BUILD='$(abspath $(BUILD))' PEERS='$(abspath $(PEERS) $(LIBTILED_PEER))' \
+	$(BUILD)/tests/bench/bench_$(1) $(bench_$(1)_ARGUMENTS)
 
 .PHONY: bench $(BENCH_NAMES:%=bench-%)
-bench: $(BENCH_PROGRAMS) $(BUILD)/tiledc
+bench: $(BENCH_PROGRAMS) $(BUILD)/tiledc $(LIBTILED_PEER) size
 	@$(foreach name,$(BENCH_NAMES),$(call run_bench,$(name)) &&) true
-$(BENCH_NAMES:%=bench-%): bench-%: $(BUILD)/tests/bench/bench_% $(BUILD)/tiledc
+$(BENCH_NAMES:%=bench-%): bench-%: $(BUILD)/tests/bench/bench_% $(BUILD)/tiledc $(LIBTILED_PEER)
 	@$(call run_bench,$*)
+
+.PHONY: deps-bench size
+deps-bench: deps
+	@$(call apt_install,libtiled-dev qtbase5-dev)
+
+# The runtime's code and constants at -Os, by module.
+size:
+	@$(MAKE) -s BUILD=$(BUILD)/small CFLAGS='-Os -fno-asynchronous-unwind-tables' runtime
+	@printf '\n| Runtime at -Os | Bytes |\n|---|---|\n'
+	@size $(RUNTIME_SOURCES:%.c=$(BUILD)/small/%.o) | awk 'NR > 1 { \
+		depth = split($$6, part, "/"); module = part[depth - 1]; \
+		if (!(module in bytes)) order[count++] = module; \
+		bytes[module] += $$4; total += $$4 } \
+		END { for (i = 0; i < count; i++) printf "| %s | %d |\n", order[i], bytes[order[i]]; \
+		printf "| level, draw and gl | %d |\n| all | %d |\n", \
+			bytes["level"] + bytes["draw"] + bytes["gl"], total }'
