@@ -1,0 +1,237 @@
+/* Reads the inputs in waves: each wave is the files that the one before it named. */
+#include "read/files.h"
+#include "read/reader.h"
+#include "stages.h"
+#include "support/parallel.h"
+#include "support/paths.h"
+#include "support/system.h"
+#include "values.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NEWEST_MAJOR = 1, NEWEST_MINOR = 12 };
+
+/* By file_kind. These are also the names of XML's root elements, and JSON's types. */
+static const char *const kind_names[] = {"file", "map", "tileset", "template", "world", NULL};
+
+typedef struct reading {
+    document *doc;
+    ARRAY(reader *) files;
+    table known;
+    project_finder projects;
+    size_t wave; /* its first file */
+} reading;
+
+/* ---- One file ---- */
+
+static file_kind kind_of_file(const node *root) {
+    /* Old JSON has no type, but each kind has a member that those before it here lack. */
+    static const struct {
+        const char *member;
+        file_kind kind;
+    } signs[] = {{"layers", FILE_MAP},        {"orientation", FILE_MAP}, {"object", FILE_TEMPLATE},
+                 {"tilewidth", FILE_TILESET}, {"maps", FILE_WORLD},      {"patterns", FILE_WORLD}};
+    int named = find_name(kind_names, is_xml(root) ? node_name(root) : node_peek(root, "type"));
+    if (is_xml(root) || named > 0)
+        return named < 0 || (is_xml(root) && named == FILE_WORLD) ? FILE_UNKNOWN : (file_kind)named;
+    for (size_t i = 0; i < LENGTH(signs); i++)
+        if (node_has(root, signs[i].member))
+            return signs[i].kind;
+    return FILE_UNKNOWN;
+}
+
+static void check_version(const node *root) {
+    const char *version = node_peek(root, "version");
+    char *end;
+    long major = strtol(version, &end, 10), minor = *end == '.' ? strtol(end + 1, NULL, 10) : 0;
+    if (end == version)
+        report(node_place(root, NULL),
+               "the file declares no format version, which --strict refuses");
+    else if (major > NEWEST_MAJOR || (major == NEWEST_MAJOR && minor > NEWEST_MINOR))
+        report(node_place(root, "version"),
+               "format version %.20s is newer than %d.%d, which --strict refuses", version,
+               NEWEST_MAJOR, NEWEST_MINOR);
+}
+
+/* A tileset given as an input stands in an empty map, and is read as any map's tileset is. */
+static void make_map_for_tileset(reader *in, const node *root) {
+    map *result = NEW(map);
+    *result = (map){.path = in->path, .project = in->project, .place = node_place(root, NULL)};
+    result->tile_width = node_size(root, "tilewidth");
+    result->tile_height = node_size(root, "tileheight");
+    result->tile_width += !result->tile_width;
+    result->tile_height += !result->tile_height;
+    ARRAY_ADD(result->tilesets, (tileset_use){.first_gid = 1});
+    ARRAY_ADD(in->references, (reference){.kind = FILE_TILESET, .path = in->path});
+    ARRAY_ADD(in->maps, result);
+}
+
+static void read_contents(reader *in, const node *root, file_kind kind) {
+    if (kind == FILE_TILESET && !in->wanted) {
+        make_map_for_tileset(in, root);
+        return;
+    }
+    if (in->doc->settings->strict && (kind == FILE_MAP || kind == FILE_TILESET))
+        check_version(root);
+    if (kind == FILE_MAP) {
+        read_map(in, root);
+    } else if (kind == FILE_TILESET) {
+        in->tileset = read_tileset(in, root);
+        in->tileset->path = in->path;
+    } else if (kind == FILE_TEMPLATE) {
+        read_template(in, root);
+    } else {
+        read_world(in, root);
+    }
+}
+
+static void skip_match(const reader *in) {
+    warn(in->named_at, "%s matches the pattern, but is not a map", shown_path(in->path));
+}
+
+static void read_file(void *argument) {
+    reader *in = argument;
+    buffer bytes;
+    const char *reason = load_file(in->doc, in->path, in->named_at, &bytes);
+    if (reason)
+        fail(in->named_at, "cannot read %s%s%s: %s", in->wanted ? kind_names[in->wanted] : "",
+             in->wanted ? " " : "", shown_path(in->path), reason);
+    if (in->by_pattern && bytes.count && !looks_like_tree(&bytes)) {
+        skip_match(in);
+        return;
+    }
+    node root = open_tree(in->doc->settings, in->path, in->named_at, bytes);
+    file_kind kind = kind_of_file(&root);
+    if (in->wanted ? kind == in->wanted : kind != FILE_UNKNOWN && kind != FILE_TEMPLATE) {
+        read_contents(in, &root, kind);
+        in->kind = kind;
+    } else if (in->by_pattern) {
+        skip_match(in);
+    } else {
+        node_fail(&root, NULL, "the file is %snot a Tiled %s",
+                  kind ? format_text("a %s, ", kind_names[kind]) : "",
+                  in->wanted ? kind_names[in->wanted] : "map, world or tileset");
+    }
+    close_tree(&root);
+}
+
+/* A bad file does not stop the others, so that one run reports them all. */
+static void read_task(void *context, size_t index) {
+    const reading *all = context;
+    reader *in = all->files.items[all->wave + index];
+    if (!attempt(read_file, in, NULL))
+        in->references.count = in->maps.count = 0;
+}
+
+/* ---- All files ---- */
+
+/* A tileset or template means different things under different projects, so it is read once for
+ * each. A map is the same file whether a world or the command line names it. */
+static reader *enlist(reading *all, const reference *name, const project *types) {
+    bool brings_project = name->kind == FILE_UNKNOWN || name->kind == FILE_MAP;
+    if (brings_project)
+        types = path_is_url(name->path) ? NULL : find_project(all->doc, &all->projects, name->path);
+    const char *key = format_text("%d %p %s", brings_project ? FILE_MAP : (int)name->kind,
+                                  (const void *)types, name->path);
+    table_value *known = table_put(&all->known, key, strlen(key), NULL);
+    if (!known->pointer) {
+        reader *in = known->pointer = NEW(reader);
+        *in = (reader){.doc = all->doc,
+                       .path = name->path,
+                       .project = types,
+                       .named_at = name->place,
+                       .wanted = name->kind,
+                       .by_pattern = name->by_pattern};
+        ARRAY_ADD(all->files, in);
+    }
+    return known->pointer;
+}
+
+static void read_waves(reading *all) {
+    uint64_t limit = all->doc->settings->limits.references;
+    for (uint64_t depth = 0; all->wave < all->files.count; depth++) {
+        size_t end = all->files.count;
+        if (depth > limit)
+            fail(all->files.items[all->wave]->named_at,
+                 "files lead to files more than %" PRIu64 " deep (--max-references)", limit);
+        parallel_for("reading", end - all->wave, read_task, all);
+        for (; all->wave < end; all->wave++) {
+            reader *in = all->files.items[all->wave];
+            for (size_t i = 0; i < in->references.count; i++)
+                in->references.items[i].target = enlist(all, &in->references.items[i], in->project);
+        }
+    }
+}
+
+static void add_maps(document *doc, reader *in) {
+    for (size_t i = 0; !in->listed && i < in->maps.count; i++)
+        ARRAY_ADD(doc->maps, in->maps.items[i]);
+    in->listed = true;
+}
+
+static void add_world(document *doc, const reader *world) {
+    for (size_t i = 0; i < world->references.count; i++) {
+        const reference *entry = &world->references.items[i];
+        reader *in = entry->target;
+        if (in->kind != FILE_MAP) {
+            if (in->kind && !entry->by_pattern)
+                report(entry->place, "%s is a %s, not a map", shown_path(in->path),
+                       kind_names[in->kind]);
+            continue;
+        }
+        map *member = in->maps.items[0];
+        if (!in->placed) {
+            member->world_x = entry->x;
+            member->world_y = entry->y;
+        } else if (!entry->by_pattern &&
+                   (member->world_x != entry->x || member->world_y != entry->y)) {
+            warn(entry->place, "%s already has another position, which it keeps",
+                 shown_path(in->path));
+        }
+        in->placed = true;
+        add_maps(doc, in);
+    }
+}
+
+static void name_maps(document *doc, reader *const *inputs, size_t input_count) {
+    const char *root = path_folder(inputs[0]->path);
+    for (size_t i = 1; i < input_count; i++)
+        root = path_common_folder(root, path_folder(inputs[i]->path));
+    for (size_t i = 0; i < doc->maps.count; i++)
+        root = path_common_folder(root, path_folder(doc->maps.items[i]->path));
+    doc->root =
+        doc->settings->root ? path_join(system_current_folder(), doc->settings->root) : root;
+    for (size_t i = 0; i < doc->maps.count; i++)
+        if (!doc->maps.items[i]->name)
+            doc->maps.items[i]->name = path_relative(doc->root, doc->maps.items[i]->path);
+}
+
+void read_inputs(document *doc) {
+    const text_array *inputs = &doc->settings->inputs;
+    reading all = {.doc = doc};
+    open_file_log(doc);
+    const char *here = system_current_folder();
+    /* With "./" before it, a name with a colon is not taken for a URL. */
+    for (size_t i = 0; i < inputs->count; i++) {
+        const char *given = inputs->items[i];
+        given = path_is_absolute(given) ? given : format_text("./%s", given);
+        enlist(&all, &(reference){.path = path_join(here, given)}, NULL);
+    }
+    size_t input_count = all.files.count;
+    read_waves(&all);
+
+    for (size_t i = 0; i < input_count; i++) {
+        if (all.files.items[i]->kind == FILE_WORLD)
+            add_world(doc, all.files.items[i]);
+        else
+            add_maps(doc, all.files.items[i]);
+    }
+    if (!doc->maps.count && error_count())
+        abandon();
+    if (!doc->maps.count)
+        fail(NOWHERE, "the inputs hold no map");
+    name_maps(doc, all.files.items, input_count);
+    link_files(doc, all.files.items, all.files.count);
+}

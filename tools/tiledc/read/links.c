@@ -1,0 +1,159 @@
+/* Once every file is read: joins maps, tilesets and templates to one another. */
+#include "read/reader.h"
+#include "support/paths.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Stands in for a file that could not be read, so that the run can find its other faults. */
+static tileset *missing_tileset(const reader *in) {
+    tileset *set = NEW(tileset);
+    *set = (tileset){.name = path_without_extension(path_name(in->path)),
+                     .path = in->path,
+                     .place = in->named_at,
+                     .flags = TL_TILESET_COLLECTION,
+                     .missing = true};
+    return set;
+}
+
+static void link_tilesets(reader *in) {
+    map *owner = in->maps.count ? in->maps.items[0] : &in->scope;
+    for (size_t i = 0; i < in->references.count; i++) {
+        const reference *name = &in->references.items[i];
+        if (name->kind != FILE_TILESET)
+            continue;
+        if (!name->target->tileset)
+            name->target->tileset = missing_tileset(name->target);
+        owner->tilesets.items[name->tileset].tileset = name->target->tileset;
+    }
+    for (size_t i = 0; i < in->maps.count; i++)
+        sort_tilesets(in->maps.items[i]);
+}
+
+/* ---- Templates ---- */
+
+static reader *template_of(const reader *in, const object *instance) {
+    const char *path = instance->template_path;
+    const table_value *known = path ? table_get(&in->templates, path, strlen(path)) : NULL;
+    return known ? in->references.items[known->number].target : NULL;
+}
+
+static void link_object(const reader *in, object *instance) {
+    const reader *template = template_of(in, instance);
+    instance->prototype = template && template->kind ? template->prototype : NULL;
+}
+
+static void link_layer(const reader *in, const layer *owner) {
+    for (size_t i = 0; owner && i < owner->objects.count; i++)
+        link_object(in, &owner->objects.items[i]);
+}
+
+static void link_shapes(const reader *in, const tileset *set) {
+    for (size_t i = 0; i < set->tiles.count; i++)
+        link_layer(in, set->tiles.items[i].shapes);
+}
+
+static void link_map(const reader *in, const map *owner) {
+    for (size_t i = 0; i < owner->layers.count; i++)
+        link_layer(in, &owner->layers.items[i]);
+    for (size_t i = 0; i < owner->tilesets.count; i++)
+        if (!owner->tilesets.items[i].tileset->path)
+            link_shapes(in, owner->tilesets.items[i].tileset);
+}
+
+/* A template's gid counts from the template's own tileset. */
+static void link_template(reader *in) {
+    object *prototype = in->prototype;
+    link_map(in, &in->scope);
+    link_object(in, prototype);
+    if (!prototype->gid)
+        return;
+    sort_tilesets(&in->scope);
+    const tileset_use *use = find_tileset(&in->scope, prototype->gid & TL_GID_MASK);
+    if (use) {
+        prototype->tileset = use->tileset;
+        prototype->tile_id = (prototype->gid & TL_GID_MASK) - use->first_gid;
+    } else {
+        report(prototype->place, "the template has no tileset for gid %" PRIu32,
+               prototype->gid & TL_GID_MASK);
+    }
+    prototype->gid &= ~TL_GID_MASK;
+}
+
+/* Cuts the chain where it is at fault, so that every chain ends. */
+static void check_chain(const reader *in, size_t file_count) {
+    uint64_t limit = in->doc->settings->limits.references;
+    object *first = in->prototype;
+    const object *next = first->prototype;
+    size_t length = 1;
+    for (; next && next != first && length <= file_count; next = next->prototype)
+        length++;
+    if (next == first)
+        report(first->place, "the template leads back to itself through %s",
+               shown_path(first->template_path));
+    else if (!next && length > limit)
+        report(first->place,
+               "templates lead to templates more than %" PRIu64 " deep (--max-references)", limit);
+    else
+        return; /* a cycle further on is cut at one of its own members */
+    first->prototype = NULL;
+}
+
+/* ---- The document's tilesets ---- */
+
+static void list_tileset(document *doc, tileset *set) {
+    if (set->index < doc->tilesets.count && doc->tilesets.items[set->index] == set)
+        return;
+    set->index = (uint32_t)doc->tilesets.count;
+    ARRAY_ADD(doc->tilesets, set);
+}
+
+static tileset *inherited_tileset(const object *instance) {
+    while (!(instance->given & TL_FIELD_GID) && instance->prototype)
+        instance = instance->prototype;
+    return instance->tileset;
+}
+
+static bool is_new(table *seen, const tileset *set) {
+    bool added;
+    table_put(seen, &set, sizeof set, &added);
+    return added;
+}
+
+static void add_template_tilesets(map *owner) {
+    table seen = {0};
+    for (size_t i = 0; i < owner->layers.count; i++) {
+        const layer *each = &owner->layers.items[i];
+        for (size_t j = 0; j < each->objects.count; j++) {
+            const object *instance = &each->objects.items[j];
+            tileset *set = instance->prototype ? inherited_tileset(instance) : NULL;
+            if (set && !seen.count)
+                for (size_t k = 0; k < owner->tilesets.count; k++)
+                    is_new(&seen, owner->tilesets.items[k].tileset);
+            if (set && is_new(&seen, set))
+                ARRAY_ADD(owner->tilesets, (tileset_use){.tileset = set});
+        }
+    }
+}
+
+void link_files(document *doc, reader *const *files, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        reader *in = files[i];
+        link_tilesets(in);
+        for (size_t j = 0; j < in->maps.count; j++)
+            link_map(in, in->maps.items[j]);
+        if (in->kind && in->tileset)
+            link_shapes(in, in->tileset);
+        if (in->kind == FILE_TEMPLATE)
+            link_template(in);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (files[i]->kind == FILE_TEMPLATE)
+            check_chain(files[i], count);
+    for (size_t i = 0; i < doc->maps.count; i++) {
+        map *owner = doc->maps.items[i];
+        add_template_tilesets(owner);
+        for (size_t j = 0; j < owner->tilesets.count; j++)
+            list_tileset(doc, owner->tilesets.items[j].tileset);
+    }
+}

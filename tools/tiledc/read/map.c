@@ -1,0 +1,150 @@
+/* Maps and their layers. */
+#include "read/reader.h"
+#include "values.h"
+
+static const char *const orientations[] = {"orthogonal", "isometric", "staggered",
+                                           "hexagonal",  "oblique",   NULL};
+static const char *const render_orders[] = {"right-down", "right-up", "left-down", "left-up", NULL};
+static const char *const stagger_axes[] = {"y", "x", NULL};
+static const char *const stagger_indices[] = {"odd", "even", NULL};
+static const char *const blend_modes[] = {
+    "normal",      "add",        "multiply",   "screen",     "overlay",    "darken",    "lighten",
+    "color-dodge", "color-burn", "hard-light", "soft-light", "difference", "exclusion", NULL};
+
+/* From TL_TILE_LAYER on. */
+static const char *const xml_layer_kinds[] = {"layer", "objectgroup", "imagelayer", "group", NULL};
+static const char *const json_layer_kinds[] = {"tilelayer", "objectgroup", "imagelayer", "group",
+                                               NULL};
+
+void read_layer_fields(reader *in, const node *element, layer *result) {
+    result->id = (uint32_t)node_size(element, "id");
+    result->class_name = node_text(element, "class");
+    result->place = node_place(element, NULL);
+    result->x = node_int(element, "x", 0);
+    result->y = node_int(element, "y", 0);
+    result->opacity = node_real(element, "opacity", 1);
+    result->offset_x = node_real(element, "offsetx", 0);
+    result->offset_y = node_real(element, "offsety", 0);
+    result->parallax_x = node_real(element, "parallaxx", 1);
+    result->parallax_y = node_real(element, "parallaxy", 1);
+    result->blend = node_choice(element, "mode", blend_modes);
+    if (!node_flag(element, "visible", true))
+        result->flags |= TL_LAYER_HIDDEN;
+    if (node_flag(element, "locked", false))
+        result->flags |= TL_LAYER_LOCKED;
+    if (node_color(element, "tintcolor", &result->tint))
+        result->flags |= TL_LAYER_HAS_TINT;
+    result->properties = read_properties(in, element);
+}
+
+static void read_image_layer(reader *in, const node *element, layer *result) {
+    result->image = read_image(in, element);
+    if (node_flag(element, "repeatx", false))
+        result->flags |= TL_LAYER_REPEAT_X;
+    if (node_flag(element, "repeaty", false))
+        result->flags |= TL_LAYER_REPEAT_Y;
+    /* Before Tiled 0.15, x and y were the image's position in pixels. */
+    if (is_xml(element) && !node_has(element, "offsetx") && (result->x || result->y)) {
+        result->offset_x = result->x;
+        result->offset_y = result->y;
+    }
+}
+
+static tl_layer_kind kind_of_layer(const node *element) {
+    if (is_xml(element))
+        return (tl_layer_kind)(find_name(xml_layer_kinds, node_name(element)) + 1);
+    const char *type = node_peek(element, "type");
+    tl_layer_kind kind = (tl_layer_kind)(find_name(json_layer_kinds, type) + 1);
+    if (kind == TL_NO_LAYER)
+        node_fail(element, "type", "unknown type of layer \"%.40s\"", type);
+    return kind;
+}
+
+static void read_layers(reader *in, const node *holder, map *owner, tl_layer parent,
+                        unsigned depth) {
+    for (cursor at = node_list(holder, LIST("layers")); next_item(&at);) {
+        node *element = &at.item;
+        layer result = {.name = node_text(element, "name"), .parent = parent};
+        element->subject = (subject){"layer", result.name, -1};
+        result.kind = kind_of_layer(element);
+        if (result.kind == TL_NO_LAYER)
+            continue;
+        read_layer_fields(in, element, &result);
+        if (result.kind == TL_TILE_LAYER)
+            read_cells(in, element, &result, owner->layers.count);
+        else if (result.kind == TL_OBJECT_LAYER)
+            read_object_layer(in, element, &result);
+        else if (result.kind == TL_IMAGE_LAYER)
+            read_image_layer(in, element, &result);
+        ARRAY_ADD(owner->layers, result);
+
+        if (result.kind != TL_GROUP_LAYER)
+            continue;
+        if (depth == nesting_limit(in->doc->settings))
+            node_fail(element, NULL, "groups are nested more than %u deep (--max-nesting)", depth);
+        read_layers(in, element, owner, (tl_layer)owner->layers.count, depth + 1);
+    }
+}
+
+/* Old files have no ids. They get the ones that Tiled would give them. */
+static void give_ids(const node *root, map *owner) {
+    uint32_t next_layer = (uint32_t)node_size(root, "nextlayerid");
+    uint32_t next_object = (uint32_t)node_size(root, "nextobjectid");
+    next_layer += !next_layer;
+    next_object += !next_object;
+    for (size_t i = 0; i < owner->layers.count; i++) {
+        layer *each = &owner->layers.items[i];
+        if (!each->id)
+            each->id = next_layer++;
+        for (size_t j = 0; j < each->objects.count; j++)
+            if (!each->objects.items[j].id)
+                each->objects.items[j].id = next_object++;
+    }
+}
+
+static int32_t read_tile_size(const node *root, const char *key) {
+    int32_t size = node_size(root, key);
+    if (!size)
+        node_fail(root, key, "the map's %s is missing or 0", key);
+    return size;
+}
+
+static void read_grid(const node *root, map *result) {
+    if (!node_has(root, "orientation"))
+        node_fail(root, NULL, "the map has no orientation");
+    result->orientation = node_strict_choice(root, "orientation", orientations);
+    result->render_order = node_choice(root, "renderorder", render_orders);
+    result->width = (int32_t)node_whole(root, "width", 0, TL_CELL_LIMIT, 0);
+    result->height = (int32_t)node_whole(root, "height", 0, TL_CELL_LIMIT, 0);
+    result->tile_width = read_tile_size(root, "tilewidth");
+    result->tile_height = read_tile_size(root, "tileheight");
+    result->hex_side = node_int(root, "hexsidelength", 0);
+    result->skew_x = node_int(root, "skewx", 0);
+    result->skew_y = node_int(root, "skewy", 0);
+    if (node_flag(root, "infinite", false))
+        result->flags |= TL_MAP_INFINITE;
+    if (node_choice(root, "staggeraxis", stagger_axes))
+        result->flags |= TL_MAP_STAGGER_X;
+    if (node_choice(root, "staggerindex", stagger_indices))
+        result->flags |= TL_MAP_STAGGER_EVEN;
+}
+
+void read_map(reader *in, const node *root) {
+    map *result = NEW(map);
+    result->path = in->path;
+    result->project = in->project;
+    result->place = node_place(root, NULL);
+    result->class_name = node_text(root, "class");
+    read_grid(root, result);
+    result->parallax_x = node_real(root, "parallaxoriginx", 0);
+    result->parallax_y = node_real(root, "parallaxoriginy", 0);
+    if (node_color(root, "backgroundcolor", &result->background))
+        result->flags |= TL_MAP_HAS_BACKGROUND;
+    result->properties = read_properties(in, root);
+    for (cursor at = node_list(root, LIST("tilesets", "tileset")); next_item(&at);)
+        read_tileset_use(in, &at.item, result);
+    read_layers(in, root, result, 0, 0);
+    give_ids(root, result);
+    decode_cells(in, result);
+    ARRAY_ADD(in->maps, result);
+}

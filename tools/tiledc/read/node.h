@@ -1,0 +1,130 @@
+/* One view of XML elements and JSON values, so that each concept is read once for both forms.
+ *
+ * A field is an XML attribute or a JSON member; JSON's null and empty text count as absent. A field
+ * that is no number where one belongs gives a warning and the fallback, since Tiled opens such
+ * files. One that is out of range is an error. A node that does not exist has no fields.
+ */
+#ifndef TILEDC_NODE_H
+#define TILEDC_NODE_H
+
+#include "document.h"
+
+typedef struct tree tree;
+
+/* What messages about a node and its descendants begin with, as in `layer "ground"`. */
+typedef struct subject {
+    const char *kind, *name;
+    int64_t id; /* shown if there is no name, unless it is negative */
+} subject;
+
+typedef struct node {
+    tree *tree;
+    void *handle; /* NULL if there is no such node */
+    const struct spot *spot;
+    subject subject;
+} node;
+
+/* ---- Files ---- */
+
+/* Parses the bytes of a file as XML or JSON, whichever they are, and gives the root. It takes the
+ * bytes over. Nodes and the text that they lend last until close_tree(); places outlive it. */
+node open_tree(const settings *options, const char *path, place named_at, buffer bytes);
+void close_tree(const node *root);
+
+bool looks_like_tree(const buffer *bytes);
+bool is_xml(const node *any);
+
+/* ---- Fields ---- */
+
+typedef enum scalar_kind {
+    SCALAR_ABSENT,
+    SCALAR_TEXT,
+    SCALAR_NUMBER,
+    SCALAR_BOOLEAN,
+    SCALAR_ARRAY,
+    SCALAR_OBJECT
+} scalar_kind;
+
+typedef struct scalar {
+    scalar_kind kind;
+    const char *text; /* lent */
+    double number;
+} scalar;
+
+/* Here and below, a NULL key means the node itself: a JSON value, or an element's text. */
+scalar node_field(const node *owner, const char *key);
+bool node_has(const node *owner, const char *key);
+
+const char *node_peek(const node *owner, const char *key); /* lent; "" if absent */
+const char *node_text(const node *owner, const char *key); /* a copy; NULL if absent */
+
+bool node_number(const node *owner, const char *key, double *number);  /* any finite double */
+double node_real(const node *owner, const char *key, double fallback); /* within a float's range */
+int64_t node_whole(const node *owner, const char *key, int64_t low, int64_t high, int64_t fallback);
+int32_t node_int(const node *owner, const char *key, int32_t fallback);
+int32_t node_size(const node *owner, const char *key); /* not negative; 0 if absent */
+bool node_flag(const node *owner, const char *key, bool fallback);
+bool node_color(const node *owner, const char *key, uint32_t *color);
+
+/* `names` ends with NULL. Gives the index of the field's text, or 0 if it is absent. For other
+ * text the first gives 0 and a warning, and the second fails. */
+unsigned node_choice(const node *owner, const char *key, const char *const *names);
+unsigned node_strict_choice(const node *owner, const char *key, const char *const *names);
+int find_name(const char *const *names, const char *name); /* -1 if it is not there */
+
+/* ---- Children ---- */
+
+const char *node_name(const node *any); /* an element's name or a member's key; lent */
+node node_child(const node *parent, const char *name);
+
+/* Where each form keeps a list. */
+typedef struct list_names {
+    const char *member;  /* JSON: an array or object; NULL for the node itself */
+    const char *element; /* XML: the items' name; NULL for all children */
+    const char *wrapper; /* XML: an element around them, if any */
+} list_names;
+
+/* for (cursor at = node_list(&layer, LIST("objects", "object")); next_item(&at);)
+ *     read_object(&at.item);
+ *
+ * An item lasts until the next one is taken. */
+typedef struct cursor {
+    node item;
+    size_t index; /* how many items have been taken */
+    /* private from here on */
+    node list;
+    list_names names;
+    void *next, *end;
+    const char *unparsed;
+} cursor;
+
+cursor node_list(const node *parent, list_names names);
+bool next_item(cursor *at);
+size_t count_items(const cursor *at); /* of a list not yet begun; 0 if that is not known */
+
+#define LIST(...) ((list_names){.member = __VA_ARGS__})
+
+/* Text that went around the parser, and is not NUL-terminated. */
+typedef struct bulk {
+    const char *text; /* NULL if there is none */
+    size_t length;
+    bool is_array; /* what a JSON array holds between its brackets */
+} bulk;
+
+/* The text of an element, or of the JSON member `key`. */
+bulk node_bulk(const node *owner, const char *key);
+
+/* ---- Messages ---- */
+
+place node_place(const node *any, const char *key);
+
+/* The line and column of a byte of bulk text, or else the node's own place. */
+place bulk_place(const node *owner, const char *at);
+
+const char *describe(const subject *about); /* ends with ": " unless it is empty */
+
+#define NODE_MESSAGE __attribute__((format(printf, 3, 4)))
+_Noreturn void node_fail(const node *any, const char *key, const char *format, ...) NODE_MESSAGE;
+void node_warn(const node *any, const char *key, const char *format, ...) NODE_MESSAGE;
+
+#endif

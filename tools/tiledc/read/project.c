@@ -1,0 +1,193 @@
+/* Finds the Tiled project of a map, and reads its classes and enums. */
+#include "read/files.h"
+#include "read/reader.h"
+#include "support/paths.h"
+#include "support/system.h"
+#include "values.h"
+
+#include <string.h>
+
+/* In the order of their custom_use bits. */
+static const char *const uses[] = {"property", "map",       "layer",   "object", "tile",
+                                   "tileset",  "wangcolor", "wangset", NULL};
+
+typedef struct project_file {
+    const char *path;
+    node root; /* open until `types` is read */
+    text_array folders;
+    project *types;
+} project_file;
+
+/* ---- Types ---- */
+
+static uint32_t read_uses(const node *entry) {
+    if (!node_has(entry, "useAs"))
+        return USE_PROPERTY;
+    uint32_t bits = 0;
+    for (cursor at = node_list(entry, LIST("useAs")); next_item(&at);) {
+        int index = find_name(uses, node_peek(&at.item, NULL));
+        bits |= index < 0 ? 0 : 1u << index;
+    }
+    return bits;
+}
+
+static custom_type declare_type(const node *entry, const char *name) {
+    custom_type type = {.name = name, .place = node_place(entry, NULL), .uses = USE_PROPERTY};
+    type.is_enum = strcmp(node_peek(entry, "type"), "class") != 0;
+    if (type.is_enum) {
+        type.as_flags = node_flag(entry, "valuesAsFlags", false);
+        type.stored_as_int = !strcmp(node_peek(entry, "storageType"), "int");
+        for (cursor at = node_list(entry, LIST("values")); next_item(&at);)
+            ARRAY_ADD(type.values, format_text("%s", node_peek(&at.item, NULL)));
+        return type;
+    }
+    type.uses = read_uses(entry);
+    for (cursor at = node_list(entry, LIST("members")); next_item(&at);)
+        ARRAY_ADD(type.members, read_declaration(&at.item));
+    sort_properties(&type.members);
+    return type;
+}
+
+typedef struct type_entry {
+    node entry;
+    size_t index;
+} type_entry;
+
+static int compare_entries(const void *a, const void *b) {
+    const type_entry *first = a, *second = b;
+    int order = strcmp(first->entry.subject.name, second->entry.subject.name);
+    return order ? order : COMPARE(first->index, second->index);
+}
+
+/* A member's value may be of any type in the project, so all are declared before any is read. */
+static project *read_types(const document *doc, const project_file *file) {
+    ARRAY(type_entry) entries = {0};
+    for (cursor at = node_list(&file->root, LIST("propertyTypes")); next_item(&at);) {
+        at.item.subject = (subject){"type", node_text(&at.item, "name"), -1};
+        if (at.item.subject.name)
+            ARRAY_ADD(entries, (type_entry){at.item, at.index});
+    }
+    ARRAY_SORT(entries, compare_entries);
+
+    project *result = NEW(project);
+    for (size_t i = 0; i < entries.count; i++)
+        ARRAY_ADD(result->types,
+                  declare_type(&entries.items[i].entry, entries.items[i].entry.subject.name));
+    reader in = {.doc = doc, .path = file->path, .project = result};
+    properties *members = allocate(entries.count, sizeof *members);
+    for (size_t i = 0; i < entries.count; i++) {
+        for (cursor at = node_list(&entries.items[i].entry, LIST("members")); next_item(&at);)
+            ARRAY_ADD(members[i], read_property(&in, &at.item));
+        sort_properties(&members[i]);
+    }
+    for (size_t i = 0; i < entries.count; i++)
+        result->types.items[i].members = members[i];
+    return result;
+}
+
+static const project *types_of(document *doc, project_file *file) {
+    if (!file->types) {
+        file->types = read_types(doc, file);
+        close_tree(&file->root);
+        ARRAY_ADD(doc->projects, file->types);
+    }
+    return file->types;
+}
+
+/* ---- Finding one ---- */
+
+static project_file *open_project(const document *doc, project_finder *finder, const char *path) {
+    table_value *known = table_put(&finder->by_path, path, strlen(path), NULL);
+    if (known->pointer)
+        return known->pointer;
+    project_file *file = known->pointer = NEW(project_file);
+    file->path = path;
+    buffer bytes;
+    const char *reason = load_file(doc, path, NOWHERE, &bytes);
+    if (reason)
+        fail(NOWHERE, "cannot read the project %s: %s", shown_path(path), reason);
+    file->root = open_tree(doc->settings, path, NOWHERE, bytes);
+    if (is_xml(&file->root) ||
+        !(node_has(&file->root, "folders") || node_has(&file->root, "propertyTypes")))
+        node_fail(&file->root, NULL, "the file is not a Tiled project");
+    for (cursor at = node_list(&file->root, LIST("folders")); next_item(&at);)
+        ARRAY_ADD(file->folders,
+                  path_join(path_folder(path), format_text("%s", node_peek(&at.item, NULL))));
+    return file;
+}
+
+/* The length of the project's innermost folder that holds the map, or 0 if none does. */
+static size_t closeness(const project_file *file, const char *map_path) {
+    size_t best = 0;
+    for (size_t i = 0; i < file->folders.count; i++) {
+        const char *folder = file->folders.items[i];
+        if (path_is_inside(folder, map_path) && strlen(folder) > best)
+            best = strlen(folder);
+    }
+    return best;
+}
+
+static bool names_project(const char *name) {
+    const char *extension = strrchr(name, '.');
+    /* macOS leaves "._" files beside the real ones on foreign disks. */
+    return extension && !strcmp(extension, ".tiled-project") && strncmp(name, "._", 2) != 0;
+}
+
+static project_file *project_in(const document *doc, project_finder *finder, const char *folder,
+                                const char *map_path) {
+    table_value *known = table_put(&finder->paths_in_folder, folder, strlen(folder), NULL);
+    if (!known->pointer) {
+        text_array names = system_list_folder(folder), *found = NEW(text_array);
+        for (size_t i = 0; i < names.count; i++)
+            if (names_project(names.items[i]) &&
+                system_status(path_join(folder, names.items[i])).is_regular)
+                ARRAY_ADD(*found, path_join(folder, names.items[i]));
+        known->pointer = found;
+    }
+    const text_array *paths = known->pointer;
+    project_file *best = NULL, *rival = NULL;
+    size_t best_closeness = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        project_file *file = open_project(doc, finder, paths->items[i]);
+        size_t own = closeness(file, map_path);
+        if (own > best_closeness) {
+            best = file;
+            best_closeness = own;
+            rival = NULL;
+        } else if (own && own == best_closeness) {
+            rival = file;
+        }
+    }
+    if (rival)
+        warn(node_place(&best->root, NULL),
+             "%s lists the folder of %s too; this project is used unless --project names one",
+             path_name(rival->path), path_name(map_path));
+    return best;
+}
+
+static const project *search_upward(document *doc, project_finder *finder, const char *map_path) {
+    for (const char *below = map_path, *folder; strcmp(folder = path_folder(below), below) != 0;
+         below = folder) {
+        project_file *file = project_in(doc, finder, folder, map_path);
+        if (file)
+            return types_of(doc, file);
+    }
+    return NULL;
+}
+
+const project *find_project(document *doc, project_finder *finder, const char *map_path) {
+    const settings *options = doc->settings;
+    if (options->no_project)
+        return NULL;
+    const char *folder = path_folder(map_path);
+    const table_value *known = table_get(&finder->by_folder, folder, strlen(folder));
+    if (known)
+        return known->pointer;
+    const project *found =
+        options->project
+            ? types_of(doc, open_project(doc, finder,
+                                         path_join(system_current_folder(), options->project)))
+            : search_upward(doc, finder, map_path);
+    table_put(&finder->by_folder, folder, strlen(folder), NULL)->pointer = (void *)found;
+    return found;
+}

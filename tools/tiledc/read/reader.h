@@ -1,0 +1,112 @@
+/* What the readers of maps, tilesets, templates, worlds and projects share.
+ *
+ * A reader sees one file, and never opens another: it lists the files that it needs, and inputs.c
+ * reads those next and links them in. So files are read in parallel, each once, in a fixed order.
+ */
+#ifndef TILEDC_READER_H
+#define TILEDC_READER_H
+
+#include "read/node.h"
+#include "support/memory.h"
+#include "support/table.h"
+
+typedef enum file_kind {
+    FILE_UNKNOWN,
+    FILE_MAP,
+    FILE_TILESET,
+    FILE_TEMPLATE,
+    FILE_WORLD
+} file_kind;
+
+typedef struct reader reader;
+
+/* A file that another one names. */
+typedef struct reference {
+    file_kind kind;
+    const char *path;
+    place place;
+    size_t tileset;  /* FILE_TILESET: the position in the map's or template's list that it fills */
+    int32_t x, y;    /* FILE_MAP: its position in the world */
+    bool by_pattern; /* FILE_MAP: so it may turn out to be some other kind of file */
+    reader *target;  /* set by inputs.c */
+} reference;
+
+struct reader {
+    const document *doc;
+    const char *path;
+    const project *project; /* may be NULL */
+    place named_at;
+    file_kind wanted; /* FILE_UNKNOWN for an input */
+    bool by_pattern;
+
+    ARRAY(reference) references;
+    table templates; /* from a path, resolved or as authored, to its position in `references` */
+    ARRAY(struct cell_job) cell_jobs;
+
+    /* What the file held. `kind` stays FILE_UNKNOWN if it could not be read. */
+    file_kind kind;
+    ARRAY(map *) maps;
+    tileset *tileset;
+    object *prototype;
+    map scope; /* only a template's tilesets */
+
+    bool listed, placed; /* inputs.c has added its maps, and has given them a world position */
+};
+
+/* map.c */
+void read_map(reader *in, const node *root);
+void read_layer_fields(reader *in, const node *element, layer *result);
+
+/* cells.c. The cells are there once decode_cells() has run, which needs the tree still open. */
+void read_cells(reader *in, const node *element, layer *result, size_t layer_index);
+void decode_cells(reader *in, map *owner);
+void check_patches(const node *element, const layer *result); /* their range, and overlaps */
+uint32_t node_gid(const node *owner, const char *key);
+
+/* object.c */
+void read_object_layer(reader *in, const node *element, layer *result);
+void read_template(reader *in, const node *root);
+const char *read_class(const node *element); /* of an object or a tile */
+
+/* tileset.c */
+tileset *read_tileset(reader *in, const node *element);
+void read_tileset_use(reader *in, const node *element, map *owner);
+image *read_image(reader *in, const node *owner); /* NULL if it has none */
+
+/* wang.c */
+void read_wang_sets(reader *in, const node *element, tileset *set);
+void read_terrain_types(reader *in, const node *element, tileset *set);
+void read_tile_terrain(const node *element, tileset *set, uint32_t id);
+void sort_wang_tiles(wang_set *set);
+
+/* properties.c. Values take the types that the project gives them, but no defaults yet. */
+properties read_properties(reader *in, const node *owner);
+properties read_keyed_properties(reader *in, const node *values, const node *types);
+property read_declaration(const node *entry); /* a name, type and custom type with no value */
+property read_property(reader *in, const node *entry);
+
+/* project.c */
+typedef struct project_finder {
+    table by_folder;       /* the answer for the maps in a folder */
+    table paths_in_folder; /* the project files that a folder holds */
+    table by_path;
+} project_finder;
+
+const project *find_project(document *doc, project_finder *finder, const char *map_path);
+
+/* world.c */
+void read_world(reader *in, const node *root);
+
+/* links.c: joins each file to those that it names, and lists the maps' tilesets. */
+void link_files(document *doc, reader *const *files, size_t count);
+
+/* files.c */
+void open_file_log(document *doc);
+void note_file(const document *doc, const char *path, place where);           /* for list_files() */
+void check_file_property(const document *doc, const char *path, place where); /* against --root */
+const char *shown_path(const char *path); /* for a message: from the current folder, if below it */
+
+/* Counts bytes against --max-cell-bytes. Call it before allocating them. */
+void claim_cell_bytes(const document *doc, const node *owner, uint64_t size);
+
+#endif

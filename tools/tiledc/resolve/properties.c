@@ -1,0 +1,71 @@
+/* Walks the document, giving everything the properties that it inherits. */
+#include "resolve/resolver.h"
+#include "stages.h"
+
+/* In name order, so that which member of a cycle goes does not depend on the maps. */
+static void resolve_classes(resolver *work, const project *types) {
+    begin_file(work, types, NOWHERE);
+    for (size_t i = 0; i < types->types.count; i++)
+        class_defaults(work, types->types.items[i].name, USE_PROPERTY);
+}
+
+static void resolve_wang_set(resolver *work, wang_set *set) {
+    work->place = set->place;
+    apply_class(work, &set->properties, set->class_name, USE_WANG_SET);
+    for (size_t i = 0; i < set->colors.count; i++) {
+        wang_color *color = &set->colors.items[i];
+        apply_class(work, &color->properties, color->class_name, USE_WANG_COLOR);
+    }
+}
+
+static void resolve_tileset(resolver *work, tileset *set) {
+    begin_file(work, set->project, set->place);
+    apply_class(work, &set->properties, set->class_name, USE_TILESET);
+    apply_rules(work, RULE_TILESET, set->name, NULL, &set->properties);
+    if (!setting_is_true(&set->properties, "draw", true))
+        set->flags |= TL_TILESET_NO_DRAW;
+    for (size_t i = 0; i < set->tiles.count; i++) {
+        tile *each = &set->tiles.items[i];
+        work->place = each->place;
+        apply_class(work, &each->properties, each->class_name, USE_TILE);
+        if (each->shapes)
+            resolve_objects(work, NULL, each->shapes);
+    }
+    apply_tile_rules(work, set);
+    for (size_t i = 0; i < set->wang_sets.count; i++)
+        resolve_wang_set(work, &set->wang_sets.items[i]);
+}
+
+static void resolve_layer(resolver *work, const map *owner, layer *target) {
+    work->place = target->place;
+    apply_class(work, &target->properties, target->class_name, USE_LAYER);
+    apply_layer_rules(work, owner, target);
+    if (!setting_is_true(&target->properties, "draw", true))
+        target->flags |= TL_LAYER_NO_DRAW;
+    if (setting_is_true(&target->properties, "y_sort", false))
+        target->flags |= TL_LAYER_Y_SORT;
+    if (target->parent)
+        target->flags |=
+            owner->layers.items[target->parent - 1].flags & (TL_LAYER_NO_DRAW | TL_LAYER_Y_SORT);
+    resolve_objects(work, owner, target);
+}
+
+static void resolve_map(resolver *work, map *owner) {
+    begin_file(work, owner->project, owner->place);
+    apply_class(work, &owner->properties, owner->class_name, USE_MAP);
+    for (size_t i = 0; i < owner->layers.count; i++)
+        resolve_layer(work, owner, &owner->layers.items[i]);
+}
+
+void resolve_properties(document *doc) {
+    resolver work = {.doc = doc,
+                     .rule_matched = allocate(doc->settings->rules.count, sizeof(bool))};
+    for (size_t i = 0; i < doc->projects.count; i++)
+        resolve_classes(&work, doc->projects.items[i]);
+    for (size_t i = 0; i < doc->tilesets.count; i++)
+        resolve_tileset(&work, doc->tilesets.items[i]);
+    for (size_t i = 0; i < doc->maps.count; i++)
+        resolve_map(&work, doc->maps.items[i]);
+    if (!error_count())
+        warn_of_unused_rules(&work);
+}

@@ -1,0 +1,109 @@
+/* --set: properties from the command line, for the things whose names match. */
+#include "resolve/resolver.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <string.h>
+
+const char *tile_label(const tileset *set, uint32_t id) {
+    return format_text("%s:%" PRIu32, set->name ? set->name : "", id);
+}
+
+/* A name with brackets in it matches itself too. */
+static bool matches(const rule *each, const char *name) {
+    return name && (!strcmp(each->pattern, name) || !fnmatch(each->pattern, name, 0));
+}
+
+static bool has_rules(const resolver *work, rule_target target) {
+    const settings *options = work->doc->settings;
+    for (size_t i = 0; i < options->rules.count; i++)
+        if (options->rules.items[i].target == target)
+            return true;
+    return false;
+}
+
+/* The value has the type that it spells, and keeps its text for tl_prop_string(). */
+static property value_of(const rule *each) {
+    property value = string_value(each->value);
+    double truth;
+    if (parse_boolean(each->value, &truth))
+        value.type = TL_TYPE_BOOL;
+    else if (value.has_number)
+        value.type =
+            strpbrk(each->value, ".eE") || value.number < INT32_MIN || value.number > INT32_MAX
+                ? TL_TYPE_FLOAT
+                : TL_TYPE_INT;
+    else if (value.has_color)
+        value.type = TL_TYPE_COLOR;
+    value.name = each->name;
+    value.origin = TL_ORIGIN_COMMAND_LINE;
+    return value;
+}
+
+void apply_rules(resolver *work, rule_target target, const char *name, const char *other_name,
+                 properties *set) {
+    const settings *options = work->doc->settings;
+    for (size_t i = 0; i < options->rules.count; i++) {
+        const rule *each = &options->rules.items[i];
+        if (each->target != target ||
+            !(matches(each, name ? name : "") || matches(each, other_name)))
+            continue;
+        work->rule_matched[i] = true;
+        property value = value_of(each);
+        *set = merge_properties(set, &(properties){copy_bytes(&value, sizeof value), 1, 1});
+    }
+}
+
+static void print_layer_path(buffer *path, const map *owner, const layer *target) {
+    if (target->parent) {
+        print_layer_path(path, owner, &owner->layers.items[target->parent - 1]);
+        buffer_append(path, "/", 1);
+    }
+    buffer_print(path, "%s", target->name ? target->name : "");
+}
+
+void apply_layer_rules(resolver *work, const map *owner, layer *target) {
+    if (!has_rules(work, RULE_LAYER))
+        return;
+    buffer path = {0};
+    print_layer_path(&path, owner, target);
+    apply_rules(work, RULE_LAYER, target->name, buffer_text(&path), &target->properties);
+    discard(path.items, path.capacity);
+}
+
+static int compare_tiles(const void *a, const void *b) {
+    return COMPARE(((const tile *)a)->id, ((const tile *)b)->id);
+}
+
+void apply_tile_rules(resolver *work, tileset *set) {
+    if (!has_rules(work, RULE_TILE))
+        return;
+    size_t described = set->tiles.count;
+    for (size_t i = 0; i < described; i++) {
+        tile *each = &set->tiles.items[i];
+        apply_rules(work, RULE_TILE, tile_label(set, each->id), each->class_name,
+                    &each->properties);
+    }
+    /* Most tiles of a sheet have no entry until a rule gives them something. */
+    work->place = set->place;
+    for (uint32_t id = 0, next = 0; id < set->sheet_count; id++) {
+        if (next < described && set->tiles.items[next].id == id) {
+            next++;
+            continue;
+        }
+        tile plain = {.id = id, .place = set->place, .probability = 1};
+        const char *label = tile_label(set, id);
+        apply_rules(work, RULE_TILE, label, NULL, &plain.properties);
+        spend(work, strlen(label) + sizeof plain);
+        if (plain.properties.count)
+            ARRAY_ADD(set->tiles, plain);
+    }
+    ARRAY_SORT(set->tiles, compare_tiles);
+}
+
+void warn_of_unused_rules(const resolver *work) {
+    const settings *options = work->doc->settings;
+    for (size_t i = 0; i < options->rules.count; i++)
+        if (!work->rule_matched[i])
+            warn(NOWHERE, "--set %s matches nothing", options->rules.items[i].text);
+}
