@@ -47,7 +47,7 @@ static void with_lock(file_log *log, void (*work)(void *), void *argument) {
         abandon();
 }
 
-const char *shown_path(const char *path) {
+const char *brief_path(const char *path) {
     const char *here = system_current_folder();
     return !path_is_url(path) && path_is_inside(here, path) ? path_relative(here, path) : path;
 }
@@ -188,7 +188,7 @@ file_ref resolve_reference(const document *doc, const char *holder, const char *
 
 void check_file_property(const document *doc, const char *path, place where) {
     if (!path_is_url(path) && is_outside_root(doc, path))
-        report(where, "%s lies outside --root", shown_path(path));
+        report(where, "%s lies outside --root", brief_path(path));
 }
 
 const char *load_file(const document *doc, const char *path, place where, buffer *contents) {
@@ -206,9 +206,9 @@ const char *load_file(const document *doc, const char *path, place where, buffer
     if (strcmp(path, spelled) != 0) {
         if (options->strict)
             return format_text("its letter case differs from %s, which --strict refuses",
-                               shown_path(path));
+                               brief_path(path));
         warn(where, "%s differs in letter case from the file that was read, %s",
-             shown_path(spelled), shown_path(path));
+             brief_path(spelled), brief_path(path));
         status = system_status(path);
     }
 

@@ -88,7 +88,7 @@ static void read_contents(reader *in, const node *root, file_kind kind) {
 }
 
 static void skip_match(const reader *in) {
-    warn(in->named_at, "%s matches the pattern, but is not a map", shown_path(in->path));
+    warn(in->named_at, "%s matches the pattern, but is not a map", brief_path(in->path));
 }
 
 static void read_file(void *argument) {
@@ -97,7 +97,7 @@ static void read_file(void *argument) {
     const char *reason = load_file(in->doc, in->path, in->named_at, &bytes);
     if (reason)
         fail(in->named_at, "cannot read %s%s%s: %s", in->wanted ? kind_names[in->wanted] : "",
-             in->wanted ? " " : "", shown_path(in->path), reason);
+             in->wanted ? " " : "", brief_path(in->path), reason);
     if (in->by_pattern && bytes.count && !looks_like_tree(&bytes)) {
         skip_match(in);
         return;
@@ -177,7 +177,7 @@ static void add_world(document *doc, const reader *world) {
         reader *in = entry->target;
         if (in->kind != FILE_MAP) {
             if (in->kind && !entry->by_pattern)
-                report(entry->place, "%s is a %s, not a map", shown_path(in->path),
+                report(entry->place, "%s is a %s, not a map", brief_path(in->path),
                        kind_names[in->kind]);
             continue;
         }
@@ -188,7 +188,7 @@ static void add_world(document *doc, const reader *world) {
         } else if (!entry->by_pattern &&
                    (member->world_x != entry->x || member->world_y != entry->y)) {
             warn(entry->place, "%s already has another position, which it keeps",
-                 shown_path(in->path));
+                 brief_path(in->path));
         }
         in->placed = true;
         add_maps(doc, in);

@@ -90,7 +90,7 @@ static void check_chain(const reader *in, size_t file_count) {
         length++;
     if (next == first)
         report(first->place, "the template leads back to itself through %s",
-               shown_path(first->template_path));
+               brief_path(first->template_path));
     else if (!next && length > limit)
         report(first->place,
                "templates lead to templates more than %" PRIu64 " deep (--max-references)", limit);

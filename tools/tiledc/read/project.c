@@ -105,7 +105,7 @@ static project_file *open_project(const document *doc, project_finder *finder, c
     buffer bytes;
     const char *reason = load_file(doc, path, NOWHERE, &bytes);
     if (reason)
-        fail(NOWHERE, "cannot read the project %s: %s", shown_path(path), reason);
+        fail(NOWHERE, "cannot read the project %s: %s", brief_path(path), reason);
     file->root = open_tree(doc->settings, path, NOWHERE, bytes);
     if (is_xml(&file->root) ||
         !(node_has(&file->root, "folders") || node_has(&file->root, "propertyTypes")))

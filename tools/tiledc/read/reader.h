@@ -104,7 +104,7 @@ void link_files(document *doc, reader *const *files, size_t count);
 void open_file_log(document *doc);
 void note_file(const document *doc, const char *path, place where);           /* for list_files() */
 void check_file_property(const document *doc, const char *path, place where); /* against --root */
-const char *shown_path(const char *path); /* for a message: from the current folder, if below it */
+const char *brief_path(const char *path); /* for a message: from the current folder, if below it */
 
 /* Counts bytes against --max-cell-bytes. Call it before allocating them. */
 void claim_cell_bytes(const document *doc, const node *owner, uint64_t size);
