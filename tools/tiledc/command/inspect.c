@@ -1,6 +1,7 @@
 #include "command/inspect.h"
 
 #include "dump/atlas.h"
+#include "dump/colliders.h"
 #include "dump/json.h"
 #include "dump/summary.h"
 #include "dump/terrain.h"
@@ -57,6 +58,7 @@ static void dump_map(const tl_file *file, const char *name, dump_kind kind, plac
         [DUMP_SUMMARY] = dump_summary,
         [DUMP_JSON] = dump_json,
         [DUMP_TERRAIN] = dump_terrain,
+        [DUMP_COLLIDERS] = dump_colliders,
     };
     tl_error error;
     tl_level *level = tl_level_open(file, name, &error);

@@ -77,7 +77,7 @@ static void set_page_size(const option *self, void *field, const char *value) {
 }
 
 static void set_dump(const option *self, void *field, const char *value) {
-    static const char *const kinds[] = {"summary", "json", "terrain"};
+    static const char *const kinds[] = {"summary", "json", "terrain", "colliders"};
     const size_t index = value ? find_name(kinds, LENGTH(kinds), value) : 0;
     if (index == LENGTH(kinds))
         refuse_value(self, "summary, json, terrain or colliders", value);

@@ -6,7 +6,13 @@
 
 #include <stdio.h>
 
-typedef enum dump_kind { DUMP_NONE, DUMP_SUMMARY, DUMP_JSON, DUMP_TERRAIN } dump_kind;
+typedef enum dump_kind {
+    DUMP_NONE,
+    DUMP_SUMMARY,
+    DUMP_JSON,
+    DUMP_TERRAIN,
+    DUMP_COLLIDERS
+} dump_kind;
 
 typedef struct options {
     settings settings;
