@@ -251,7 +251,7 @@ bool tl_unpack_block(const tl_file *file, uint32_t index, tl_alpha alpha, void *
     job.width = record->width;
     job.height = record->height;
     job.count = job.width * job.height * record->count;
-    if (!unpack_pixels(&job, record, alpha))
+    if (from.at != from.end || !unpack_pixels(&job, record, alpha))
         return false;
     unpack_lay_out(&job, record, (uint32_t *)memory);
     return true;
