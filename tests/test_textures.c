@@ -1,9 +1,9 @@
 /* What is stored of a map's art and where, seen as a renderer sees it. */
-#include "support/testing.h"
+#include "compile.h" /* before cmocka, which has a fail() of its own */
 
-#include "compile.h"
 #include "support/memory.h"
 #include "support/parallel.h"
+#include "support/testing.h"
 #include "tiledc/draw.h"
 
 #include <string.h>
@@ -23,8 +23,8 @@ static tl_color *at(art from, int x, int y) {
     return &from.pixels[y * from.width + x];
 }
 
-static void save(const char *name, art source) {
-    put_png(name, source.width, source.height, (const uint8_t *)source.pixels);
+static void save(const char *name, art drawing) {
+    put_png(name, drawing.width, drawing.height, (const uint8_t *)drawing.pixels);
 }
 
 /* Saves translucent noise. */
@@ -94,10 +94,10 @@ static tl_view view_of(int width, int height) {
 }
 
 static canvas paint_tile(const tl_level *level, uint32_t gid) {
-    const tl_rect source = tl_tile_of(level, gid).source;
+    const tl_rect size = tl_tile_of(level, gid).source;
     canvas target = {.file = tl_file_of(level),
-                     .picture = blank_art(source.width + 2, source.height + 2)};
-    const tl_view view = view_of(source.width, source.height);
+                     .picture = blank_art(size.width + 2, size.height + 2)};
+    const tl_view view = view_of(size.width, size.height);
     tl_draw_sprite(level, &view, &(tl_sprite){.gid = gid, .anchor = TL_ALIGN_TOP_LEFT}, paint_quad,
                    &target);
     return target;
@@ -107,14 +107,14 @@ static int clamp(int value, int length) {
     return value < 0 ? 0 : value >= length ? length - 1 : value;
 }
 
-static void check_tile(const tl_level *level, uint32_t gid, art source, tl_rect area) {
+static void check_tile(const tl_level *level, uint32_t gid, art drawing, tl_rect area) {
     const art got = paint_tile(level, gid).picture;
     assert_true(got.width == area.width + 2 && got.height == area.height + 2);
     for (int y = 0; y < got.height; y++) {
         for (int x = 0; x < got.width; x++) {
             const int u = area.x + clamp(x - 1, area.width), v = area.y + clamp(y - 1, area.height);
             const tl_color wanted =
-                u < source.width && v < source.height ? *at(source, u, v) : (tl_color){0};
+                u < drawing.width && v < drawing.height ? *at(drawing, u, v) : (tl_color){0};
             if (memcmp(at(got, x, y), &wanted, sizeof wanted) != 0)
                 fail_msg("gid %u differs at %d, %d", gid, x - 1, y - 1);
         }
@@ -160,7 +160,7 @@ static void sheets_keep_every_tile(void **state) {
         const int margin = (int)random_below(&seed, 3), spacing = (int)random_below(&seed, 3);
         const int columns = 1 + (int)random_below(&seed, 14),
                   rows = 1 + (int)random_below(&seed, 14);
-        const art source = put_noise("sheet.png", margin + columns * (width + spacing),
+        const art drawing = put_noise("sheet.png", margin + columns * (width + spacing),
                                      margin + rows * (height + spacing), seed);
         tl_level *level = compile_with(
             text("<tileset firstgid='1' name='a' tilewidth='%d' tileheight='%d' margin='%d' "
@@ -168,7 +168,7 @@ static void sheets_keep_every_tile(void **state) {
                  width, height, margin, spacing, cells("1,0,0,0")),
             "--page-size 256");
         for (int id = 0; id < columns * rows; id++)
-            check_tile(level, (uint32_t)id + 1, source,
+            check_tile(level, (uint32_t)id + 1, drawing,
                        (tl_rect){margin + id % columns * (width + spacing),
                                  margin + id / columns * (height + spacing), width, height});
         check_layout(tl_file_of(level), 256);
@@ -181,7 +181,7 @@ static void pictures_of_any_size_come_back_with_seamless_pieces(void **state) {
     tl_rect areas[70] = {{0, 0, 254, 254}, {1, 2, 255, 3},     {5, 5, 1, 505},    {0, 0, 504, 253},
                          {0, 0, 520, 510}, {500, 490, 40, 40}, {400, 0, 252, 300}};
     uint64_t seed = 2;
-    const art source = put_noise("big.png", 520, 510, seed);
+    const art drawing = put_noise("big.png", 520, 510, seed);
     const char *tiles = "";
     for (size_t i = 0; i < LENGTH(areas); i++) {
         if (!areas[i].width)
@@ -196,7 +196,7 @@ static void pictures_of_any_size_come_back_with_seamless_pieces(void **state) {
             text("<tileset firstgid='1' name='a' tilewidth='8' tileheight='8'>%s</tileset>", tiles),
             text("--page-size %d", page_size));
         for (uint32_t i = 0; i < LENGTH(areas); i++)
-            check_tile(level, i + 1, source, areas[i]);
+            check_tile(level, i + 1, drawing, areas[i]);
         check_layout(tl_file_of(level), page_size);
         tl_close(level);
     }
@@ -204,7 +204,7 @@ static void pictures_of_any_size_come_back_with_seamless_pieces(void **state) {
 }
 
 static void a_small_repeating_image_takes_few_quads(void **state) {
-    const art source = put_noise("dots.png", 5, 3, 3);
+    const art drawing = put_noise("dots.png", 5, 3, 3);
     tl_level *level = compile_with(
         "<imagelayer repeatx='1' repeaty='1'><image source='dots.png'/></imagelayer>", "");
     canvas target = {.file = tl_file_of(level), .picture = blank_art(202, 202)};
@@ -213,24 +213,24 @@ static void a_small_repeating_image_takes_few_quads(void **state) {
     assert_in_range(target.quads, 1, 4);
     for (int i = 0; i < 200 * 200; i++)
         assert_memory_equal(at(target.picture, 1 + i % 200, 1 + i / 200),
-                            at(source, i % 200 % 5, i / 200 % 3), 4);
+                            at(drawing, i % 200 % 5, i / 200 % 3), 4);
     tl_close(level);
     (void)state;
 }
 
 static void a_color_key_adds_to_alpha_for_its_own_tileset_only(void **state) {
-    const art source = blank_art(3, 1), keyed = blank_art(3, 1);
-    source.pixels[0] = (tl_color){255, 0, 128, 255};
-    source.pixels[1] = keyed.pixels[1] = (tl_color){255, 0, 128, 99};
-    source.pixels[2] = keyed.pixels[2] = (tl_color){128, 0, 255, 255};
-    save("key.png", source);
+    const art drawing = blank_art(3, 1), keyed = blank_art(3, 1);
+    drawing.pixels[0] = (tl_color){255, 0, 128, 255};
+    drawing.pixels[1] = keyed.pixels[1] = (tl_color){255, 0, 128, 99};
+    drawing.pixels[2] = keyed.pixels[2] = (tl_color){128, 0, 255, 255};
+    save("key.png", drawing);
     const char *head = "name='a' tilewidth='3' tileheight='1'><image source='key.png'";
     tl_level *level = compile_with(text("<tileset firstgid='1' %s trans='ff0080'/></tileset>"
                                         "<tileset firstgid='2' %s/></tileset>",
                                         head, head),
                                    "");
     check_tile(level, 1, keyed, (tl_rect){0, 0, 3, 1});
-    check_tile(level, 2, source, (tl_rect){0, 0, 3, 1});
+    check_tile(level, 2, drawing, (tl_rect){0, 0, 3, 1});
     tl_close(level);
     (void)state;
 }
@@ -248,11 +248,11 @@ static void a_tile_that_fell_off_its_sheet_is_white(void **state) {
 /* ---- What is left out ---- */
 
 static void blank_and_equal_tiles_take_no_room(void **state) {
-    const art source = blank_art(4, 1);
-    source.pixels[0] = (tl_color){9, 9, 9, 0};
-    source.pixels[1] = source.pixels[3] = sheet_color(0);
-    source.pixels[2] = (tl_color){1, 2, 3, 254};
-    save("a.png", source);
+    const art drawing = blank_art(4, 1);
+    drawing.pixels[0] = (tl_color){9, 9, 9, 0};
+    drawing.pixels[1] = drawing.pixels[3] = sheet_color(0);
+    drawing.pixels[2] = (tl_color){1, 2, 3, 254};
+    save("a.png", drawing);
     put_sheet("b.png", 1, 1, 1, 1);
     tl_level *level =
         compile_with(text("%s%s", sheet_of(1, "a", 1, ""), sheet_of(5, "b", 1, "")), "");
@@ -364,11 +364,11 @@ static uint64_t page_hash(const char *gids) {
 }
 
 static void a_pages_hash_follows_its_pixels_alone(void **state) {
-    const art source = put_noise("a.png", 16, 16, 9);
+    const art drawing = put_noise("a.png", 16, 16, 9);
     const uint64_t before = page_hash("1,2,0,0");
     assert_int_equal(page_hash("2,0,2,1"), before);
-    at(source, 15, 15)->g++;
-    save("a.png", source);
+    at(drawing, 15, 15)->g++;
+    save("a.png", drawing);
     assert_int_not_equal(page_hash("1,2,0,0"), before);
     (void)state;
 }
@@ -391,7 +391,7 @@ static void any_number_of_threads_gives_the_same_bytes(void **state) {
 }
 
 static void the_atlas_shows_each_page(void **state) {
-    const art source = put_noise("a.png", 400, 200, 11);
+    const art drawing = put_noise("a.png", 400, 200, 11);
     tl_level *level = compile_with(sheet_of(1, "a", 200, ""), "--page-size 256");
     assert_int_equal(run("tiledc --dump-atlas pages compiled.bin").status, 0);
     for (uint32_t gid = 1; gid <= 2; gid++) {
@@ -400,7 +400,7 @@ static void the_atlas_shows_each_page(void **state) {
         page.pixels =
             (tl_color *)get_png(text("pages/page-%u.png", quad.page), &page.width, &page.height);
         assert_int_equal(page.width, tl_page_at(tl_file_of(level), quad.page).width);
-        assert_memory_equal(at(page, quad.x, quad.y + 7), at(source, 200 * ((int)gid - 1), 7), 800);
+        assert_memory_equal(at(page, quad.x, quad.y + 7), at(drawing, 200 * ((int)gid - 1), 7), 800);
     }
     assert_null(get_bytes("pages/page-2.png", NULL));
     assert_int_equal(run("tiledc --dump-atlas a.png compiled.bin").status, 1);

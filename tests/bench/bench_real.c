@@ -4,9 +4,9 @@
  *
  * The baseline is stb_image decoding a map's images, which any loader of Tiled's files must do on
  * top of its own work. */
-#include "bench/bench.h"
+#include "compile.h" /* before cmocka, which has a fail() of its own */
 
-#include "compile.h"
+#include "bench/bench.h"
 #include "support/memory.h"
 #include "support/paths.h"
 #include "tiledc/draw.h"
