@@ -132,7 +132,7 @@ void tl_i_gl_add_quad(const tl_quad *quad, void *backend) {
         return;
     const uint32_t features = backdrop_feature(quad);
     if (batch->count == TL_I_BATCH_QUADS || quad->blend != batch->blend ||
-        features != batch->features)
+        features != batch->features || !batch->slots.count)
         tl_i_gl_flush(gl);
     for (;;) {
         const uint32_t slot = tl_i_gl_slot(&batch->slots, page);
@@ -145,16 +145,24 @@ void tl_i_gl_add_quad(const tl_quad *quad, void *backend) {
     count_quad_in(batch, quad, features);
 }
 
-void tl_i_gl_fill(tl_gl *gl, tl_box box, tl_quad *quad, const tl_i_slots *slots,
-                  uint32_t features) {
+static float pixel_edge(double at, int32_t size) {
+    return (float)(fmin(fmax(at, 0), size) + TL_I_NUDGE);
+}
+
+void tl_i_gl_add_box(tl_gl *gl, tl_box box, tl_quad *quad, const tl_i_slots *slots,
+                     uint32_t features) {
+    tl_i_batch *batch = &gl->batch;
+    if (quad->opaque)
+        batch->count = batch->slots.count = 0;
     tl_i_gl_flush(gl);
     for (int i = 0; i < 4; i++) {
-        quad->corners[i].x = (float)((i == 1 || i == 2 ? box.right : box.left) + TL_I_NUDGE);
-        quad->corners[i].y = (float)((i / 2 ? box.bottom : box.top) + TL_I_NUDGE);
+        quad->corners[i].x =
+            pixel_edge(i == 1 || i == 2 ? ceil(box.right) : floor(box.left), gl->view->width);
+        quad->corners[i].y =
+            pixel_edge(i / 2 ? ceil(box.bottom) : floor(box.top), gl->view->height);
     }
     if (slots)
-        gl->batch.slots = *slots;
-    write_vertices(&gl->batch, quad, 0);
-    count_quad_in(&gl->batch, quad, features | backdrop_feature(quad));
-    tl_i_gl_flush(gl);
+        batch->slots = *slots;
+    write_vertices(batch, quad, 0);
+    count_quad_in(batch, quad, features | backdrop_feature(quad));
 }

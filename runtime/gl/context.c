@@ -153,6 +153,7 @@ bool tl_i_gl_enter(tl_gl *gl, const tl_level *level) {
         return tl_i_gl_fail(gl, TL_ERROR_ARGUMENT, "no level was given", NULL);
     if (gl->lost)
         return tl_i_gl_fail(gl, TL_ERROR_GL, "the context is lost", NULL);
+    gl->calls++;
     gl->level = level;
     gl->failed = gl->unpack_set = false;
     return tl_i_gl_admit(gl);

@@ -62,13 +62,14 @@ typedef struct tl_i_program {
     int uniforms;
 } tl_i_program;
 
-/* The shaders' array `u`. The pairs after the first row are for looking cells up. */
+/* The shaders' array `u`. All but its first row is for looking cells up. */
 typedef struct tl_i_uniforms {
     float to_clip[2], blend, nudge;
-    float per_x[2], per_y[2]; /* from the framebuffer's pixels to cells, */
-    float origin[2], tile[2]; /* which count from a cell near the view */
-    float low[2], high[2];    /* the cells to draw */
-    float shift[2], size[2];  /* where cells lie in the window, which wraps around */
+    /* Pairs: the cells that a framebuffer pixel goes right and up, where its corner is, tile size
+     */
+    float aim[8];
+    /* Pairs, in cells: the first to draw, the end, the shift to the window's places, its size */
+    float limits[8];
 } tl_i_uniforms;
 
 /* ---- Batches ---- */
@@ -95,6 +96,14 @@ typedef struct tl_i_batch {
     tl_i_gl_vertex vertices[TL_I_BATCH_QUADS * 4];
     tl_box boxes[TL_I_BACKDROP_QUADS]; /* of quads that read the backdrop: see overlaps_batch() */
 } tl_i_batch;
+
+/* Plain orthogonal layers to be drawn in one pass, bottom first. */
+enum { TL_I_STACK_LAYERS = 8 };
+
+typedef struct tl_i_stack {
+    uint32_t count;
+    tl_i_scene scenes[TL_I_STACK_LAYERS];
+} tl_i_stack;
 
 /* ---- The backend ---- */
 
@@ -133,6 +142,7 @@ struct tl_gl {
     tl_i_bands bands;
     tl_i_gl_objects objects;
     /* The call in progress, whose map is the first resident */
+    uint64_t calls;
     const tl_level *level;
     const tl_view *view;
     bool failed, srgb, unpack_set;
@@ -172,8 +182,19 @@ void tl_i_gl_flush(tl_gl *gl);
 /* The slot that holds a page, which takes a free one if need be. TL_I_SLOTS if all are taken. */
 uint32_t tl_i_gl_slot(tl_i_slots *slots, tl_i_gl_page *page);
 
-/* Draws a box of the screen at once, with the quad's colour, blend mode and opaqueness. */
-void tl_i_gl_fill(tl_gl *gl, tl_box box, tl_quad *quad, const tl_i_slots *slots, uint32_t features);
+/* Starts a batch with the pixels that touch a box, in the quad's colour and blend mode. An opaque
+ * box must fill the view. `slots` may be NULL. */
+void tl_i_gl_add_box(tl_gl *gl, tl_box box, tl_quad *quad, const tl_i_slots *slots,
+                     uint32_t features);
+
+/* windows.c */
+void tl_i_gl_drop_window(tl_gl *gl, struct tl_i_window **link);
+void tl_i_gl_drop_idle_windows(tl_gl *gl); /* those of the call's map that it has not used */
+
+/* lookup.c. The last two take only plain scenes, and stacks that are not empty. */
+bool tl_i_gl_is_plain(const tl_i_scene *scene);
+bool tl_i_gl_may_stack(const tl_gl *gl, const tl_i_stack *stack, const tl_i_scene *scene);
+void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack);
 
 /* target.c */
 bool tl_i_gl_target_encodes(tl_gl *gl); /* it converts to sRGB, and cannot be told not to */

@@ -28,7 +28,37 @@ static void fill_background(tl_gl *gl) {
     quad.color = tl_background(gl->level, gl->view);
     quad.opaque = quad.color.a == 255;
     if (quad.color.a)
-        tl_i_gl_fill(gl, all, &quad, NULL, 0);
+        tl_i_gl_add_box(gl, all, &quad, NULL, 0);
+}
+
+/* Layers with nothing to draw need not part their neighbours. */
+static bool scene_is_empty(const tl_i_scene *scene) {
+    const tl_layer_record *record = scene->record;
+    if (record->kind == TL_TILE_LAYER)
+        return record->right <= record->left || record->bottom <= record->top;
+    return record->kind == TL_OBJECT_LAYER && !record->index.count;
+}
+
+static void draw_scenes(tl_gl *gl) {
+    tl_i_sink sink = {tl_i_gl_add_quad, gl, 0};
+    tl_i_scene scene = tl_i_first_scene(gl->level, gl->view);
+    tl_i_stack stack;
+    stack.count = 0;
+    while (tl_i_next_scene(&scene)) {
+        if (scene_is_empty(&scene))
+            continue;
+        const bool plain = !gl->desc.quads_only && tl_i_gl_is_plain(&scene);
+        if (stack.count && !(plain && tl_i_gl_may_stack(gl, &stack, &scene))) {
+            tl_i_gl_draw_stack(gl, &stack);
+            stack.count = 0;
+        }
+        if (plain)
+            stack.scenes[stack.count++] = scene;
+        else
+            tl_i_draw_scene(&scene, &sink);
+    }
+    if (stack.count)
+        tl_i_gl_draw_stack(gl, &stack);
 }
 
 bool tl_gl_draw(tl_gl *gl, const tl_level *level, const tl_view *view) {
@@ -37,7 +67,7 @@ bool tl_gl_draw(tl_gl *gl, const tl_level *level, const tl_view *view) {
     if (!begin_drawing(gl, level, view))
         return false;
     fill_background(gl);
-    tl_draw(level, view, tl_i_gl_add_quad, gl);
+    draw_scenes(gl);
     return end_drawing(gl);
 }
 

@@ -23,6 +23,8 @@ static void let_go_of_page(tl_gl *gl, tl_i_gl_page *page) {
 void tl_i_gl_evict(tl_gl *gl, tl_i_resident **link) {
     tl_i_resident *resident = *link;
     *link = resident->next;
+    while (resident->windows)
+        tl_i_gl_drop_window(gl, &resident->windows);
     for (uint32_t i = 0; i < resident->page_count; i++)
         let_go_of_page(gl, resident->pages[i]);
     tl_i_gl_free(gl, resident);
@@ -69,6 +71,10 @@ bool tl_i_gl_admit(tl_gl *gl) {
     return true;
 }
 
+static bool is_over_budget(const tl_gl *gl) {
+    return gl->stats.texture_bytes + (size_t)gl->stats.maps * TL_I_RESIDENT_COST > gl->desc.budget;
+}
+
 /* This runs after a call has taken its pages, so those that a reload left alone stay. */
 void tl_i_gl_trim(tl_gl *gl) {
     tl_i_resident *first = gl->residents;
@@ -81,8 +87,11 @@ void tl_i_gl_trim(tl_gl *gl) {
                 break;
             }
     }
-    while (first->next && gl->stats.texture_bytes + (size_t)gl->stats.maps * TL_I_RESIDENT_COST >
-                              gl->desc.budget) {
+    while (is_over_budget(gl)) {
+        if (!first->next) {
+            tl_i_gl_drop_idle_windows(gl);
+            break;
+        }
         tl_i_resident **last = &first->next;
         while ((*last)->next)
             last = &(*last)->next;

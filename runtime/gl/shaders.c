@@ -41,6 +41,29 @@ static const char gl_quad_source[] =
     "return texel(int(slot), clamp(p, sprite.xy, sprite.zw)) * tint;"
     "}";
 
+/* windows.h describes the entries. */
+static const char gl_cells_source[] =
+    "uniform usampler2DArray cells; uniform usampler2D frames;"
+    "vec4 shade() {"
+    "vec2 p = u[1].xy * gl_FragCoord.x + u[1].zw * gl_FragCoord.y + u[2].xy, size = u[2].zw,"
+    "whole = floor(p), cell = clamp(whole, u[3].xy, u[3].zw - 1.), place = cell + u[4].xy;"
+    "ivec3 plane = ivec3(place - u[4].zw * step(u[4].zw, place), 0);"
+    "p -= whole;"
+    "p = LINEAR ? clamp(p - (u[1].xy - u[1].zw) * u[0].w, 0., 1.) * size : floor(p * size) + .5;"
+    "uint entry = cell == whole ? ~0u : 0u, inside = entry;"
+    "vec4 sum = vec4(0);"
+    "do {"
+    "entry = texelFetch(cells, plane, 0).r & inside;"
+    "uint art = entry & 0x7FFFFFFu;"
+    "if (FRAMES && (entry & 0x8000000u) != 0u) art = texelFetch(frames, ivec2(art, 0), 0).r;"
+    "vec2 q = mix(p, size - p, bvec2(entry & 0x80000000u, entry & 0x40000000u));"
+    "q = ((entry & 0x20000000u) != 0u ? q.yx : q) + vec2(ivec2(art, art >> 12) & 4095);"
+    "sum += texel(int(art >> 24), q) * tint * (art != 0u ? 1. - sum.a : 0.);"
+    "plane.z++;"
+    "} while ((entry & 0x10000000u) != 0u && plane.z < 8);"
+    "return sum;"
+    "}";
+
 /* The separable modes of the W3C's Compositing and Blending, which QPainter follows, by tl_blend.
  * QPainter's addition saturates before opacity applies. */
 static const char gl_blend_source[] =
@@ -103,14 +126,16 @@ static unsigned link_variant(tl_gl *gl, uint32_t features) {
              "#version %s\n#define SLOTS %d\nconst bool LINEAR = %u > 0, BACKDROP = %u > 0,"
              "SRGB = %u > 0, FRAMES = %u > 0; uniform vec4 u[5];",
              gl->embedded ? "300 es\nprecision highp float; precision highp int;"
-                            "precision highp sampler2D; precision highp usampler2DArray;"
+                            "precision highp sampler2D; precision highp usampler2D;"
+                            "precision highp usampler2DArray;"
                           : "330 core",
              slots_of_variant(features), features & TL_I_SHADE_LINEAR,
              features & TL_I_SHADE_BACKDROP, features & TL_I_SHADE_SRGB,
              features & TL_I_SHADE_FRAMES);
     const char *const vertex[] = {text, gl_vertex_source};
-    const char *const fragment[] = {text, gl_texel_source, gl_quad_source, gl_blend_source,
-                                    gl_main_source};
+    const char *const fragment[] = {text, gl_texel_source,
+                                    features & TL_I_SHADE_CELLS ? gl_cells_source : gl_quad_source,
+                                    gl_blend_source, gl_main_source};
     const unsigned program = gl->call.CreateProgram();
     attach_shader(gl, program, TL_GL_VERTEX_SHADER, vertex, 2);
     attach_shader(gl, program, TL_GL_FRAGMENT_SHADER, fragment, 5);

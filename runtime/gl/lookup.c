@@ -1,0 +1,171 @@
+/* Draws plain orthogonal layers by looking their cells up in a shader. */
+#include "windows.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Filling a window costs the same for an empty chunk, which quads skip for nothing. So a view of
+ * more than TL_I_MANY_CHUNKS is looked up only if one in TL_I_SPARSE of them could hold something.
+ */
+enum { TL_I_MANY_CHUNKS = 4096, TL_I_SPARSE = 16 };
+
+/* Setting up a quad costs about as much as shading TL_I_QUAD_PIXELS. Quads replace a lookup only
+ * while there are few of them, which keeps the CPU's share flat. */
+enum { TL_I_QUAD_PIXELS = 128, TL_I_FEW_TILES = 1024 };
+
+/* Those that hold a box's corners, and all between. */
+static tl_rect cells_in_box(tl_box box) {
+    const int32_t left = tl_i_floor(box.left), top = tl_i_floor(box.top);
+    const tl_rect cells = {left, top, tl_i_floor(box.right) + 1 - left,
+                           tl_i_floor(box.bottom) + 1 - top};
+    return cells;
+}
+
+static tl_rect stack_cells(const tl_i_stack *stack) {
+    tl_box box = {HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    for (uint32_t i = 0; i < stack->count; i++) {
+        const tl_layer_record *record = stack->scenes[i].record;
+        const tl_point first = {(double)record->left, (double)record->top};
+        const tl_point last = {record->right - 1.0, record->bottom - 1.0};
+        tl_i_enclose(&box, first);
+        tl_i_enclose(&box, last);
+    }
+    return cells_in_box(box);
+}
+
+static bool is_too_sparse(const tl_i_stack *stack, tl_rect chunks) {
+    const tl_level *level = stack->scenes->level;
+    const double count = (double)chunks.width * chunks.height;
+    double stored = 0;
+    for (uint32_t i = 0; i < stack->count; i++) {
+        const tl_i_scene *scene = &stack->scenes[i];
+        stored += TL_SPAN(level->file, chunks, scene->record->items).count;
+        if (level->overlay)
+            stored += level->overlay->layers[scene->layer - 1].chunk_count;
+    }
+    return count > TL_I_MANY_CHUNKS && count > stored * TL_I_SPARSE;
+}
+
+/* Cells count from `origin`, which is near the view, so that floats are precise enough. Gives the
+ * transform from such cells to the screen. */
+static tl_transform aim_lookup(tl_gl *gl, const tl_i_scene *scene, tl_rect origin) {
+    const double width = scene->record->tile_width, height = scene->record->tile_height;
+    const tl_transform from_cells = {width, 0, 0, height, origin.x * width, origin.y * height};
+    const tl_transform to_screen = tl_i_compose(&scene->to_screen, &from_cells);
+    const tl_transform to_cells = tl_i_invert(&to_screen);
+    const tl_point corner = {TL_I_NUDGE - gl->view->viewport_x,
+                             TL_I_NUDGE + gl->view->viewport_y + gl->view->height};
+    const tl_point cell = tl_apply(&to_cells, corner);
+    const double values[] = {to_cells.xx, to_cells.yx, -to_cells.xy, -to_cells.yy,
+                             cell.x,      cell.y,      width,        height};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        gl->uniforms.aim[i] = (float)values[i];
+    return to_screen;
+}
+
+/* `area` is in the window, and `chunks` are all that the view shows of the stack. */
+static void draw_window(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *window,
+                        tl_rect chunks, bool covers_view) {
+    const tl_rect area = window->area;
+    const tl_rect origin = {chunks.x * TL_CHUNK_SIZE, chunks.y * TL_CHUNK_SIZE, 0, 0};
+    const int32_t left = area.x - chunks.x, top = area.y - chunks.y;
+    const int32_t values[] = {left,
+                              top,
+                              left + area.width,
+                              top + area.height,
+                              tl_i_wrap(area.x, window->columns) - left,
+                              tl_i_wrap(area.y, window->rows) - top,
+                              window->columns,
+                              window->rows};
+    float *limits = gl->uniforms.limits;
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        limits[i] = (float)values[i] * TL_CHUNK_SIZE;
+    const tl_transform to_screen = aim_lookup(gl, scene, origin);
+    const tl_box cells = {limits[0], limits[1], limits[2], limits[3]};
+
+    tl_quad quad;
+    memset(&quad, 0, sizeof quad);
+    quad.color = scene->color;
+    quad.blend = (tl_blend)scene->record->blend;
+    quad.opaque = covers_view && window->opaque;
+    tl_i_gl_add_box(gl, tl_i_apply_box(&to_screen, cells), &quad, &window->slots,
+                    TL_I_SHADE_CELLS | (window->animated_count ? TL_I_SHADE_FRAMES : 0));
+    tl_i_gl_bind(gl, TL_I_CELLS_UNIT, TL_GL_TEXTURE_2D_ARRAY, window->cells_texture);
+    if (window->animated_count)
+        tl_i_gl_bind(gl, TL_I_FRAMES_UNIT, TL_GL_TEXTURE_2D, window->frames_texture);
+    tl_i_gl_flush(gl);
+}
+
+/* A lookup costs the same at every pixel, and quads only where there are tiles. */
+static bool quads_are_cheaper(const tl_i_scene *scene, const tl_i_window *window) {
+    const tl_transform *to_screen = &scene->to_screen;
+    const double tile_pixels = fabs(to_screen->xx * to_screen->yy - to_screen->xy * to_screen->yx) *
+                               scene->record->tile_width * scene->record->tile_height;
+    const double cells = (double)window->area.width * window->area.height * TL_CHUNK_CELLS;
+    return window->tiles < TL_I_FEW_TILES &&
+           (double)window->tiles * (tile_pixels + TL_I_QUAD_PIXELS) * 2 < cells * tile_pixels;
+}
+
+static void draw_stack_as_quads(tl_gl *gl, const tl_i_stack *stack, tl_rect chunks) {
+    const tl_rect cells = {chunks.x * TL_CHUNK_SIZE, chunks.y * TL_CHUNK_SIZE,
+                           chunks.width * TL_CHUNK_SIZE, chunks.height * TL_CHUNK_SIZE};
+    tl_i_sink sink = {tl_i_gl_add_quad, gl, 0};
+    (void)cells;
+    for (uint32_t i = 0; i < stack->count; i++)
+        tl_i_draw_scene(&stack->scenes[i], &sink);
+}
+
+/* A failure here is none of the call's, since quads can still draw the area. */
+static bool look_up(tl_gl *gl, const tl_i_stack *stack, tl_i_window *window, tl_rect area) {
+    const bool had_failed = gl->failed;
+    gl->failed = false;
+    const bool ready = !window->unfit && tl_i_gl_update_window(gl, window, stack, area);
+    gl->failed = had_failed;
+    return ready && (!window->tiles || !quads_are_cheaper(stack->scenes, window));
+}
+
+void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack) {
+    const tl_i_scene *scene = stack->scenes;
+    const tl_transform to_cells = {1.0 / scene->record->tile_width,  0, 0,
+                                   1.0 / scene->record->tile_height, 0, 0};
+    const tl_rect bounds = tl_i_chunks_of(stack_cells(stack));
+    const tl_rect viewed = tl_i_chunks_of(cells_in_box(tl_i_apply_box(&to_cells, scene->visible)));
+    const tl_rect chunks = tl_i_intersect(viewed, bounds);
+    if (chunks.width <= 0 || chunks.height <= 0)
+        return;
+    tl_i_window *window =
+        is_too_sparse(stack, chunks) ? NULL : tl_i_gl_window(gl, stack, chunks, bounds);
+    if (!window) {
+        draw_stack_as_quads(gl, stack, chunks);
+        return;
+    }
+    /* Only a view beyond the budget or the GPU's textures takes more than one turn. */
+    tl_rect step = {0, 0, window->columns, window->rows};
+    for (step.y = chunks.y; step.y < chunks.y + chunks.height; step.y += step.height)
+        for (step.x = chunks.x; step.x < chunks.x + chunks.width; step.x += step.width) {
+            const tl_rect area = tl_i_intersect(step, chunks);
+            if (!look_up(gl, stack, window, area))
+                draw_stack_as_quads(gl, stack, area);
+            else if (window->tiles)
+                draw_window(gl, scene, window, chunks, memcmp(&area, &viewed, sizeof area) == 0);
+        }
+}
+
+bool tl_i_gl_is_plain(const tl_i_scene *scene) {
+    const tl_layer_record *record = scene->record;
+    return record->kind == TL_TILE_LAYER && scene->level->map.orientation == TL_ORTHOGONAL &&
+           !(record->flags & TL_LAYER_IRREGULAR) && record->tile_width > 0 &&
+           record->tile_height > 0;
+}
+
+bool tl_i_gl_may_stack(const tl_gl *gl, const tl_i_stack *stack, const tl_i_scene *scene) {
+    const tl_i_scene *first = stack->scenes;
+    /* The shader mixes sRGB values, where such a target would mix linear ones. */
+    return stack->count < TL_I_STACK_LAYERS && !gl->srgb &&
+           first->record->blend == TL_BLEND_NORMAL && scene->record->blend == TL_BLEND_NORMAL &&
+           first->record->tile_width == scene->record->tile_width &&
+           first->record->tile_height == scene->record->tile_height &&
+           memcmp(&first->color, &scene->color, sizeof scene->color) == 0 &&
+           // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): at worst, one more pass
+           memcmp(&first->to_screen, &scene->to_screen, sizeof scene->to_screen) == 0;
+}

@@ -1,0 +1,284 @@
+/* Keeps windows up to date with the level. */
+#include "windows.h"
+
+#include <string.h>
+
+/* A window is at least so many chunks each way if its layers are, so that a split screen's views
+ * seldom compete for its places. */
+enum { TL_I_WINDOW_CHUNKS = 32, TL_I_PLANE_BYTES = TL_CHUNK_CELLS * 4 };
+
+static size_t window_bytes(const tl_i_window *window) {
+    return (size_t)window->columns * (size_t)window->rows * window->key.count * TL_I_PLANE_BYTES;
+}
+
+void tl_i_gl_drop_window(tl_gl *gl, tl_i_window **link) {
+    tl_i_window *window = *link;
+    *link = window->next;
+    tl_i_gl_delete_texture(gl, window->cells_texture, window_bytes(window));
+    tl_i_gl_delete_texture(gl, window->frames_texture, 0);
+    tl_i_gl_free(gl, window);
+}
+
+void tl_i_gl_drop_idle_windows(tl_gl *gl) {
+    tl_i_window **link = &gl->residents->windows;
+    while (*link && (*link)->last_call == gl->calls)
+        link = &(*link)->next;
+    while (*link)
+        tl_i_gl_drop_window(gl, link);
+}
+
+static int32_t at_most(int32_t value, size_t limit) {
+    return (size_t)value < limit ? value : (int32_t)(limit + !limit);
+}
+
+/* Half as much again as is wanted, so that zooming out seldom needs a new window. */
+static int32_t roomy_side(int32_t wanted, int32_t bound, size_t limit) {
+    const int32_t side = wanted + wanted / 2;
+    return at_most(at_most(side > TL_I_WINDOW_CHUNKS ? side : TL_I_WINDOW_CHUNKS, (size_t)bound),
+                   limit);
+}
+
+static tl_cell window_size(const tl_gl *gl, uint32_t planes, tl_rect wanted, tl_rect bounds) {
+    const size_t side = (size_t)gl->max_texture_size / TL_CHUNK_SIZE;
+    const size_t chunks = gl->desc.budget / TL_I_PLANE_BYTES / planes;
+    tl_cell size;
+    size.x = at_most(roomy_side(wanted.width, bounds.width, side), chunks);
+    size.y = at_most(roomy_side(wanted.height, bounds.height, side), chunks / (size_t)size.x);
+    return size;
+}
+
+static tl_i_window *make_window(tl_gl *gl, const tl_i_stack_key *key, tl_cell size) {
+    const size_t bytes =
+        sizeof(tl_i_window) + sizeof(tl_i_window_chunk) * (size_t)size.x * (size_t)size.y;
+    tl_i_window *window = (tl_i_window *)tl_i_allocate(&gl->desc.allocator, bytes, NULL);
+    if (!window)
+        return NULL;
+    window->key = *key;
+    window->columns = size.x;
+    window->rows = size.y;
+    window->chunks = (tl_i_window_chunk *)(window + 1);
+    tl_i_gl_open_texture(gl, TL_I_CELLS_UNIT, TL_GL_TEXTURE_2D_ARRAY, &window->cells_texture);
+    gl->call.TexImage3D(TL_GL_TEXTURE_2D_ARRAY, 0, TL_GL_R32UI, size.x * TL_CHUNK_SIZE,
+                        size.y * TL_CHUNK_SIZE, (int)key->count, 0, TL_GL_RED_INTEGER,
+                        TL_GL_UNSIGNED_INT, NULL);
+    gl->stats.texture_bytes += window_bytes(window);
+    return window;
+}
+
+static void make_stack_key(const tl_i_stack *stack, tl_i_stack_key *key) {
+    const tl_i_scene *scenes = stack->scenes;
+    memset(key, 0, sizeof *key);
+    key->count = stack->count;
+    key->tile_width = scenes->record->tile_width;
+    key->tile_height = scenes->record->tile_height;
+    key->solid = scenes->color.a == 255 && scenes->record->blend == TL_BLEND_NORMAL;
+    for (uint32_t i = 0; i < stack->count; i++)
+        if (scenes[i].layer <= scenes->level->map.layers.count)
+            key->layers[i] = scenes[i].layer;
+}
+
+tl_i_window *tl_i_gl_window(tl_gl *gl, const tl_i_stack *stack, tl_rect wanted, tl_rect bounds) {
+    tl_i_stack_key key;
+    make_stack_key(stack, &key);
+    /* Hiding and showing layers makes ever new stacks, so the oldest window gives way. */
+    tl_i_window **link = &gl->residents->windows;
+    for (uint32_t count = 0; *link && memcmp(&(*link)->key, &key, sizeof key) != 0; count++) {
+        if (count > gl->level->layer_count + TL_I_STACK_LAYERS && !(*link)->next)
+            tl_i_gl_drop_window(gl, link);
+        else
+            link = &(*link)->next;
+    }
+    const tl_cell size = window_size(gl, key.count, wanted, bounds);
+    tl_i_window *window = *link;
+    if (window && (window->unfit || (at_most(wanted.width, (size_t)size.x) <= window->columns &&
+                                     at_most(wanted.height, (size_t)size.y) <= window->rows))) {
+        *link = window->next;
+    } else {
+        if (window)
+            tl_i_gl_drop_window(gl, link);
+        window = make_window(gl, &key, size);
+    }
+    if (window) {
+        window->next = gl->residents->windows;
+        window->last_call = gl->calls;
+        gl->residents->windows = window;
+    }
+    return window;
+}
+
+/* ---- Entries. Where one cannot be made, these give 0 and set `unfit` or the call's `failed`. ----
+ */
+
+static uint32_t sprite_entry(tl_gl *gl, tl_i_window *window, const tl_i_tile *tile) {
+    tl_quad quad;
+    if (tile->set->flags & TL_TILESET_NO_DRAW ||
+        !tl_i_locate_sprite(gl->level->file, tile->art, &quad))
+        return 0;
+    tl_i_gl_page *page = tl_i_gl_need(gl, quad.page, quad.block);
+    if (!page)
+        return 0;
+    const uint32_t slot = tl_i_gl_slot(&window->slots, page);
+    window->unfit |= slot == TL_I_SLOTS || (quad.x | quad.y) >> TL_I_ENTRY_PLACE_BITS ||
+                     quad.width != window->key.tile_width || quad.height != window->key.tile_height;
+    return window->unfit
+               ? 0
+               : (slot << TL_I_ENTRY_PLACE_BITS | quad.y) << TL_I_ENTRY_PLACE_BITS | quad.x;
+}
+
+static uint32_t animated_entry(tl_i_window *window, uint32_t gid) {
+    uint32_t index = 0;
+    while (index < window->animated_count && window->animated[index] != gid)
+        index++;
+    if (index == TL_I_MAX_ANIMATED) {
+        window->unfit = true;
+        return 0;
+    }
+    window->animated[index] = gid;
+    window->animated_count += index == window->animated_count;
+    return TL_I_ENTRY_ANIMATED | index;
+}
+
+static void learn_gid(tl_gl *gl, tl_i_window *window, uint32_t gid, tl_i_known_gid *known) {
+    const tl_i_tile tile = tl_i_tile_of(gl->level, gid);
+    const bool animated = tile.record->frames.count != 0;
+    known->entry = animated ? animated_entry(window, gid) : sprite_entry(gl, window, &tile);
+    if (known->entry && (animated || !window->key.solid || !(tile.art & TL_ART_OPAQUE)))
+        known->entry |= TL_I_ENTRY_MORE;
+    known->gid = gl->failed ? UINT32_MAX : gid;
+}
+
+static bool update_frames(tl_gl *gl, tl_i_window *window) {
+    if (window->milliseconds != gl->level->milliseconds)
+        window->framed_count = 0;
+    bool changed = false;
+    for (uint32_t i = window->framed_count; i < window->animated_count; i++) {
+        const tl_i_tile tile = tl_i_tile_of(gl->level, window->animated[i]);
+        const tl_i_tile shown = tl_i_shown(gl->level, &tile);
+        const uint32_t entry = sprite_entry(gl, window, &shown);
+        changed |= entry != window->frames[i] || !window->frames_texture;
+        window->frames[i] = entry;
+    }
+    if (changed) {
+        tl_i_gl_open_texture(gl, TL_I_FRAMES_UNIT, TL_GL_TEXTURE_2D, &window->frames_texture);
+        gl->call.TexImage2D(TL_GL_TEXTURE_2D, 0, TL_GL_R32UI, TL_I_MAX_ANIMATED, 1, 0,
+                            TL_GL_RED_INTEGER, TL_GL_UNSIGNED_INT, window->frames);
+    }
+    window->milliseconds = gl->level->milliseconds;
+    window->framed_count = gl->failed ? 0 : window->animated_count;
+    return !gl->failed && !window->unfit;
+}
+
+/* ---- Chunks ---- */
+
+typedef struct tl_i_planes {
+    uint32_t entries[TL_I_STACK_LAYERS][TL_CHUNK_CELLS];
+    uint8_t depths[TL_CHUNK_CELLS]; /* with TL_I_COVERED once a tile is opaque */
+} tl_i_planes;
+
+enum { TL_I_COVERED = 0x80 };
+
+/* Puts a layer's tiles under those that are there. Each comes with TL_I_ENTRY_MORE set. */
+static void slide_under(tl_gl *gl, tl_i_window *window, const tl_i_chunk *chunk,
+                        tl_i_planes *planes) {
+    const uint32_t flips = TL_FLIP_HORIZONTAL | TL_FLIP_VERTICAL | TL_FLIP_DIAGONAL;
+    uint32_t gids[TL_CHUNK_CELLS];
+    tl_i_unpack_chunk(chunk, gids);
+    for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++) {
+        const uint32_t gid = gids[i] & TL_GID_MASK, depth = planes->depths[i];
+        if (!gid || depth & TL_I_COVERED)
+            continue;
+        tl_i_known_gid *known = &window->known[gid % (1u << TL_I_KNOWN_GID_BITS)];
+        if (known->gid != gid)
+            learn_gid(gl, window, gid, known);
+        if (!known->entry)
+            continue;
+        planes->entries[depth][i] = known->entry | (gids[i] & flips) | TL_I_ENTRY_MORE;
+        planes->depths[i] =
+            (uint8_t)((depth + 1) | (known->entry & TL_I_ENTRY_MORE ? 0 : TL_I_COVERED));
+    }
+}
+
+static void fill_window_chunk(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack,
+                              tl_i_window_chunk *filled) {
+    tl_i_planes planes;
+    memset(planes.entries, 0, (size_t)stack->count * TL_I_PLANE_BYTES);
+    memset(planes.depths, 0, sizeof planes.depths);
+    for (uint32_t i = stack->count; i-- > 0;) {
+        const tl_i_chunk chunk =
+            tl_i_chunk_at(gl->level, stack->scenes[i].layer, filled->at.x, filled->at.y);
+        if (chunk.count)
+            slide_under(gl, window, &chunk, &planes);
+    }
+    uint32_t deepest = 1, tiles = 0, covered = TL_I_COVERED;
+    for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++) {
+        const uint32_t depth = planes.depths[i] % TL_I_COVERED;
+        planes.entries[depth ? depth - 1 : 0][i] &= ~(uint32_t)TL_I_ENTRY_MORE;
+        deepest = depth > deepest ? depth : deepest;
+        covered &= planes.depths[i];
+        tiles += depth;
+    }
+    filled->tiles = (uint16_t)tiles;
+    filled->opaque = covered != 0;
+    filled->filled = !gl->failed;
+    tl_i_gl_open_texture(gl, TL_I_CELLS_UNIT, TL_GL_TEXTURE_2D_ARRAY, &window->cells_texture);
+    gl->call.TexSubImage3D(
+        TL_GL_TEXTURE_2D_ARRAY, 0, tl_i_wrap(filled->at.x, window->columns) * TL_CHUNK_SIZE,
+        tl_i_wrap(filled->at.y, window->rows) * TL_CHUNK_SIZE, 0, TL_CHUNK_SIZE, TL_CHUNK_SIZE,
+        (int)deepest, TL_GL_RED_INTEGER, TL_GL_UNSIGNED_INT, planes.entries);
+    gl->stats.uploaded_chunks++;
+}
+
+/* Of one chunk, or with `at` NULL of them all. 0 where nothing is edited. */
+static uint64_t stack_stamp(const tl_i_stack *stack, const tl_cell *at) {
+    const tl_level *level = stack->scenes->level;
+    uint64_t stamp = 0;
+    for (uint32_t i = 0; level->overlay && i < stack->count; i++) {
+        const tl_layer layer = stack->scenes[i].layer;
+        uint64_t own = level->overlay->layers[layer - 1].stamp;
+        if (own && at)
+            own = tl_i_chunk_at(level, layer, at->x, at->y).stamp;
+        stamp = (stamp ^ stamp >> 29) * UINT64_C(0x9E3779B97F4A7C15) + own;
+    }
+    return stamp;
+}
+
+static bool update_chunks(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack, tl_rect area,
+                          bool edited) {
+    const int32_t first_column = tl_i_wrap(area.x, window->columns);
+    window->tiles = 0;
+    window->opaque = true;
+    tl_cell at;
+    for (at.y = area.y; at.y < area.y + area.height; at.y++) {
+        tl_i_window_chunk *row =
+            &window->chunks[(ptrdiff_t)tl_i_wrap(at.y, window->rows) * window->columns];
+        int32_t column = first_column;
+        for (at.x = area.x; at.x < area.x + area.width; at.x++) {
+            tl_i_window_chunk *chunk = &row[column];
+            const uint64_t stamp = edited ? stack_stamp(stack, &at) : 0;
+            if (!chunk->filled || chunk->at.x != at.x || chunk->at.y != at.y ||
+                chunk->stamp != stamp) {
+                chunk->at = at;
+                chunk->stamp = stamp;
+                fill_window_chunk(gl, window, stack, chunk);
+                if (gl->failed || window->unfit)
+                    return false;
+            }
+            window->tiles += chunk->tiles;
+            window->opaque &= chunk->opaque;
+            column = column + 1 < window->columns ? column + 1 : 0;
+        }
+    }
+    return true;
+}
+
+bool tl_i_gl_update_window(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack, tl_rect area) {
+    const uint64_t stamp = stack_stamp(stack, NULL);
+    if (stamp != window->stamp || memcmp(&area, &window->area, sizeof area) != 0) {
+        window->area.width = 0;
+        if (!update_chunks(gl, window, stack, area, stamp != 0))
+            return false;
+        window->area = area;
+        window->stamp = stamp;
+    }
+    return update_frames(gl, window);
+}

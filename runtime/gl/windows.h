@@ -1,0 +1,74 @@
+/* The cells of plain orthogonal layers, as textures.
+ *
+ * Neighbouring layers that lie exactly over each other form a stack. A window holds the chunks of a
+ * stack that are near the view, in an array texture that wraps around. Each cell lists its tiles
+ * from the top down, a plane for each, and ends at the first opaque one: empty and hidden tiles
+ * take no plane. A chunk is known by its place and its layers' stamps, so levels of one map share
+ * windows whatever their edits.
+ */
+#ifndef TL_GL_WINDOWS_H
+#define TL_GL_WINDOWS_H
+
+#include "internal.h"
+
+/* An entry in a plane; 0 is no tile. The low 24 bits are a sprite's x and y on its page and the
+ * next 3 the page's slot. Those of an animated tile index the table of current frames instead. The
+ * top 3 are the gid's flips. shaders.c reads them. */
+enum {
+    TL_I_ENTRY_PLACE_BITS = 12,
+    TL_I_ENTRY_ANIMATED = 1 << 27,
+    TL_I_ENTRY_MORE = 1 << 28 /* the next plane has another tile */
+};
+
+enum { TL_I_KNOWN_GID_BITS = 11, TL_I_MAX_ANIMATED = 1024 };
+
+/* What a window's content depends on, besides the map and the stamps. It has no padding. */
+typedef struct tl_i_stack_key {
+    uint32_t count, layers[TL_I_STACK_LAYERS]; /* 0 for one that the game added */
+    int32_t tile_width, tile_height;
+    uint32_t solid; /* opaque art hides what is under it */
+} tl_i_stack_key;
+
+typedef struct tl_i_window_chunk {
+    uint64_t stamp;
+    tl_cell at;
+    uint16_t tiles; /* that are not hidden */
+    bool filled, opaque;
+} tl_i_window_chunk;
+
+typedef struct tl_i_known_gid {
+    uint32_t gid, entry; /* TL_I_ENTRY_MORE is set unless the tile is opaque */
+} tl_i_known_gid;
+
+typedef struct tl_i_window {
+    struct tl_i_window *next; /* the one used before it */
+    tl_i_stack_key key;
+    uint64_t last_call;
+    int32_t columns, rows; /* in chunks */
+    unsigned cells_texture, frames_texture;
+    tl_i_slots slots;
+    bool unfit; /* it has met tiles that entries cannot describe */
+    /* The chunks that were last brought up to date, and what they hold */
+    tl_rect area;
+    uint64_t stamp, tiles;
+    bool opaque;
+    /* The animated tiles met so far */
+    int64_t milliseconds;
+    uint32_t animated_count, framed_count; /* the first framed_count have their frames */
+    uint32_t animated[TL_I_MAX_ANIMATED], frames[TL_I_MAX_ANIMATED];
+    tl_i_known_gid known[1 << TL_I_KNOWN_GID_BITS];
+    tl_i_window_chunk *chunks;
+} tl_i_window;
+
+/* A stack's window, large enough for `wanted` chunks if the limits allow. `bounds` are the stack's
+ * chunks. NULL on failure. */
+tl_i_window *tl_i_gl_window(tl_gl *gl, const tl_i_stack *stack, tl_rect wanted, tl_rect bounds);
+
+/* Brings an area of chunks, which must fit, and the frames up to date. */
+bool tl_i_gl_update_window(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack, tl_rect area);
+
+static inline int32_t tl_i_wrap(int32_t value, int32_t size) {
+    return (value % size + size) % size;
+}
+
+#endif
