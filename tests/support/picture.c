@@ -14,7 +14,7 @@ typedef struct target {
 typedef struct context {
     SDL_Window *window;
     SDL_GLContext handle;
-    tl_gl *backend;
+    tl_gl *backend, *quads;
     target drawn;
     int width, height, samples;
     GLenum format;
@@ -37,6 +37,7 @@ static void make_context(void) {
     const bool embedded = current == &contexts[EMBEDDED_GL];
     if (!SDL_WasInit(SDL_INIT_VIDEO)) {
         setenv("SDL_VIDEODRIVER", "offscreen", 1);
+        setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", 0); /* or Mesa would allow more */
         SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
         if (SDL_Init(SDL_INIT_VIDEO) != 0)
             fail_msg("SDL2 has no offscreen video: %s", SDL_GetError());
@@ -66,10 +67,33 @@ tl_gl *use_gl(gl_api api) {
     return current->backend;
 }
 
+int set_up_desktop_gl(void **state) {
+    *state = use_gl(DESKTOP_GL);
+    return 0;
+}
+
+int set_up_embedded_gl(void **state) {
+    *state = use_gl(EMBEDDED_GL);
+    return 0;
+}
+
+gl_api current_api(void) {
+    return (gl_api)(current - contexts);
+}
+
+tl_gl *quads_backend(void) {
+    if (!current->quads)
+        current->quads =
+            tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .quads_only = true}, NULL);
+    assert_non_null(current->quads);
+    return current->quads;
+}
+
 void lose_gl(void) {
     SDL_GL_DeleteContext(current->handle);
     make_context();
     assert_true(tl_gl_restore(current->backend, NULL));
+    assert_true(tl_gl_restore(quads_backend(), NULL));
 }
 
 static target make_target(int samples) {

@@ -15,7 +15,19 @@ typedef struct picture {
 /* Makes a context of that kind current, and gives its backend. Both are kept for later calls. */
 tl_gl *use_gl(gl_api api);
 
-/* Replaces the current context with a new one, as if it had been lost. Its backend is restored. */
+/* Runs an array of cmocka tests in each kind of context. Their state is its backend. */
+#define run_gl_tests(tests)                                                                        \
+    (cmocka_run_group_tests_name("OpenGL 3.3 core", tests, set_up_desktop_gl, NULL) +              \
+     cmocka_run_group_tests_name("OpenGL ES 3.0", tests, set_up_embedded_gl, NULL))
+int set_up_desktop_gl(void **state);
+int set_up_embedded_gl(void **state);
+gl_api current_api(void);
+
+/* A backend of the current context that never looks cells up in a shader. Also kept. */
+tl_gl *quads_backend(void);
+
+/* Replaces the current context with a new one, as if it had been lost. Its backends are restored.
+ */
 void lose_gl(void);
 
 /* Finds the current context's functions. */

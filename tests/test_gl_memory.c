@@ -1,0 +1,289 @@
+/* What the backend keeps, on the GPU and the heap, and for how long. */
+#include "support/gl_calls.h"
+#include "support/scenery.h"
+
+#include "tiledc/edit.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIDE = 64, CELLS = 64 };
+
+static const tl_view VIEW = {.x = 100, .y = 100, .width = SIDE, .height = SIDE};
+
+/* Equal seeds give equal art, or equal cells. */
+static void put_map(const char *name, uint64_t art_seed, uint64_t cell_seed) {
+    const char *animation = "<tile id='9'><animation><frame tileid='12' duration='5'/>"
+                            "<frame tileid='9' duration='5'/></animation></tile>";
+    put_text(
+        name,
+        map_around(
+            ORTHOGONAL, CELLS, CELLS, 8,
+            text("%s%s%s<objectgroup mode='darken'><object gid='14' x='90' y='110'/></objectgroup>",
+                 noise_tileset(&(noise_sheet){text("art%d", (int)art_seed), 1, 8, 8, 4, 4, false,
+                                              animation, art_seed}),
+                 scatter_layer(&(scatter){{0, 0, CELLS, CELLS}, 1, 1, 16, true, .seed = cell_seed}),
+                 scatter_layer(
+                     &(scatter){{0, 0, CELLS, CELLS}, 0.5, 1, 16, true, .seed = cell_seed + 1}))));
+}
+
+static tl_level *compile_map(uint64_t art_seed, uint64_t cell_seed) {
+    put_map("map.tmx", art_seed, cell_seed);
+    return compile("map.tmx");
+}
+
+static void assert_draws_right(tl_gl *gl, const tl_level *level) {
+    tl_gl_release(quads_backend(), level);
+    picture got = render_with(gl, level, &VIEW),
+            wanted = render_with(quads_backend(), level, &VIEW);
+    tl_gl_release(quads_backend(), level);
+    assert_int_equal(count_differences(&got, &wanted, 0), 0);
+    free_picture(&got);
+    free_picture(&wanted);
+}
+
+static void assert_holds(const tl_gl *gl, uint32_t maps, uint32_t pages) {
+    const tl_gl_stats stats = tl_gl_get_stats(gl);
+    assert_int_equal(stats.maps, maps);
+    assert_int_equal(stats.pages, pages);
+    assert_int_equal(stats.texture_bytes != 0, pages != 0);
+}
+
+static int count_textures(void) {
+    int count = 0;
+    for (GLuint name = 1; name < 2000; name++)
+        count += GL(IsTexture)(name);
+    return count;
+}
+
+static void equal_pages_are_shared_until_the_last_release(void **state) {
+    (void)state;
+    tl_level *first = compile_map(1, 1), *second = compile_map(1, 5), *third = compile_map(2, 1);
+    assert_draws_right(quads_backend(), first);
+    const int textures = count_textures();
+    tl_gl *gl = tl_gl_create(load_gl, NULL);
+    assert_draws_right(gl, first);
+    const uint64_t blocks = tl_gl_get_stats(gl).uploaded_blocks;
+    assert_draws_right(gl, second);
+    assert_int_equal(tl_gl_get_stats(gl).uploaded_blocks, blocks);
+    assert_draws_right(gl, third);
+    assert_holds(gl, 3, 2);
+    tl_gl_release(gl, first);
+    tl_gl_release(gl, first);
+    assert_holds(gl, 2, 2);
+    tl_gl_release(gl, second);
+    assert_holds(gl, 1, 1);
+    tl_gl_release(gl, third);
+    assert_holds(gl, 0, 0);
+    assert_draws_right(gl, second);
+    tl_gl_destroy(gl);
+    assert_int_equal(count_textures(), textures);
+    tl_close(first);
+    tl_close(second);
+    tl_close(third);
+}
+
+static void blocks_upload_when_seen_or_all_at_once(void **state) {
+    tl_level *level = compile_text(
+        map_around(ORTHOGONAL, 1, 1, 8,
+                   text("%s<imagelayer><image source='large.png'/></imagelayer>",
+                        noise_tileset(&(noise_sheet){"large", 1, 8, 8, 80, 80, false, NULL, 1}))));
+    const uint64_t start = tl_gl_get_stats(*state).uploaded_blocks;
+    render_with(*state, level, &VIEW);
+    assert_int_equal(tl_gl_get_stats(*state).uploaded_blocks - start, 1);
+    assert_true(tl_gl_preload(*state, level));
+    const uint64_t all = tl_gl_get_stats(*state).uploaded_blocks;
+    assert_true(all - start >= 9);
+    render_with(*state, level, &(tl_view){.width = SIDE, .height = SIDE, .zoom = 0.01});
+    assert_int_equal(tl_gl_get_stats(*state).uploaded_blocks, all);
+    tl_close(level);
+}
+
+static void reloads_leave_nothing_behind(void **state) {
+    (void)state;
+    tl_gl *gl = tl_gl_create(load_gl, NULL);
+    tl_level *level = compile_map(1, 0);
+    assert_draws_right(gl, level);
+    for (uint64_t i = 1; i <= 8; i++) {
+        const uint64_t blocks = tl_gl_get_stats(gl).uploaded_blocks;
+        assert_true(tl_gl_begin_bands(gl, level, &VIEW));
+        tl_close(compile_map(1 + i / 2, i));
+        assert_int_equal(tl_reload(level, scratch("compiled.bin"), NULL), TL_RELOAD_DONE);
+        assert_false(tl_gl_draw_band(gl, HUGE_VAL));
+        assert_draws_right(gl, level);
+        assert_holds(gl, 1, 1);
+        assert_int_equal(tl_gl_get_stats(gl).uploaded_blocks == blocks, i % 2);
+    }
+    tl_gl_destroy(gl);
+    tl_close(level);
+}
+
+static void the_budget_evicts_the_oldest_map(void **state) {
+    (void)state;
+    enum { BUDGET = 200 << 10, MAPS = 8 };
+    tl_gl *gl = tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .budget = BUDGET}, NULL);
+    tl_level *levels[MAPS];
+    uint64_t blocks = 0;
+    for (uint64_t i = 0; i < MAPS; i++) {
+        levels[i] = compile_map(i, i);
+        assert_draws_right(gl, levels[i]);
+        blocks = tl_gl_get_stats(gl).uploaded_blocks;
+        assert_draws_right(gl, levels[0]);
+        assert_int_equal(tl_gl_get_stats(gl).uploaded_blocks, blocks);
+        assert_true(tl_gl_get_stats(gl).texture_bytes <= BUDGET);
+    }
+    assert_draws_right(gl, levels[1]);
+    assert_true(tl_gl_get_stats(gl).uploaded_blocks > blocks);
+    for (int i = 0; i < MAPS; i++)
+        tl_close(levels[i]);
+    tl_gl_destroy(gl);
+}
+
+static void toggling_layers_does_not_pile_up_textures(void **state) {
+    (void)state;
+    const char *body = noise_tileset(&(noise_sheet){"tiles", 1, 8, 8, 4, 4, false, NULL, 1});
+    for (uint64_t i = 0; i < 7; i++)
+        body = text("%s%s", body, scatter_layer(&(scatter){{0, 0, 32, 32}, 1, 1, 16, .seed = i}));
+    tl_level *level = compile_text(map_around(ORTHOGONAL, 32, 32, 8, body));
+    tl_gl *gl = tl_gl_create(load_gl, NULL);
+    const int textures = count_textures();
+    for (uint32_t shown = 1; shown < 128; shown++) {
+        for (tl_layer layer = 1; layer <= 7; layer++)
+            assert_true(tl_set_layer_visible(level, layer, shown >> (layer - 1) & 1));
+        assert_draws_right(gl, level);
+    }
+    assert_true(count_textures() - textures < 24);
+    tl_gl_destroy(gl);
+    tl_close(level);
+}
+
+static void a_lost_context_is_rebuilt(void **state) {
+    tl_level *level = compile_map(1, 1);
+    const picture before = render_with(*state, level, &VIEW);
+    tl_gl *abandoned = tl_gl_create(load_gl, NULL);
+    render_with(abandoned, level, &VIEW);
+    lose_gl();
+    render_with(*state, level, &VIEW);
+
+    /* Its names now belong to others, so it must not delete them. */
+    const int textures = count_textures();
+    tl_gl_abandon(abandoned);
+    assert_false(tl_gl_draw(abandoned, level, &VIEW));
+    assert_contains(tl_gl_error(abandoned)->message, "lost");
+    tl_gl_destroy(abandoned);
+    assert_int_equal(count_textures(), textures);
+    const picture after = render_with(*state, level, &VIEW);
+    assert_int_equal(count_differences(&before, &after, 0), 0);
+    tl_close(level);
+}
+
+typedef struct heap {
+    int requests, failing, live;
+} heap;
+
+static void *resize(void *user, void *memory, size_t size) {
+    heap *counts = user;
+    if (!size) {
+        counts->live -= memory != NULL;
+        free(memory);
+        return NULL;
+    }
+    if (++counts->requests == counts->failing)
+        return NULL;
+    counts->live += !memory;
+    return realloc(memory, size);
+}
+
+static bool draw_everything(tl_gl *gl, const tl_level *level, const tl_view *view) {
+    const tl_sprite sprite = {.gid = 3, .x = 100, .y = 100};
+    return tl_gl_draw(gl, level, view) && tl_gl_begin_bands(gl, level, view) &&
+           tl_gl_draw_band(gl, HUGE_VAL) && tl_gl_draw_sprites(gl, level, view, &sprite, 1) &&
+           tl_gl_preload(gl, level);
+}
+
+static void any_allocation_may_fail(void **state) {
+    (void)state;
+    tl_level *level = compile_map(1, 1);
+    heap counts = {0};
+    for (int failing = 1; counts.requests >= counts.failing; failing++) {
+        counts = (heap){.failing = failing};
+        tl_error error;
+        tl_gl *gl = tl_gl_create_with(
+            &(tl_gl_desc){.loader = load_gl, .allocator = {resize, &counts}}, &error);
+        begin_picture(SIDE, SIDE);
+        if (!gl || !draw_everything(gl, level, &VIEW))
+            assert_int_equal(gl ? tl_gl_error(gl)->status : error.status, TL_ERROR_MEMORY);
+        if (gl)
+            assert_draws_right(gl, level);
+        tl_gl_destroy(gl);
+        assert_int_equal(counts.live, 0);
+    }
+    assert_true(counts.failing > 5);
+    tl_close(level);
+}
+
+static void steady_frames_allocate_nothing(void **state) {
+    (void)state;
+    heap counts = {0};
+    tl_gl *gl =
+        tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .allocator = {resize, &counts}}, NULL);
+    tl_level *level = compile_map(1, 1);
+    tl_view view = VIEW;
+    begin_picture(SIDE, SIDE);
+    assert_true(draw_everything(gl, level, &view));
+    counts.requests = 0;
+    for (int i = 0; i < 40; i++) {
+        view.x += 7.3;
+        view.y += 5.1;
+        tl_advance(level, 0.003);
+        assert_true(tl_set_gid(level, 1, 12 + i, 12 + i, 1));
+        assert_true(draw_everything(gl, level, &view));
+    }
+    assert_int_equal(counts.requests, 0);
+    tl_gl_destroy(gl);
+    tl_close(level);
+}
+
+/* Each copy claims the same checksum and page hashes as the last, and some meet its leftovers. */
+static void damaged_files_draw_or_fail_cleanly(void **state) {
+    tl_close(compile_map(1, 1));
+    size_t size = 0;
+    const char *original = get_bytes("compiled.bin", &size);
+    uint32_t *words = malloc(size);
+    uint64_t seed = 1;
+    int failures = 0;
+    assert_non_null(words);
+    begin_picture(SIDE, SIDE);
+    for (int i = 0; i < 400; i++) {
+        memcpy(words, original, size);
+        for (int j = 0; j < 24; j++) {
+            const uint32_t at = random_below(&seed, (uint32_t)size / 4 - 8) + 8;
+            words[at] ^= 1u << random_below(&seed, 32);
+        }
+        tl_file *file = tl_file_open(&(tl_file_desc){.bytes = words, .size = size}, NULL);
+        tl_level *level = file ? tl_level_open(file, NULL, NULL) : NULL;
+        failures += level && !draw_everything(*state, level, &VIEW);
+        if (i % 4)
+            tl_gl_release(*state, level);
+        tl_close(level);
+        tl_file_close(file);
+    }
+    end_picture();
+    assert_true(failures > 0);
+    free(words);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equal_pages_are_shared_until_the_last_release),
+        cmocka_unit_test(blocks_upload_when_seen_or_all_at_once),
+        cmocka_unit_test(reloads_leave_nothing_behind),
+        cmocka_unit_test(the_budget_evicts_the_oldest_map),
+        cmocka_unit_test(toggling_layers_does_not_pile_up_textures),
+        cmocka_unit_test(a_lost_context_is_rebuilt),
+        cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(steady_frames_allocate_nothing),
+        cmocka_unit_test(damaged_files_draw_or_fail_cleanly)};
+    return run_gl_tests(tests);
+}

@@ -1,0 +1,258 @@
+/* The backend inside a game that does its own GL. */
+#include "support/gl_calls.h"
+#include "support/scenery.h"
+
+#include <string.h>
+
+enum { SIDE = 64 };
+
+static const tl_view VIEW = {.x = 60, .y = 60, .width = SIDE, .height = SIDE};
+
+/* Takes every road: a background, looked-up and animated cells, quads, and a copy of the target. */
+static tl_level *compile_busy_map(bool translucent, const char *mode) {
+    const char *animation =
+        "<tile id='9'><animation><frame tileid='12' duration='5'/></animation></tile>";
+    return compile_text(map_around(
+        ORTHOGONAL " backgroundcolor='#336699'", 16, 16, 8,
+        text("%s%s%s<objectgroup mode='%s'><object gid='14' x='40' y='70' width='32' "
+             "height='32'/></objectgroup>",
+             noise_tileset(&(noise_sheet){"tiles", 1, 8, 8, 4, 4, translucent, animation, 1}),
+             scatter_layer(&(scatter){{0, 0, 16, 16}, 0.8, 1, 16, true, .seed = 1}),
+             scatter_layer(&(scatter){{0, 0, 16, 16}, 0.8, 9, 8, true, .seed = 2}), mode)));
+}
+
+static const GLenum SWITCHES[] = {
+    GL_CULL_FACE, GL_DEPTH_TEST,         GL_STENCIL_TEST,    GL_SCISSOR_TEST,
+    GL_DITHER,    GL_RASTERIZER_DISCARD, GL_SAMPLE_COVERAGE, GL_SAMPLE_ALPHA_TO_COVERAGE};
+static const GLenum DESKTOP_SWITCHES[] = {
+    GL_FRAMEBUFFER_SRGB, GL_COLOR_LOGIC_OP, GL_POLYGON_SMOOTH, GL_PRIMITIVE_RESTART,
+    GL_SAMPLE_MASK,      GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE7};
+static const GLenum UNPACKING[] = {GL_UNPACK_ROW_LENGTH,   GL_UNPACK_SKIP_ROWS,
+                                   GL_UNPACK_SKIP_PIXELS,  GL_UNPACK_SKIP_IMAGES,
+                                   GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_ALIGNMENT};
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static GLint integer(GLenum name) {
+    GLint values[4] = {0};
+    GL(GetIntegerv)(name, values);
+    return values[0];
+}
+
+static void spoil_rasterizing(void) {
+    for (size_t i = 0; i < COUNT(SWITCHES); i++)
+        GL(Enable)(SWITCHES[i]);
+    GL(CullFace)(GL_FRONT_AND_BACK);
+    GL(DepthFunc)(GL_NEVER);
+    GL(StencilFunc)(GL_NEVER, 0, 0);
+    GL(Scissor)(1, 1, 2, 2);
+    GL(SampleCoverage)(0.3F, GL_FALSE);
+    GL(ColorMask)(GL_FALSE, GL_TRUE, GL_FALSE, GL_FALSE);
+    GL(BlendEquationSeparate)(GL_MIN, GL_FUNC_REVERSE_SUBTRACT);
+    GL(BlendFunc)(GL_ZERO, GL_DST_ALPHA);
+    GL(Disable)(GL_BLEND);
+    GL(Viewport)(3, 3, 5, 5);
+    if (current_api() == EMBEDDED_GL)
+        return;
+    for (size_t i = 0; i < COUNT(DESKTOP_SWITCHES); i++)
+        GL(Enable)(DESKTOP_SWITCHES[i]);
+    GL(LogicOp)(GL_INVERT);
+    GL(PrimitiveRestartIndex)(2);
+    GL(SampleMaski)(0, 1);
+    GL(PolygonMode)(GL_FRONT_AND_BACK, GL_LINE);
+    GL(PixelStorei)(GL_UNPACK_SWAP_BYTES, 1);
+}
+
+/* Gives a vertex array, which a draw must leave as it is. */
+static GLuint spoil_bindings(void) {
+    GLuint buffer = 0, sampler = 0, array = 0;
+    for (size_t i = 0; i < COUNT(UNPACKING); i++)
+        GL(PixelStorei)(UNPACKING[i], 8);
+    GL(GenVertexArrays)(1, &array);
+    GL(BindVertexArray)(array);
+    GL(GenBuffers)(1, &buffer);
+    GL(BindBuffer)(GL_PIXEL_UNPACK_BUFFER, buffer);
+    GL(BindBuffer)(GL_ARRAY_BUFFER, buffer);
+    GL(GenSamplers)(1, &sampler);
+    GL(SamplerParameteri)(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    GL(SamplerParameteri)(sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    for (GLuint unit = 0; unit < 16; unit++) {
+        GL(ActiveTexture)(GL_TEXTURE0 + unit);
+        GL(BindTexture)(GL_TEXTURE_2D, 0);
+        GL(BindTexture)(GL_TEXTURE_2D_ARRAY, 0);
+        GL(BindSampler)(unit, sampler);
+    }
+    GL(ReadBuffer)(GL_NONE);
+    GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, 0);
+    return array;
+}
+
+static void assert_documented_state(GLuint array) {
+    for (size_t i = 0; i < COUNT(SWITCHES); i++)
+        assert_false(GL(IsEnabled)(SWITCHES[i]));
+    for (size_t i = 0; current_api() == DESKTOP_GL && i < COUNT(DESKTOP_SWITCHES); i++)
+        assert_false(GL(IsEnabled)(DESKTOP_SWITCHES[i]));
+    assert_true(GL(IsEnabled)(GL_BLEND));
+    assert_int_equal(integer(GL_BLEND_SRC_RGB), GL_ONE);
+    assert_int_equal(integer(GL_BLEND_DST_RGB), GL_ONE_MINUS_SRC_ALPHA);
+    assert_int_equal(integer(GL_CURRENT_PROGRAM), 0);
+    assert_int_equal(integer(GL_VERTEX_ARRAY_BINDING), 0);
+    assert_int_equal(integer(GL_ARRAY_BUFFER_BINDING), 0);
+    assert_int_equal(integer(GL_ACTIVE_TEXTURE), GL_TEXTURE0);
+    assert_int_equal(integer(GL_READ_FRAMEBUFFER_BINDING), 0);
+    GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, (GLuint)integer(GL_DRAW_FRAMEBUFFER_BINDING));
+    assert_int_equal(integer(GL_READ_BUFFER), GL_NONE);
+    GL(ActiveTexture)(GL_TEXTURE11);
+    assert_int_not_equal(integer(GL_SAMPLER_BINDING), 0);
+    GL(BindVertexArray)(array);
+    assert_int_equal(integer(GL_ELEMENT_ARRAY_BUFFER_BINDING), 0);
+}
+
+static void no_state_of_the_game_matters(void **state) {
+    tl_level *level = compile_busy_map(true, "overlay");
+    for (int i = 0; i < 4; i++) {
+        tl_view view = VIEW;
+        view.linear = i == 1;
+        view.zoom = 1 + view.linear;
+        const picture wanted = render_with(*state, level, &view);
+        if (i < 3)
+            tl_gl_release(*state, level);
+        begin_picture_as(SIDE, SIDE, GL_RGBA8, i == 2 ? 4 : 0);
+        spoil_rasterizing();
+        const GLuint array = spoil_bindings();
+        assert_true(tl_gl_draw(*state, level, &view));
+        assert_documented_state(array);
+        const picture got = end_picture();
+        assert_int_equal(count_differences(&got, &wanted, i == 2), 0);
+    }
+    tl_close(level);
+}
+
+static picture draw_into(tl_gl *gl, const tl_level *level, GLenum format, int samples) {
+    begin_picture_as(SIDE, SIDE, format, samples);
+    if (current_api() == DESKTOP_GL)
+        GL(Enable)(GL_FRAMEBUFFER_SRGB);
+    assert_true(tl_gl_draw(gl, level, &VIEW));
+    return end_picture();
+}
+
+static void any_kind_of_target(void **state) {
+    static const struct {
+        GLenum format;
+        int samples, slack;
+    } targets[] = {{GL_SRGB8_ALPHA8, 0, 2}, {GL_SRGB8_ALPHA8, 4, 2}, {GL_RGB8, 0, 1},
+                   {GL_RGB8, 4, 1},         {GL_RGB10_A2, 0, 1},     {GL_RGB565, 0, 9},
+                   {GL_RGBA4, 0, 17}};
+    tl_level *level = compile_busy_map(false, "multiply");
+    const picture wanted = render_with(*state, level, &VIEW);
+    for (size_t i = 0; i < COUNT(targets); i++) {
+        const picture got = draw_into(*state, level, targets[i].format, targets[i].samples);
+        if (count_differences(&got, &wanted, targets[i].slack))
+            fail_msg("format %#x with %d samples", targets[i].format, targets[i].samples);
+    }
+    tl_close(level);
+}
+
+static void both_paths_agree_on_an_srgb_target(void **state) {
+    tl_level *level = compile_busy_map(true, "normal");
+    const picture got = draw_into(*state, level, GL_SRGB8_ALPHA8, 0);
+    const picture wanted = draw_into(quads_backend(), level, GL_SRGB8_ALPHA8, 0);
+    assert_int_equal(count_differences(&got, &wanted, 2), 0);
+    tl_close(level);
+}
+
+static void the_windows_own_framebuffer(void **state) {
+    tl_level *level = compile_busy_map(false, "multiply");
+    const picture wanted = render_with(*state, level, &VIEW);
+    static tl_color got[SIDE][SIDE];
+    GL(BindFramebuffer)(GL_FRAMEBUFFER, 0);
+    assert_true(tl_gl_draw(*state, level, &VIEW));
+    GL(ReadPixels)(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, got);
+    assert_int_equal(GL(GetError)(), GL_NO_ERROR);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        assert_true(color_distance(got[SIDE - 1 - i / SIDE][i % SIDE], wanted.pixels[i]) <= 1);
+    tl_close(level);
+}
+
+/* ---- Drivers that fall short ---- */
+
+static const char *replaced, *claimed_version;
+static void *replacement;
+
+static void *load_with_one_replaced(const char *name) {
+    return strcmp(name, replaced) ? load_gl(name) : replacement;
+}
+
+static tl_gl *create_with(const char *name, void *function, tl_error *error) {
+    replaced = name;
+    replacement = function;
+    return tl_gl_create(load_with_one_replaced, error);
+}
+
+static const char *claim_version(GLenum name) {
+    (void)name;
+    return claimed_version;
+}
+
+static void an_unfit_context_is_refused(void **state) {
+    (void)state;
+    static const char *const versions[] = {"2.1 Mesa", "3.2.0", "OpenGL ES 2.0 (WebGL 1.0)",
+                                           "OpenGL ES-CM 1.1", NULL};
+    tl_error error;
+    for (size_t i = 0; i < COUNT(versions); i++) {
+        claimed_version = versions[i];
+        assert_null(create_with("glGetString", (void *)claim_version, &error));
+        assert_int_equal(error.status, TL_ERROR_GL);
+        assert_contains(error.message, versions[i] ? versions[i] : "no OpenGL context");
+    }
+    assert_null(create_with("glBindSampler", NULL, &error));
+    assert_contains(error.message, "glBindSampler");
+    assert_null(tl_gl_create(NULL, &error));
+    assert_int_equal(error.status, TL_ERROR_ARGUMENT);
+    tl_gl *gl = create_with("glPolygonMode", NULL, NULL);
+    assert_int_equal(gl != NULL, current_api() == EMBEDDED_GL);
+    tl_gl_destroy(gl);
+}
+
+static void compile_nothing(GLuint shader) {
+    (void)shader;
+}
+
+static void report_small_textures(GLenum name, GLint *value) {
+    GL(GetIntegerv)(name, value);
+    *value = name == GL_MAX_TEXTURE_SIZE ? 16 : *value;
+}
+
+static void assert_draw_fails(tl_gl *gl, const tl_level *level, const char *message) {
+    begin_picture(SIDE, SIDE);
+    assert_false(tl_gl_draw(gl, level, &VIEW));
+    assert_contains(tl_gl_error(gl)->message, message);
+    end_picture();
+    tl_gl_destroy(gl);
+}
+
+static void failures_say_why(void **state) {
+    (void)state;
+    tl_level *level = compile_busy_map(false, "normal");
+    assert_draw_fails(create_with("glCompileShader", (void *)compile_nothing, NULL), level,
+                      "shader");
+    assert_draw_fails(create_with("glGetIntegerv", (void *)report_small_textures, NULL), level,
+                      "--page-size");
+    assert_draw_fails(tl_gl_create(load_gl, NULL), NULL, "no level");
+    assert_draw_fails(NULL, level, "");
+    assert_false(tl_gl_draw_band(NULL, 0));
+    assert_false(tl_gl_restore(NULL, NULL));
+    tl_gl_release(NULL, level);
+    tl_gl_abandon(NULL);
+    tl_close(level);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(no_state_of_the_game_matters),
+                                       cmocka_unit_test(any_kind_of_target),
+                                       cmocka_unit_test(both_paths_agree_on_an_srgb_target),
+                                       cmocka_unit_test(the_windows_own_framebuffer),
+                                       cmocka_unit_test(an_unfit_context_is_refused),
+                                       cmocka_unit_test(failures_say_why)};
+    return run_gl_tests(tests);
+}
