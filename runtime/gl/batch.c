@@ -40,7 +40,7 @@ static uint32_t bind_slots(tl_gl *gl, const tl_i_slots *slots) {
 
 /* The box around vertices, along the direction `across` and at right angles to it. */
 static tl_box box_along(const tl_i_gl_vertex *vertices, uint32_t count, tl_point across) {
-    tl_box box = {HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    tl_box box = TL_I_NO_BOX;
     for (uint32_t i = 0; i < count; i++) {
         const tl_vertex at = vertices[i].position;
         const tl_point turned = {at.x * across.x + at.y * across.y,
@@ -152,14 +152,14 @@ static float pixel_edge(double at, int32_t size) {
 void tl_i_gl_add_box(tl_gl *gl, tl_box box, tl_quad *quad, const tl_i_slots *slots,
                      uint32_t features) {
     tl_i_batch *batch = &gl->batch;
+    const tl_box whole = {floor(box.left), floor(box.top), ceil(box.right), ceil(box.bottom)};
     if (quad->opaque)
         batch->count = batch->slots.count = 0;
     tl_i_gl_flush(gl);
-    for (int i = 0; i < 4; i++) {
-        quad->corners[i].x =
-            pixel_edge(i == 1 || i == 2 ? ceil(box.right) : floor(box.left), gl->view->width);
-        quad->corners[i].y =
-            pixel_edge(i / 2 ? ceil(box.bottom) : floor(box.top), gl->view->height);
+    for (uint32_t i = 0; i < 4; i++) {
+        const tl_point corner = tl_i_box_corner(&whole, i);
+        quad->corners[i].x = pixel_edge(corner.x, gl->view->width);
+        quad->corners[i].y = pixel_edge(corner.y, gl->view->height);
     }
     if (slots)
         batch->slots = *slots;

@@ -22,7 +22,7 @@ static tl_rect cells_in_box(tl_box box) {
 }
 
 static tl_rect stack_cells(const tl_i_stack *stack) {
-    tl_box box = {HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    tl_box box = TL_I_NO_BOX;
     for (uint32_t i = 0; i < stack->count; i++) {
         const tl_layer_record *record = stack->scenes[i].record;
         const tl_point first = {(double)record->left, (double)record->top};
@@ -85,8 +85,7 @@ static void draw_window(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *w
 
     tl_quad quad;
     memset(&quad, 0, sizeof quad);
-    quad.color = scene->color;
-    quad.blend = (tl_blend)scene->record->blend;
+    tl_i_prepare_quad(scene, 0, &quad);
     quad.opaque = covers_view && window->opaque;
     tl_i_gl_add_box(gl, tl_i_apply_box(&to_screen, cells), &quad, &window->slots,
                     TL_I_SHADE_CELLS | (window->animated_count ? TL_I_SHADE_FRAMES : 0));
@@ -107,12 +106,17 @@ static bool quads_are_cheaper(const tl_i_scene *scene, const tl_i_window *window
 }
 
 static void draw_stack_as_quads(tl_gl *gl, const tl_i_stack *stack, tl_rect chunks) {
-    const tl_rect cells = {chunks.x * TL_CHUNK_SIZE, chunks.y * TL_CHUNK_SIZE,
-                           chunks.width * TL_CHUNK_SIZE, chunks.height * TL_CHUNK_SIZE};
     tl_i_sink sink = {tl_i_gl_add_quad, gl, 0};
-    (void)cells;
-    for (uint32_t i = 0; i < stack->count; i++)
-        tl_i_draw_scene(&stack->scenes[i], &sink);
+    for (uint32_t i = 0; i < stack->count; i++) {
+        tl_i_scene scene = stack->scenes[i];
+        const double width = (double)scene.record->tile_width * TL_CHUNK_SIZE;
+        const double height = (double)scene.record->tile_height * TL_CHUNK_SIZE;
+        scene.visible.left = fmax(scene.visible.left, chunks.x * width);
+        scene.visible.top = fmax(scene.visible.top, chunks.y * height);
+        scene.visible.right = fmin(scene.visible.right, (chunks.x + chunks.width) * width);
+        scene.visible.bottom = fmin(scene.visible.bottom, (chunks.y + chunks.height) * height);
+        tl_i_draw_cells(&scene, &sink);
+    }
 }
 
 /* A failure here is none of the call's, since quads can still draw the area. */

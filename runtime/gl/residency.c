@@ -136,8 +136,7 @@ static tl_i_gl_page *take_page(tl_gl *gl, uint32_t index) {
 
 static bool upload_block(tl_gl *gl, tl_i_gl_page *page, uint32_t index) {
     const tl_block block = tl_block_at(gl->level->file, index);
-    if (block.x + block.width > page->page.width || block.y + block.height > page->page.height ||
-        !tl_unpack_block(gl->level->file, index, TL_PREMULTIPLIED, gl->scratch))
+    if (!tl_unpack_block(gl->level->file, index, TL_PREMULTIPLIED, gl->scratch))
         return false;
     tl_i_gl_open_texture(gl, 0, TL_GL_TEXTURE_2D, &page->texture);
     gl->call.TexSubImage2D(TL_GL_TEXTURE_2D, 0, block.x, block.y, block.width, block.height,

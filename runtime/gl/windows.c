@@ -111,8 +111,7 @@ tl_i_window *tl_i_gl_window(tl_gl *gl, const tl_i_stack *stack, tl_rect wanted, 
 
 static uint32_t sprite_entry(tl_gl *gl, tl_i_window *window, const tl_i_tile *tile) {
     tl_quad quad;
-    if (tile->set->flags & TL_TILESET_NO_DRAW ||
-        !tl_i_locate_sprite(gl->level->file, tile->art, &quad))
+    if (!tl_i_locate_sprite(gl->level->file, tile->art, &quad))
         return 0;
     tl_i_gl_page *page = tl_i_gl_need(gl, quad.page, quad.block);
     if (!page)
@@ -148,7 +147,8 @@ static void learn_gid(tl_gl *gl, tl_i_window *window, uint32_t gid, tl_i_known_g
 }
 
 static bool update_frames(tl_gl *gl, tl_i_window *window) {
-    if (window->milliseconds != gl->level->milliseconds)
+    const double time = tl_time(gl->level);
+    if (window->time != time)
         window->framed_count = 0;
     bool changed = false;
     for (uint32_t i = window->framed_count; i < window->animated_count; i++) {
@@ -163,7 +163,7 @@ static bool update_frames(tl_gl *gl, tl_i_window *window) {
         gl->call.TexImage2D(TL_GL_TEXTURE_2D, 0, TL_GL_R32UI, TL_I_MAX_ANIMATED, 1, 0,
                             TL_GL_RED_INTEGER, TL_GL_UNSIGNED_INT, window->frames);
     }
-    window->milliseconds = gl->level->milliseconds;
+    window->time = time;
     window->framed_count = gl->failed ? 0 : window->animated_count;
     return !gl->failed && !window->unfit;
 }

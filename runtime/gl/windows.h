@@ -53,7 +53,7 @@ typedef struct tl_i_window {
     uint64_t stamp, tiles;
     bool opaque;
     /* The animated tiles met so far */
-    int64_t milliseconds;
+    double time;
     uint32_t animated_count, framed_count; /* the first framed_count have their frames */
     uint32_t animated[TL_I_MAX_ANIMATED], frames[TL_I_MAX_ANIMATED];
     tl_i_known_gid known[1 << TL_I_KNOWN_GID_BITS];
