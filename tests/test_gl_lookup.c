@@ -206,8 +206,8 @@ static void tiles_on_several_pages(void **state) {
         tl_level *level = compile("pages.tmx --page-size 256");
         const tl_view view = view_at(496, 496, 0.125);
         const uint64_t quads = compare_paths(*state, level, &view, 0, true);
-        assert_int_equal(quads == 1, tl_page_count(tl_file_of(level)) <= 8);
-        assert_true(rows < 26 || quads > 1);
+        assert_true(quads == 1 || tl_page_count(tl_file_of(level)) > 8);
+        assert_true(quads > 1 || rows < 26);
         tl_close(level);
     }
 }

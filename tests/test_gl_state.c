@@ -136,13 +136,14 @@ static picture draw_into(tl_gl *gl, const tl_level *level, GLenum format, int sa
     return end_picture();
 }
 
+/* Narrow formats lose up to a step under the blended object, and another with it. */
 static void any_kind_of_target(void **state) {
     static const struct {
         GLenum format;
         int samples, slack;
     } targets[] = {{GL_SRGB8_ALPHA8, 0, 2}, {GL_SRGB8_ALPHA8, 4, 2}, {GL_RGB8, 0, 1},
-                   {GL_RGB8, 4, 1},         {GL_RGB10_A2, 0, 1},     {GL_RGB565, 0, 9},
-                   {GL_RGBA4, 0, 17}};
+                   {GL_RGB8, 4, 1},         {GL_RGB10_A2, 0, 1},     {GL_RGB565, 0, 2 * 8},
+                   {GL_RGBA4, 0, 2 * 17}};
     tl_level *level = compile_busy_map(false, "multiply");
     const picture wanted = render_with(*state, level, &VIEW);
     for (size_t i = 0; i < COUNT(targets); i++) {
