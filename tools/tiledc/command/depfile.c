@@ -21,18 +21,28 @@ static void append_name(buffer *text, const char *path, bool is_target, bool bar
 }
 
 /* Make reads "a=b" as an assignment unless another name comes before it. */
-static void append_input(buffer *text, const char *path, bool is_target, const char *lead) {
+static void append_input(buffer *text, const char *path, const char *lead) {
     if (lead && strchr(path, '=')) {
-        append_name(text, lead, is_target, false);
+        append_name(text, lead, false, false);
         buffer_print(text, " ");
     }
-    append_name(text, path, is_target, lead != NULL);
+    append_name(text, path, false, lead != NULL);
 }
 
-/* The likes of "include", ".IGNORE" and "~" mean something to Make, and an absolute path never. */
+/* Ninja would refuse an escaped "%" here. Left bare, it makes a pattern that matches the file's own
+ * name, and a pattern needs an empty recipe. */
+static void append_empty_rule(buffer *text, const char *path) {
+    if (strchr(path, '='))
+        return; /* no spelling suits both tools */
+    append_name(text, path, false, false);
+    buffer_print(text, strchr(path, '%') ? ": ;\n" : ":\n");
+}
+
+/* The likes of "include", ".IGNORE", "~" and "%" mean something to Make, and an absolute path
+ * never. */
 static const char *harmless_path(const options *asked, const char *path) {
     const char *shown = shown_path(asked, path);
-    return *shown == '~' || !strpbrk(shown + 1, "./") ? path : shown;
+    return strchr("~%", *shown) || !strpbrk(shown + 1, "./") ? path : shown;
 }
 
 buffer make_depfile(const options *asked, const text_array *inputs) {
@@ -51,12 +61,10 @@ buffer make_depfile(const options *asked, const text_array *inputs) {
     buffer_print(&text, ":");
     for (size_t i = 0; i < names.count; i++) {
         buffer_print(&text, " \\\n  ");
-        append_input(&text, names.items[i], false, lead);
+        append_input(&text, names.items[i], lead);
     }
     buffer_print(&text, "\n");
-    for (size_t i = 0; i < names.count; i++) {
-        append_input(&text, names.items[i], true, lead);
-        buffer_print(&text, ":\n");
-    }
+    for (size_t i = 0; i < names.count; i++)
+        append_empty_rule(&text, names.items[i]);
     return text;
 }

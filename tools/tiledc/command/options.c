@@ -257,9 +257,9 @@ const char *shown_path(const options *asked, const char *path) {
 }
 
 static const char usage[] =
-    "usage: tiledc INPUT... -o FILE [OPTION]...   compile maps into one level file\n"
-    "       tiledc --dump[=KIND] INPUT...         print what sources or a level file hold\n"
-    "       tiledc --check INPUT...               validate them\n"
+    "usage: tiledc INPUT... -o FILE [OPTION]...  compile maps into one level file\n"
+    "       tiledc --dump[=KIND] INPUT...        show sources or a level file\n"
+    "       tiledc --check INPUT...              validate them\n"
     "\n"
     "An input is a Tiled map (.tmx, .tmj), a .world or an LDtk project.\n"
     "@FILE stands for the options and inputs in FILE.\n";
