@@ -156,6 +156,18 @@ const custom_type *find_custom_type(const project *types, const char *name, cust
     return NULL;
 }
 
+int64_t sheet_tiles_along(const tileset *set, int32_t image_side, int32_t tile_side) {
+    int64_t room = (int64_t)image_side - set->margin + set->spacing;
+    return room > 0 ? room / ((int64_t)tile_side + set->spacing) : 0;
+}
+
+bool has_rules(const settings *options, rule_target target) {
+    for (size_t i = 0; i < options->rules.count; i++)
+        if (options->rules.items[i].target == target)
+            return true;
+    return false;
+}
+
 unsigned nesting_limit(const settings *options) {
     uint64_t limit = options->limits.nesting;
     return limit < DEEPEST_NESTING ? (unsigned)limit : DEEPEST_NESTING;

@@ -1,4 +1,4 @@
-/* Numbers, colours and sets of properties, for the stages that make them. */
+/* What reading and resolving share: numbers, colours, sets of properties and a few settings. */
 #ifndef TILEDC_VALUES_H
 #define TILEDC_VALUES_H
 
@@ -33,6 +33,11 @@ properties merge_properties(const properties *weaker, const properties *stronger
 
 /* The types of a project are sorted by name. `types` and `name` may be NULL. */
 const custom_type *find_custom_type(const project *types, const char *name, custom_use use);
+
+/* How many tiles fit along a side of the tileset's image. The margin counts once. */
+int64_t sheet_tiles_along(const tileset *set, int32_t image_side, int32_t tile_side);
+
+bool has_rules(const settings *options, rule_target target);
 
 /* --max-nesting, held to what the stack and jansson can bear. */
 unsigned nesting_limit(const settings *options);

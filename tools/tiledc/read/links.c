@@ -1,6 +1,9 @@
 /* Once every file is read: joins maps, tilesets and templates to one another. */
+#include "read/files.h"
+#include "read/image_formats.h"
 #include "read/reader.h"
 #include "support/paths.h"
+#include "values.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -101,11 +104,31 @@ static void check_chain(const reader *in, size_t file_count) {
 
 /* ---- The document's tilesets ---- */
 
+/* --set may name any tile of a sheet, and only the image says for sure how many it has. Whatever is
+ * wrong with the image is said when it is read for its pixels. */
+static void count_sheet_tiles(const document *doc, tileset *set) {
+    const image *sheet = set->image;
+    image_size size = {sheet->width, sheet->height}, measured;
+    buffer bytes = sheet->embedded;
+    if (sheet->file.path && load_file(doc, sheet->file.path, sheet->place, &bytes))
+        bytes.count = 0;
+    if (bytes.count && !measure_image(&bytes, &measured))
+        size = measured;
+    if (sheet->file.path)
+        discard(bytes.items, bytes.capacity);
+    int64_t count = sheet_tiles_along(set, size.width, set->tile_width) *
+                    sheet_tiles_along(set, size.height, set->tile_height);
+    if (size.width)
+        set->sheet_count = count < TL_GID_MASK ? (uint32_t)count : TL_GID_MASK;
+}
+
 static void list_tileset(document *doc, tileset *set) {
     if (set->index < doc->tilesets.count && doc->tilesets.items[set->index] == set)
         return;
     set->index = (uint32_t)doc->tilesets.count;
     ARRAY_ADD(doc->tilesets, set);
+    if (set->image && has_rules(doc->settings, RULE_TILE))
+        count_sheet_tiles(doc, set);
 }
 
 static tileset *inherited_tileset(const object *instance) {

@@ -256,9 +256,10 @@ bool node_color(const node *owner, const char *key, uint32_t *color) {
     const char *text = node_peek(owner, key);
     if (!*text)
         return false;
-    if (parse_color(text + (*text == '#'), color))
+    if (*text == '#' && parse_color(text + 1, color))
         return true;
-    node_warn(owner, key, "%s \"%.40s\" is not a colour", field_name(key), text);
+    node_warn(owner, key, "%s \"%.40s\" is not a colour, as #RRGGBB or #AARRGGBB is",
+              field_name(key), text);
     return false;
 }
 

@@ -31,6 +31,13 @@ static uint32_t read_uses(const node *entry) {
     return bits;
 }
 
+/* Tiled leaves out a plain member that has no value, which only another program writes. */
+static bool is_member(const node *entry) {
+    property declared = read_declaration(entry);
+    return node_child(entry, "value").handle || declared.custom_type ||
+           declared.type >= TL_TYPE_FILE;
+}
+
 static custom_type declare_type(const node *entry, const char *name) {
     custom_type type = {.name = name, .place = node_place(entry, NULL), .uses = USE_PROPERTY};
     type.is_enum = strcmp(node_peek(entry, "type"), "class") != 0;
@@ -43,7 +50,8 @@ static custom_type declare_type(const node *entry, const char *name) {
     }
     type.uses = read_uses(entry);
     for (cursor at = node_list(entry, LIST("members")); next_item(&at);)
-        ARRAY_ADD(type.members, read_declaration(&at.item));
+        if (is_member(&at.item))
+            ARRAY_ADD(type.members, read_declaration(&at.item));
     sort_properties(&type.members);
     return type;
 }
@@ -77,7 +85,8 @@ static project *read_types(const document *doc, const project_file *file) {
     properties *members = allocate(entries.count, sizeof *members);
     for (size_t i = 0; i < entries.count; i++) {
         for (cursor at = node_list(&entries.items[i].entry, LIST("members")); next_item(&at);)
-            ARRAY_ADD(members[i], read_property(&in, &at.item));
+            if (is_member(&at.item))
+                ARRAY_ADD(members[i], read_property(&in, &at.item));
         sort_properties(&members[i]);
     }
     for (size_t i = 0; i < entries.count; i++)

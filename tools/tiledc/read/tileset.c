@@ -59,7 +59,9 @@ image *read_image(reader *in, const node *owner) {
         result->width = width;
         result->height = height;
     }
-    if (node_color(&holder, keys->color_key, &result->color_key))
+    /* This one colour is written without its '#'. */
+    if (parse_color(node_peek(&holder, keys->color_key), &result->color_key) ||
+        node_color(&holder, keys->color_key, &result->color_key))
         result->color_key |= 0xFF000000u;
     return result;
 }
@@ -102,6 +104,9 @@ static void read_shapes(reader *in, node *element, tile *result) {
     group->name = node_text(element, "name");
     read_layer_fields(in, element, group);
     read_object_layer(in, element, group);
+    /* Tiled does not read back the id that it writes here in JSON. A dump of ours keeps it. */
+    if (in->saved_by_tiled && !is_xml(element))
+        group->id = 0;
     /* Tiled no longer shows the group's properties, and moves them to the tile. */
     result->properties = merge_properties(&group->properties, &result->properties);
     group->properties = (properties){0};

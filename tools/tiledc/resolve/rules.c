@@ -14,14 +14,6 @@ static bool matches(const rule *each, const char *name) {
     return name && (!strcmp(each->pattern, name) || !fnmatch(each->pattern, name, 0));
 }
 
-static bool has_rules(const resolver *work, rule_target target) {
-    const settings *options = work->doc->settings;
-    for (size_t i = 0; i < options->rules.count; i++)
-        if (options->rules.items[i].target == target)
-            return true;
-    return false;
-}
-
 /* The value has the type that it spells, and keeps its text for tl_prop_string(). */
 static property value_of(const rule *each) {
     property value = string_value(each->value);
@@ -63,7 +55,7 @@ static void print_layer_path(buffer *path, const map *owner, const layer *target
 }
 
 void apply_layer_rules(resolver *work, const map *owner, layer *target) {
-    if (!has_rules(work, RULE_LAYER))
+    if (!has_rules(work->doc->settings, RULE_LAYER))
         return;
     buffer path = {0};
     print_layer_path(&path, owner, target);
@@ -76,7 +68,7 @@ static int compare_tiles(const void *a, const void *b) {
 }
 
 void apply_tile_rules(resolver *work, tileset *set) {
-    if (!has_rules(work, RULE_TILE))
+    if (!has_rules(work->doc->settings, RULE_TILE))
         return;
     size_t described = set->tiles.count;
     for (size_t i = 0; i < described; i++) {
