@@ -15,11 +15,12 @@ bool tl_i_admit(tl_level *level, tl_layer layer, uint32_t gid) {
     tl_i_edits *edits = tl_i_edits_of(level);
     const uint64_t pair = (uint64_t)layer << 32 | gid;
     uint64_t *known = &edits->admitted[(gid + (gid >> 28) * 83 + layer * 37) % TL_I_ADMITTED];
-    if (!gid || *known == pair)
+    if (*known == pair)
         return true;
-    if (!tl_i_tile_of(level, gid).exists)
+    if (gid && !tl_i_tile_of(level, gid).exists)
         return false;
-    tl_i_admit_gid(level, &edits->overlay.layers[layer - 1].record, gid);
+    if (gid)
+        tl_i_admit_gid(level, &edits->overlay.layers[layer - 1].record, gid);
     *known = pair;
     return true;
 }
@@ -29,10 +30,12 @@ void tl_i_forget_admitted(tl_level *level) {
     memset(edits->admitted, 0, sizeof edits->admitted);
 }
 
-void tl_i_widen_layer(tl_level *level, tl_layer layer, tl_i_extent cells) {
+void tl_i_widen_layer(tl_level *level, tl_layer layer, const tl_i_extent *cells) {
     tl_layer_record *record = &level->overlay->layers[layer - 1].record;
     tl_i_extent bounds = {record->left, record->top, record->right, record->bottom};
-    tl_i_widen_extent(&bounds, cells);
+    if (cells->left >= cells->right)
+        return;
+    tl_i_widen_extent(&bounds, cells->left, cells->top, cells->right, cells->bottom);
     record->left = bounds.left;
     record->top = bounds.top;
     record->right = bounds.right;
@@ -48,7 +51,7 @@ static bool begin_cells(tl_level *level, tl_layer layer) {
     return tl_i_begin_edits(level) && tl_i_layer(level, layer)->kind == TL_TILE_LAYER;
 }
 
-static bool finish_cells(tl_level *level, tl_layer layer, tl_i_extent changed, bool done) {
+static bool finish_cells(tl_level *level, tl_layer layer, const tl_i_extent *changed, bool done) {
     tl_i_widen_layer(level, layer, changed);
     tl_i_post_cells(level, layer, changed);
     tl_i_sweep_chunks(level);
@@ -59,16 +62,20 @@ bool tl_set_gid(tl_level *level, tl_layer layer, int32_t x, int32_t y, uint32_t 
     if (!begin_cells(level, layer))
         return false;
     gid = plain_gid(gid);
-    if (tl_gid_at(level, layer, x, y) == gid)
+    const tl_cell at = {tl_i_chunk_of(x), tl_i_chunk_of(y)};
+    const uint32_t index = tl_i_cell_index(x, y);
+    tl_i_edited_chunk *chunk = tl_i_find_chunk(level, layer, at.x, at.y);
+    if (gid == (chunk ? chunk->gids[index] : tl_gid_at(level, layer, x, y)))
         return true;
     if (!tl_i_within_limit(x, 1) || !tl_i_within_limit(y, 1))
         return false;
     tl_i_extent changed = {0, 0, 0, 0};
-    tl_i_edited_chunk *chunk = tl_i_prepare_chunk(level, layer, tl_i_chunk_of(x), tl_i_chunk_of(y));
+    if (!chunk || tl_i_is_remembering(level))
+        chunk = tl_i_prepare_chunk(level, layer, at.x, at.y);
     const bool ready = chunk && tl_i_admit(level, layer, gid);
     if (ready)
-        tl_i_swap_cells(level, layer, chunk, tl_i_cell_index(x, y), 1, &gid, &changed);
-    return finish_cells(level, layer, changed, ready);
+        tl_i_swap_cells(level, layer, chunk, index, 1, &gid, &changed);
+    return finish_cells(level, layer, &changed, ready);
 }
 
 static bool stroke_clears(const cell_stroke *stroke) {
@@ -110,14 +117,9 @@ static bool prepare_stroke(tl_level *level, const cell_stroke *stroke, tl_cell a
         return true;
     if (!tl_i_prepare_chunk(level, stroke->layer, at.x, at.y))
         return false;
-    uint32_t admitted = 0;
-    for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++) {
-        if (after[i] == admitted || after[i] == before[i])
-            continue;
-        admitted = after[i];
-        if (!tl_i_admit(level, stroke->layer, admitted))
+    for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++)
+        if (!tl_i_admit(level, stroke->layer, after[i]) && after[i] != before[i])
             return false;
-    }
     return true;
 }
 
@@ -132,7 +134,7 @@ static bool paint_stroke(tl_level *level, const cell_stroke *stroke) {
         if (!prepare_stroke(level, stroke, at)) {
             level->overlay->layers[layer - 1].record = before;
             tl_i_forget_admitted(level);
-            return finish_cells(level, layer, changed, false);
+            return finish_cells(level, layer, &changed, false);
         }
     }
     for (tl_cell at = first; seek_stroke(level, stroke, &at); at.x++) {
@@ -144,7 +146,7 @@ static bool paint_stroke(tl_level *level, const cell_stroke *stroke) {
         lay_stroke(stroke, at, gids);
         tl_i_swap_cells(level, layer, chunk, 0, TL_CHUNK_CELLS, gids, &changed);
     }
-    return finish_cells(level, layer, changed, true);
+    return finish_cells(level, layer, &changed, true);
 }
 
 static bool may_fill(tl_rect cells) {

@@ -101,20 +101,8 @@ void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, 
     edits->litter += is_litter(chunk);
 
     const int32_t x = chunk->x * TL_CHUNK_SIZE, y = chunk->y * TL_CHUNK_SIZE;
-    const tl_i_extent cells = {x + (int32_t)left, y + (int32_t)low / TL_CHUNK_SIZE,
-                               x + (int32_t)right + 1, y + (int32_t)high / TL_CHUNK_SIZE + 1};
-    tl_i_widen_extent(changed, cells);
-}
-
-void tl_i_widen_extent(tl_i_extent *extent, tl_i_extent by) {
-    if (by.left >= by.right)
-        return;
-    if (extent->left >= extent->right || extent->top >= extent->bottom)
-        *extent = by;
-    extent->left = by.left < extent->left ? by.left : extent->left;
-    extent->top = by.top < extent->top ? by.top : extent->top;
-    extent->right = by.right > extent->right ? by.right : extent->right;
-    extent->bottom = by.bottom > extent->bottom ? by.bottom : extent->bottom;
+    tl_i_widen_extent(changed, x + (int32_t)left, y + (int32_t)(low / TL_CHUNK_SIZE),
+                      x + (int32_t)right + 1, y + (int32_t)(high / TL_CHUNK_SIZE) + 1);
 }
 
 void tl_i_unedited_gids(const tl_level *level, tl_layer layer, const tl_i_edited_chunk *chunk,

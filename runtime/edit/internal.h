@@ -64,6 +64,19 @@ typedef struct tl_i_extent {
     int32_t left, top, right, bottom;
 } tl_i_extent;
 
+static inline void tl_i_widen_extent(tl_i_extent *extent, int32_t left, int32_t top, int32_t right,
+                                     int32_t bottom) {
+    const bool empty = extent->left >= extent->right || extent->top >= extent->bottom;
+    if (empty || left < extent->left)
+        extent->left = left;
+    if (empty || top < extent->top)
+        extent->top = top;
+    if (empty || right > extent->right)
+        extent->right = right;
+    if (empty || bottom > extent->bottom)
+        extent->bottom = bottom;
+}
+
 static inline tl_i_edits *tl_i_edits_of(const tl_level *level) {
     return (tl_i_edits *)level->overlay;
 }
@@ -92,7 +105,7 @@ void *tl_i_grow(const tl_level *level, void *items, uint32_t *capacity, uint32_t
                 size_t item_size);
 void tl_i_discard(const tl_level *level, void *memory);
 void tl_i_post(tl_level *level, tl_change_kind kind, tl_layer layer, uint32_t object);
-void tl_i_post_cells(tl_level *level, tl_layer layer, tl_i_extent cells);
+void tl_i_post_cells(tl_level *level, tl_layer layer, const tl_i_extent *cells);
 
 /* The record that a layer has before any edit. */
 tl_layer_record tl_i_unedited_layer(const tl_level *level, tl_layer layer);
@@ -106,7 +119,6 @@ tl_i_edited_chunk *tl_i_prepare_chunk(tl_level *level, tl_layer layer, int32_t x
 /* Exchanges `gids` with `count` cells of a prepared chunk, and widens `changed`. */
 void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, uint32_t first,
                      uint32_t count, uint32_t *gids, tl_i_extent *changed);
-void tl_i_widen_extent(tl_i_extent *extent, tl_i_extent by);
 void tl_i_unedited_gids(const tl_level *level, tl_layer layer, const tl_i_edited_chunk *chunk,
                         uint32_t gids[TL_CHUNK_CELLS]);
 void tl_i_pin_chunk(tl_level *level, tl_i_edited_chunk *chunk, bool pin);
@@ -115,6 +127,11 @@ void tl_i_pin_chunk(tl_level *level, tl_i_edited_chunk *chunk, bool pin);
 void tl_i_sweep_chunks(tl_level *level);
 
 /* ---- memos.c ---- */
+
+static inline bool tl_i_is_remembering(const tl_level *level) {
+    const tl_i_version *versions = tl_i_edits_of(level)->versions;
+    return versions && versions[0].child_count;
+}
 
 /* Copies a value that is about to change, if the latest snapshot still depends on it. */
 bool tl_i_remember(tl_level *level, tl_i_memo_kind kind, tl_layer layer, int32_t x, int32_t y);
@@ -128,7 +145,7 @@ tl_i_memo *tl_i_take_memo(tl_i_memo **tree); /* any one; NULL if the tree is emp
 /* Widens a layer's reach for a gid. False if it names no tile. */
 bool tl_i_admit(tl_level *level, tl_layer layer, uint32_t gid);
 void tl_i_forget_admitted(tl_level *level); /* after a record was put back */
-void tl_i_widen_layer(tl_level *level, tl_layer layer, tl_i_extent cells);
+void tl_i_widen_layer(tl_level *level, tl_layer layer, const tl_i_extent *cells);
 
 /* ---- layers.c ---- */
 

@@ -243,7 +243,7 @@ static void load_cells(save_loader *in) {
         if (in->writing) {
             tl_i_extent changed = {0, 0, 0, 0};
             tl_i_swap_cells(level, layer, chunk, 0, TL_CHUNK_CELLS, gids, &changed);
-            tl_i_widen_layer(level, layer, changed);
+            tl_i_widen_layer(level, layer, &changed);
         }
     }
 }

@@ -19,9 +19,9 @@ tl_i_memo *tl_i_take_memo(tl_i_memo **tree) {
 }
 
 bool tl_i_remember(tl_level *level, tl_i_memo_kind kind, tl_layer layer, int32_t x, int32_t y) {
-    tl_i_version *versions = tl_i_edits_of(level)->versions;
-    if (!versions || !versions[0].child_count)
+    if (!tl_i_is_remembering(level))
         return true;
+    tl_i_version *versions = tl_i_edits_of(level)->versions;
     const tl_i_memo_key key = {kind, layer, x, y};
     tl_i_memo **link = tl_i_memo_link(&versions[versions[0].children].memos, &key);
     if (*link)

@@ -91,9 +91,9 @@ void tl_i_post(tl_level *level, tl_change_kind kind, tl_layer layer, uint32_t ob
     post_change(level, kind, layer)->object = object;
 }
 
-void tl_i_post_cells(tl_level *level, tl_layer layer, tl_i_extent cells) {
-    const tl_rect rect = {cells.left, cells.top, cells.right - cells.left,
-                          cells.bottom - cells.top};
+void tl_i_post_cells(tl_level *level, tl_layer layer, const tl_i_extent *cells) {
+    const tl_rect rect = {cells->left, cells->top, cells->right - cells->left,
+                          cells->bottom - cells->top};
     if (rect.width > 0)
         post_change(level, TL_CHANGED_CELLS, layer)->cells = rect;
 }

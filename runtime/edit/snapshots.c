@@ -130,7 +130,7 @@ static void swap_memo(tl_level *level, tl_i_memo *memo) {
         tl_i_extent changed = {0, 0, 0, 0};
         tl_i_swap_cells(level, memo->key.layer, memo_chunk(level, memo), 0, TL_CHUNK_CELLS,
                         (uint32_t *)value, &changed);
-        tl_i_post_cells(level, memo->key.layer, changed);
+        tl_i_post_cells(level, memo->key.layer, &changed);
     } else if (memo->key.kind == TL_I_MEMO_LAYER) {
         swap_layer(level, memo->key.layer, (tl_i_edited_layer *)value);
     } else if (*(bool *)value != tl_i_is_toggled(level, (uint32_t)memo->key.x)) {

@@ -16,23 +16,12 @@ typedef struct tl_i_lattice {
 extern const int8_t tl_i_lattice_steps[8][2];
 
 tl_i_lattice tl_i_lattice_of(const tl_level *level, tl_moves moves);
-tl_cell tl_i_lattice_step(const tl_i_lattice *lattice, tl_cell from, uint32_t direction);
 
-/* 1 if a cell's row or column is shifted by half a cell. */
-static inline int32_t tl_i_lattice_shift(const tl_i_lattice *lattice, tl_cell cell) {
-    return ((lattice->stagger_x ? cell.x : cell.y) ^ lattice->stagger_even) & lattice->staggered;
-}
-
-/* The place on the lattice of a cell that is within TL_CELL_LIMIT. */
-static inline tl_cell tl_i_lattice_point(const tl_i_lattice *lattice, tl_cell cell) {
-    if (!lattice->staggered)
-        return cell;
-    const int32_t line = lattice->stagger_x ? cell.x : cell.y;
-    const int32_t along = lattice->stagger_x ? cell.y : cell.x;
-    const int32_t half = (line + tl_i_lattice_shift(lattice, cell) - lattice->stagger_even) / 2;
-    const tl_cell point = {half + along, line - half - along};
-    return point;
-}
+/* Between cells within TL_CELL_LIMIT and their points. On a staggered lattice, x + y is the number
+ * of a shifted or unshifted line of cells, and x runs along that line. */
+tl_cell tl_i_lattice_point(const tl_i_lattice *lattice, tl_cell cell);
+tl_cell tl_i_lattice_cell(const tl_i_lattice *lattice, tl_cell point);
+tl_cell tl_i_lattice_step(const tl_i_lattice *lattice, tl_cell point, uint32_t direction);
 
 enum {
     TL_I_COST_UNIT = 10,
@@ -41,39 +30,79 @@ enum {
     TL_I_TILE_COSTS = 64
 };
 
+/* Where something lies in the pathfinder's memory, in bytes. */
+typedef uint32_t tl_i_spot;
+
 /* One cell. Only the nodes of chunks that were read hold anything. */
 typedef struct tl_i_path_node {
-    uint32_t spent;          /* the pathfinder's `base` plus the cost of getting here */
-    uint32_t next, previous; /* in its bucket; 0 is none */
-    uint16_t cost;           /* of a straight step into it; 0 if it is closed */
-    uint8_t exits;           /* a bit for each direction that can be taken; 0 until surveyed */
-    uint8_t arrival;         /* the direction in which it was entered */
+    tl_i_spot next;  /* in its bucket */
+    tl_i_spot link;  /* the bucket or the `next` that leads here */
+    uint32_t spent;  /* the pathfinder's `base` plus the cost of getting here */
+    uint16_t cost;   /* of a straight step into it; 0 if it is closed */
+    uint8_t exits;   /* a bit for each direction that can be taken; 0 until surveyed */
+    uint8_t arrival; /* the direction in which it was entered */
 } tl_i_path_node;
 
+typedef struct tl_i_path_move {
+    int32_t stride;  /* in bytes */
+    int32_t x, y;    /* on the lattice */
+    uint16_t length; /* in 256ths */
+    uint16_t onward; /* a bit for each direction but the opposite one */
+} tl_i_path_move;
+
+/* The search under way. */
+typedef struct tl_i_search {
+    tl_i_spot target;
+    tl_cell goal;        /* on the lattice */
+    uint32_t savings[2]; /* of a diagonal over two straight steps, by which diagonal it is */
+    uint32_t ring;       /* one less than the number of buckets in use */
+    uint32_t corridor;   /* the most to spend on following one */
+    uint32_t searched;
+} tl_i_search;
+
 struct tl_pathfinder {
-    const tl_level *level;
-    tl_path_rules rules; /* with the area filled in */
-    tl_i_lattice lattice;
-    tl_rect chunks;
-    uint64_t revision;
-    uint64_t layout;     /* a hash of where the layers are */
-    uint32_t least_cost; /* of any cell */
+    tl_i_path_node nowhere; /* spot 0, which ends lists and takes the writes that are not needed */
+    tl_i_search search;
     /* Each search moves this above all that it wrote, so the next one has nothing to clear. */
     uint32_t base;
-    tl_cell steps[2][8]; /* by shift and direction */
-    uint32_t strides[2][8];
+    uint32_t least_cost; /* of any cell */
+
+    /* Nodes lie line after line, so that a step in one direction always has the same stride. A
+     * staggered line starts half a node later than the one before it ends. */
+    tl_i_spot first_node;
+    tl_cell origin;      /* its point */
+    int32_t line_length; /* in cells */
+    uint64_t reciprocal; /* of the half nodes from one line to the next, in 2^-46ths */
+    tl_i_lattice lattice;
+    tl_i_path_move moves[8];
+
+    const tl_level *level;
+    tl_path_rules rules; /* with the area filled in */
+    uint64_t revision;
+    uint64_t layout; /* a hash of where the layers are */
+    tl_rect chunks;
+    uint8_t *chunk_states;
     struct {
         uint32_t gid, cost;
     } tile_costs[TL_I_TILE_COSTS];
+
     uint64_t occupied[TL_I_BUCKETS / 64]; /* a bit for each bucket that may hold something */
-    uint32_t buckets[TL_I_BUCKETS];       /* of open nodes, by their estimated total, in a ring */
-    tl_i_path_node *nodes;                /* a spare one, then the area by row */
-    uint8_t *chunk_states;
+    tl_i_spot buckets[TL_I_BUCKETS];
 };
 
-static inline uint32_t tl_i_node_index(const tl_pathfinder *finder, tl_cell cell) {
-    const tl_rect area = finder->rules.area;
-    return 1 + (uint32_t)((cell.y - area.y) * area.width + (cell.x - area.x));
+static inline tl_i_path_node *tl_i_node(tl_pathfinder *finder, tl_i_spot spot) {
+    return (tl_i_path_node *)((char *)finder + spot);
+}
+
+tl_i_spot tl_i_spot_of(const tl_pathfinder *finder, tl_cell cell); /* within the area */
+
+static inline tl_cell tl_i_point_of(const tl_pathfinder *finder, tl_i_spot spot) {
+    const uint32_t index = (spot - finder->first_node) / (uint32_t)sizeof(tl_i_path_node);
+    const int32_t line = (int32_t)((2 * index + 1) * finder->reciprocal >> 46);
+    const int32_t x = (int32_t)index - line * finder->line_length;
+    const tl_cell point = {finder->origin.x + x,
+                           finder->origin.y + line - (x & -(int32_t)finder->lattice.staggered)};
+    return point;
 }
 
 /* Brings what the pathfinder has read up to date with the level. */
@@ -85,6 +114,6 @@ tl_i_path_node *tl_i_node_at(tl_pathfinder *finder, tl_cell cell);
 
 /* Which of the directions that lead to open cells the rule about corners allows. */
 uint32_t tl_i_allowed_exits(const tl_pathfinder *finder, uint32_t open);
-uint32_t tl_i_open_directions(tl_pathfinder *finder, tl_cell cell);
+uint32_t tl_i_survey_node(tl_pathfinder *finder, tl_i_spot spot); /* finds and gives its exits */
 
 #endif

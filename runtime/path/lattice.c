@@ -15,17 +15,38 @@ tl_i_lattice tl_i_lattice_of(const tl_level *level, tl_moves moves) {
     return lattice;
 }
 
-tl_cell tl_i_lattice_step(const tl_i_lattice *lattice, tl_cell from, uint32_t direction) {
-    const int8_t *step = tl_i_lattice_steps[direction];
-    tl_cell by = {step[0], step[1]};
+/* Puts a staggered cell's place along its line in x, and the line in y; or takes that back. */
+static tl_cell by_lines(const tl_i_lattice *lattice, int32_t x, int32_t y) {
+    const tl_cell cell = {lattice->stagger_x ? y : x, lattice->stagger_x ? x : y};
+    return cell;
+}
+
+/* Each shifted line starts one point further on. */
+static int32_t line_start(const tl_i_lattice *lattice, int32_t line) {
+    line += !lattice->stagger_even;
+    return (line - (line & 1)) / 2;
+}
+
+tl_cell tl_i_lattice_point(const tl_i_lattice *lattice, tl_cell cell) {
     if (lattice->staggered) {
-        const int32_t lines = step[0] + step[1], shift = tl_i_lattice_shift(lattice, from);
-        const int32_t along = (step[0] - step[1] + shift - ((shift + lines) & 1)) / 2;
-        by.x = lattice->stagger_x ? lines : along;
-        by.y = lattice->stagger_x ? along : lines;
+        cell = by_lines(lattice, cell.x, cell.y);
+        cell.x += line_start(lattice, cell.y);
+        cell.y -= cell.x;
     }
-    const tl_cell to = {from.x + by.x, from.y + by.y};
-    return to;
+    return cell;
+}
+
+tl_cell tl_i_lattice_cell(const tl_i_lattice *lattice, tl_cell point) {
+    if (!lattice->staggered)
+        return point;
+    const int32_t line = point.x + point.y;
+    return by_lines(lattice, point.x - line_start(lattice, line), line);
+}
+
+tl_cell tl_i_lattice_step(const tl_i_lattice *lattice, tl_cell point, uint32_t direction) {
+    point.x += tl_i_lattice_steps[direction][0];
+    point.y += tl_i_lattice_steps[direction][1];
+    return tl_i_lattice_cell(lattice, point);
 }
 
 static bool is_on_lattice(tl_cell cell) {
@@ -37,10 +58,11 @@ uint32_t tl_neighbors(const tl_level *level, tl_cell cell, tl_moves moves, tl_ce
     if (!level || !is_on_lattice(cell))
         return 0;
     const tl_i_lattice lattice = tl_i_lattice_of(level, moves);
+    const tl_cell point = tl_i_lattice_point(&lattice, cell);
     uint32_t count = 0;
     for (uint32_t direction = 0; direction < 8; direction++)
         if (lattice.directions >> direction & 1)
-            neighbors[count++] = tl_i_lattice_step(&lattice, cell, direction);
+            neighbors[count++] = tl_i_lattice_step(&lattice, point, direction);
     return count;
 }
 

@@ -1,5 +1,6 @@
 /* Sets up a pathfinder, and keeps its copy of what cells cost. */
 #include "../collide/blocked.h"
+#include "../collide/internal.h"
 #include "internal.h"
 
 #include <string.h>
@@ -10,31 +11,36 @@ enum { PATH_AREA_MAX = 1 << 26, PATH_SIDE_MAX = 1 << 17 };
 static const tl_path_rules default_path_rules = {TL_FOUR_WAY, {0, 0, 0, 0}, false, NULL, 0, 0,
                                                  0,           NULL,         NULL,  NULL};
 
+static tl_rect path_union(tl_rect a, tl_rect b) {
+    if (!a.width || !a.height || !b.width || !b.height)
+        return a.width && a.height ? a : b;
+    const int32_t right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
+    const int32_t bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
+    const int32_t x = a.x < b.x ? a.x : b.x, y = a.y < b.y ? a.y : b.y;
+    const tl_rect both = {x, y, right - x, bottom - y};
+    return both;
+}
+
 static tl_rect path_area(const tl_level *level, const tl_path_rules *rules) {
-    const tl_rect everywhere = {-TL_CELL_LIMIT, -TL_CELL_LIMIT, 2 * TL_CELL_LIMIT + 1,
-                                2 * TL_CELL_LIMIT + 1};
     tl_rect area = {0, 0, level->map.width, level->map.height};
     if (rules->area.width > 0 && rules->area.height > 0) {
         area = rules->area;
     } else if (level->map.flags & TL_MAP_INFINITE) {
-        tl_cell low = {TL_CELL_LIMIT, TL_CELL_LIMIT}, high = {-TL_CELL_LIMIT, -TL_CELL_LIMIT};
-        for (tl_layer layer = 1; layer <= level->layer_count; layer++) {
-            const tl_rect cells = tl_i_intersect(tl_layer_get(level, layer).cells, everywhere);
-            if (cells.width <= 0 || cells.height <= 0)
-                continue;
-            low.x = cells.x < low.x ? cells.x : low.x;
-            low.y = cells.y < low.y ? cells.y : low.y;
-            high.x = cells.x + cells.width > high.x ? cells.x + cells.width : high.x;
-            high.y = cells.y + cells.height > high.y ? cells.y + cells.height : high.y;
-        }
-        const tl_rect held = {low.x, low.y, high.x - low.x, high.y - low.y};
-        area = held;
+        area.width = area.height = 0;
+        for (tl_layer layer = 1; layer <= level->layer_count; layer++)
+            area = path_union(area, tl_i_layer_cells(tl_i_layer(level, layer)));
     }
-    return tl_i_intersect(area, everywhere);
+    return tl_i_intersect(area, tl_i_everywhere());
+}
+
+/* A search looks at the nodes a step beyond the area, though it never uses what it sees. */
+static size_t path_margin(tl_rect area) {
+    return 3 * (size_t)(area.width + area.height) + 4;
 }
 
 static size_t path_nodes_size(tl_rect area) {
-    return ((size_t)area.width * (size_t)area.height + 1) * sizeof(tl_i_path_node);
+    return ((size_t)area.width * (size_t)area.height + 2 * path_margin(area)) *
+           sizeof(tl_i_path_node);
 }
 
 size_t tl_pathfinder_size(const tl_level *level, const tl_path_rules *rules) {
@@ -90,6 +96,13 @@ static uint32_t least_tile_cost(const tl_pathfinder *finder) {
     return least;
 }
 
+tl_i_spot tl_i_spot_of(const tl_pathfinder *finder, tl_cell cell) {
+    const tl_cell point = tl_i_lattice_point(&finder->lattice, cell);
+    return (tl_i_spot)(finder->first_node +
+                       (point.x - finder->origin.x) * (int64_t)finder->moves[0].stride +
+                       (point.y - finder->origin.y) * (int64_t)finder->moves[2].stride);
+}
+
 static void read_path_chunk(tl_pathfinder *finder, int32_t chunk_x, int32_t chunk_y) {
     const tl_path_rules *rules = &finder->rules;
     uint16_t solid[TL_CHUNK_SIZE] = {0};
@@ -102,15 +115,15 @@ static void read_path_chunk(tl_pathfinder *finder, int32_t chunk_x, int32_t chun
     const tl_rect whole = {chunk_x * TL_CHUNK_SIZE, chunk_y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
                            TL_CHUNK_SIZE};
     const tl_rect part = tl_i_intersect(whole, rules->area);
-    for (tl_cell row = {part.x, part.y}; row.y < part.y + part.height; row.y++) {
-        tl_i_path_node *node = &finder->nodes[tl_i_node_index(finder, row)];
-        const uint32_t first = tl_i_cell_index(row.x, row.y);
-        memset(node, 0, (size_t)part.width * sizeof *node);
-        for (uint32_t i = first; i < first + (uint32_t)part.width; i++, node++) {
+    for (tl_cell cell = {part.x, part.y}; cell.y < part.y + part.height; cell.y++) {
+        for (cell.x = part.x; cell.x < part.x + part.width; cell.x++) {
+            const uint32_t i = tl_i_cell_index(cell.x, cell.y);
             const bool closed = (solid[i / TL_CHUNK_SIZE] >> i % TL_CHUNK_SIZE & 1) |
                                 (tl_i_chunk_gid(&walls, i) != 0) |
                                 (rules->floor && !tl_i_chunk_gid(&ground, i));
-            node->cost = (uint16_t)(cost_of_gid(finder, tl_i_chunk_gid(&costs, i)) * !closed);
+            const uint32_t cost = cost_of_gid(finder, tl_i_chunk_gid(&costs, i)) * !closed;
+            const tl_i_path_node node = {0, 0, 0, (uint16_t)cost, 0, 0};
+            *tl_i_node(finder, tl_i_spot_of(finder, cell)) = node;
         }
     }
 }
@@ -130,20 +143,7 @@ tl_i_path_node *tl_i_node_at(tl_pathfinder *finder, tl_cell cell) {
     if (*state != PATH_CHUNK_READ)
         read_path_chunk(finder, x, y);
     *state = PATH_CHUNK_READ;
-    return &finder->nodes[tl_i_node_index(finder, cell)];
-}
-
-uint32_t tl_i_open_directions(tl_pathfinder *finder, tl_cell cell) {
-    const tl_cell *steps = finder->steps[tl_i_lattice_shift(&finder->lattice, cell)];
-    uint32_t open = 0;
-    for (uint32_t direction = 0; direction < 8; direction++) {
-        if (finder->lattice.directions >> direction & 1) {
-            const tl_cell next = {cell.x + steps[direction].x, cell.y + steps[direction].y};
-            const tl_i_path_node *node = tl_i_node_at(finder, next);
-            open |= (uint32_t)(node && node->cost) << direction;
-        }
-    }
-    return open;
+    return tl_i_node(finder, tl_i_spot_of(finder, cell));
 }
 
 uint32_t tl_i_allowed_exits(const tl_pathfinder *finder, uint32_t open) {
@@ -154,52 +154,83 @@ uint32_t tl_i_allowed_exits(const tl_pathfinder *finder, uint32_t open) {
            (0x55 | (finder->rules.moves == TL_CUT_CORNERS ? before | after : before & after));
 }
 
+uint32_t tl_i_survey_node(tl_pathfinder *finder, tl_i_spot spot) {
+    const tl_cell point = tl_i_point_of(finder, spot);
+    const tl_cell cell = tl_i_lattice_cell(&finder->lattice, point);
+    /* Well inside its chunk and the area, a node's neighbours are known to have been read. */
+    const tl_rect area = finder->rules.area;
+    const int32_t reach = 1 + finder->lattice.staggered;
+    const bool inside = (uint32_t)(cell.x + reach) % TL_CHUNK_SIZE >= 2u * (uint32_t)reach &&
+                        (uint32_t)(cell.y + reach) % TL_CHUNK_SIZE >= 2u * (uint32_t)reach &&
+                        cell.x - reach >= area.x && cell.x + reach < area.x + area.width &&
+                        cell.y - reach >= area.y && cell.y + reach < area.y + area.height;
+    uint32_t open = 0;
+    for (uint32_t direction = 0; direction < 8; direction++) {
+        if (finder->lattice.directions >> direction & 1) {
+            const tl_i_path_node *beside =
+                inside
+                    ? tl_i_node(finder, spot + (uint32_t)finder->moves[direction].stride)
+                    : tl_i_node_at(finder, tl_i_lattice_step(&finder->lattice, point, direction));
+            open |= (uint32_t)(beside && beside->cost) << direction;
+        }
+    }
+    return tl_i_node(finder, spot)->exits = (uint8_t)tl_i_allowed_exits(finder, open);
+}
+
 void tl_i_forget_cells(tl_pathfinder *finder) {
     memset(finder->chunk_states, PATH_CHUNK_UNREAD,
            (size_t)finder->chunks.width * (size_t)finder->chunks.height);
     finder->base = 1;
 }
 
-/* Of a layer's appearance, only its offset moves what is solid. */
+static bool layer_blocks(const tl_pathfinder *finder, tl_layer layer) {
+    const tl_colliders *colliders = finder->rules.colliders;
+    const uint32_t traits = colliders ? tl_i_collision_layer_of(colliders, layer)->traits
+                                      : tl_i_layer_rule(finder->level, layer)->traits;
+    return !finder->rules.ignore_collision && traits & TL_I_COLLIDING;
+}
+
+/* Changes when a collision layer moves, or when its tiles come to reach more or less far. */
 static uint64_t layout_of_layers(const tl_pathfinder *finder) {
     uint64_t hash = 0;
     for (tl_layer layer = 1; layer <= finder->level->layer_count; layer++) {
-        uint64_t offset;
-        memcpy(&offset, &tl_i_layer(finder->level, layer)->offset_x, sizeof offset);
-        hash = (hash ^ hash >> 29 ^ offset) * 0x9E3779B97F4A7C15u;
+        if (!layer_blocks(finder, layer))
+            continue;
+        const tl_appearance appearance = tl_i_appearance(finder->level, layer, NULL);
+        uint64_t words[4];
+        memcpy(words, &appearance.offset, sizeof appearance.offset);
+        memcpy(words + 2, tl_i_layer(finder->level, layer)->reach, 2 * sizeof *words);
+        for (int i = 0; i < 4; i++)
+            hash = (hash ^ hash >> 29 ^ words[i] ^ words[i] >> 32) * 0x9E3779B97F4A7C15u;
     }
-    return finder->rules.ignore_collision ? 0 : hash;
+    return hash;
 }
 
 /* The cells of the map's grid that the tiles in a layer's cells may cover. */
 static tl_rect cells_under_change(const tl_level *level, const tl_change *change) {
-    const tl_i_grid own = tl_i_grid_of(level, change->layer), map = tl_i_grid_of(level, 0);
+    tl_i_solid_layer layer;
+    tl_i_solid_layer_init(&layer, level, change->layer, 0);
     const tl_rect cells = change->cells;
-    const tl_point first = tl_i_anchor(&own, cells.x, cells.y);
-    tl_box box = {first.x, first.y, first.x, first.y};
+    tl_box box = TL_I_NO_BOX;
     for (int32_t corner = 0; corner < 4; corner++)
-        tl_i_enclose(&box, tl_i_anchor(&own, corner & 1 ? cells.x + cells.width : cells.x - 1,
-                                       corner & 2 ? cells.y + cells.height : cells.y - 1));
-    const float *reach = tl_i_layer(level, change->layer)->reach;
+        tl_i_enclose(&box,
+                     tl_i_anchor(&layer.grid, corner & 1 ? cells.x + cells.width : cells.x - 1,
+                                 corner & 2 ? cells.y + cells.height : cells.y - 1));
+    const tl_i_grid map = tl_i_grid_of(level, 0);
     const tl_point offset = tl_i_appearance(level, change->layer, NULL).offset;
-    box.left += offset.x + reach[0] - map.width;
-    box.top += offset.y + reach[1];
-    box.right += offset.x + reach[2];
-    box.bottom += offset.y + reach[3] + map.height;
+    box.left += offset.x + layer.reach.left - map.width;
+    box.top += offset.y + layer.reach.top;
+    box.right += offset.x + layer.reach.right;
+    box.bottom += offset.y + layer.reach.bottom + map.height;
     return tl_i_anchors_in(&map, box);
 }
 
 /* Marks the chunks that were read around some cells as stale, or reads the stale ones again. That
  * can't wait, because the exits of the cells around them lead into them unchecked. */
 static void refresh_path_cells(tl_pathfinder *finder, tl_rect cells, bool reading) {
-    const tl_rect area = finder->rules.area;
-    const tl_rect near = {area.x - 2, area.y - 2, area.width + 4, area.height + 4};
-    cells = tl_i_intersect(cells, near);
-    if (cells.width <= 0 || cells.height <= 0)
-        return;
-    /* A step on a staggered grid may cross two rows. */
+    /* A step on a staggered grid may cross two lines. */
     const tl_rect around = {cells.x - 2, cells.y - 2, cells.width + 4, cells.height + 4};
-    const tl_rect chunks = tl_i_chunks_of(tl_i_intersect(around, area));
+    const tl_rect chunks = tl_i_chunks_of(tl_i_intersect(around, finder->rules.area));
     for (int32_t y = chunks.y; y < chunks.y + chunks.height; y++) {
         for (int32_t x = chunks.x; x < chunks.x + chunks.width; x++) {
             uint8_t *state = path_chunk_state(finder, x, y);
@@ -221,22 +252,50 @@ static void restart_pathfinder(tl_pathfinder *finder) {
 
 void tl_i_follow_edits(tl_pathfinder *finder) {
     const tl_level *level = finder->level;
-    for (int reading = 0; reading < 2 && finder->revision != level->revision; reading++) {
+    if (finder->revision == level->revision)
+        return;
+    const bool moved = finder->layout != layout_of_layers(finder);
+    for (int reading = 0; reading < 2; reading++) {
         tl_change change;
         for (uint64_t at = finder->revision; tl_next_change(level, &at, &change);) {
-            if (change.kind == TL_CHANGED_CELLS) {
-                refresh_path_cells(finder, change.cells, reading);
-                if (!finder->rules.ignore_collision)
-                    refresh_path_cells(finder, cells_under_change(level, &change), reading);
-            } else if (change.kind == TL_CHANGED_ALL ||
-                       (change.kind == TL_CHANGED_LAYER &&
-                        finder->layout != layout_of_layers(finder))) {
+            if (moved || change.kind == TL_CHANGED_ALL) {
                 restart_pathfinder(finder);
                 return;
             }
+            if (change.kind != TL_CHANGED_CELLS)
+                continue;
+            if (change.layer == finder->rules.walls || change.layer == finder->rules.floor ||
+                change.layer == finder->rules.costs)
+                refresh_path_cells(finder, change.cells, reading);
+            if (layer_blocks(finder, change.layer))
+                refresh_path_cells(finder, cells_under_change(level, &change), reading);
         }
     }
     finder->revision = level->revision;
+}
+
+static void lay_out_nodes(tl_pathfinder *finder) {
+    const tl_i_lattice *lattice = &finder->lattice;
+    const tl_rect area = finder->rules.area;
+    finder->first_node = (tl_i_spot)(sizeof *finder + path_margin(area) * sizeof(tl_i_path_node));
+    finder->chunk_states = (uint8_t *)(finder + 1) + path_nodes_size(area);
+    /* On a staggered grid the first line must be an unshifted one, if need be outside the area. */
+    tl_cell first = {area.x, area.y};
+    int32_t *line = lattice->stagger_x ? &first.x : &first.y;
+    *line -= (*line ^ lattice->stagger_even) & lattice->staggered;
+    finder->origin = tl_i_lattice_point(lattice, first);
+    const int32_t length = finder->line_length = lattice->stagger_x ? area.height : area.width;
+    finder->reciprocal =
+        ((uint64_t)1 << 46) / (uint32_t)(2 * length + (lattice->staggered || !length)) + 1;
+    for (uint32_t direction = 0; direction < 8; direction++) {
+        tl_i_path_move *move = &finder->moves[direction];
+        move->x = tl_i_lattice_steps[direction][0];
+        move->y = tl_i_lattice_steps[direction][1];
+        move->stride = (move->x + (move->y + move->x * lattice->staggered) * length) *
+                       (int32_t)sizeof(tl_i_path_node);
+        move->onward = (uint16_t) ~(1 << (direction ^ 4));
+        move->length = direction & 1 && !lattice->hexagonal ? 362 : 256;
+    }
 }
 
 tl_pathfinder *tl_pathfinder_init(const tl_level *level, const tl_path_rules *rules, void *memory,
@@ -250,18 +309,7 @@ tl_pathfinder *tl_pathfinder_init(const tl_level *level, const tl_path_rules *ru
     finder->rules.area = path_area(level, &finder->rules);
     finder->lattice = tl_i_lattice_of(level, finder->rules.moves);
     finder->chunks = tl_i_chunks_of(finder->rules.area);
-    finder->nodes = (tl_i_path_node *)(finder + 1);
-    finder->chunk_states = (uint8_t *)finder->nodes + path_nodes_size(finder->rules.area);
-    for (int32_t line = 0; line < 2; line++) {
-        const tl_cell from = {line, line};
-        const int32_t shift = tl_i_lattice_shift(&finder->lattice, from);
-        for (uint32_t direction = 0; direction < 8; direction++) {
-            const tl_cell to = tl_i_lattice_step(&finder->lattice, from, direction);
-            const tl_cell by = {to.x - line, to.y - line};
-            finder->steps[shift][direction] = by;
-            finder->strides[shift][direction] = (uint32_t)(by.y * finder->rules.area.width + by.x);
-        }
-    }
+    lay_out_nodes(finder);
     restart_pathfinder(finder);
     return finder;
 }

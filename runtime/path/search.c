@@ -1,210 +1,262 @@
-/* A* with a bucket for each total cost in place of a heap. The last node into a bucket is the first
- * out, which among equal totals favours the one furthest along. */
-#include "internal.h"
+/* A*, shaped by what it spends its time on: branches that cannot be predicted, and waiting for the
+ * step before. */
+#include "buckets.h"
 
 #include <string.h>
 
-#define PATH_COST_LIMIT 2000000000u /* with a step on top, it stays below 2^31 */
+#define PATH_COST_LIMIT 2000000000u /* with a few steps on top, it stays below 2^31 */
 
-typedef struct path_search {
-    tl_cell goal;        /* on the lattice */
-    uint32_t straight;   /* the least that a straight step costs */
-    uint32_t savings[2]; /* of a diagonal over two straight steps, by which diagonal it is */
-    uint32_t diagonal;   /* a diagonal's length in 256ths */
-    uint32_t ring;       /* one less than the number of buckets in use */
-} path_search;
-
-static uint32_t lowest_set_bit(uint64_t bits) {
+/* Keeps a function out of the main loop, which needs its registers. */
 #ifdef __GNUC__
-    return (uint32_t)__builtin_ctzll(bits);
+#define PATH_ASIDE __attribute__((noinline))
+#define PATH_PREFETCH(address) __builtin_prefetch(address)
 #else
-    uint32_t bit = 0;
-    while (!(bits >> bit & 1))
-        bit++;
-    return bit;
+#define PATH_ASIDE
+#define PATH_PREFETCH(address)
 #endif
-}
 
-static uint32_t scale_step(uint32_t cost, uint32_t length) {
+enum { PATH_START = 8 }; /* the first node's arrival */
+
+/* A way into a node. */
+typedef struct path_offer {
+    tl_i_spot spot;
+    uint32_t direction, spent;
+    int32_t x, y; /* from the goal, on the lattice */
+} path_offer;
+
+static inline uint32_t scale_step(uint32_t cost, uint32_t length) {
     return (cost * length + 128) >> 8;
 }
 
-static path_search plan_search(const tl_pathfinder *finder, tl_cell goal) {
-    path_search search;
-    search.goal = tl_i_lattice_point(&finder->lattice, goal);
-    search.straight = finder->least_cost;
-    search.diagonal = finder->lattice.hexagonal ? 256 : 362;
-    const uint32_t saving = 2 * search.straight - scale_step(search.straight, search.diagonal);
-    search.savings[0] = finder->lattice.directions & 2 ? saving : 0;
-    search.savings[1] = finder->lattice.directions & 8 ? saving : 0;
-    search.ring = finder->rules.costs || finder->rules.step ? TL_I_BUCKETS - 1 : 63;
-    return search;
-}
-
 /* The least that it can cost to go so far along the lattice. */
-static inline uint32_t estimate_cost(const path_search *search, int32_t x, int32_t y) {
+static inline uint32_t estimate_cost(const tl_pathfinder *finder, int32_t x, int32_t y) {
     const uint32_t across = (uint32_t)(x < 0 ? -x : x), down = (uint32_t)(y < 0 ? -y : y);
-    return (across + down) * search->straight -
-           (across < down ? across : down) * search->savings[(x ^ y) < 0];
+    return (across + down) * finder->least_cost -
+           (across < down ? across : down) * finder->search.savings[(x ^ y) < 0];
 }
 
-/* Moves `*total` on to the first bucket that holds something, and takes a node; 0 if none does. */
-static inline uint32_t take_open_node(tl_pathfinder *finder, uint32_t ring, uint32_t *total) {
-    uint32_t bucket = *total & ring;
-    while (!finder->buckets[bucket]) {
-        finder->occupied[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
-        uint64_t ahead = finder->occupied[bucket / 64] >> bucket % 64;
-        for (uint32_t words = 0; !ahead; words++) {
-            if (words > ring / 64)
-                return 0;
-            *total = (*total | 63) + 1;
-            ahead = finder->occupied[(*total & ring) / 64];
-        }
-        *total += lowest_set_bit(ahead);
-        bucket = *total & ring;
+/* What an earlier search left is below `base`, and so comes out above INT32_MAX. */
+static inline uint32_t spent_on(tl_pathfinder *finder, tl_i_spot spot) {
+    return tl_i_node(finder, spot)->spent - finder->base;
+}
+
+static inline uint32_t exits_of(tl_pathfinder *finder, tl_i_spot spot) {
+    const uint32_t exits = tl_i_node(finder, spot)->exits;
+    return exits ? exits : tl_i_survey_node(finder, spot);
+}
+
+static inline path_offer offer_at(tl_pathfinder *finder, tl_i_spot spot) {
+    const tl_cell point = tl_i_point_of(finder, spot), goal = finder->search.goal;
+    const path_offer offer = {spot, PATH_START, spent_on(finder, spot), point.x - goal.x,
+                              point.y - goal.y};
+    return offer;
+}
+
+static inline path_offer step_offer(tl_pathfinder *finder, path_offer from, uint32_t direction) {
+    const tl_i_path_move *move = &finder->moves[direction];
+    from.spot += (uint32_t)move->stride;
+    from.direction = direction;
+    from.spent += scale_step(tl_i_node(finder, from.spot)->cost, move->length);
+    from.x += move->x;
+    from.y += move->y;
+    return from;
+}
+
+static inline void accept_offer(tl_pathfinder *finder, path_offer offer) {
+    tl_i_path_node *node = tl_i_node(finder, offer.spot);
+    node->spent = finder->base + offer.spent;
+    node->arrival = (uint8_t)offer.direction;
+}
+
+/* Moves a node to the bucket that an offer earns it, if that is the best so far. */
+static inline void queue_offer(tl_pathfinder *finder, path_offer offer) {
+    const uint32_t known = spent_on(finder, offer.spot);
+    if (offer.spent >= known)
+        return;
+    const tl_i_path_node *node = tl_i_node(finder, offer.spot);
+    /* A node that this search has not met has no links to undo. */
+    const uint32_t if_met = (known >> 31) - 1;
+    tl_i_link_node(finder, node->link & if_met, node->next & if_met);
+    accept_offer(finder, offer);
+    tl_i_open_node(finder, offer.spot, offer.spent + estimate_cost(finder, offer.x, offer.y));
+}
+
+/* Takes a step, and walks on while there is only one way to go, which needs no bucket. */
+static PATH_ASIDE void follow_corridor(tl_pathfinder *finder, tl_i_spot spot, uint32_t direction) {
+    path_offer offer = {spot, 0, spent_on(finder, spot), 0, 0};
+    const uint32_t most = offer.spent + finder->search.corridor;
+    for (;;) {
+        offer = step_offer(finder, offer, direction);
+        const uint32_t known = spent_on(finder, offer.spot);
+        if (offer.spent >= known)
+            return;
+        tl_i_path_node *node = tl_i_node(finder, offer.spot);
+        PATH_PREFETCH(tl_i_node(finder, offer.spot + 2 * (uint32_t)finder->moves[2].stride));
+        PATH_PREFETCH(tl_i_node(finder, offer.spot - 2 * (uint32_t)finder->moves[2].stride));
+        const uint32_t onward = exits_of(finder, offer.spot) & finder->moves[direction].onward;
+        if (onward & (onward - 1) || offer.spent >= most || offer.spot == finder->search.target ||
+            (known <= INT32_MAX && node->link))
+            break;
+        accept_offer(finder, offer);
+        node->next = node->link = 0;
+        finder->search.searched++;
+        if (!onward)
+            return;
+        direction = tl_i_lowest_bit(onward);
     }
-    const uint32_t index = finder->buckets[bucket];
-    finder->buckets[bucket] = finder->nodes[index].next;
-    return index;
+    const path_offer end = offer_at(finder, offer.spot);
+    offer.x = end.x;
+    offer.y = end.y;
+    queue_offer(finder, offer);
 }
 
-static inline void put_open_node(tl_pathfinder *finder, uint32_t index, uint32_t bucket) {
-    const uint32_t next = finder->buckets[bucket];
-    finder->nodes[index].next = next;
-    finder->nodes[next].previous = index;
-    finder->buckets[bucket] = index;
-    finder->occupied[bucket / 64] |= (uint64_t)1 << bucket % 64;
+static inline uint32_t is_cheaper(tl_pathfinder *finder, path_offer from, uint32_t direction) {
+    const tl_i_path_move *move = &finder->moves[direction];
+    const tl_i_spot to = from.spot + (uint32_t)move->stride;
+    const uint32_t cost = tl_i_node(finder, to)->cost;
+    return from.spent + (direction & 1 ? scale_step(cost, move->length) : cost) <
+           spent_on(finder, to);
 }
 
-/* The `previous` of a bucket's first node is not kept up. */
-static inline void remove_open_node(tl_pathfinder *finder, uint32_t index, uint32_t bucket) {
-    const tl_i_path_node *node = &finder->nodes[index];
-    if (finder->buckets[bucket] == index)
-        finder->buckets[bucket] = node->next;
-    else
-        finder->nodes[node->previous].next = node->next;
-    finder->nodes[node->next].previous = node->previous;
+/* Which of four directions, from `first` on by quarter turns, would beat the best way known. This
+ * looks at every side, to spare a branch on each; the answer means something only for exits. */
+static inline uint32_t cheaper_directions(tl_pathfinder *finder, path_offer from, uint32_t first) {
+    uint32_t bits = is_cheaper(finder, from, first + 6);
+    bits = bits * 4 + is_cheaper(finder, from, first + 4);
+    bits = bits * 4 + is_cheaper(finder, from, first + 2);
+    return (bits * 4 + is_cheaper(finder, from, first)) << first;
 }
 
-static void empty_buckets(tl_pathfinder *finder, uint32_t ring) {
-    for (uint32_t word = 0; word <= ring / 64; word++)
-        for (uint64_t *bits = &finder->occupied[word]; *bits; *bits &= *bits - 1)
-            finder->buckets[word * 64 + lowest_set_bit(*bits)] = 0;
-}
-
-/* Asks the game about each step from a cell. Gives the exits, and stores their factors. */
-static uint32_t ask_steps(tl_pathfinder *finder, tl_cell cell, float factors[8]) {
-    uint32_t open = tl_i_open_directions(finder, cell);
-    for (uint32_t left = tl_i_allowed_exits(finder, open); left; left &= left - 1) {
-        const uint32_t direction = lowest_set_bit(left);
-        const tl_cell next = tl_i_lattice_step(&finder->lattice, cell, direction);
+/* Asks the game about the steps that are `wanted` from a cell and those beside them, and makes the
+ * offers that it allows. */
+static PATH_ASIDE void ask_steps(tl_pathfinder *finder, tl_i_spot spot, uint32_t wanted) {
+    const tl_cell point = tl_i_point_of(finder, spot);
+    const tl_cell cell = tl_i_lattice_cell(&finder->lattice, point);
+    const uint32_t corners = finder->lattice.hexagonal ? 0 : wanted & 0xAA;
+    uint32_t open = exits_of(finder, spot) & (wanted | corners >> 1 | corners << 1 | corners >> 7);
+    float factors[8] = {0};
+    for (uint32_t left = open; left; left &= left - 1) {
+        const uint32_t direction = tl_i_lowest_bit(left);
+        const tl_cell next = tl_i_lattice_step(&finder->lattice, point, direction);
         factors[direction] = finder->rules.step(finder->rules.user, cell, next);
         if (!(factors[direction] > 0))
             open &= ~(1u << direction);
     }
-    return tl_i_allowed_exits(finder, open);
-}
-
-static uint32_t apply_factor(uint32_t cost, float factor) {
-    const double scaled = cost * (double)(factor > 1 ? factor : 1) + 0.5;
-    return scaled < TL_I_STEP_MAX ? (uint32_t)scaled : (uint32_t)TL_I_STEP_MAX;
-}
-
-static tl_cell cell_of_node(const tl_pathfinder *finder, uint32_t index) {
-    const tl_rect area = finder->rules.area;
-    const tl_cell cell = {area.x + (int32_t)((index - 1) % (uint32_t)area.width),
-                          area.y + (int32_t)((index - 1) / (uint32_t)area.width)};
-    return cell;
-}
-
-static inline void expand_node(tl_pathfinder *finder, const path_search *search, uint32_t index) {
-    tl_i_path_node *node = &finder->nodes[index];
-    const tl_cell cell = cell_of_node(finder, index);
-    const bool asking = finder->rules.step != NULL;
-    float factors[8];
-    uint32_t exits = node->exits;
-    if (asking)
-        exits = ask_steps(finder, cell, factors);
-    else if (!exits)
-        exits = node->exits =
-            (uint8_t)tl_i_allowed_exits(finder, tl_i_open_directions(finder, cell));
-
-    const uint32_t base = finder->base, spent = node->spent - base;
-    const uint32_t *strides = finder->strides[tl_i_lattice_shift(&finder->lattice, cell)];
-    const tl_cell point = tl_i_lattice_point(&finder->lattice, cell);
-    const int32_t x = point.x - search->goal.x, y = point.y - search->goal.y;
-    for (exits &= ~(1u << (node->arrival ^ 4)); exits; exits &= exits - 1) {
-        const uint32_t direction = lowest_set_bit(exits), next_index = index + strides[direction];
-        tl_i_path_node *next = &finder->nodes[next_index];
-        uint32_t cost = scale_step(next->cost, direction & 1 ? search->diagonal : 256);
-        if (asking)
-            cost = apply_factor(cost, factors[direction]);
-        /* What an earlier search left is below `base`, and so comes out above 2^31. */
-        const uint32_t known = next->spent - base, offer = spent + cost;
-        if (offer >= known)
-            continue;
-        const uint32_t estimate = estimate_cost(search, x + tl_i_lattice_steps[direction][0],
-                                                y + tl_i_lattice_steps[direction][1]);
-        if (known <= INT32_MAX)
-            remove_open_node(finder, next_index, (known + estimate) & search->ring);
-        next->spent = base + offer;
-        next->arrival = (uint8_t)direction;
-        put_open_node(finder, next_index, (offer + estimate) & search->ring);
+    const path_offer here = offer_at(finder, spot);
+    for (wanted &= tl_i_allowed_exits(finder, open); wanted; wanted &= wanted - 1) {
+        path_offer offer = step_offer(finder, here, tl_i_lowest_bit(wanted));
+        const float factor = factors[offer.direction];
+        const double cost = (offer.spent - here.spent) * (double)(factor > 1 ? factor : 1) + 0.5;
+        offer.spent =
+            here.spent + (cost < TL_I_STEP_MAX ? (uint32_t)cost : (uint32_t)TL_I_STEP_MAX);
+        queue_offer(finder, offer);
     }
 }
 
-enum { PATH_START = 8 }; /* the first node's arrival */
+static inline void expand_node(tl_pathfinder *finder, tl_i_spot spot) {
+    uint32_t exits = exits_of(finder, spot);
+    const path_offer here = offer_at(finder, spot);
+    exits &= cheaper_directions(finder, here, 0) |
+             (finder->search.savings[1] ? cheaper_directions(finder, here, 1) : 0);
+    if (finder->rules.step) {
+        ask_steps(finder, spot, exits);
+        return;
+    }
+    /* Steps into junctions need no call. The second loop would do the same for them. */
+    for (; exits; exits &= exits - 1) {
+        const uint32_t direction = tl_i_lowest_bit(exits);
+        const path_offer offer = step_offer(finder, here, direction);
+        const uint32_t onward =
+            tl_i_node(finder, offer.spot)->exits & finder->moves[direction].onward;
+        if (!(onward & (onward - 1)))
+            break;
+        queue_offer(finder, offer);
+    }
+    for (; exits; exits &= exits - 1)
+        follow_corridor(finder, spot, tl_i_lowest_bit(exits));
+}
 
-static uint32_t trace_path(const tl_pathfinder *finder, uint32_t end, tl_cell *cells,
-                           uint32_t capacity) {
-    uint32_t count = 0;
-    for (int storing = 0; storing < 2; storing++) {
-        tl_cell cell = cell_of_node(finder, end);
-        for (uint32_t index = end, left = count;;) {
-            if (!storing)
-                count++;
-            else if (--left < capacity)
-                cells[left] = cell;
-            if (finder->nodes[index].arrival == PATH_START)
-                break;
-            const int32_t shift = tl_i_lattice_shift(&finder->lattice, cell);
-            const uint32_t back = finder->nodes[index].arrival ^ 4u;
-            cell.x += finder->steps[shift][back].x;
-            cell.y += finder->steps[shift][back].y;
-            index += finder->strides[shift][back];
+static void plan_search(tl_pathfinder *finder, const tl_path_query *query, tl_cell goal) {
+    tl_i_search *search = &finder->search;
+    search->target = tl_i_spot_of(finder, goal);
+    search->goal = tl_i_lattice_point(&finder->lattice, goal);
+    const uint32_t saving =
+        2 * finder->least_cost - scale_step(finder->least_cost, finder->moves[1].length);
+    search->savings[0] = finder->lattice.directions & 2 ? saving : 0;
+    search->savings[1] = finder->lattice.directions & 8 ? saving : 0;
+    /* A total may rise by twice a corridor's cost, and by one more step and its estimate. */
+    const bool even = !finder->rules.costs && !finder->rules.step;
+    search->ring = even ? 255 : TL_I_BUCKETS - 1;
+    search->corridor = query->nearest ? 0 : even ? 110 : 500;
+    search->searched = 0;
+}
+
+/* Gives the goal's node or, short of that, the nearest one if the query asks for it. */
+static tl_i_spot run_search(tl_pathfinder *finder, const tl_path_query *query, tl_path *path) {
+    const tl_i_spot target = finder->search.target;
+    tl_i_spot spot = tl_i_spot_of(finder, query->from), closest = spot;
+    path_offer start = offer_at(finder, spot);
+    start.spent = 0;
+    accept_offer(finder, start);
+    /* Estimates leave out what the goal costs above the cheapest cell, though every path pays it.
+     */
+    const uint32_t goal_cost = tl_i_node(finder, target)->cost;
+    const uint32_t toll = goal_cost ? goal_cost - finder->least_cost : 0;
+    uint32_t total = estimate_cost(finder, start.x, start.y), least = UINT32_MAX;
+    while (spot && spent_on(finder, target) > total + toll) {
+        if (query->nearest && total - spent_on(finder, spot) < least) {
+            closest = spot;
+            least = total - spent_on(finder, spot);
         }
+        if (finder->search.searched++ >= query->limit - 1 || total > PATH_COST_LIMIT)
+            break;
+        /* Taking the next node early lets the processor start on it. Where costs are even, it pays
+         * better to go on from this one. */
+        const tl_i_spot next = finder->rules.costs ? tl_i_take_node(finder, total) : 0;
+        expand_node(finder, spot);
+        spot = next ? next : tl_i_seek_bucket(finder, &total) ? tl_i_take_node(finder, total) : 0;
     }
+    tl_i_empty_buckets(finder);
+    const bool found = spent_on(finder, target) <= total + toll;
+    closest = found ? target : closest;
+    path->status = found ? TL_PATH_FOUND : spot ? TL_PATH_GAVE_UP : TL_PATH_NONE;
+    path->searched = finder->search.searched;
+    path->cost = (double)spent_on(finder, closest) / TL_I_COST_UNIT;
+    finder->base += total + TL_I_BUCKETS;
+    return closest;
+}
+
+/* Walks back from a node to the start, storing cells downwards from below `cells[end]`. */
+static uint32_t trace_back(tl_pathfinder *finder, tl_i_spot spot, tl_cell *cells, uint32_t capacity,
+                           uint32_t end) {
+    tl_cell point = tl_i_point_of(finder, spot);
+    for (uint32_t count = 1;; count++) {
+        if (--end < capacity)
+            cells[end] = point;
+        const uint32_t arrival = tl_i_node(finder, spot)->arrival;
+        if (arrival == PATH_START)
+            return count;
+        const tl_i_path_move *move = &finder->moves[arrival];
+        point.x -= move->x;
+        point.y -= move->y;
+        spot -= (uint32_t)move->stride;
+    }
+}
+
+static uint32_t store_path(tl_pathfinder *finder, tl_i_spot last, tl_cell *cells,
+                           uint32_t capacity) {
+    const uint32_t count = trace_back(finder, last, cells, capacity, capacity);
+    if (count <= capacity)
+        memmove(cells, cells + (capacity - count), count * sizeof *cells);
+    else if (capacity)
+        trace_back(finder, last, cells, capacity, count);
+    for (uint32_t i = 0; finder->lattice.staggered && i < count && i < capacity; i++)
+        cells[i] = tl_i_lattice_cell(&finder->lattice, cells[i]);
     return count;
 }
 
 static int32_t hold_within(int32_t value, int32_t first, int32_t count) {
     return value < first ? first : value < first + count ? value : first + count - 1;
-}
-
-/* Searches until it takes the node nearest to `goal` that it can, and gives that. */
-static uint32_t run_search(tl_pathfinder *finder, const tl_path_query *query, tl_cell goal,
-                           tl_path *path) {
-    const path_search search = plan_search(finder, goal);
-    const tl_cell start = tl_i_lattice_point(&finder->lattice, query->from);
-    uint32_t index = tl_i_node_index(finder, query->from), closest = index;
-    uint32_t total = estimate_cost(&search, start.x - search.goal.x, start.y - search.goal.y);
-    uint32_t least = UINT32_MAX, searched = 0;
-    finder->nodes[index].spent = finder->base;
-    finder->nodes[index].arrival = PATH_START;
-    for (; index; index = take_open_node(finder, search.ring, &total)) {
-        const uint32_t remaining = total - (finder->nodes[index].spent - finder->base);
-        closest = remaining < least ? index : closest;
-        least = remaining < least ? remaining : least;
-        if (++searched == query->limit || total > PATH_COST_LIMIT || !remaining)
-            break;
-        expand_node(finder, &search, index);
-    }
-    empty_buckets(finder, search.ring);
-    path->status = !least ? TL_PATH_FOUND : index ? TL_PATH_GAVE_UP : TL_PATH_NONE;
-    path->searched = searched;
-    path->cost = (double)(finder->nodes[closest].spent - finder->base) / TL_I_COST_UNIT;
-    finder->base += total + TL_I_BUCKETS;
-    return closest;
 }
 
 tl_path tl_find_path(tl_pathfinder *finder, const tl_path_query *query, tl_cell *cells,
@@ -222,11 +274,13 @@ tl_path tl_find_path(tl_pathfinder *finder, const tl_path_query *query, tl_cell 
     const tl_rect area = finder->rules.area;
     const tl_cell goal = {hold_within(query->to.x, area.x, area.width),
                           hold_within(query->to.y, area.y, area.height)};
-    const uint32_t end = run_search(finder, query, goal, &path);
+    tl_i_node_at(finder, goal);
+    plan_search(finder, query, goal);
+    const tl_i_spot end = run_search(finder, query, &path);
     if (path.status == TL_PATH_FOUND && !walkable && !arrived)
         path.status = TL_PATH_NONE; /* it reached the edge nearest to a goal outside the area */
     if (path.status == TL_PATH_FOUND || query->nearest)
-        path.count = trace_path(finder, end, cells, cells ? capacity : 0);
+        path.count = store_path(finder, end, cells, cells ? capacity : 0);
     else
         path.cost = 0;
     return path;
