@@ -24,4 +24,4 @@ $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/test_% $(BUILD)/tiledc
 	TILEDC_BUILD='$(abspath $(BUILD))' $<
 
 test: $(TEST_NAMES:%=test-%)
-test-format: $(BUILD)/tiledview
+test-format test-frozen test-docs: $(BUILD)/tiledview

@@ -102,8 +102,7 @@ void tl_i_admit_gid(const tl_level *level, tl_layer_record *layer, uint32_t gid)
     const tl_span frames = TL_SPAN(level->file, frames, tile.record->frames);
     if (frames.count)
         layer->flags |= TL_LAYER_ANIMATED;
-    else
-        fit_admit_frame(level, layer, gid, &tile, size);
+    fit_admit_frame(level, layer, gid, &tile, size);
     for (uint32_t i = 0; i < frames.count; i++) {
         const uint32_t id = TL_RECORD(level->file, frames, frames.first + i)->id;
         const tl_i_tile frame = tl_i_tile_in(level->file, &tile, id);

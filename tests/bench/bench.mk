@@ -43,3 +43,6 @@ size:
 		END { for (i = 0; i < count; i++) printf "| %s | %d |\n", order[i], bytes[order[i]]; \
 		printf "| level, draw and gl | %d |\n| all | %d |\n", \
 			bytes["level"] + bytes["draw"] + bytes["gl"], total }'
+
+.PHONY: benchmarks
+benchmarks: $(BENCH_PROGRAMS)

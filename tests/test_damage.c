@@ -1,0 +1,100 @@
+/* Levels that are cut short or altered, and memory that runs out. */
+#include "support/exercise.h"
+#include "support/testing.h"
+
+#include "format/records.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static uint8_t *compiled(const char *source, size_t *size) {
+    assert_int_equal(run("tiledc \"$ROOT/tests/fuzz/sources/%s\" -o level.bin", source).status, 0);
+    return (uint8_t *)get_bytes("level.bin", size);
+}
+
+static void a_level_cut_at_any_length_is_refused(void **state) {
+    (void)state;
+    size_t size;
+    uint8_t *bytes = compiled("all.world", &size);
+    for (size_t length = 0; length < size; length++) {
+        tl_error error;
+        assert_null(
+            tl_file_open(&(tl_file_desc){.bytes = bytes, .size = length, .copy = true}, &error));
+        assert_int_equal(error.status, TL_ERROR_CUT_SHORT);
+    }
+    /* Nor does it help if the header agrees. */
+    for (uint32_t length = sizeof(tl_header_record); length < size; length++) {
+        memcpy(bytes + offsetof(tl_header_record, file_size), &length, sizeof length);
+        assert_false(exercise_bytes(bytes, length, NULL));
+    }
+}
+
+static void no_altered_byte_breaks_a_call(void **state) {
+    (void)state;
+    static const char *const sources[] = {"map.tmx", "hexes.tmx", "diamonds.tmj"};
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+        size_t size, opened = 0;
+        uint8_t *bytes = compiled(sources[i], &size);
+        for (size_t at = 0; at < size; at++) {
+            const uint8_t original = bytes[at];
+            bytes[at] ^= (uint8_t)(1 + random_below(&seed, 255));
+            opened += exercise_bytes(bytes, size, NULL);
+            bytes[at] = original;
+        }
+        assert_in_range(opened, size * 3 / 4, size - sizeof TL_FORMAT_MAGIC);
+    }
+}
+
+typedef struct ration {
+    size_t calls, failing_call, live;
+} ration;
+
+static void *rationed(void *user, void *memory, size_t size) {
+    ration *self = user;
+    if (size == 0) {
+        self->live--;
+        free(memory);
+        return NULL;
+    }
+    if (++self->calls == self->failing_call)
+        return NULL;
+    self->live += !memory;
+    return realloc(memory, size);
+}
+
+static void each_allocation_may_fail(void **state) {
+    (void)state;
+    size_t size, failing_call = 0;
+    const uint8_t *bytes = compiled("all.world", &size);
+    for (bool reached = true; reached;) {
+        ration memory = {.failing_call = ++failing_call};
+        exercise_bytes(bytes, size, &(tl_allocator){rationed, &memory});
+        assert_int_equal(memory.live, 0);
+        reached = memory.calls >= failing_call;
+    }
+    assert_true(failing_call > 20);
+}
+
+static void reading_allocates_nothing(void **state) {
+    (void)state;
+    ration memory = {0};
+    tl_file_desc desc = {.allocator = {rationed, &memory}};
+    desc.bytes = compiled("map.tmx", &desc.size);
+    tl_file *file = tl_file_open(&desc, NULL);
+    tl_level *level = tl_level_open(file, NULL, NULL);
+    exercise_reading(level);
+    assert_int_equal(memory.calls, 2);
+    tl_close(level);
+    tl_file_close(file);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_level_cut_at_any_length_is_refused),
+        cmocka_unit_test(no_altered_byte_breaks_a_call),
+        cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(reading_allocates_nothing),
+    };
+    return cmocka_run_group_tests_name("damage", tests, NULL, NULL);
+}
