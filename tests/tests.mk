@@ -25,3 +25,4 @@ $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/test_% $(BUILD)/tiledc
 
 test: $(TEST_NAMES:%=test-%)
 test-format test-frozen test-docs: $(BUILD)/tiledview
+test-docs: $(BUILD)/tiledc.h

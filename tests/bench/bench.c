@@ -1,12 +1,7 @@
-#define _DEFAULT_SOURCE /* for wait4 */
-
 #include "bench/bench.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -46,8 +41,18 @@ double bench_time(bench_fn *work, void *argument, double budget) {
     return bench_percentile(times, rounds, 0.5);
 }
 
+/* The words travel in variables, so the shell takes none of them as code. */
+static const char *as_variables(const char *const *arguments) {
+    const char *line = "";
+    for (size_t i = 0; arguments[i]; i++) {
+        setenv(text("WORD%zu", i), arguments[i], 1);
+        line = text("%s \"$WORD%zu\"", line, i);
+    }
+    return line;
+}
+
 bench_cost bench_command(const char *const *arguments, const char *output, double budget) {
-    const char *folder = scratch("");
+    const char *line = as_variables(arguments);
     bench_cost cost = {0};
     double times[MAX_ROUNDS];
     size_t rounds = 0;
@@ -55,19 +60,11 @@ bench_cost bench_command(const char *const *arguments, const char *output, doubl
          !cost.failed && (rounds < MIN_ROUNDS || (rounds < MAX_ROUNDS && bench_now() < end));) {
         if (output)
             unlink(scratch(output));
-        const double start = bench_now();
-        const pid_t child = fork();
-        if (child == 0) {
-            const int nowhere = open("/dev/null", O_WRONLY);
-            if (chdir(folder) == 0 && dup2(nowhere, 1) >= 0 && dup2(nowhere, 2) >= 0)
-                execvp(arguments[0], (char *const *)arguments);
-            _exit(127);
-        }
-        int status = 1;
-        struct rusage usage = {0};
-        cost.failed = child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0;
-        times[rounds++] = bench_now() - start;
-        cost.peak_bytes = (double)usage.ru_maxrss * 1024;
+        const outcome done = run("\"$TILEDC_BUILD/tests/bench/measure\"%s", line);
+        char *rest;
+        times[rounds++] = strtod(done.out, &rest);
+        cost.peak_bytes = strtod(rest, NULL);
+        cost.failed = done.status != 0;
     }
     cost.seconds = bench_percentile(times, rounds, 0.5);
     return cost;

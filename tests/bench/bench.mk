@@ -16,8 +16,11 @@ $(BUILD)/tests/bench/libtiled: tests/bench/libtiled.cpp
 bench_real_ARGUMENTS = $(MAPS)
 
 $(BENCH_PROGRAMS): %: %.o $(BENCH_SUPPORT) $(BUILD)/libtests.a $(BUILD)/libcompiler.a \
-		$(LIBRARY)
+		$(LIBRARY) | $(BUILD)/tests/bench/measure
 	$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(TEST_LIBS)
+
+$(BUILD)/tests/bench/measure: $(BUILD)/tests/bench/measure.o
+	$(LINK) -o $@ $^
 
 run_bench = TILEDC_BUILD='$(abspath $(BUILD))' PEERS='$(abspath $(PEERS) $(LIBTILED_PEER))' \
 	$(BUILD)/tests/bench/bench_$(1) $(bench_$(1)_ARGUMENTS)

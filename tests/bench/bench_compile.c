@@ -50,7 +50,6 @@ static void parse_json(void *source) {
     json_decref(json_loads(source, 0, NULL));
 }
 
-/* Last, because a child's peak memory is never less than its parent's. */
 static void time_objects(void) {
     bench_heading("50,000 objects with properties");
     const char *maps[] = {write_object_map(50000, false), write_object_map(50000, true)};

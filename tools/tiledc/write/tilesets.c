@@ -63,18 +63,28 @@ static tl_tile_record tile_record(output *out, const tileset *set, const tile *f
     return record;
 }
 
+static bool needs_record(const tileset *set, const tile *from) {
+    return from->id >= set->sheet_count || (from->class_name && *from->class_name) ||
+           from->properties.count || from->frames.count || from->shapes || from->image ||
+           from->probability != 1;
+}
+
 static void write_tiles(output *out, const tileset *set, tl_tileset_record *record) {
     tl_tile_record *tiles = allocate(set->tiles.count, sizeof *tiles);
     size_t entry_count = set->art.count;
     uint32_t *entries = copy_bytes(set->art.items, entry_count * sizeof *entries);
+    uint32_t count = 0;
     for (size_t i = 0; i < set->tiles.count; i++) {
-        tiles[i] = tile_record(out, set, &set->tiles.items[i]);
-        if (tiles[i].id < entry_count)
-            entries[tiles[i].id] = TL_ART_TILE | (uint32_t)i;
+        const tile *from = &set->tiles.items[i];
+        if (!needs_record(set, from))
+            continue;
+        if (from->id < entry_count)
+            entries[from->id] = TL_ART_TILE | count;
+        tiles[count++] = tile_record(out, set, from);
     }
     while (entry_count && entries[entry_count - 1] == 0)
         entry_count--;
-    record->tiles = OUTPUT_SHARE(out, tiles, tiles, set->tiles.count);
+    record->tiles = OUTPUT_SHARE(out, tiles, tiles, count);
     record->entries = OUTPUT_SHARE(out, lists, entries, entry_count);
 }
 
