@@ -5,10 +5,11 @@
 /* A block's encoding. */
 enum {
     TL_ENCODING_COPIES = 1, /* colours, picks among them, and copies of earlier pixels */
-    TL_ENCODING_SMOOTH = 2  /* a colour for each pixel, predicted from two neighbours */
+    TL_ENCODING_MEAN = 2,   /* a colour for each pixel, predicted by the mean of two neighbours */
+    TL_ENCODING_SLOPE = 3   /* likewise, by the plane through three */
 };
 
-/* A block's streams, in order. TL_ENCODING_SMOOTH has only the first four. */
+/* A block's streams, in order. Only TL_ENCODING_COPIES has more than the first four. */
 enum {
     TL_STREAM_RED,
     TL_STREAM_GREEN,

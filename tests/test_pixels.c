@@ -128,11 +128,20 @@ static void art_of_every_shape_comes_back_with_gutters(void **state) {
     (void)state;
 }
 
-static void paintings_are_predicted_from_two_neighbours(void **state) {
+static void paintings_are_predicted_from_neighbours(void **state) {
     uint64_t seed = 2;
     tl_block_record block = largest;
     assert_in_range(round_trip(&block, random_painting(&seed, &block)), 1, pixels_in(&block) * 2);
-    assert_int_equal(block.encoding, TL_ENCODING_SMOOTH);
+    assert_int_equal(block.encoding, TL_ENCODING_MEAN);
+
+    /* A random value for each column plus one for each row is a plane at every pixel. */
+    uint32_t *pixels = allocate(pixels_in(&block), 4), lines[2][TL_SPRITE_MAX];
+    for (size_t i = 0; i < (size_t)2 * TL_SPRITE_MAX; i++)
+        lines[i % 2][i / 2] = random_pixel(&seed) & 0x7F7F7F7Fu;
+    for (size_t i = 0; i < pixels_in(&block); i++)
+        pixels[i] = lines[0][i % block.width] + lines[1][i / block.width];
+    assert_in_range(round_trip(&block, pixels), 1, pixels_in(&block));
+    assert_int_equal(block.encoding, TL_ENCODING_SLOPE);
     (void)state;
 }
 
@@ -147,10 +156,7 @@ static void the_extremes_fit(void **state) {
         pixels[i] = random_pixel(&seed);
     assert_in_range(round_trip(&block, pixels), 1, count * 4 + 16);
 
-    /* Nearly the most bytes that streams can come to: all but a few pixels are new colours. */
-    for (size_t i = 1; i < count; i++)
-        pixels[i] = pixels[i - 1] + 0x00010307u + (i % 251 ? 0 : random_pixel(&seed));
-    round_trip(&block, pixels);
+    /* Every pixel is a new colour, which is the most bytes that streams come to. */
     assert_int_equal(block.encoding, TL_ENCODING_COPIES);
     (void)state;
 }
@@ -231,8 +237,8 @@ static void a_wrong_record_is_refused(void **state) {
     tl_block_record wrong[9];
     for (size_t i = 0; i < LENGTH(wrong); i++)
         wrong[i] = example_block;
-    wrong[0].encoding = 3;
-    wrong[1].encoding = TL_ENCODING_SMOOTH;
+    wrong[0].encoding = 4;
+    wrong[1].encoding = TL_ENCODING_MEAN;
     wrong[2].columns = 0;
     wrong[3].count = 3;
     wrong[4].colors = 1;
@@ -278,7 +284,7 @@ static void damaged_bytes_stay_in_bounds(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(art_of_every_shape_comes_back_with_gutters),
-        cmocka_unit_test(paintings_are_predicted_from_two_neighbours),
+        cmocka_unit_test(paintings_are_predicted_from_neighbours),
         cmocka_unit_test(the_extremes_fit),
         cmocka_unit_test(every_value_and_alpha_premultiplies_to_the_nearest),
         cmocka_unit_test(any_two_colors_are_told_apart),

@@ -161,7 +161,7 @@ static void sheets_keep_every_tile(void **state) {
         const int columns = 1 + (int)random_below(&seed, 14),
                   rows = 1 + (int)random_below(&seed, 14);
         const art drawing = put_noise("sheet.png", margin + columns * (width + spacing),
-                                     margin + rows * (height + spacing), seed);
+                                      margin + rows * (height + spacing), seed);
         tl_level *level = compile_with(
             text("<tileset firstgid='1' name='a' tilewidth='%d' tileheight='%d' margin='%d' "
                  "spacing='%d'><image source='sheet.png'/></tileset>%s",
@@ -400,7 +400,8 @@ static void the_atlas_shows_each_page(void **state) {
         page.pixels =
             (tl_color *)get_png(text("pages/page-%u.png", quad.page), &page.width, &page.height);
         assert_int_equal(page.width, tl_page_at(tl_file_of(level), quad.page).width);
-        assert_memory_equal(at(page, quad.x, quad.y + 7), at(drawing, 200 * ((int)gid - 1), 7), 800);
+        assert_memory_equal(at(page, quad.x, quad.y + 7), at(drawing, 200 * ((int)gid - 1), 7),
+                            800);
     }
     assert_null(get_bytes("pages/page-2.png", NULL));
     assert_int_equal(run("tiledc --dump-atlas a.png compiled.bin").status, 1);

@@ -69,17 +69,24 @@ static uint32_t unpack_add(uint32_t a, uint32_t b) {
     return ((a & 0x7F7F7F7Fu) + (b & 0x7F7F7F7Fu)) ^ ((a ^ b) & 0x80808080u);
 }
 
-/* Each colour is predicted by the one before, and from index `above` on also by that many back. */
-static void unpack_colors(const unpack_job *job, uint32_t *colors, size_t count, size_t above) {
+static void unpack_colors(const unpack_job *job, uint32_t *colors, size_t count, int encoding) {
     const uint8_t *red = job->streams[TL_STREAM_RED], *green = red + count, *blue = green + count;
-    uint32_t color = 0;
+    const size_t width = job->width, first_row = encoding == TL_ENCODING_COPIES ? count : width;
+    uint32_t color = 0, rise = 0; /* from the pixel above */
     for (size_t i = 0; i < count; i++) {
         const uint32_t purple =
             ((uint32_t)(red[i] | blue[i] << 16) + green[i] * 0x10001u) & 0xFF00FFu;
         const uint32_t change = purple | (uint32_t)green[i] << 8 | (uint32_t)blue[count + i] << 24;
-        if (i >= above)
-            color = (color & colors[i - above]) + ((color ^ colors[i - above]) >> 1 & 0x7F7F7F7Fu);
-        colors[i] = color = unpack_add(color, change);
+        if (i < first_row) {
+            color = unpack_add(color, change);
+        } else if (encoding == TL_ENCODING_MEAN) {
+            const uint32_t above = colors[i - width];
+            color = unpack_add((color & above) + ((color ^ above) >> 1 & 0x7F7F7F7Fu), change);
+        } else {
+            rise = unpack_add(rise, change);
+            color = unpack_add(colors[i - width], rise);
+        }
+        colors[i] = color;
     }
 }
 
@@ -185,7 +192,7 @@ static bool unpack_steps(const unpack_job *job, const uint32_t *picked) {
 
 static bool unpack_pixels(const unpack_job *job, const tl_block_record *record, tl_alpha alpha) {
     const size_t count = record->colors;
-    const bool is_smooth = record->encoding == TL_ENCODING_SMOOTH;
+    const bool is_smooth = record->encoding != TL_ENCODING_COPIES;
     const size_t picks = is_smooth ? job->count : unpack_size(job, TL_STREAM_PICKS);
     if (picks > job->count || count > picks)
         return false;
@@ -194,7 +201,7 @@ static bool unpack_pixels(const unpack_job *job, const tl_block_record *record, 
             return false;
     uint32_t *picked = job->pixels + job->count + UNPACK_SPILL - picks;
     uint32_t *colors = is_smooth ? job->pixels : picked + picks - count;
-    unpack_colors(job, colors, count, is_smooth ? job->width : count);
+    unpack_colors(job, colors, count, record->encoding);
     if (alpha == TL_PREMULTIPLIED)
         unpack_premultiply(colors, count);
     if (is_smooth)
@@ -229,8 +236,8 @@ bool tl_unpack_block(const tl_file *file, uint32_t index, tl_alpha alpha, void *
     if (!block.width)
         return false;
     const tl_block_record *record = TL_RECORD(file, blocks, index);
-    const bool is_smooth = record->encoding == TL_ENCODING_SMOOTH;
-    if ((!is_smooth && record->encoding != TL_ENCODING_COPIES) ||
+    const bool is_smooth = record->encoding != TL_ENCODING_COPIES;
+    if (record->encoding < TL_ENCODING_COPIES || record->encoding > TL_ENCODING_SLOPE ||
         (uint64_t)record->bytes.first + record->bytes.count + TL_PIXELS_PADDING >
             TL_COUNT(file, pixels))
         return false;

@@ -3,10 +3,12 @@
  *     bench_real [FOLDER [--each]]
  *
  * The baseline is stb_image decoding a map's images, which any loader of Tiled's files must do on
- * top of its own work. */
+ * top of its own work. ART_PEERS may list loaders that decode images too, as in peers.h; their rows
+ * count the maps that they can load. */
 #include "compile.h" /* before cmocka, which has a fail() of its own */
 
 #include "bench/bench.h"
+#include "bench/peers.h"
 #include "support/memory.h"
 #include "support/paths.h"
 #include "tiledc/draw.h"
@@ -26,10 +28,22 @@ typedef struct subject {
     const char *images[MOST_IMAGES];
     size_t image_count;
     double source_bytes;
-    uint32_t view_pages; /* that the first view draws from */
+    tl_view view;
+    uint32_t view_pages; /* that it draws from */
 } subject;
 
-enum { SIZE, COMMAND, IN_PROCESS, FIRST_VIEW, EVERYTHING, PAGES, PEAK, MEASURE_COUNT };
+enum {
+    SIZE,
+    COMMAND,
+    IN_PROCESS,
+    FIRST_VIEW,
+    EVERYTHING,
+    PEER_VIEW,
+    PEER_EVERYTHING,
+    PAGES,
+    PEAK,
+    MEASURE_COUNT
+};
 
 static const struct {
     const char *what, *unit;
@@ -40,7 +54,9 @@ static const struct {
     {"the same without starting a process", "x", true},
     {"file to a first 1280x720 view's pixels, faster than decoding by", "x", false},
     {"file to every texture's pixels, faster than decoding by", "x", false},
-    {"pages in that view", "", true},
+    {"the first view, faster than the fastest of ART_PEERS by", "x", false},
+    {"every texture, faster than the fastest of ART_PEERS by", "x", false},
+    {"pages in the first view", "", true},
     {"the compiler's peak memory", " MB", true}};
 
 /* ---- What is timed ---- */
@@ -106,12 +122,7 @@ static void unpack_for_quad(const tl_quad *quad, void *user) {
 static void load_first_view(void *argument) {
     subject *job = argument;
     loader state = start_loading(job);
-    const tl_box bounds = tl_bounds(state.level);
-    const tl_view view = {.x = (bounds.left + bounds.right) / 2,
-                          .y = (bounds.top + bounds.bottom) / 2,
-                          .width = 1280,
-                          .height = 720};
-    tl_draw(state.level, &view, unpack_for_quad, &state);
+    tl_draw(state.level, &job->view, unpack_for_quad, &state);
     job->view_pages = state.pages;
     stop_loading(&state);
 }
@@ -125,7 +136,6 @@ static void load_everything(void *argument) {
 
 /* ---- One map ---- */
 
-/* False unless it is a map that has art. */
 static bool find_sources(subject *job) {
     settings asked;
     compilation result;
@@ -140,6 +150,33 @@ static bool find_sources(subject *job) {
     return job->image_count > 0;
 }
 
+static void add_corner(const tl_quad *quad, void *corners) {
+    buffer_append(corners, &quad->corners[0], sizeof(tl_vertex));
+}
+
+/* The middle of a map may be empty, so this looks at the middle one of its quads. */
+static bool choose_view(subject *job) {
+    tl_level *level = tl_open(job->level, NULL);
+    const tl_box bounds = tl_bounds(level);
+    job->view = (tl_view){.x = (bounds.left + bounds.right) / 2,
+                          .y = (bounds.top + bounds.bottom) / 2,
+                          .width = 1280,
+                          .height = 720};
+    tl_view whole = job->view;
+    whole.zoom = 720 / fmax(720, fmax(bounds.right - bounds.left, bounds.bottom - bounds.top));
+    buffer corners = {0};
+    tl_draw(level, &whole, add_corner, &corners);
+    if (corners.count) {
+        const tl_vertex middle = ((tl_vertex *)corners.items)[corners.count / sizeof middle / 2];
+        const tl_point world = tl_screen_to_world(level, &whole, 0, (tl_point){middle.x, middle.y});
+        job->view.x = world.x;
+        job->view.y = world.y;
+    }
+    tl_close(level);
+    return corners.count > 0;
+}
+
+/* False unless it is a map that shows something. A figure of 0 was not measured. */
 static bool measure_map(const char *path, double figures[MEASURE_COUNT]) {
     subject job = {.map = path, .level = scratch("level.bin")};
     if (!find_sources(&job))
@@ -148,12 +185,19 @@ static bool measure_map(const char *path, double figures[MEASURE_COUNT]) {
         bench_command((const char *[]){"tiledc", path, "-o", job.level, NULL}, job.level, budget);
     if (command.failed)
         abort();
+    if (!choose_view(&job))
+        return false;
     const double decoding = bench_time(decode_images, &job, budget);
     figures[SIZE] = (double)system_status(job.level).size / job.source_bytes;
     figures[COMMAND] = command.seconds / decoding;
     figures[IN_PROCESS] = bench_time(compile_in_process, &job, budget) / decoding;
-    figures[FIRST_VIEW] = decoding / bench_time(load_first_view, &job, budget);
-    figures[EVERYTHING] = decoding / bench_time(load_everything, &job, budget);
+    const double first_view = bench_time(load_first_view, &job, budget);
+    const double everything = bench_time(load_everything, &job, budget);
+    const double peer = fastest_peer_in("ART_PEERS", path).seconds;
+    figures[FIRST_VIEW] = decoding / first_view;
+    figures[EVERYTHING] = decoding / everything;
+    figures[PEER_VIEW] = peer / first_view;
+    figures[PEER_EVERYTHING] = peer / everything;
     figures[PAGES] = job.view_pages;
     figures[PEAK] = command.peak_bytes / 1e6;
     return true;
@@ -163,7 +207,7 @@ static bool measure_map(const char *path, double figures[MEASURE_COUNT]) {
 
 typedef struct survey {
     const char *paths[MOST_MAPS];
-    size_t path_count, count;
+    size_t path_count, counts[MEASURE_COUNT];
     double figures[MEASURE_COUNT][MOST_MAPS];
 } survey;
 
@@ -187,20 +231,22 @@ static void measure_folder(const char *folder, bool shows_each) {
         if (!measure_map(all.paths[i], figures))
             continue;
         for (size_t j = 0; j < MEASURE_COUNT; j++) {
-            all.figures[j][all.count] = figures[j];
+            if (figures[j] > 0)
+                all.figures[j][all.counts[j]++] = figures[j];
             if (shows_each)
                 printf("%6.2f ", figures[j]);
         }
         if (shows_each)
             puts(all.paths[i]);
-        all.count++;
     }
-    bench_heading(text("%zu maps with art in %s", all.count, folder));
-    for (size_t j = 0; all.count && j < MEASURE_COUNT; j++) {
+    bench_heading(text("%zu maps with art in %s", all.counts[SIZE], folder));
+    for (size_t j = 0; j < MEASURE_COUNT; j++) {
+        if (!all.counts[j])
+            continue;
         const double worse = measures[j].less_is_better ? 0.9 : 0.1;
         bench_figure(measures[j].what, "median %.2f%s, 90th percentile %.2f%s",
-                     bench_percentile(all.figures[j], all.count, 0.5), measures[j].unit,
-                     bench_percentile(all.figures[j], all.count, worse), measures[j].unit);
+                     bench_percentile(all.figures[j], all.counts[j], 0.5), measures[j].unit,
+                     bench_percentile(all.figures[j], all.counts[j], worse), measures[j].unit);
     }
 }
 
@@ -237,7 +283,8 @@ static void measure_painting(const char *title, uint32_t grain) {
         abort();
     bench_heading(text("%s, %dx%d", title, ART_SIZE, ART_SIZE));
     for (size_t j = 0; j < MEASURE_COUNT; j++)
-        bench_figure(measures[j].what, "%.2f%s", figures[j], measures[j].unit);
+        if (figures[j] > 0)
+            bench_figure(measures[j].what, "%.2f%s", figures[j], measures[j].unit);
 }
 
 int main(int count, char **arguments) {

@@ -22,7 +22,11 @@ static double time_peer(const char *command, const char *map, double best) {
 }
 
 peer_time fastest_peer(const char *map) {
-    const char *list = getenv("PEERS");
+    return fastest_peer_in("PEERS", map);
+}
+
+peer_time fastest_peer_in(const char *variable, const char *map) {
+    const char *list = getenv(variable);
     char *commands = (char *)text("%s", list ? list : ""), *rest = NULL;
     peer_time best = {0};
     for (char *command; (command = strtok_r(commands, " ", &rest)); commands = NULL) {

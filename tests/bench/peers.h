@@ -13,4 +13,7 @@ typedef struct peer_time {
 /* By the median of several runs. `map` is a path, or a name in the scratch folder. */
 peer_time fastest_peer(const char *map);
 
+/* The same for the commands that another variable lists. */
+peer_time fastest_peer_in(const char *variable, const char *map);
+
 #endif

@@ -168,8 +168,9 @@ static size_t find_steps(finder *state, uint32_t *picked) {
     for (uint32_t at = 1, picks = 1; at < state->count;) {
         copy found = best_copy(state, at);
         if (!found.length) {
-            picked[picked_count++] = pixels[at++];
-            picks++;
+            /* The longer nothing repeats, the fewer places are tried. */
+            for (uint32_t left = 1 + picks / 32; left && at < state->count; left--, picks++)
+                picked[picked_count++] = pixels[at++];
             continue;
         }
         const uint32_t end = at + found.length;

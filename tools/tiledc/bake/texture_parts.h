@@ -32,8 +32,7 @@ typedef struct sprite {
     uint32_t sheet;
     uint32_t original; /* the first sprite with these pixels; only that one's next fields count */
     uint32_t art;
-    uint32_t last_map;                     /* the number of the last map that shows it, or 0 */
-    uint32_t first_area, last_area, areas; /* the screenfuls of maps in which it was seen */
+    uint32_t last_map; /* the number of the last map that shows it, or 0 */
     uint8_t width, height;
     bool is_blank, is_opaque, is_kept;
 } sprite;
