@@ -66,12 +66,12 @@ static void bake_regions(void *context, size_t task) {
 
 static void write_region(output *out, const tl_file *file, const baked_region *region) {
     const uint32_t index = TL_RECORD(file, maps, region->map)->layers.first + region->layer - 1;
-    const ptrdiff_t position =
+    const ptrdiff_t rule_index =
         tl_i_rule(file, TL_RULE_LAYR, index) - TL_RECORD(file, collision_rules, 0);
     const tl_region_record record = {region->at.x, region->at.y,
                                      OUTPUT_SHARE(out, shapes, region->words, region->count)};
     const tl_span added = OUTPUT_ADD(out, regions, &record, 1);
-    tl_span *items = &OUTPUT_AT(out, collision_rules, position)->items;
+    tl_span *items = &OUTPUT_AT(out, collision_rules, rule_index)->items;
     if (items->count++ == 0)
         items->first = added.first;
     discard(region->words, region->count * sizeof(uint32_t));
