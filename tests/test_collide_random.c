@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EVERY_KIND (TL_COLLIDER_BOX | TL_COLLIDER_POLYGON | TL_COLLIDER_OUTLINE | TL_COLLIDER_OCCLUDER)
+#define EVERY_KIND                                                                                 \
+    (TL_COLLIDER_BOX | TL_COLLIDER_POLYGON | TL_COLLIDER_OUTLINE | TL_COLLIDER_OCCLUDER)
 #define BOTH_USES COLLIDES "<property name='occluder' type='bool' value='true'/>"
 
 static const char *const grids[] = {
@@ -18,8 +19,10 @@ static const char *const grids[] = {
     "orientation='isometric' tilewidth='21' tileheight='11'",
     "orientation='staggered' tilewidth='32' tileheight='16' staggeraxis='y' staggerindex='odd'",
     "orientation='staggered' tilewidth='17' tileheight='23' staggeraxis='x' staggerindex='even'",
-    "orientation='hexagonal' tilewidth='16' tileheight='16' hexsidelength='8' staggeraxis='y' staggerindex='even'",
-    "orientation='hexagonal' tilewidth='19' tileheight='15' hexsidelength='6' staggeraxis='x' staggerindex='odd'",
+    "orientation='hexagonal' tilewidth='16' tileheight='16' hexsidelength='8' staggeraxis='y' "
+    "staggerindex='even'",
+    "orientation='hexagonal' tilewidth='19' tileheight='15' hexsidelength='6' staggeraxis='x' "
+    "staggerindex='odd'",
     "orientation='oblique' tilewidth='16' tileheight='16' skewx='5' skewy='-3'"};
 
 enum { GRIDS = sizeof grids / sizeof grids[0], ODD_DIAMONDS = 3, WIDTH = 44, HEIGHT = 18 };
@@ -29,8 +32,9 @@ static const tl_rect field = {-6, -9, WIDTH, HEIGHT};
 
 /* Variety 0 has whole cells only, 1 shapes within their tiles, and 2 anything. */
 static uint32_t random_gid(uint64_t *seed, int variety) {
-    static const uint32_t gids[] = {GID_ICE,    GID_LEDGE, GID_GRASS, GID_GLASS, GID_SLOPE, GID_PLANK, GID_CORNER,
-                                    GID_RUBBLE, GID_BLOCK, GID_BALL,  GID_BEAM,  GID_TREE};
+    static const uint32_t gids[] = {GID_ICE,   GID_LEDGE, GID_GRASS,  GID_GLASS,
+                                    GID_SLOPE, GID_PLANK, GID_CORNER, GID_RUBBLE,
+                                    GID_BLOCK, GID_BALL,  GID_BEAM,   GID_TREE};
     static const uint32_t choices[] = {4, 10, 12};
     const uint32_t roll = random_below(seed, 10);
     if (roll < 7)
@@ -38,7 +42,8 @@ static uint32_t random_gid(uint64_t *seed, int variety) {
     return gids[random_below(seed, choices[variety])] | random_below(seed, 16) << 28;
 }
 
-static const char *random_map(uint64_t *seed, const char *grid, int variety, const char *properties) {
+static const char *random_map(uint64_t *seed, const char *grid, int variety,
+                              const char *properties) {
     uint32_t gids[WIDTH * HEIGHT];
     for (size_t i = 0; i < sizeof gids / sizeof gids[0]; i++)
         gids[i] = random_gid(seed, variety);
@@ -46,8 +51,9 @@ static const char *random_map(uint64_t *seed, const char *grid, int variety, con
 }
 
 static tl_point random_point(uint64_t *seed, const tl_level *level) {
-    const tl_point middle = tl_cell_center(level, 1, field.x - 2 + (int32_t)random_below(seed, WIDTH + 4),
-                                           field.y - 2 + (int32_t)random_below(seed, HEIGHT + 4));
+    const tl_point middle =
+        tl_cell_center(level, 1, field.x - 2 + (int32_t)random_below(seed, WIDTH + 4),
+                       field.y - 2 + (int32_t)random_below(seed, HEIGHT + 4));
     const double x = random_between(seed, -16, 16);
     return (tl_point){middle.x + x, middle.y + random_between(seed, -16, 16)};
 }
@@ -88,7 +94,9 @@ static void check_no_inner_edges(const solids *outlines, const solids *pieces) {
             bool buried = length > 2;
             for (int step = 1; step <= 64 && buried; step++) {
                 const double out = step / 256.0 / length;
-                buried = stuff_at(pieces, (tl_point){a.x + x * 0.47 + y * out, a.y + y * 0.47 - x * out}) & loop->stuff;
+                buried = stuff_at(pieces,
+                                  (tl_point){a.x + x * 0.47 + y * out, a.y + y * 0.47 - x * out}) &
+                         loop->stuff;
             }
             if (buried)
                 fail_msg("inner edge from %g,%g to %g,%g", a.x, a.y, b.x, b.y);
@@ -101,9 +109,11 @@ static void check_ghosts(const solids *chains) {
     for (const solid *chain = chains->items; chain < chains->items + chains->count; chain++) {
         const tl_point *end = chain->points + chain->count - 3;
         bool continued = chain->closed;
-        for (const solid *next = chains->items; !continued && next < chains->items + chains->count; next++) {
+        for (const solid *next = chains->items; !continued && next < chains->items + chains->count;
+             next++) {
             const tl_point *start = next->points;
-            if (next->closed || next->stuff != chain->stuff || start[1].x != end[1].x || start[1].y != end[1].y)
+            if (next->closed || next->stuff != chain->stuff || start[1].x != end[1].x ||
+                start[1].y != end[1].y)
                 continue;
             continued = true;
             for (int i = 0; i <= 2; i += 2) {
@@ -121,11 +131,13 @@ static void check_cover(uint64_t *seed, const tl_level *level, double slack) {
     tl_colliders *colliders = tl_colliders_create(level, NULL);
     tl_collider_walk joined;
     solids truth = solids_of_tiles(level);
-    solids pieces = solids_of_walk(tl_walk_colliders(colliders, 0, TL_COLLIDER_BOX | TL_COLLIDER_POLYGON, NULL));
+    solids pieces = solids_of_walk(
+        tl_walk_colliders(colliders, 0, TL_COLLIDER_BOX | TL_COLLIDER_POLYGON, NULL));
     solids chains = solids_of_walk(tl_walk_colliders(colliders, 0, TL_COLLIDER_OUTLINE, NULL));
     assert_true(tl_join_colliders(colliders, 1, TL_COLLIDER_OUTLINE, NULL, &joined, NULL));
     solids outlines = solids_of_walk(joined);
-    assert_true(tl_join_colliders(colliders, 1, TL_COLLIDER_BOX | TL_COLLIDER_POLYGON, NULL, &joined, NULL));
+    assert_true(tl_join_colliders(colliders, 1, TL_COLLIDER_BOX | TL_COLLIDER_POLYGON, NULL,
+                                  &joined, NULL));
     solids whole = solids_of_walk(joined);
     check_convex(&pieces);
     check_ghosts(&chains);
@@ -226,7 +238,8 @@ typedef struct mirror {
 static void copy_region(mirror *copy, const tl_colliders *colliders, tl_region region) {
     assert_in_range(region.x + 1, 0, 2);
     assert_in_range(region.y + 1, 0, 1);
-    copy->hashes[region.y + 1][region.x + 1] = hash_of_walk(tl_walk_region(colliders, region, EVERY_KIND));
+    copy->hashes[region.y + 1][region.x + 1] =
+        hash_of_walk(tl_walk_region(colliders, region, EVERY_KIND));
 }
 
 static void follow_rebuilt(mirror *copy, const tl_colliders *colliders, const tl_rebuilt *rebuilt) {
@@ -250,8 +263,10 @@ static void edits_give_what_a_compile_would(void **state) {
     uint64_t seed = first_seed();
     for (int i = 0; i < GRIDS * 2; i++) {
         const bool by_game = i % 4 == 3;
-        tl_level *level = compile_text(random_map(&seed, grids[i / 2], i % 2, by_game ? "" : BOTH_USES));
-        tl_colliders *colliders = tl_colliders_create(level, NULL), *idle = tl_colliders_create(level, NULL);
+        tl_level *level =
+            compile_text(random_map(&seed, grids[i / 2], i % 2, by_game ? "" : BOTH_USES));
+        tl_colliders *colliders = tl_colliders_create(level, NULL),
+                     *idle = tl_colliders_create(level, NULL);
         tl_snapshot snapshot = tl_take_snapshot(level);
         mirror copy = mirror_of(colliders);
         tl_rebuilt rebuilt;
@@ -264,7 +279,8 @@ static void edits_give_what_a_compile_would(void **state) {
             assert_true(tl_colliders_update(colliders, &rebuilt, NULL));
             follow_rebuilt(&copy, colliders, &rebuilt);
             if (round % 5 == 0)
-                assert_int_equal(hash_of_all(colliders), hash_of_fresh_compile(level, grids[i / 2]));
+                assert_int_equal(hash_of_all(colliders),
+                                 hash_of_fresh_compile(level, grids[i / 2]));
         }
         assert_true(tl_colliders_update(idle, NULL, NULL));
         assert_int_equal(hash_of_all(idle), hash_of_all(colliders));
@@ -289,7 +305,8 @@ static double crossing_time(tl_point from, tl_point motion, tl_point a, tl_point
 
 /* The first time at which a corner of either meets an edge of the other; 0 if they overlap now. */
 static double contact_time(const solid *shape, tl_box box, tl_point motion) {
-    const tl_point corners[4] = {{box.left, box.top}, {box.right, box.top}, {box.right, box.bottom}, {box.left, box.bottom}};
+    const tl_point corners[4] = {
+        {box.left, box.top}, {box.right, box.top}, {box.right, box.bottom}, {box.left, box.bottom}};
     const tl_point back = {-motion.x, -motion.y};
     double time = winding_at(shape, corners[0]) ? 0 : 2;
     for (uint32_t i = 0, j = shape->count - 1; i < shape->count; j = i++) {
@@ -316,7 +333,8 @@ static double first_contact(const solids *truth, tl_box box, tl_point motion, co
                           box.right + fmax(motion.x, 0), box.bottom + fmax(motion.y, 0)};
     double time = 2;
     for (const solid *shape = truth->items; shape < truth->items + truth->count; shape++)
-        if (shape->stuff != SOLID_LEDGE && (!cell || (cell->x == shape->cell.x && cell->y == shape->cell.y)) &&
+        if (shape->stuff != SOLID_LEDGE &&
+            (!cell || (cell->x == shape->cell.x && cell->y == shape->cell.y)) &&
             shape->bounds.left <= swept.right && swept.left <= shape->bounds.right &&
             shape->bounds.top <= swept.bottom && swept.top <= shape->bounds.bottom)
             time = fmin(time, contact_time(shape, box, motion));
@@ -324,17 +342,22 @@ static double first_contact(const solids *truth, tl_box box, tl_point motion, co
 }
 
 static const tl_filter no_ledges = {.skip_one_way = true};
-static const double slop = 0.08; /* above what touching and rounding come to, at the largest scale */
+static const double slop =
+    0.08; /* above what touching and rounding come to, at the largest scale */
 
-static bool check_sweep(const tl_colliders *colliders, const solids *truth, tl_box box, tl_point motion) {
+static bool check_sweep(const tl_colliders *colliders, const solids *truth, tl_box box,
+                        tl_point motion) {
     const tl_hit hit = tl_sweep_box(colliders, box, motion, &no_ledges);
     const bool is_ray = box.left == box.right;
     assert_true(hit.time >= fmin(1, first_contact(truth, grown(box, slop), motion, NULL)));
     /* A ray cannot shrink, so it is late only if rays on both sides of it are stopped sooner. */
-    const double scale = slop / hypot(motion.x, motion.y), x = motion.y * scale, y = -motion.x * scale;
+    const double scale = slop / hypot(motion.x, motion.y), x = motion.y * scale,
+                 y = -motion.x * scale;
     const tl_box left = {box.left + x, box.top + y, box.right + x, box.bottom + y};
     const tl_box right = {box.left - x, box.top - y, box.right - x, box.bottom - y};
-    const double latest = is_ray ? fmax(first_contact(truth, left, motion, NULL), first_contact(truth, right, motion, NULL)) + 2 * scale
+    const double latest = is_ray ? fmax(first_contact(truth, left, motion, NULL),
+                                        first_contact(truth, right, motion, NULL)) +
+                                       2 * scale
                                  : first_contact(truth, grown(box, -slop), motion, NULL);
     assert_true(hit.time <= latest);
     if (!hit.layer)
@@ -367,9 +390,11 @@ static void check_overlap(const tl_colliders *colliders, const solids *truth, tl
 static void queries_agree_with_brute_force(void **state) {
     (void)state;
     uint64_t seed = first_seed();
-    const tl_placement placed = {.x = -90, .y = 33, .scale_x = 1.5, .scale_y = 0.75, .rotation = 25, .y_up = true};
+    const tl_placement placed = {
+        .x = -90, .y = 33, .scale_x = 1.5, .scale_y = 0.75, .rotation = 25, .y_up = true};
     for (int i = 0; i < GRIDS * 2; i++) {
-        tl_level *level = compile_text(random_map(&seed, grids[i / 2], i / 2 == ODD_DIAMONDS ? 0 : 2, COLLIDES));
+        tl_level *level =
+            compile_text(random_map(&seed, grids[i / 2], i / 2 == ODD_DIAMONDS ? 0 : 2, COLLIDES));
         tl_colliders *colliders = tl_colliders_create(level, NULL);
         assert_true(tl_fill(level, 1, (tl_rect){0, -5, 30, 10}, 0));
         if (i % 2) {
@@ -383,7 +408,8 @@ static void queries_agree_with_brute_force(void **state) {
             const double width = j % 2 ? random_between(&seed, 1, 20) : 0;
             const double height = j % 2 ? random_between(&seed, 1, 20) : 0, part = j % 3 ? 1 : 0.05;
             const tl_box box = {from.x, from.y, from.x + width, from.y + height};
-            stopped += check_sweep(colliders, &truth, box, (tl_point){(to.x - from.x) * part, (to.y - from.y) * part});
+            stopped += check_sweep(colliders, &truth, box,
+                                   (tl_point){(to.x - from.x) * part, (to.y - from.y) * part});
             if (j % 2)
                 check_overlap(colliders, &truth, box);
         }
@@ -408,8 +434,9 @@ static const char *random_object(uint64_t *seed, int id) {
         points = text("%s %.0f,%.0f", points, radius * cos(angle), radius * sin(angle));
     }
     const uint32_t width = 8 + random_below(seed, 20), height = 8 + random_below(seed, 60);
-    return text("<object id='%d' x='%u' y='%u' width='%u' height='%u' rotation='%u'>%s</object>", id, x, y,
-                width, height, turn, *points ? text("<polygon points='%s'/>", points + 1) : detail);
+    return text("<object id='%d' x='%u' y='%u' width='%u' height='%u' rotation='%u'>%s</object>",
+                id, x, y, width, height, turn,
+                *points ? text("<polygon points='%s'/>", points + 1) : detail);
 }
 
 static void objects_cover_what_is_solid(void **state) {
@@ -420,20 +447,27 @@ static void objects_cover_what_is_solid(void **state) {
         const char *objects = "";
         for (int id = 1; id <= OBJECTS; id++)
             objects = text("%s%s", objects, random_object(&seed, id));
-        tl_level *level = compile_text(solid_map(grids[i % 2 * 2],
-            text("<objectgroup id='1' offsetx='3'><properties>%s</properties>%s</objectgroup>", i < 4 ? COLLIDES : "", objects)));
+        tl_level *level = compile_text(solid_map(
+            grids[i % 2 * 2],
+            text("<objectgroup id='1' offsetx='3'><properties>%s</properties>%s</objectgroup>",
+                 i < 4 ? COLLIDES : "", objects)));
         tl_colliders *colliders = tl_colliders_create(level, NULL);
-        assert_true(tl_set_collision(colliders, 1, TL_COLLIDE, NULL) && tl_colliders_update(colliders, NULL, NULL));
+        assert_true(tl_set_collision(colliders, 1, TL_COLLIDE, NULL) &&
+                    tl_colliders_update(colliders, NULL, NULL));
         tl_point points[OBJECTS][16];
         solid shapes[OBJECTS];
         for (uint32_t j = 0; j < OBJECTS; j++) {
             const tl_object object = tl_object_with_id(level, j + 1);
-            shapes[j] = (solid){.points = points[j], .count = tl_object_outline(&object, TL_WORLD, 16, points[j], 16),
-                                .stuff = SOLID_ROCK, .bounds = tl_object_bounds(&object, TL_WORLD)};
+            shapes[j] = (solid){.points = points[j],
+                                .count = tl_object_outline(&object, TL_WORLD, 16, points[j], 16),
+                                .stuff = SOLID_ROCK,
+                                .bounds = tl_object_bounds(&object, TL_WORLD)};
         }
         const solids truth = {shapes, OBJECTS};
-        solids pieces = solids_of_walk(tl_walk_colliders(colliders, 1, TL_COLLIDER_BOX | TL_COLLIDER_POLYGON, NULL));
-        solids outlines = solids_of_walk(tl_walk_colliders(colliders, 1, TL_COLLIDER_OUTLINE, NULL));
+        solids pieces = solids_of_walk(
+            tl_walk_colliders(colliders, 1, TL_COLLIDER_BOX | TL_COLLIDER_POLYGON, NULL));
+        solids outlines =
+            solids_of_walk(tl_walk_colliders(colliders, 1, TL_COLLIDER_OUTLINE, NULL));
         check_convex(&pieces);
         check_no_inner_edges(&outlines, &pieces);
         for (int j = 0; j < 3000; j++) {
@@ -479,7 +513,8 @@ static const char *mixed_map(uint64_t *seed, const char *grid) {
         gids[i] = random_gid(seed, 2);
     for (int id = 1; id <= 5; id++)
         objects = text("%s%s", objects, random_object(seed, id));
-    return solid_map(grid, text("%s<objectgroup id='2'><properties>" COLLIDES "</properties>%s</objectgroup>",
+    return solid_map(grid, text("%s<objectgroup id='2'><properties>" COLLIDES
+                                "</properties>%s</objectgroup>",
                                 solid_layer(BOTH_USES, (tl_rect){28, -3, 8, 6}, gids), objects));
 }
 
@@ -491,16 +526,23 @@ static uint64_t play_with_heap(tl_level *level, heap *counts, long fail_at) {
     tl_rebuilt rebuilt;
     counts->calls = 0;
     counts->fail_at = fail_at;
-    while (!(colliders = tl_colliders_create(level, &error))) {}
+    while (!(colliders = tl_colliders_create(level, &error))) {
+    }
     mirror copy = mirror_of(colliders);
-    while (!tl_fill(level, 1, (tl_rect){30, -1, 4, 2}, GID_RUBBLE)) {}
-    while (!tl_set_collision(colliders, 2, 0, &error)) {}
-    while (!tl_colliders_update(colliders, &rebuilt, &error)) {}
+    while (!tl_fill(level, 1, (tl_rect){30, -1, 4, 2}, GID_RUBBLE)) {
+    }
+    while (!tl_set_collision(colliders, 2, 0, &error)) {
+    }
+    while (!tl_colliders_update(colliders, &rebuilt, &error)) {
+    }
     assert_int_equal(rebuilt.regions[--rebuilt.count].layer, 2);
     follow_rebuilt(&copy, colliders, &rebuilt);
-    while (!tl_set_collision(colliders, 2, TL_ONE_WAY | TL_OCCLUDE, &error)) {}
-    while (!tl_colliders_update(colliders, NULL, &error)) {}
-    while (!tl_join_colliders(colliders, 1, EVERY_KIND, NULL, &joined, &error)) {}
+    while (!tl_set_collision(colliders, 2, TL_ONE_WAY | TL_OCCLUDE, &error)) {
+    }
+    while (!tl_colliders_update(colliders, NULL, &error)) {
+    }
+    while (!tl_join_colliders(colliders, 1, EVERY_KIND, NULL, &joined, &error)) {
+    }
     assert_int_equal(error.status, TL_ERROR_MEMORY);
 
     const long calls = counts->calls;
@@ -519,7 +561,9 @@ static void any_allocation_may_fail(void **state) {
     assert_int_equal(run("tiledc mixed.tmx -o mixed.bin").status, 0);
     for (long fail_at = 0, calls = 0; fail_at <= calls; fail_at++) {
         heap counts = {0};
-        tl_file *file = tl_file_open(&(tl_file_desc){.path = scratch("mixed.bin"), .allocator = {resize_in_heap, &counts}}, NULL);
+        tl_file *file = tl_file_open(
+            &(tl_file_desc){.path = scratch("mixed.bin"), .allocator = {resize_in_heap, &counts}},
+            NULL);
         tl_level *level = tl_level_open(file, NULL, NULL);
         assert_true(tl_set_gid(level, 1, 29, 0, GID_TREE));
         const uint64_t hash = play_with_heap(level, &counts, fail_at);
@@ -549,7 +593,8 @@ static void use_damaged_level(tl_level *level) {
     tl_cast_ray(colliders, (tl_point){-1e5, 3}, (tl_point){1e5, 9}, NULL);
     tl_i_blocked_cells(level, NULL, 1, 0, rows);
     for (tl_layer layer = 1; layer <= 2; layer++)
-        for (tl_join_colliders(colliders, layer, EVERY_KIND, layer == 1 ? NULL : &box, &walk, NULL); tl_next_collider(&walk);) {
+        for (tl_join_colliders(colliders, layer, EVERY_KIND, layer == 1 ? NULL : &box, &walk, NULL);
+             tl_next_collider(&walk);) {
             tl_collider_bounds(&walk.collider);
             assert_true(walk.collider.count >= 3 && strlen(walk.collider.class_name) < 1000);
         }
@@ -558,7 +603,8 @@ static void use_damaged_level(tl_level *level) {
 
 static void damaged_files_are_safe(void **state) {
     (void)state;
-    static const uint32_t nasty[] = {0, 1, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0x7F800000, 0x7F000000, 0x1FFFFFFF};
+    static const uint32_t nasty[] = {0,          1,          0x7FFFFFFF, 0x80000000,
+                                     0xFFFFFFFF, 0x7F800000, 0x7F000000, 0x1FFFFFFF};
     uint64_t seed = first_seed();
     for (int i = 0; i < 3; i++) {
         size_t size;
@@ -570,7 +616,8 @@ static void damaged_files_are_safe(void **state) {
             memcpy(words, bytes, size);
             for (int j = 0; j < 12; j++) {
                 uint32_t *word = &words[random_below(&seed, (uint32_t)(size / 4))];
-                *word = j % 2 ? nasty[random_below(&seed, 8)] : *word ^ 1u << random_below(&seed, 32);
+                *word =
+                    j % 2 ? nasty[random_below(&seed, 8)] : *word ^ 1u << random_below(&seed, 32);
             }
             tl_file *file = tl_file_open(&(tl_file_desc){.bytes = words, .size = size}, NULL);
             tl_level *level = file ? tl_level_open(file, NULL, NULL) : NULL;
@@ -584,9 +631,11 @@ static void damaged_files_are_safe(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(colliders_cover_what_is_solid), cmocka_unit_test(edits_give_what_a_compile_would),
-        cmocka_unit_test(queries_agree_with_brute_force), cmocka_unit_test(objects_cover_what_is_solid),
-        cmocka_unit_test(any_allocation_may_fail), cmocka_unit_test(damaged_files_are_safe)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(colliders_cover_what_is_solid),
+                                       cmocka_unit_test(edits_give_what_a_compile_would),
+                                       cmocka_unit_test(queries_agree_with_brute_force),
+                                       cmocka_unit_test(objects_cover_what_is_solid),
+                                       cmocka_unit_test(any_allocation_may_fail),
+                                       cmocka_unit_test(damaged_files_are_safe)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

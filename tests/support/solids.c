@@ -18,7 +18,8 @@ static void put_tilesets(void) {
         SHAPED(4, "<object x='0' y='0'><polygon points='0,0 5,0 5,10 16,7 16,16 0,16'/></object>"),
         FLAGGED(5, "One_Way", "true"),
         FLAGGED(6, "SOLID", "false"),
-        SHAPED(7, "<object x='0' y='8' width='11' height='8'/><object x='6' y='4' width='10' height='12'/>"
+        SHAPED(7, "<object x='0' y='8' width='11' height='8'/><object x='6' y='4' width='10' "
+                  "height='12'/>"
                   "<object x='0' y='0'><polygon points='1,1 14,9 3,13'/></object>"),
         SHAPED(8, "<object x='0' y='0' width='16' height='16'/>"),
         SHAPED(9, "<object x='-5' y='3' width='26' height='6'/>"),
@@ -30,17 +31,22 @@ static void put_tilesets(void) {
     put_sheet("solids.png", 16, 16, 4, 4);
     put_sheet("tree.png", 48, 40, 1, 1);
     put_text("solids.tsx", text("<tileset name='solids' tilewidth='16' tileheight='16'>"
-                                "<image source='solids.png'/>%s</tileset>", all));
-    put_text("tree.tsx", "<tileset name='tree' tilewidth='48' tileheight='40'><image source='tree.png'/>"
-             SHAPED(0, "<object x='20' y='22' width='8' height='18'/>"
-                       "<object x='0' y='0'><polygon points='24,0 48,25 0,25'/></object>") "</tileset>");
+                                "<image source='solids.png'/>%s</tileset>",
+                                all));
+    put_text(
+        "tree.tsx",
+        "<tileset name='tree' tilewidth='48' tileheight='40'><image source='tree.png'/>" SHAPED(
+            0, "<object x='20' y='22' width='8' height='18'/>"
+               "<object x='0' y='0'><polygon points='24,0 48,25 0,25'/></object>") "</tileset>");
 }
 
 const char *solid_map(const char *grid, const char *layers) {
     if (!get_bytes("solids.tsx", NULL))
         put_tilesets();
-    return text("<map %s width='30' height='21' infinite='1'><tileset firstgid='1' source='solids.tsx'/>"
-                "<tileset firstgid='17' source='tree.tsx'/>%s</map>", grid, layers);
+    return text(
+        "<map %s width='30' height='21' infinite='1'><tileset firstgid='1' source='solids.tsx'/>"
+        "<tileset firstgid='17' source='tree.tsx'/>%s</map>",
+        grid, layers);
 }
 
 const char *solid_layer(const char *properties, tl_rect cells, const uint32_t *gids) {
@@ -49,17 +55,21 @@ const char *solid_layer(const char *properties, tl_rect cells, const uint32_t *g
     assert_non_null(numbers);
     for (size_t i = 0; i < count; i++)
         end += sprintf(end, i ? ",%u" : "%u", gids[i]);
-    const char *layer = text("<layer id='1' name='ground' width='30' height='21'><properties>%s</properties>"
-                             "<data encoding='csv'><chunk x='%d' y='%d' width='%d' height='%d'>%s</chunk></data></layer>",
-                             properties, cells.x, cells.y, cells.width, cells.height, numbers);
+    const char *layer =
+        text("<layer id='1' name='ground' width='30' height='21'><properties>%s</properties>"
+             "<data encoding='csv'><chunk x='%d' y='%d' width='%d' "
+             "height='%d'>%s</chunk></data></layer>",
+             properties, cells.x, cells.y, cells.width, cells.height, numbers);
     free(numbers);
     return layer;
 }
 
 tl_level *compile_rows(const char *properties, const char *rows) {
-    static const uint32_t legend[128] = {
-        ['#'] = GID_ROCK,  ['i'] = GID_ICE,   ['/'] = GID_SLOPE, ['\\'] = GID_SLOPE | TL_FLIP_HORIZONTAL,
-        ['-'] = GID_PLANK, ['='] = GID_LEDGE, ['"'] = GID_GRASS, ['g'] = GID_GLASS, ['T'] = GID_TREE};
+    static const uint32_t legend[128] = {['#'] = GID_ROCK,  ['i'] = GID_ICE,
+                                         ['/'] = GID_SLOPE, ['\\'] = GID_SLOPE | TL_FLIP_HORIZONTAL,
+                                         ['-'] = GID_PLANK, ['='] = GID_LEDGE,
+                                         ['"'] = GID_GRASS, ['g'] = GID_GLASS,
+                                         ['T'] = GID_TREE};
     tl_rect cells = {0, 0, (int32_t)strcspn(rows, "\n"), 0};
     uint32_t *gids = calloc(strlen(rows), sizeof *gids), count = 0;
     assert_non_null(gids);
@@ -75,18 +85,25 @@ tl_level *compile_rows(const char *properties, const char *rows) {
     return compile_text(solid_map(SQUARE_GRID, layer));
 }
 
-static void add_solid(solids *list, const tl_point *points, uint32_t count, uint32_t stuff, tl_cell cell) {
+static void add_solid(solids *list, const tl_point *points, uint32_t count, uint32_t stuff,
+                      tl_cell cell) {
     if (!(list->count & (list->count - 1))) {
         solid *items = realloc(list->items, (list->count * 2 + 1) * sizeof *items);
         if (!items)
             abort();
         list->items = items;
     }
-    solid shape = {malloc(count * sizeof *points), count, stuff, {HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, cell, true};
+    solid shape = {malloc(count * sizeof *points),
+                   count,
+                   stuff,
+                   {HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL},
+                   cell,
+                   true};
     for (uint32_t i = 0; i < count; i++) {
         const tl_point point = shape.points[i] = points[i];
-        shape.bounds = (tl_box){fmin(shape.bounds.left, point.x), fmin(shape.bounds.top, point.y),
-                                fmax(shape.bounds.right, point.x), fmax(shape.bounds.bottom, point.y)};
+        shape.bounds =
+            (tl_box){fmin(shape.bounds.left, point.x), fmin(shape.bounds.top, point.y),
+                     fmax(shape.bounds.right, point.x), fmax(shape.bounds.bottom, point.y)};
     }
     list->items[list->count++] = shape;
 }
@@ -96,15 +113,19 @@ solids solids_of_tiles(const tl_level *level) {
     tl_walk walk = tl_walk_cells(level, 1, tl_layer_get(level, 1).cells);
     while (tl_next_cell(&walk)) {
         const uint32_t gid = walk.gid & TL_GID_MASK;
-        const uint32_t stuff = gid == GID_ICE ? SOLID_ICE : gid == GID_LEDGE ? SOLID_LEDGE : SOLID_ROCK;
+        const uint32_t stuff = gid == GID_ICE     ? SOLID_ICE
+                               : gid == GID_LEDGE ? SOLID_LEDGE
+                                                  : SOLID_ROCK;
         const tl_objects shapes = tl_cell_shapes(level, 1, walk.x, walk.y);
         const tl_cell cell = {walk.x, walk.y};
         tl_point points[16];
         if (!shapes.count && gid != GID_GRASS)
-            add_solid(&list, points, tl_cell_outline(level, 1, walk.x, walk.y, points), stuff, cell);
+            add_solid(&list, points, tl_cell_outline(level, 1, walk.x, walk.y, points), stuff,
+                      cell);
         for (uint32_t i = 0; i < shapes.count; i++) {
             const tl_object shape = tl_object_at(&shapes, i);
-            add_solid(&list, points, tl_object_outline(&shape, TL_WORLD, 16, points, 16), stuff, cell);
+            add_solid(&list, points, tl_object_outline(&shape, TL_WORLD, 16, points, 16), stuff,
+                      cell);
         }
     }
     return list;
@@ -118,7 +139,9 @@ solids solids_of_walk(tl_collider_walk walk) {
         for (uint32_t i = 0; i < collider->count; i++)
             points[i] = tl_collider_point(collider, i);
         add_solid(&list, points, collider->count,
-                  collider->one_way ? SOLID_LEDGE : strcmp(collider->class_name, "ice") == 0 ? SOLID_ICE : SOLID_ROCK,
+                  collider->one_way                          ? SOLID_LEDGE
+                  : strcmp(collider->class_name, "ice") == 0 ? SOLID_ICE
+                                                             : SOLID_ROCK,
                   (tl_cell){collider->region.x, collider->region.y});
         list.items[list.count - 1].closed = collider->closed;
         free(points);

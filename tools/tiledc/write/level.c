@@ -39,5 +39,6 @@ piece_array write_level(const document *doc) {
     if (OUTPUT_COUNT(out, cells)) /* indices are read two bytes at a time */
         OUTPUT_ADD(out, cells, tl_i_zeros, 1);
     write_measures(out);
+    write_colliders(out);
     return output_finish(out);
 }
