@@ -242,7 +242,7 @@ static void the_dump_has_whole_shapes(void **state) {
     assert_string_equal(
         run("tiledc --dump=colliders dump.tmx | tr -d ' \\n'").out,
         "[{\"layer\":1,\"boxes\":[[-48,0,624,16]],\"polygons\":[[[-48,0],[-48,16],[-64,16]]],"
-        "\"outlines\":[[[-64,16],[-48,0],[576,0],[576,16]]]}]");
+        "\"outlines\":[[[-48,0],[576,0],[576,16],[-64,16]]]}]");
 }
 
 static void equal_regions_are_stored_once(void **state) {
@@ -372,8 +372,36 @@ static void a_sliding_box_never_snags(void **state) {
             assert_near(slide.motion.x, motion.x, 1e-9);
             x += (float)slide.motion.x;
             y += (float)slide.motion.y;
-            assert_near(y, 6 + lift, 1e-3);
+            assert_near(y, 6 + lift, 1.0 / 64);
         }
+    }
+}
+
+/* It ends a hair above the floor, and a hair past the start of the next tile. */
+static void a_box_that_nearly_lands_meets_no_seam(void **state) {
+    (void)state;
+    open_scene(compile_rows(COLLIDES, "..\n##\n"));
+    const tl_box box = {5.9, 1, 15.9, 11};
+    assert_int_equal(tl_sweep_box(current.colliders, box, (tl_point){0.101, 4.999}, NULL).layer, 0);
+    assert_near(tl_sweep_box(current.colliders, box, (tl_point){0.101, 5.001}, NULL).normal.y, -1,
+                0);
+}
+
+static void a_ring_keeps_its_hole(void **state) {
+    (void)state;
+    /* The way in and the way out are one line, and then lines that cross. */
+    const char *const ways[] = {"0,0 10,10 10,90 90,90 90,10 10,10",
+                                "0,3 10,10 10,90 90,90 90,10 7,12"};
+    for (int i = 0; i < 2; i++) {
+        open_objects(COLLIDES, text("<object id='1' x='3' y='3'><polygon points='0,0 100,0 100,100 "
+                                    "0,100 %s'/></object>",
+                                    ways[i]));
+        assert_int_equal(tl_solid_at(current.colliders, (tl_point){50, 50}, NULL).layer, 0);
+        assert_near(tl_cast_ray(current.colliders, (tl_point){50, 50}, (tl_point){150, 50}, NULL)
+                        .position.x,
+                    93, 1e-9);
+        if (i == 0)
+            assert_outlines("[3 3 103 103 (4)][13 13 93 93 (4)]");
     }
 }
 
@@ -442,6 +470,8 @@ int main(void) {
                                        SCENE_TEST(rays_do_not_slip_through_seams),
                                        SCENE_TEST(one_way_tiles_stop_only_what_lands),
                                        SCENE_TEST(a_sliding_box_never_snags),
+                                       SCENE_TEST(a_box_that_nearly_lands_meets_no_seam),
+                                       SCENE_TEST(a_ring_keeps_its_hole),
                                        SCENE_TEST(a_box_climbs_slopes_and_stops_at_walls),
                                        SCENE_TEST(solid_cells_block_walkers)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -104,24 +104,30 @@ static void check_no_inner_edges(const solids *outlines, const solids *pieces) {
     }
 }
 
+static double distance_between(tl_point a, tl_point b) {
+    return hypot(a.x - b.x, a.y - b.y);
+}
+
+/* Of three points each, around the end of one outline and the start of another. Edges of under a
+ * pixel may have been welded away, and so say nothing. */
+static bool goes_on(const tl_point *end, const tl_point *start) {
+    const bool exact = distance_between(end[1], end[2]) > 1;
+    bool agrees = distance_between(end[1], start[1]) <= (exact ? 0 : 0.75);
+    for (int i = 0; i <= 2 && agrees && exact; i += 2)
+        if (fmin(distance_between(end[i], end[1]), distance_between(start[i], end[1])) > 1)
+            agrees = cos(atan2(end[i].y - end[1].y, end[i].x - end[1].x) -
+                         atan2(start[i].y - end[1].y, start[i].x - end[1].x)) > 0.95;
+    return agrees;
+}
+
 /* Each open outline ends where another starts, and their ghosts lie along each other. */
 static void check_ghosts(const solids *chains) {
-    for (const solid *chain = chains->items; chain < chains->items + chains->count; chain++) {
+    const solid *past = chains->items + chains->count;
+    for (const solid *chain = chains->items; chain < past; chain++) {
         const tl_point *end = chain->points + chain->count - 3;
         bool continued = chain->closed;
-        for (const solid *next = chains->items; !continued && next < chains->items + chains->count;
-             next++) {
-            const tl_point *start = next->points;
-            if (next->closed || next->stuff != chain->stuff || start[1].x != end[1].x ||
-                start[1].y != end[1].y)
-                continue;
-            continued = true;
-            for (int i = 0; i <= 2; i += 2) {
-                const double mine = atan2(end[i].y - end[1].y, end[i].x - end[1].x);
-                const double theirs = atan2(start[i].y - end[1].y, start[i].x - end[1].x);
-                continued &= cos(mine - theirs) > 0.95;
-            }
-        }
+        for (const solid *next = chains->items; !continued && next < past; next++)
+            continued = !next->closed && next->stuff == chain->stuff && goes_on(end, next->points);
         if (!continued)
             fail_msg("nothing goes on from %g,%g", end[1].x, end[1].y);
     }

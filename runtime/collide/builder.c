@@ -45,16 +45,23 @@ void tl_i_sort(tl_i_list *list, size_t size, int (*compare)(const void *, const 
     }
 }
 
+int tl_i_compare_doubles(const void *a, const void *b) {
+    double left, right;
+    memcpy(&left, a, sizeof left);
+    memcpy(&right, b, sizeof right);
+    return (left > right) - (left < right);
+}
+
 void tl_i_start_items(tl_i_builder *builder) {
     builder->words.count = builder->pieces.count = 0;
     builder->class_name = builder->object = 0;
 }
 
 void tl_i_release_builder(tl_i_builder *builder) {
-    tl_i_list *const lists[] = {&builder->words,  &builder->pieces, &builder->nodes,
-                                &builder->edges,  &builder->slots,  &builder->gaps,
-                                &builder->points, &builder->boxes,  &builder->cells,
-                                &builder->keys,   &builder->chains};
+    tl_i_list *const lists[] = {
+        &builder->words,  &builder->pieces,  &builder->nodes, &builder->edges,     &builder->slots,
+        &builder->gaps,   &builder->points,  &builder->boxes, &builder->cells,     &builder->keys,
+        &builder->chains, &builder->heights, &builder->sides, &builder->trapezoids};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {
         tl_i_resize(&builder->allocator, lists[i]->items, 0);
         memset(lists[i], 0, sizeof *lists[i]);
@@ -127,19 +134,14 @@ static bool runs_straight(tl_point a, tl_point b, tl_point c) {
     return tl_i_turn(a, b, c) == 0 && (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y) > 0;
 }
 
-/* Physics engines refuse an edge that is much shorter. */
-static bool too_close(tl_point a, tl_point b) {
-    return fabs(a.x - b.x) < 0.25 && fabs(a.y - b.y) < 0.25;
-}
-
 /* Drops straight corners and tiny edges. The two ends stay where they are. */
 static uint32_t tidy_path(tl_point *points, uint32_t count) {
     uint32_t kept = 1;
     for (uint32_t i = 1; i < count; i++) {
-        if (i + 1 < count && too_close(points[kept - 1], points[i]))
+        if (i + 1 < count && tl_i_too_close(points[kept - 1], points[i]))
             continue;
         while (kept > 1 && (runs_straight(points[kept - 2], points[kept - 1], points[i]) ||
-                            too_close(points[kept - 1], points[i])))
+                            tl_i_too_close(points[kept - 1], points[i])))
             kept--;
         points[kept++] = points[i];
     }

@@ -20,6 +20,11 @@ static inline bool tl_i_same_point(tl_point a, tl_point b) {
     return a.x == b.x && a.y == b.y;
 }
 
+/* Physics engines refuse an edge that is much shorter. */
+static inline bool tl_i_too_close(tl_point a, tl_point b) {
+    return fabs(a.x - b.x) < 0.25 && fabs(a.y - b.y) < 0.25;
+}
+
 static inline bool tl_i_boxes_touch(const tl_box *a, const tl_box *b) {
     return a->left <= b->right && b->left <= a->right && a->top <= b->bottom && b->top <= a->bottom;
 }
@@ -121,6 +126,7 @@ typedef struct tl_i_builder {
     bool failed;
     tl_i_list words; /* the result */
     tl_i_list pieces, nodes, edges, slots, gaps, points, boxes, cells, keys, chains;
+    tl_i_list heights, sides, trapezoids;
     uint32_t class_name, object; /* of the last owner item */
     tl_i_piece spare;            /* takes what a list could not */
     uint32_t cached[TL_I_TILE_CACHE];
@@ -136,6 +142,9 @@ struct tl_colliders {
     tl_i_list changed; /* tl_region */
     tl_i_builder builder;
 };
+
+/* Among a walk's kinds: also the open outlines that are too short for anything but joining. */
+enum { TL_I_WITH_SPECKS = 16 };
 
 /* Never NULL. */
 const tl_i_collision_layer *tl_i_collision_layer_of(const tl_colliders *colliders, tl_layer layer);
@@ -221,6 +230,7 @@ static inline void *tl_i_append(tl_i_builder *builder, tl_i_list *list, size_t s
 #define TL_I_APPEND(builder, list, type) ((type *)tl_i_append(builder, list, sizeof(type)))
 
 void tl_i_sort(tl_i_list *list, size_t size, int (*compare)(const void *, const void *));
+int tl_i_compare_doubles(const void *a, const void *b); /* or what starts with them */
 void tl_i_start_items(tl_i_builder *builder);
 void tl_i_release_builder(tl_i_builder *builder);
 
@@ -261,15 +271,12 @@ void tl_i_expose_edges(tl_i_builder *builder);
 /* Links `edges` into outlines and puts them, leaving that list empty. */
 void tl_i_link_edges(tl_i_builder *builder, uint32_t kind);
 
-/* Cuts any polygon into convex ones, spoiling `points`. They are added to `pieces` as copies of
- * `model`, and are not yet settled: they keep the straight corners that their neighbours share. */
-void tl_i_split_polygon(tl_i_builder *builder, tl_point *points, uint32_t count,
-                        const tl_i_piece *model);
-
 /* Leaves an object's outline in `points`, in the space of its transform. */
 void tl_i_trace_object(tl_i_builder *builder, const tl_object *object);
 
-/* Adds to `pieces` those of that outline, leaving `points` empty. */
+/* Cuts that outline into convex pieces, leaving `points` empty. They are added to `pieces` as
+ * copies of `model`, and are not yet settled: they keep the straight corners that their neighbours
+ * share. */
 void tl_i_split_object(tl_i_builder *builder, tl_shape shape, const tl_i_piece *model);
 
 /* How many cells apart two tiles of a layer can be, and touch. A region depends on the cells within

@@ -52,8 +52,6 @@ static void link_chain(open_chain *chains, uint32_t count, open_chain *chain) {
         best = likeness;
         chain->next = i + 1;
     }
-    if (best < 0.5)
-        chain->next = 0; /* its own sequel lies outside the area */
     if (chain->next)
         chains[chain->next - 1].continues = true;
 }
@@ -117,6 +115,7 @@ bool tl_join_colliders(tl_colliders *colliders, tl_layer layer, uint32_t kinds, 
         return true; /* it has one region at most */
 
     tl_collider_walk parts = *walk;
+    parts.kinds |= TL_I_WITH_SPECKS;
     builder->failed = false;
     tl_i_start_items(builder);
     while (tl_next_collider(&parts))

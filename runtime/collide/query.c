@@ -30,7 +30,8 @@ typedef struct solid_probe {
 /* What the planes of one piece have in common. */
 typedef struct probe_contact {
     bool missed;
-    double enter, leave; /* the times between which it is truly within them all */
+    double enter, leave; /* the times between which it counts as behind them all */
+    double touch;        /* when it reaches the last of them */
     double rank, time;   /* of the plane that it crosses last */
     double depth;        /* behind the nearest plane */
     tl_point normal, nearest;
@@ -59,6 +60,7 @@ static void cross_plane(const solid_probe *probe, probe_contact *contact, tl_poi
     } else if (outside) {
         const double rank = (gap + probe->slop) / -speed;
         contact->enter = fmax(contact->enter, (gap + bite) / -speed);
+        contact->touch = fmax(contact->touch, gap / -speed);
         if (is_face && rank > contact->rank) {
             contact->rank = rank;
             contact->time = gap / -speed;
@@ -70,7 +72,7 @@ static void cross_plane(const solid_probe *probe, probe_contact *contact, tl_poi
 static probe_contact touch_piece(const solid_probe *probe, const tl_i_piece *piece) {
     const tl_transform *to_world = &probe->to_world;
     const double hand = to_world->xx * to_world->yy < to_world->xy * to_world->yx ? -1 : 1;
-    probe_contact contact = {false, 0, HUGE_VAL, -1, 0, HUGE_VAL, {0, 0}, {0, 0}};
+    probe_contact contact = {false, 0, HUGE_VAL, 0, -1, 0, HUGE_VAL, {0, 0}, {0, 0}};
     tl_point points[TL_I_PIECE_POINTS] = {{0, 0}};
     for (uint32_t i = 0; i < piece->count; i++) {
         points[i] = tl_apply(to_world, piece->points[i]);
@@ -163,7 +165,7 @@ static void probe_piece(tl_i_visit *visit, const tl_i_piece *piece) {
     const double rank = probe->kind == PROBE_POINT ? -(double)visit->layer.number
                         : contact.rank >= 0        ? contact.rank
                                                    : -1 - contact.depth;
-    if (contact.missed || contact.time > 1 ||
+    if (contact.missed || contact.touch > 1 ||
         (probe->kind != PROBE_OVERLAP && !(rank < probe->rank)) ||
         (one_way && probe->kind == PROBE_SWEEP && !one_way_stops(probe, piece, &contact)))
         return;

@@ -52,13 +52,12 @@ static uint32_t drop_spikes(tl_point *points, uint32_t count) {
     return count;
 }
 
-/* For a polygon that does not cross itself. */
+/* For a polygon that neither crosses nor touches itself. */
 static void split_simple(tl_i_builder *builder, tl_point *points, uint32_t count,
                          const tl_i_piece *model) {
     tl_i_piece ear = *model;
     if (tl_i_area(points, count) < 0)
         tl_i_reverse(points, count);
-    count = drop_spikes(points, count);
     /* Cuts from inward corners give the fewest pieces, so those are tried for one round first. */
     for (uint32_t first = 0, misses = 0; count > 2 && misses < 2 * count; first++, misses++) {
         first %= count;
@@ -78,39 +77,119 @@ static void split_simple(tl_i_builder *builder, tl_point *points, uint32_t count
     }
 }
 
-/* Whether the edges meet anywhere but at the start of the second; if so, where. */
-static bool edges_cross(tl_point a, tl_point b, tl_point from, tl_point to, tl_point *crossing) {
-    const double from_side = tl_i_turn(a, b, from), to_side = tl_i_turn(a, b, to);
-    if (from_side * to_side >= 0 || tl_i_turn(from, to, a) * tl_i_turn(from, to, b) >= 0)
-        return false;
-    *crossing = tl_i_between(from, to, from_side / (from_side - to_side));
-    return true;
+/* ---- Polygons that cross or touch themselves, which are cut into level trapezoids ---- */
+
+typedef struct band_side {
+    double x;      /* in the middle of the band */
+    uint32_t edge; /* the index of its first point */
+} band_side;
+
+/* For an edge that is the left side of a trapezoid that is still growing downward. */
+typedef struct open_trapezoid {
+    uint32_t right; /* the number of its other side */
+    double top, bottom;
+} open_trapezoid;
+
+/* Of a polygon whose first point is repeated at its end. */
+static double edge_x_at(const tl_point *edge, double y) {
+    return edge[0].x + (edge[1].x - edge[0].x) * (y - edge[0].y) / (edge[1].y - edge[0].y);
 }
 
-void tl_i_split_polygon(tl_i_builder *builder, tl_point *points, uint32_t count,
-                        const tl_i_piece *model) {
-    /* Walks the outline, and cuts off a loop wherever it crosses the part already walked. */
-    uint32_t kept = 1;
+/* Lists in `heights` where edges that are not neighbours meet. */
+static void find_tangles(tl_i_builder *builder, const tl_point *points, uint32_t count) {
+    builder->heights.count = 0;
+    for (uint32_t i = 2; i < count; i++) {
+        const tl_point *a = points + i;
+        const tl_box bounds = tl_i_box_around(a, 2);
+        for (const tl_point *b = points + (i == count - 1); b < a - 1; b++) {
+            const double from = tl_i_turn(a[0], a[1], b[0]), to = tl_i_turn(a[0], a[1], b[1]);
+            if (from * to > 0 || tl_i_turn(b[0], b[1], a[0]) * tl_i_turn(b[0], b[1], a[1]) > 0)
+                continue;
+            const tl_box other = tl_i_box_around(b, 2);
+            if (tl_i_boxes_touch(&bounds, &other))
+                *TL_I_APPEND(builder, &builder->heights, double) =
+                    tl_i_between(b[0], b[1], from != to ? from / (from - to) : 0).y;
+        }
+    }
+}
+
+static void close_trapezoid(tl_i_builder *builder, const tl_point *points, uint32_t left,
+                            const tl_i_piece *model) {
+    open_trapezoid *open = (open_trapezoid *)builder->trapezoids.items + left;
+    if (!open->right)
+        return;
+    tl_i_piece *piece = TL_I_APPEND(builder, &builder->pieces, tl_i_piece);
+    *piece = *model;
+    piece->count = 4;
+    for (uint32_t i = 0; i < 2; i++) {
+        const double y = i ? open->bottom : open->top, x = edge_x_at(points + left, y);
+        const double right = edge_x_at(points + open->right - 1, y);
+        /* Heights are rounded, so the sides may have crossed by now. */
+        piece->points[i ? 3 : 0] = tl_i_to_lattice(fmin(x, (x + right) / 2), y);
+        piece->points[i ? 2 : 1] = tl_i_to_lattice(fmax(right, (x + right) / 2), y);
+    }
+    open->right = 0;
+}
+
+/* Covers what the polygon winds round between two heights, between which no edges cross. */
+static void cover_band(tl_i_builder *builder, const tl_point *points, uint32_t count,
+                       const double *heights, const tl_i_piece *model) {
+    const double middle = (heights[0] + heights[1]) / 2;
+    builder->sides.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if ((points[i].y < middle) != (points[i + 1].y < middle)) {
+            const band_side side = {edge_x_at(points + i, middle), i};
+            *TL_I_APPEND(builder, &builder->sides, band_side) = side;
+        }
+    tl_i_sort(&builder->sides, sizeof(band_side), tl_i_compare_doubles);
+    const band_side *sides = (const band_side *)builder->sides.items;
+    int32_t winding = 0;
+    for (uint32_t i = 0, first = 0; i < builder->sides.count; i++) {
+        winding += points[sides[i].edge].y < middle ? 1 : -1;
+        if (winding || (i + 1 < builder->sides.count && sides[i + 1].x - sides[i].x < 1e-6))
+            continue;
+        open_trapezoid *open = (open_trapezoid *)builder->trapezoids.items + sides[first].edge;
+        if (open->right != sides[i].edge + 1 || open->bottom != heights[0]) {
+            close_trapezoid(builder, points, sides[first].edge, model);
+            open->right = sides[i].edge + 1;
+            open->top = heights[0];
+        }
+        open->bottom = heights[1];
+        first = i + 1;
+    }
+}
+
+static void split_tangled(tl_i_builder *builder, const tl_point *points, uint32_t count,
+                          const tl_i_piece *model) {
+    for (uint32_t i = 0; i < count; i++)
+        *TL_I_APPEND(builder, &builder->heights, double) = points[i].y;
+    if (!tl_i_reserve(builder, &builder->trapezoids, count, sizeof(open_trapezoid)))
+        return;
+    memset(builder->trapezoids.items, 0, count * sizeof(open_trapezoid));
+    tl_i_sort(&builder->heights, sizeof(double), tl_i_compare_doubles);
+    const double *heights = (const double *)builder->heights.items;
+    for (uint32_t i = 0; i + 1 < builder->heights.count; i++)
+        if (heights[i] < heights[i + 1])
+            cover_band(builder, points, count, heights + i, model);
+    for (uint32_t i = 0; i < count; i++)
+        close_trapezoid(builder, points, i, model);
+}
+
+/* `points` has room for one more. */
+static void split_polygon(tl_i_builder *builder, tl_point *points, uint32_t count,
+                          const tl_i_piece *model) {
+    count = drop_spikes(points, count);
     if (count < 3)
         return;
-    for (uint32_t i = 1; i <= count; i++) {
-        const tl_point to = points[i % count];
-        for (uint32_t j = kept - 1; j-- > 1;) {
-            tl_point crossing;
-            if (!edges_cross(points[j - 1], points[j], points[kept - 1], to, &crossing))
-                continue;
-            const tl_point before = points[j - 1];
-            points[j - 1] = crossing;
-            split_simple(builder, points + j - 1, kept - j + 1, model);
-            points[j - 1] = before;
-            points[j] = crossing;
-            kept = j + 1;
-        }
-        if (i < count)
-            points[kept++] = to;
-    }
-    split_simple(builder, points, kept, model);
+    points[count] = points[0];
+    find_tangles(builder, points, count);
+    if (builder->heights.count)
+        split_tangled(builder, points, count, model);
+    else
+        split_simple(builder, points, count, model);
 }
+
+/* ---- Objects ---- */
 
 void tl_i_trace_object(tl_i_builder *builder, const tl_object *object) {
     /* Enough to look round, but not so many that edges get shorter than a pixel or two. */
@@ -120,7 +199,7 @@ void tl_i_trace_object(tl_i_builder *builder, const tl_object *object) {
     const uint32_t count = tl_object_outline(object, TL_WORLD, segments, NULL, 0);
     list->count = 0;
     if (object->shape != TL_POINT && object->shape != TL_TEXT &&
-        tl_i_reserve(builder, list, count, sizeof(tl_point)))
+        tl_i_reserve(builder, list, (size_t)count + 1, sizeof(tl_point)))
         list->count = tl_object_outline(object, TL_WORLD, segments, (tl_point *)list->items, count);
 }
 
@@ -131,7 +210,7 @@ void tl_i_split_object(tl_i_builder *builder, tl_shape shape, const tl_i_piece *
     for (uint32_t i = 0; i < count; i++)
         points[i] = tl_i_to_lattice(points[i].x, points[i].y);
     if (shape != TL_POLYLINE) {
-        tl_i_split_polygon(builder, points, count, model);
+        split_polygon(builder, points, count, model);
         return;
     }
     for (uint32_t i = 1; i < count; i++) {

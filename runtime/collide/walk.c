@@ -64,7 +64,7 @@ tl_collider_walk tl_walk_colliders(const tl_colliders *colliders, tl_layer layer
     memset(&walk, 0, sizeof walk);
     walk.collider.class_name = "";
     walk.colliders = colliders;
-    walk.kinds = kinds;
+    walk.kinds = kinds % TL_I_WITH_SPECKS;
     walk.last_layer = layer ? layer : colliders->layers.count;
     walk.bounded = area != NULL;
     if (area)
@@ -125,6 +125,10 @@ static bool walk_item(tl_collider_walk *walk, const tl_i_item *item) {
     const uint32_t count = item->kind == TL_ITEM_BOX ? 4 : item->count;
     if (item->kind > TL_ITEM_OCCLUDER || !(walk->kinds >> item->kind & 1) ||
         (convex ? count < 3 || count > TL_I_PIECE_POINTS : count < 4))
+        return false;
+    if (!convex && count == 4 && !(walk->kinds & TL_I_WITH_SPECKS) &&
+        tl_i_too_close(tl_i_item_point(item->head, item->points, 1),
+                       tl_i_item_point(item->head, item->points, 2)))
         return false;
     collider->kind = (tl_collider_kind)(1 << item->kind);
     collider->one_way = (item->head & TL_ITEM_ONE_WAY) != 0;
