@@ -154,7 +154,7 @@ static void the_extremes_fit(void **state) {
 
     for (size_t i = 0; i < count; i++)
         pixels[i] = random_pixel(&seed);
-    assert_in_range(round_trip(&block, pixels), 1, count * 4 + 16);
+    assert_in_range(round_trip(&block, pixels), 1, count * 4 + (size_t)3 * TL_STREAM_COUNT);
 
     /* Every pixel is a new colour, which is the most bytes that streams come to. */
     assert_int_equal(block.encoding, TL_ENCODING_COPIES);
