@@ -21,7 +21,11 @@ static const char *const tileset =
     "<property name='boat' type='int' value='7'/></properties></tile>"
     "<tile id='4'><properties><property name='cost' type='int' value='999'/></properties></tile>"
     "<tile id='5'><properties><property name='cost' type='int' value='-1'/>"
-    "<property name='solid' type='bool' value='false'/></properties></tile></tileset>";
+    "<property name='solid' type='bool' value='false'/></properties></tile></tileset>"
+    "<tileset firstgid='7' name='large' tilewidth='48' tileheight='32'><image source='tiles.png'/>"
+    "<tile id='0'><objectgroup><object id='1' x='-60' y='-70' width='120' height='110'/>"
+    "</objectgroup></tile></tileset>";
+enum { LARGE_GID = 7 }; /* its shape covers many cells */
 
 static const tl_level_desc grids[] = {
     {.orientation = TL_ORTHOGONAL},
@@ -116,7 +120,9 @@ static float one_way_streets(void *user, tl_cell from, tl_cell to) {
 
 static int cost_of_cell(const tl_level *level, const tl_path_rules *rules, int index) {
     const tl_cell cell = cell_of(index);
-    if (tl_gid_at(level, rules->walls, cell.x, cell.y) ||
+    const tl_rect area = rules->area;
+    if (cell.x < area.x || cell.x >= area.x + area.width || cell.y < area.y ||
+        cell.y >= area.y + area.height || tl_gid_at(level, rules->walls, cell.x, cell.y) ||
         (rules->floor && !tl_gid_at(level, rules->floor, cell.x, cell.y)))
         return 0;
     return tenths[tl_gid_at(level, rules->costs, cell.x, cell.y)];
@@ -182,7 +188,9 @@ static int walk(const tl_level *level, const tl_path_rules *rules, int from, tl_
 static void check_paths(const tl_level *level, const tl_path_rules *rules, tl_pathfinder *finder,
                         uint64_t *seed) {
     int costs[CELLS];
-    const int from = (int)random_below(seed, CELLS);
+    const int from = index_of(
+        (tl_cell){rules->area.x + (int32_t)random_below(seed, (uint32_t)rules->area.width),
+                  rules->area.y + (int32_t)random_below(seed, (uint32_t)rules->area.height)});
     dijkstra(level, rules, from, costs);
     tl_pathfinder *fresh = make_finder(level, rules);
     for (int i = 0; i < 12; i++) {
@@ -212,6 +220,23 @@ static void scatter(tl_level *level, int count, uint64_t *seed) {
     }
 }
 
+/* Long corridors, with gaps between them that make loops. */
+static void build_corridors(tl_level *level, uint64_t *seed) {
+    const bool across = random_below(seed, 2);
+    for (int i = 0; i < CELLS; i++) {
+        const tl_cell cell = cell_of(i);
+        const bool wall = (across ? cell.y : cell.x) & 1 && random_below(seed, 12);
+        assert_true(tl_set_gid(level, WALLS, cell.x, cell.y, wall));
+        assert_true(tl_set_gid(level, COSTS, cell.x, cell.y, 1 + random_below(seed, 4)));
+    }
+}
+
+static tl_rect random_area(uint64_t *seed) {
+    const int32_t left = (int32_t)random_below(seed, 4), top = (int32_t)random_below(seed, 4);
+    return (tl_rect){EDGE + left, EDGE + top, SIDE - left - (int32_t)random_below(seed, 3),
+                     SIDE - top - (int32_t)random_below(seed, 3)};
+}
+
 static void paths_cost_what_dijkstras_do_as_the_level_changes(void **state) {
     (void)state;
     uint64_t seed = 1, streets = 2;
@@ -222,7 +247,7 @@ static void paths_cost_what_dijkstras_do_as_the_level_changes(void **state) {
         const tl_snapshot start = tl_take_snapshot(level);
         for (uint32_t variant = 0; variant < 16; variant++) {
             const tl_path_rules rules = {.moves = (tl_moves)(variant % 4),
-                                         .area = {EDGE, EDGE, SIDE, SIDE},
+                                         .area = random_area(&seed),
                                          .ignore_collision = random_below(&seed, 2),
                                          .walls = WALLS,
                                          .floor = random_below(&seed, 4) ? 0 : COSTS,
@@ -232,10 +257,12 @@ static void paths_cost_what_dijkstras_do_as_the_level_changes(void **state) {
             tl_pathfinder *finder = make_finder(level, &rules);
             for (int round = 0; round < 8; round++) {
                 check_paths(level, &rules, finder, &seed);
-                if (round == 5)
+                if (round == 6)
                     assert_true(tl_restore_snapshot(level, start));
+                else if (round == 2)
+                    build_corridors(level, &seed);
                 else
-                    scatter(level, round == 3 ? 2000 : 2, &seed);
+                    scatter(level, round == 5 ? 2000 : 2, &seed);
             }
             free(finder);
         }
@@ -324,6 +351,42 @@ static void the_game_may_choose_collision_layers(void **state) {
     tl_close(level);
 }
 
+static void check_same_as_fresh(const tl_level *level, const tl_path_rules *rules,
+                                tl_pathfinder *finder) {
+    tl_pathfinder *fresh = make_finder(level, rules);
+    for (int32_t y = 0; y < rules->area.height; y++)
+        for (tl_cell cell = {0, y}; cell.x < rules->area.width; cell.x++)
+            assert_int_equal(tl_is_walkable(finder, cell), tl_is_walkable(fresh, cell));
+    free(fresh);
+}
+
+static void an_edit_reaches_every_cell_that_its_shapes_do(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    for (size_t grid = 0; grid < GRIDS; grid++) {
+        tl_level *level = make_level(&grids[grid]);
+        tl_colliders *colliders = tl_colliders_create(level, NULL);
+        assert_true(tl_set_collision(colliders, WALLS, TL_COLLIDE, NULL));
+        assert_true(tl_colliders_update(colliders, NULL, NULL));
+        const tl_path_rules rules = {.area = {0, 0, 48, 48}, .colliders = colliders};
+        tl_pathfinder *finder = make_finder(level, &rules);
+        const tl_snapshot empty = tl_take_snapshot(level);
+        for (int i = 1; i <= 40; i++) {
+            if (i % 10 == 0)
+                assert_true(tl_restore_snapshot(level, empty));
+            else if (i % 20 == 3)
+                assert_true(tl_set_layer_offset(level, WALLS, (tl_point){-70, 45}));
+            else
+                assert_true(tl_set_gid(level, WALLS, (int32_t)random_below(&seed, 48),
+                                       (int32_t)random_below(&seed, 48), i % 5 ? LARGE_GID : 1));
+            check_same_as_fresh(level, &rules, finder);
+        }
+        free(finder);
+        tl_colliders_destroy(colliders);
+        tl_close(level);
+    }
+}
+
 static void costs_may_come_from_another_property(void **state) {
     (void)state;
     tl_level *level = make_level(&(tl_level_desc){.width = 5, .height = 1});
@@ -400,6 +463,7 @@ int main(void) {
         cmocka_unit_test(neighbors_and_distances_match_the_picture),
         cmocka_unit_test(collision_layers_are_the_default),
         cmocka_unit_test(the_game_may_choose_collision_layers),
+        cmocka_unit_test(an_edit_reaches_every_cell_that_its_shapes_do),
         cmocka_unit_test(costs_may_come_from_another_property),
         cmocka_unit_test(a_search_can_be_capped_and_a_path_cut),
         cmocka_unit_test(an_infinite_map_is_searched_where_it_has_cells),

@@ -1,5 +1,6 @@
 #include "edit/saves.h"
 #include "support/editing.h"
+#include "tiledc/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -231,6 +232,48 @@ static void each_allocation_of_a_load_may_fail(void **state) {
     free(save.bytes);
 }
 
+static void play_on_damaged_level(tl_level *level, const saved_edits *save) {
+    static uint64_t memory[8192];
+    const tl_path_rules rules = {TL_EIGHT_WAY, {-4, -4, 30, 30}, .walls = DETAILS, .costs = GROUND};
+    tl_pathfinder *finder = tl_pathfinder_init(level, &rules, memory, sizeof memory);
+    const tl_path_query query = {{0, 0}, {20, 18}, .nearest = true};
+    assert_true(tl_find_path(finder, &query, NULL, 0).count > 0);
+    const saved_edits before = save_edits(level);
+    const tl_snapshot snapshot = tl_take_snapshot(level);
+    tl_load_edits(level, save->bytes, save->size, &(tl_load_options){.take_rest = true}, NULL);
+    tl_fill(level, DETAILS, (tl_rect){-99, -99, 999, 999}, 0);
+    tl_fill(level, GROUND, (tl_rect){10, 10, 9, 9}, 9);
+    assert_true(tl_find_path(finder, &query, NULL, 0).count > 0);
+    free(save_edits(level).bytes);
+    assert_true(tl_restore_snapshot(level, snapshot));
+    const saved_edits after = save_edits(level);
+    assert_int_equal(after.size, before.size);
+    assert_memory_equal(after.bytes, before.bytes, before.size);
+    free(before.bytes);
+    free(after.bytes);
+}
+
+static void a_damaged_level_is_safe_to_edit(void **state) {
+    (void)state;
+    const saved_edits save = small_save();
+    size_t size;
+    const char *whole = get_bytes("map.bin", &size);
+    uint8_t *bytes = malloc(size);
+    uint64_t seed = 11;
+    for (size_t i = 0; i < 3 * size; i++) {
+        memcpy(bytes, whole, size);
+        bytes[i / 3] = (uint8_t)(i % 3 == 0 ? 0xFF : i % 3 == 1 ? 0x7F : random_below(&seed, 8));
+        tl_file *damaged = tl_file_open(&(tl_file_desc){.bytes = bytes, .size = size}, NULL);
+        tl_level *level = tl_level_open(damaged, NULL, NULL);
+        if (level)
+            play_on_damaged_level(level, &save);
+        tl_close(level);
+        tl_file_close(damaged);
+    }
+    free(bytes);
+    free(save.bytes);
+}
+
 static const char *tileset(int first_gid, const char *name, const char *image) {
     return text("<tileset firstgid='%d' name='%s' tilewidth='8' tileheight='8'>"
                 "<image source='%s'/></tileset>",
@@ -361,6 +404,7 @@ int main(void) {
         cmocka_unit_test(any_bytes_with_a_right_checksum_are_safe),
         cmocka_unit_test(later_sections_are_skipped_unless_required),
         cmocka_unit_test(each_allocation_of_a_load_may_fail),
+        cmocka_unit_test(a_damaged_level_is_safe_to_edit),
         cmocka_unit_test(a_save_survives_a_patch),
         cmocka_unit_test(misfits_are_named_and_change_nothing_unless_asked),
         cmocka_unit_test(twins_keep_their_order),

@@ -67,7 +67,7 @@ bool tl_set_gid(tl_level *level, tl_layer layer, int32_t x, int32_t y, uint32_t 
     tl_i_edited_chunk *chunk = tl_i_find_chunk(level, layer, at.x, at.y);
     if (gid == (chunk ? chunk->gids[index] : tl_gid_at(level, layer, x, y)))
         return true;
-    if (!tl_i_within_limit(x, 1) || !tl_i_within_limit(y, 1))
+    if (x < -TL_CELL_LIMIT || x > TL_CELL_LIMIT || y < -TL_CELL_LIMIT || y > TL_CELL_LIMIT)
         return false;
     tl_i_extent changed = {0, 0, 0, 0};
     if (!chunk || tl_i_is_remembering(level))
@@ -85,12 +85,13 @@ static bool stroke_clears(const cell_stroke *stroke) {
 /* Moves to the first chunk at or after `*at` that the stroke may change. */
 static bool seek_stroke(const tl_level *level, const cell_stroke *stroke, tl_cell *at) {
     const tl_rect chunks = tl_i_chunks_of(stroke->cells);
+    if (stroke_clears(stroke))
+        return tl_i_seek_chunk(level, stroke->layer, chunks, at);
     if (at->x == chunks.x + chunks.width) {
         at->x = chunks.x;
         at->y++;
     }
-    return at->y < chunks.y + chunks.height &&
-           (!stroke_clears(stroke) || tl_i_seek_chunk(level, stroke->layer, chunks, at));
+    return at->y < chunks.y + chunks.height;
 }
 
 /* Lays the stroke over a copy of one chunk's gids. */
@@ -124,8 +125,6 @@ static bool prepare_stroke(tl_level *level, const cell_stroke *stroke, tl_cell a
 }
 
 static bool paint_stroke(tl_level *level, const cell_stroke *stroke) {
-    if (stroke->cells.width <= 0 || stroke->cells.height <= 0)
-        return true;
     const tl_layer layer = stroke->layer;
     const tl_layer_record before = *tl_i_layer(level, layer);
     const tl_cell first = {tl_i_chunk_of(stroke->cells.x), tl_i_chunk_of(stroke->cells.y)};
@@ -149,24 +148,24 @@ static bool paint_stroke(tl_level *level, const cell_stroke *stroke) {
     return finish_cells(level, layer, &changed, true);
 }
 
-static bool may_fill(tl_rect cells) {
-    return cells.width <= 0 || cells.height <= 0 ||
-           (tl_i_within_limit(cells.x, cells.width) && tl_i_within_limit(cells.y, cells.height) &&
-            (int64_t)cells.width * cells.height <= TL_FILL_LIMIT);
+static bool set_cells(tl_level *level, tl_layer layer, tl_rect cells, const uint32_t *gids,
+                      uint32_t gid) {
+    const tl_rect everywhere = {-TL_CELL_LIMIT, -TL_CELL_LIMIT, 2 * TL_CELL_LIMIT + 1,
+                                2 * TL_CELL_LIMIT + 1};
+    const cell_stroke stroke = {layer, tl_i_intersect(cells, everywhere), gids, plain_gid(gid)};
+    if (!begin_cells(level, layer))
+        return false;
+    if (cells.width <= 0 || cells.height <= 0)
+        return true;
+    const bool fits = stroke.cells.width == cells.width && stroke.cells.height == cells.height &&
+                      (int64_t)cells.width * cells.height <= TL_FILL_LIMIT;
+    return (fits || stroke_clears(&stroke)) && paint_stroke(level, &stroke);
 }
 
 bool tl_fill(tl_level *level, tl_layer layer, tl_rect cells, uint32_t gid) {
-    const tl_rect everywhere = {-TL_CELL_LIMIT, -TL_CELL_LIMIT, 2 * TL_CELL_LIMIT + 1,
-                                2 * TL_CELL_LIMIT + 1};
-    cell_stroke stroke = {layer, cells, NULL, plain_gid(gid)};
-    if (stroke_clears(&stroke))
-        stroke.cells = tl_i_intersect(cells, everywhere);
-    else if (!may_fill(cells))
-        return false;
-    return begin_cells(level, layer) && paint_stroke(level, &stroke);
+    return set_cells(level, layer, cells, NULL, gid);
 }
 
 bool tl_set_gids(tl_level *level, tl_layer layer, tl_rect cells, const uint32_t *gids) {
-    const cell_stroke stroke = {layer, cells, gids, 0};
-    return gids && may_fill(cells) && begin_cells(level, layer) && paint_stroke(level, &stroke);
+    return gids && set_cells(level, layer, cells, gids, 0);
 }

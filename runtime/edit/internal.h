@@ -81,10 +81,6 @@ static inline tl_i_edits *tl_i_edits_of(const tl_level *level) {
     return (tl_i_edits *)level->overlay;
 }
 
-static inline bool tl_i_within_limit(int32_t first, int32_t count) {
-    return first >= -TL_CELL_LIMIT && first <= TL_CELL_LIMIT - (count - 1);
-}
-
 static inline uint64_t tl_i_scramble(uint64_t bits) {
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
@@ -178,7 +174,8 @@ static inline bool tl_i_is_toggled(const tl_level *level, uint32_t position) {
 
 /* ---- revert.c ---- */
 
-bool tl_i_prepare_revert(tl_level *level);
-void tl_i_write_revert(tl_level *level); /* posts TL_CHANGED_ALL */
+/* Prepares and writes, and posts TL_CHANGED_ALL. It does not sweep, so what was prepared stays so.
+ */
+bool tl_i_revert(tl_level *level);
 
 #endif

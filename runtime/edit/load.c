@@ -362,8 +362,7 @@ bool tl_load_edits(tl_level *level, const void *bytes, size_t size, const tl_loa
 
     load_sections(&in, (const uint8_t *)bytes, size);
     if (load_needs(&in, !in.first_misfit.name || in.options.take_rest, TL_ERROR_NOT_FOUND) &&
-        load_needs(&in, tl_i_prepare_revert(level), TL_ERROR_MEMORY)) {
-        tl_i_write_revert(level);
+        load_needs(&in, tl_i_revert(level), TL_ERROR_MEMORY)) {
         in.writing = true;
         load_sections(&in, (const uint8_t *)bytes, size);
     }

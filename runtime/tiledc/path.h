@@ -85,7 +85,7 @@ bool tl_is_walkable(tl_pathfinder *finder, tl_cell cell);
 
 typedef struct tl_path_query {
     tl_cell from, to; /* `from` may be closed */
-    uint32_t limit;   /* give up after searching so many cells; 0 means never */
+    uint32_t limit;   /* give up after searching about so many cells; 0 means never */
     bool nearest;     /* short of the goal, give the path to the closest cell that was reached */
 } tl_path_query;
 
@@ -102,7 +102,8 @@ typedef struct tl_path {
     uint32_t searched; /* cells */
 } tl_path;
 
-/* Finds a cheapest path, and stores its first `capacity` cells. */
+/* Finds a cheapest path, and stores its first `capacity` cells. The rest of `cells` is left
+ * undefined. */
 tl_path tl_find_path(tl_pathfinder *finder, const tl_path_query *query, tl_cell *cells,
                      uint32_t capacity);
 

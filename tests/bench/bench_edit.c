@@ -37,7 +37,8 @@ static workload open_workload(int32_t side) {
             side, side, side, side);
     for (size_t i = 0; i < cell_count(&work); i++) {
         work.gids[i] = 1 + random_below(&work.seed, 4);
-        fprintf(map, i ? ",%u" : "%u", work.gids[i]);
+        putc(i ? ',' : ' ', map);
+        putc('0' + (int)work.gids[i], map);
     }
     fputs("</data></layer></map>", map);
     assert_int_equal(fclose(map), 0);
@@ -131,8 +132,10 @@ static void measure_side(int32_t side) {
     const double cells = (double)cell_count(&work);
     bench_row("make a level from an array, for each cell",
               bench_time(fill_from_array, &work, 0.1) / cells, NULL, 0);
-    bench_row("make it a cell at a time, by columns, for each cell",
-              bench_time(fill_by_columns, &work, 0.1) / cells, NULL, 0);
+    const double start = bench_now();
+    fill_by_columns(&work);
+    bench_row("make it a cell at a time, by columns, for each cell", (bench_now() - start) / cells,
+              NULL, 0);
     tl_close(work.level);
     free(work.gids);
     free(work.copy);
