@@ -72,8 +72,11 @@ static uint32_t cost_of_gid(tl_pathfinder *finder, uint32_t gid) {
     const uint32_t slot = gid % TL_I_TILE_COSTS;
     if (finder->tile_costs[slot].gid != gid) {
         finder->tile_costs[slot].gid = gid;
-        finder->tile_costs[slot].cost =
+        const uint32_t cost =
             cost_of_props(finder, tl_i_tile_of(finder->level, gid).record->properties);
+        /* Only a damaged file has a cheaper tile, and a search relies on there being none. */
+        finder->tile_costs[slot].cost =
+            cost && cost < finder->least_cost ? finder->least_cost : cost;
     }
     return finder->tile_costs[slot].cost;
 }

@@ -6,7 +6,7 @@
 
 #define PATH_COST_LIMIT 2000000000u /* with a few steps on top, it stays below 2^31 */
 
-/* Keeps a function out of the main loop, which needs its registers. */
+/* PATH_ASIDE keeps a function out of the main loop, which needs its registers. */
 #ifdef __GNUC__
 #define PATH_ASIDE __attribute__((noinline))
 #define PATH_PREFETCH(address) __builtin_prefetch(address)
@@ -178,6 +178,7 @@ static inline void expand_node(tl_pathfinder *finder, tl_i_spot spot) {
 
 static void plan_search(tl_pathfinder *finder, const tl_path_query *query, tl_cell goal) {
     tl_i_search *search = &finder->search;
+    tl_i_node_at(finder, goal); /* reads its chunk */
     search->target = tl_i_spot_of(finder, goal);
     search->goal = tl_i_lattice_point(&finder->lattice, goal);
     const uint32_t saving =
@@ -187,6 +188,7 @@ static void plan_search(tl_pathfinder *finder, const tl_path_query *query, tl_ce
     /* A total may rise by twice a corridor's cost, and by one more step and its estimate. */
     const bool even = !finder->rules.costs && !finder->rules.step;
     search->ring = even ? 255 : TL_I_BUCKETS - 1;
+    /* The nearest cell is sought among those that were queued, so then all must be. */
     search->corridor = query->nearest ? 0 : even ? 110 : 500;
     search->searched = 0;
 }
@@ -198,8 +200,7 @@ static tl_i_spot run_search(tl_pathfinder *finder, const tl_path_query *query, t
     path_offer start = offer_at(finder, spot);
     start.spent = 0;
     accept_offer(finder, start);
-    /* Estimates leave out what the goal costs above the cheapest cell, though every path pays it.
-     */
+    /* Every path pays what the goal costs above the cheapest cell, which estimates leave out. */
     const uint32_t goal_cost = tl_i_node(finder, target)->cost;
     const uint32_t toll = goal_cost ? goal_cost - finder->least_cost : 0;
     uint32_t total = estimate_cost(finder, start.x, start.y), least = UINT32_MAX;
@@ -274,7 +275,6 @@ tl_path tl_find_path(tl_pathfinder *finder, const tl_path_query *query, tl_cell 
     const tl_rect area = finder->rules.area;
     const tl_cell goal = {hold_within(query->to.x, area.x, area.width),
                           hold_within(query->to.y, area.y, area.height)};
-    tl_i_node_at(finder, goal);
     plan_search(finder, query, goal);
     const tl_i_spot end = run_search(finder, query, &path);
     if (path.status == TL_PATH_FOUND && !walkable && !arrived)
