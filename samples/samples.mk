@@ -16,5 +16,26 @@ ifneq ($(AFTER_DEPS)$(shell $(PKG_CONFIG) --exists sdl2 2>/dev/null && echo yes)
 all: $(BUILD)/tiledview
 endif
 
-.PHONY: samples
-samples: $(BUILD)/tiledview
+SMALL_SAMPLES := $(addprefix $(BUILD)/samples/,minimal walk sdl_renderer)
+$(SMALL_SAMPLES:=.o): | need-sdl2
+
+$(SMALL_SAMPLES): %: %.o $(LIBRARY)
+	$(LINK) -o $@ $^ $(SAMPLE_LIBS)
+
+$(BUILD)/samples/level.bin: $(BUILD)/tiledc $(wildcard samples/level/*)
+	@mkdir -p $(@D)
+	$(BUILD)/tiledc samples/level/level.tmx -o $@
+
+.PHONY: samples demo
+samples: $(BUILD)/tiledview $(SMALL_SAMPLES) $(BUILD)/samples/level.bin
+
+demo: $(BUILD)/tiledview $(BUILD)/samples/level.bin
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
+		$^; \
+	else \
+		$^ --zoom 2 --png $(BUILD)/demo.png && echo "There is no display: see $(BUILD)/demo.png"; \
+	fi
+
+# The README's picture.
+docs/level.png: $(BUILD)/tiledview $(BUILD)/samples/level.bin
+	$^ --zoom 2 --png $@

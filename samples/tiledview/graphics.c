@@ -1,6 +1,8 @@
 #include "graphics.h"
 
-#include "message.h"
+#include "text.h"
+
+#include <string.h>
 
 /* SDL's offscreen driver gets its GL from EGL, which macOS lacks. A hidden window serves there. */
 #ifdef __APPLE__
@@ -28,6 +30,9 @@ bool open_graphics(graphics *gl, const char *title, bool gles) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, title ? "0" : "1");
     if (SDL_VideoInit(title ? NULL : UNSEEN_DRIVER) != 0)
         return complain("cannot start SDL's video: %s", SDL_GetError());
+    const char *driver = SDL_GetCurrentVideoDriver();
+    if (title && (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0))
+        return complain("there is no display for a window; --png OUT needs none");
     if (!open_context(gl, title))
         return complain("cannot get %s: %s", gles ? "OpenGL ES 3.0" : "OpenGL 3.3", SDL_GetError());
 

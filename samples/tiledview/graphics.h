@@ -8,18 +8,38 @@
 #include <SDL_opengl.h>
 
 #define GL_FUNCTIONS(X)                                                                            \
+    X(void, AttachShader, GLuint, GLuint)                                                          \
+    X(void, BindBuffer, GLenum, GLuint)                                                            \
     X(void, BindFramebuffer, GLenum, GLuint)                                                       \
     X(void, BindRenderbuffer, GLenum, GLuint)                                                      \
+    X(void, BindVertexArray, GLuint)                                                               \
+    X(void, BlendFunc, GLenum, GLenum)                                                             \
+    X(void, BufferData, GLenum, GLsizeiptr, const void *, GLenum)                                  \
     X(void, Clear, GLbitfield)                                                                     \
     X(void, ClearColor, GLfloat, GLfloat, GLfloat, GLfloat)                                        \
+    X(void, CompileShader, GLuint)                                                                 \
+    X(GLuint, CreateProgram, void)                                                                 \
+    X(GLuint, CreateShader, GLenum)                                                                \
     X(void, Disable, GLenum)                                                                       \
+    X(void, DrawArrays, GLenum, GLint, GLsizei)                                                    \
+    X(void, Enable, GLenum)                                                                        \
+    X(void, EnableVertexAttribArray, GLuint)                                                       \
     X(void, FramebufferRenderbuffer, GLenum, GLenum, GLenum, GLuint)                               \
+    X(void, GenBuffers, GLsizei, GLuint *)                                                         \
     X(void, GenFramebuffers, GLsizei, GLuint *)                                                    \
     X(void, GenRenderbuffers, GLsizei, GLuint *)                                                   \
+    X(void, GenVertexArrays, GLsizei, GLuint *)                                                    \
     X(GLenum, GetError, void)                                                                      \
+    X(void, GetProgramiv, GLuint, GLenum, GLint *)                                                 \
+    X(void, LinkProgram, GLuint)                                                                   \
     X(void, PixelStorei, GLenum, GLint)                                                            \
     X(void, ReadPixels, GLint, GLint, GLsizei, GLsizei, GLenum, GLenum, void *)                    \
-    X(void, RenderbufferStorage, GLenum, GLenum, GLsizei, GLsizei)
+    X(void, RenderbufferStorage, GLenum, GLenum, GLsizei, GLsizei)                                 \
+    X(void, ShaderSource, GLuint, GLsizei, const GLchar *const *, const GLint *)                   \
+    X(void, UseProgram, GLuint)                                                                    \
+    X(void, VertexAttribIPointer, GLuint, GLint, GLenum, GLsizei, uintptr_t)                       \
+    X(void, VertexAttribPointer, GLuint, GLint, GLenum, GLboolean, GLsizei, uintptr_t)             \
+    X(void, Viewport, GLint, GLint, GLsizei, GLsizei)
 
 typedef struct graphics {
     SDL_Window *window;

@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "message.h"
+#include "text.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -37,22 +37,22 @@ static _Noreturn void refuse(const char *problem, const char *argument) {
     exit(EXIT_USAGE);
 }
 
-/* True if `text` is exactly `count` finite numbers with commas between. */
-static bool parse_numbers(const char *text, double *numbers, int count) {
+/* True if `value` is exactly `count` finite numbers with commas between. */
+static bool parse_numbers(const char *value, double *numbers, int count) {
     for (int i = 0; i < count; i++) {
         char *end;
-        numbers[i] = strtod(text, &end);
-        if (end == text || !isfinite(numbers[i]) || *end != (i + 1 < count ? ',' : '\0'))
+        numbers[i] = strtod(value, &end);
+        if (end == value || !isfinite(numbers[i]) || *end != (i + 1 < count ? ',' : '\0'))
             return false;
-        text = end + 1;
+        value = end + 1;
     }
     return true;
 }
 
-static void parse_view(options *chosen, const char *text) {
+static void parse_view(options *chosen, const char *value) {
     double numbers[4];
-    if (!parse_numbers(text, numbers, 4) || numbers[2] <= 0 || numbers[3] <= 0)
-        refuse("--view needs X,Y,W,H with W and H above 0, not ", text);
+    if (!parse_numbers(value, numbers, 4) || numbers[2] <= 0 || numbers[3] <= 0)
+        refuse("--view needs X,Y,W,H with W and H above 0, not ", value);
     chosen->has_view = true;
     chosen->x = numbers[0];
     chosen->y = numbers[1];

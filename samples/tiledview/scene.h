@@ -1,23 +1,35 @@
-/* What is shown: one map of a compiled file, or all the maps of its world. */
+/* What is shown of a compiled file. A file has one or more scenes: each of its worlds is one, and
+ * so is each map of a plain pack. */
 #ifndef TILEDVIEW_SCENE_H
 #define TILEDVIEW_SCENE_H
 
+#include "tiledc/collide.h"
 #include "tiledc/gl.h"
 
 typedef struct scene_map {
     tl_level *level;
     tl_box bounds;
+    uint32_t index; /* among these in the file */
+    int depth;
+    /* The window's own */
+    tl_colliders *colliders;
+    tl_override *overrides;
+    uint32_t override_count;
+    uint32_t *animated, animated_count; /* gids */
+    bool resident;                      /* it has been drawn, so it holds textures */
 } scene_map;
 
 typedef struct scene {
     tl_file *file;
-    scene_map *maps;
+    int number, scene_count;
+    scene_map *maps; /* in drawing order */
     uint32_t map_count;
     tl_box bounds;
 } scene;
 
-/* With no `map`, opens every map of a world where the world puts it, or else the first. */
-bool open_scene(scene *shown, const char *path, const char *map, tl_error *error);
+/* Takes over `file`, which may be NULL after a failure. A `map` is opened alone, in its own pixels.
+ * With none, `number` picks a scene, and wraps around. */
+bool open_scene(scene *shown, tl_file *file, const char *map, int number, tl_error *error);
 void close_scene(scene *shown, tl_gl *renderer); /* `renderer` may be NULL */
 
 #endif

@@ -1,0 +1,288 @@
+/* Works the windows with xdotool on a display of its own, and looks at that display's pixels. */
+#include "support/picture.h"
+#include "support/testing.h"
+
+#include <SDL.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { WIDTH = 1280, HEIGHT = 720, PATIENCE = 600 /* tries, a twentieth of a second apart */ };
+
+#define EVENTUALLY(condition)                                                                      \
+    for (int tries = 0; !(condition); tries++, SDL_Delay(50))                                      \
+        if (tries == PATIENCE)                                                                     \
+    fail_msg("never true: %s", #condition)
+
+static pid_t server, program;
+
+static pid_t start(const char *command) {
+    const char *script = text("cd \"$0\" && exec %s", command), *folder = scratch("");
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGHUP, SIG_DFL);
+        execl("/bin/sh", "sh", "-c", script, folder, (char *)NULL);
+        _exit(127);
+    }
+    return child;
+}
+
+/* Gives the exit status. Sending 0 only waits. */
+static int finish(pid_t *child, int sent) {
+    int status = 0;
+    if (*child && kill(*child, sent) == 0)
+        EVENTUALLY(waitpid(*child, &status, WNOHANG) != 0);
+    *child = 0;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+static bool file_has(const char *name, const char *part) {
+    const char *contents = get_bytes(name, NULL);
+    return contents && strstr(contents, part);
+}
+
+static int start_server(void **state) {
+    (void)state;
+    server = start(text("Xvfb -displayfd 1 -screen 0 %dx%dx24 -fbdir . -nocursor -noreset "
+                        "-nolisten tcp >display 2>server.log",
+                        WIDTH, HEIGHT));
+    EVENTUALLY(file_has("display", "\n"));
+    setenv("DISPLAY", text(":%ld", strtol(get_bytes("display", NULL), NULL, 10)), 1);
+    return setenv("SDL_VIDEODRIVER", "x11", 1);
+}
+
+static int stop_server(void **state) {
+    (void)state;
+    finish(&server, SIGTERM);
+    return 0;
+}
+
+static int stop_program(void **state) {
+    (void)state;
+    finish(&program, SIGTERM);
+    return 0;
+}
+
+/* The screen's file ends with its pixels, as blue, green, red and a spare byte. */
+static tl_color screen_at(int x, int y) {
+    uint8_t bytes[4] = {0};
+    FILE *screen = fopen(scratch("Xvfb_screen0"), "rb");
+    assert_non_null(screen);
+    assert_int_equal(fseek(screen, 4L * ((y - HEIGHT) * WIDTH + x), SEEK_END), 0);
+    assert_int_equal(fread(bytes, 4, 1, screen), 1);
+    fclose(screen);
+    return (tl_color){bytes[2], bytes[1], bytes[0], 255};
+}
+
+static bool shows(int x, int y, tl_color color) {
+    return color_distance(screen_at(x, y), color) == 0;
+}
+
+static void act(const char *commands) {
+    assert_int_equal(run("xdotool %s", commands).status, 0);
+}
+
+static const tl_color background = {0x12, 0x34, 0x56, 255};
+
+/* At zoom 4 its two cells are 64 pixels wide, on either side of the screen's middle. */
+static void save_map(const char *name, const char *cells) {
+    put_sheet("sheet.png", 16, 16, 2, 2);
+    put_text(
+        name,
+        text(
+            "<map orientation='orthogonal' width='2' height='1' tilewidth='16' tileheight='16' "
+            "backgroundcolor='#123456'><tileset firstgid='1' name='sheet' tilewidth='16' "
+            "tileheight='16'><image source='sheet.png'/><tile id='1' type='lava'><properties>"
+            "<property name='damage' type='int' value='7'/></properties><objectgroup>"
+            "<object x='4' y='4' width='8' height='8'/></objectgroup></tile><tile id='3'>"
+            "<animation><frame tileid='0' duration='300'/><frame tileid='2' duration='300'/>"
+            "</animation></tile></tileset><layer id='1' name='floor' width='2' "
+            "height='1'><properties>"
+            "<property name='collision' type='bool' value='true'/></properties>"
+            "<data encoding='csv'>%s</data></layer><group id='2' name='things'><objectgroup id='3' "
+            "name='signs'>"
+            "<object id='5' name='exit' x='40' y='0' width='16' height='16'><properties>"
+            "<property name='to' value='caf\xC3\xA9&#10;\xC2\x9B'/></properties><ellipse/></object>"
+            "</objectgroup></group></map>",
+            cells));
+}
+
+static void open_viewer(const char *arguments) {
+    EVENTUALLY(shows(640, 700, (tl_color){0, 0, 0, 255}));
+    assert_int_equal(run("rm -rf temporary && mkdir temporary").status, 0);
+    act("mousemove 900 600");
+    program =
+        start(text("env TMPDIR=temporary tiledview --zoom 4 %s >said 2>complained", arguments));
+}
+
+static void open_map(const char *arguments) {
+    save_map("map.tmx", "1,2");
+    open_viewer(arguments);
+    EVENTUALLY(shows(600, 360, sheet_color(0)) && shows(670, 360, sheet_color(1)));
+}
+
+static void pans_and_zooms(void **state) {
+    (void)state;
+    open_map("map.tmx");
+    act("mousedown 1 mousemove 950 620 mousemove 1000 650 mouseup 1");
+    EVENTUALLY(shows(739, 410, sheet_color(0)) && shows(740, 410, sheet_color(1)));
+    assert_true(shows(600, 360, background));
+    act("key Left");
+    EVENTUALLY(shows(803, 410, sheet_color(0)) && shows(804, 410, sheet_color(1)));
+    act("key Tab mousemove 804 410 click 4 click 4");
+    EVENTUALLY(shows(680, 410, sheet_color(0)) && shows(928, 410, sheet_color(1)));
+    assert_true(shows(670, 410, background));
+    act("key f key 1");
+    EVENTUALLY(shows(624, 360, sheet_color(0)) && shows(623, 360, background));
+    act("key q");
+    assert_int_equal(finish(&program, 0), 0);
+    assert_string_equal(get_bytes("said", NULL), "");
+    assert_int_equal(run("rmdir temporary").status, 0);
+}
+
+static void toggles_layers_and_overlays(void **state) {
+    (void)state;
+    open_map("map.tmx --gles");
+    static const struct {
+        const char *key;
+        int x, y; /* a pixel on a line */
+    } overlays[] = {{"g", 640, 360}, {"t", 656, 360}, {"c", 576, 360}};
+    for (size_t i = 0; i < 3; i++) {
+        int x = overlays[i].x, y = overlays[i].y;
+        tl_color left = screen_at(x - 1, y), right = screen_at(x, y);
+        act(text("key %s", overlays[i].key));
+        EVENTUALLY(!shows(x - 1, y, left) || !shows(x, y, right));
+        act(text("key %s", overlays[i].key));
+        EVENTUALLY(shows(x - 1, y, left) && shows(x, y, right));
+    }
+    act("mousemove 60 85 click 1"); /* under the map's name, "things" and "signs" */
+    EVENTUALLY(shows(600, 360, background));
+    act("click 1");
+    EVENTUALLY(shows(600, 360, sheet_color(0)));
+    act("key h");
+    EVENTUALLY(!shows(600, 360, sheet_color(0)));
+}
+
+static void describes_what_is_under_the_pointer(void **state) {
+    (void)state;
+    open_map("map.tmx");
+    act("mousemove 670 360");
+    EVENTUALLY(!shows(1270, 4, background));
+    act("click 1 mousemove 738 330 click 1 mousemove 768 360 click 1");
+    EVENTUALLY(file_has("said", "to: "));
+    assert_string_equal(get_bytes("said", NULL), "pixel 23, 8   cell 1, 0\n"
+                                                 "floor: cell 1, 0\n"
+                                                 "  sheet 1, gid 2\n"
+                                                 "  class lava\n"
+                                                 "  damage: 7\n\n"
+                                                 "pixel 40, 0   cell 2, 0\n\n"
+                                                 "pixel 48, 8   cell 3, 0\n"
+                                                 "signs: object 5, exit\n"
+                                                 "  at 40, 0, size 16 x 16\n"
+                                                 "  to: caf\xC3\xA9\\n??\n\n");
+}
+
+static void follows_a_source_through_a_bad_save(void **state) {
+    (void)state;
+    open_map("map.tmx");
+    put_text("map.tmx", "<map");
+    EVENTUALLY(!shows(4, 716, background) && file_has("complained", "map.tmx"));
+    assert_true(shows(600, 360, sheet_color(0)));
+    save_map("map.tmx", "1,2");
+    EVENTUALLY(shows(4, 716, background));
+    save_map("map.tmx", "4,1");
+    EVENTUALLY(shows(670, 360, sheet_color(0)) && shows(600, 360, sheet_color(2)));
+    EVENTUALLY(shows(600, 360, sheet_color(0)));
+    assert_int_equal(finish(&program, SIGHUP), 0);
+    assert_int_equal(run("rmdir temporary").status, 0);
+}
+
+static void follows_a_compiled_pack(void **state) {
+    (void)state;
+    save_map("map.tmx", "1,2");
+    save_map("other.tmx", "3,3");
+    assert_int_equal(run("tiledc map.tmx other.tmx -o pack.bin").status, 0);
+    open_map("pack.bin");
+    put_text("pack.bin", "nonsense");
+    EVENTUALLY(!shows(4, 716, background));
+    assert_true(shows(600, 360, sheet_color(0)));
+    save_map("map.tmx", "2,2");
+    assert_int_equal(run("tiledc map.tmx other.tmx -o pack.bin").status, 0);
+    EVENTUALLY(shows(600, 360, sheet_color(1)) && shows(4, 716, background));
+    act("key Next");
+    EVENTUALLY(shows(600, 360, sheet_color(2)));
+}
+
+static void shows_a_world(void **state) {
+    (void)state;
+    save_map("map.tmx", "1,2");
+    save_map("other.tmx", "3,3");
+    put_text("all.world", "{\"type\": \"world\", \"maps\": [{\"fileName\": \"map.tmx\", \"x\": 0, "
+                          "\"y\": 0}, {\"fileName\": \"other.tmx\", \"x\": 1000, \"y\": 0}]}");
+    open_map("all.world --view 0,0,32,16");
+    const char *far_right = "", *back = "";
+    for (int i = 0; i < 8; i++) {
+        far_right = text("%s mousemove 900 600 mousedown 1 mousemove 400 600 mouseup 1", far_right);
+        back = text("%s mousemove 400 600 mousedown 1 mousemove 900 600 mouseup 1", back);
+    }
+    act(far_right);
+    EVENTUALLY(shows(600, 360, sheet_color(2)));
+    act(back);
+    EVENTUALLY(shows(600, 360, sheet_color(0)));
+}
+
+static void samples_draw_the_level(void **state) {
+    (void)state;
+    static const char *const names[] = {"minimal", "sdl_renderer"};
+    tl_close(compile("\"$ROOT/samples/level/level.tmx\""));
+    assert_int_equal(run("tiledview compiled.bin --view 0,12,640,360 --zoom 2 --png a.png").status,
+                     0);
+    picture wanted;
+    wanted.pixels = (tl_color *)get_png("a.png", &wanted.width, &wanted.height);
+    for (int i = 0; i < 2; i++) {
+        EVENTUALLY(shows(640, 700, (tl_color){0, 0, 0, 255}));
+        program = start(text("\"$TILEDC_BUILD/samples/%s\" compiled.bin >said", names[i]));
+        EVENTUALLY(shows(304, 300, pixel_at(&wanted, 304, 300)) &&
+                   shows(270, 180, pixel_at(&wanted, 270, 180)));
+        assert_int_equal(finish(&program, SIGTERM), 0);
+    }
+}
+
+/* A wall of one colour stands south of the hero, who starts behind it and walks out in front. */
+static void hero_walks_between_bands(void **state) {
+    (void)state;
+    put_sheet("hero.png", 8, 8, 9, 1);
+    put_png("wall.png", 1, 1, (const uint8_t[]){0, 255, 0, 255});
+    tl_close(compile_text(
+        "<map orientation='orthogonal' width='4' height='4' tilewidth='10' tileheight='10' "
+        "backgroundcolor='#123456'><tileset firstgid='1' name='actors' tilewidth='8' "
+        "tileheight='8' "
+        "objectalignment='bottom'><image source='hero.png'/></tileset><tileset firstgid='20' "
+        "tilewidth='1' tileheight='1'><image source='wall.png'/></tileset><objectgroup><properties>"
+        "<property name='y_sort' type='bool' value='true'/></properties><object name='spawn' "
+        "x='20' "
+        "y='28'/><object gid='20' x='0' y='30' width='40' height='30'/></objectgroup></map>"));
+    act("mousemove 900 600");
+    program = start("\"$TILEDC_BUILD/samples/walk\" compiled.bin");
+    EVENTUALLY(shows(640, 378, (tl_color){0, 255, 0, 255}));
+    act("keydown Down");
+    EVENTUALLY(shows(640, 378, sheet_color(1)));
+    act("keyup Down");
+    EVENTUALLY(shows(640, 378, sheet_color(0)));
+    assert_int_equal(finish(&program, SIGTERM), 0);
+}
+
+#define WINDOW_TEST(name) cmocka_unit_test_teardown(name, stop_program)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {WINDOW_TEST(pans_and_zooms),
+                                       WINDOW_TEST(toggles_layers_and_overlays),
+                                       WINDOW_TEST(describes_what_is_under_the_pointer),
+                                       WINDOW_TEST(follows_a_source_through_a_bad_save),
+                                       WINDOW_TEST(follows_a_compiled_pack),
+                                       WINDOW_TEST(shows_a_world),
+                                       WINDOW_TEST(samples_draw_the_level),
+                                       WINDOW_TEST(hero_walks_between_bands)};
+    return cmocka_run_group_tests(tests, start_server, stop_server);
+}
