@@ -14,7 +14,8 @@
 enum { NEWEST_MAJOR = 1, NEWEST_MINOR = 12 };
 
 /* By file_kind. These are also the names of XML's root elements, and JSON's types. */
-static const char *const kind_names[] = {"file", "map", "tileset", "template", "world", NULL};
+static const char *const kind_names[] = {"file",  "map",          "tileset",    "template",
+                                         "world", "LDtk project", "LDtk level", NULL};
 
 typedef struct reading {
     document *doc;
@@ -31,8 +32,10 @@ static file_kind kind_of_file(const node *root) {
     static const struct {
         const char *member;
         file_kind kind;
-    } signs[] = {{"layers", FILE_MAP},        {"orientation", FILE_MAP}, {"object", FILE_TEMPLATE},
-                 {"tilewidth", FILE_TILESET}, {"maps", FILE_WORLD},      {"patterns", FILE_WORLD}};
+    } signs[] = {{"jsonVersion", FILE_LDTK}, {"layerInstances", FILE_LDTK_LEVEL},
+                 {"layers", FILE_MAP},       {"orientation", FILE_MAP},
+                 {"object", FILE_TEMPLATE},  {"tilewidth", FILE_TILESET},
+                 {"maps", FILE_WORLD},       {"patterns", FILE_WORLD}};
     int named = find_name(kind_names, is_xml(root) ? node_name(root) : node_peek(root, "type"));
     if (is_xml(root) || named > 0)
         return named < 0 || (is_xml(root) && named == FILE_WORLD) ? FILE_UNKNOWN : (file_kind)named;
@@ -82,6 +85,10 @@ static void read_contents(reader *in, const node *root, file_kind kind) {
         in->tileset->path = in->path;
     } else if (kind == FILE_TEMPLATE) {
         read_template(in, root);
+    } else if (kind == FILE_LDTK) {
+        read_ldtk_project(in, root);
+    } else if (kind == FILE_LDTK_LEVEL) {
+        node_fail(root, NULL, "the file is one level of an LDtk project: compile the .ldtk file");
     } else {
         read_world(in, root);
     }
@@ -196,6 +203,22 @@ static void add_world(document *doc, const reader *world) {
     }
 }
 
+/* Levels of several LDtk projects may share a name. Each then gets its project's path before it. */
+static void qualify_level_names(const document *doc) {
+    table uses = {0};
+    for (size_t i = 0; i < doc->maps.count; i++)
+        if (doc->maps.items[i]->name)
+            table_put(&uses, doc->maps.items[i]->name, strlen(doc->maps.items[i]->name), NULL)
+                ->number++;
+    for (size_t i = 0; i < doc->maps.count; i++) {
+        map *level = doc->maps.items[i];
+        if (level->name && table_get(&uses, level->name, strlen(level->name))->number > 1)
+            level->name =
+                format_text("%s/%s", path_without_extension(path_relative(doc->root, level->path)),
+                            level->name);
+    }
+}
+
 static void name_maps(document *doc, reader *const *inputs, size_t input_count) {
     const char *root = path_folder(inputs[0]->path);
     for (size_t i = 1; i < input_count; i++)
@@ -204,6 +227,7 @@ static void name_maps(document *doc, reader *const *inputs, size_t input_count) 
         root = path_common_folder(root, path_folder(doc->maps.items[i]->path));
     doc->root =
         doc->settings->root ? path_join(system_current_folder(), doc->settings->root) : root;
+    qualify_level_names(doc);
     for (size_t i = 0; i < doc->maps.count; i++)
         if (!doc->maps.items[i]->name)
             doc->maps.items[i]->name = path_relative(doc->root, doc->maps.items[i]->path);

@@ -22,6 +22,9 @@ static const cut_rule cut_rules[] = {
     {"layers", "data", CUT_PREFIX "data", false},
     {"chunks", "data", CUT_PREFIX "data", false},
     {"layers", "objects", CUT_PREFIX "objects", true},
+    {"layerInstances", "intGridCsv", CUT_PREFIX "intGridCsv", false},
+    {"layerInstances", "autoLayerTiles", CUT_PREFIX "autoLayerTiles", true},
+    {"layerInstances", "gridTiles", CUT_PREFIX "gridTiles", true},
 };
 
 typedef struct cut {

@@ -163,6 +163,8 @@ void link_files(document *doc, reader *const *files, size_t count) {
     for (size_t i = 0; i < count; i++) {
         reader *in = files[i];
         link_tilesets(in);
+        if (in->kind == FILE_LDTK)
+            ARRAY_ADD(doc->projects, (project *)in->project);
         for (size_t j = 0; j < in->maps.count; j++)
             link_map(in, in->maps.items[j]);
         if (in->kind && in->tileset)

@@ -262,6 +262,10 @@ property read_property(reader *in, const node *entry) {
     return read_entry(in, entry, NULL, 0);
 }
 
+property read_file_property(reader *in, const node *value) {
+    return read_file_value(in, (slot){value, NULL, 0});
+}
+
 properties read_keyed_properties(reader *in, const node *values, const node *types) {
     return read_members(in, values, types, NULL, 0);
 }

@@ -15,7 +15,9 @@ typedef enum file_kind {
     FILE_MAP,
     FILE_TILESET,
     FILE_TEMPLATE,
-    FILE_WORLD
+    FILE_WORLD,
+    FILE_LDTK,
+    FILE_LDTK_LEVEL
 } file_kind;
 
 typedef struct reader reader;
@@ -84,6 +86,7 @@ properties read_properties(reader *in, const node *owner);
 properties read_keyed_properties(reader *in, const node *values, const node *types);
 property read_declaration(const node *entry); /* a name, type and custom type with no value */
 property read_property(reader *in, const node *entry);
+property read_file_property(reader *in, const node *value);
 
 /* project.c */
 typedef struct project_finder {
@@ -96,6 +99,9 @@ const project *find_project(document *doc, project_finder *finder, const char *m
 
 /* world.c */
 void read_world(reader *in, const node *root);
+
+/* ldtk.c. It opens level files and images itself, and puts its own types in `project`. */
+void read_ldtk_project(reader *in, const node *root);
 
 /* links.c: joins each file to those that it names, and lists the maps' tilesets. */
 void link_files(document *doc, reader *const *files, size_t count);
