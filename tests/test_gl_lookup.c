@@ -121,8 +121,13 @@ static void more_layers_than_a_stack_holds(void **state) {
                     scatter_layer(&(scatter){
                         {0, 0, 32, 32}, 0.8, OPAQUE_TILES + 1, OPAQUE_TILES, .seed = i}));
     tl_level *level = compile_text(map_around(ORTHOGONAL, 32, 32, TILE, body));
-    const tl_view view = view_at(128, 128, 1);
+    tl_view view = view_at(128, 128, 1);
+    assert_int_equal(compare_paths(*state, level, &view, 0, true), 2 + 1);
+    assert_true(tl_fill(level, 1, (tl_rect){0, 0, 32, 32}, 1));
+    view.last_layer = 8;
     assert_int_equal(compare_paths(*state, level, &view, 0, true), 2);
+    assert_true(tl_fill(level, 5, (tl_rect){0, 0, 32, 32}, 1));
+    assert_one_pass(*state, level, view);
     tl_close(level);
 }
 

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+enum { TL_I_DRAW_CALL_PIXELS = 1 << 16 }; /* take about as long as a draw call, on a GPU */
+
 /* Four modes are within reach of GL's blending. The others read a copy of what lies under them. */
 static uint32_t backdrop_feature(const tl_quad *quad) {
     const tl_blend blend = quad->blend;
@@ -28,14 +30,14 @@ static void set_blending(tl_gl *gl) {
         under_alpha);
 }
 
-/* Gives the TL_I_SHADE_SLOTS of the shader to use. WebGL wants a texture in its spare slots too. */
-static uint32_t bind_slots(tl_gl *gl, const tl_i_slots *slots) {
-    uint32_t feature = 0;
-    while ((1u << feature) / 2 < slots->count)
-        feature++;
-    for (unsigned i = 0; i < (1u << feature) / 2; i++)
-        tl_i_gl_bind(gl, i, TL_GL_TEXTURE_2D, slots->pages[i < slots->count ? i : 0]->texture);
-    return feature;
+static void bind_slots(tl_gl *gl, const tl_i_slots *slots) {
+    for (unsigned i = 0; i < slots->count; i++) {
+        tl_i_gl_page *page = slots->pages[i];
+        tl_i_gl_bind(gl, i, TL_GL_TEXTURE_2D, page->texture);
+        if (page->linear != gl->view->linear)
+            tl_i_gl_set_filter(gl, TL_GL_TEXTURE_2D, gl->view->linear);
+        page->linear = gl->view->linear;
+    }
 }
 
 /* The box around vertices, along the direction `across` and at right angles to it. */
@@ -59,7 +61,8 @@ void tl_i_gl_flush(tl_gl *gl) {
         tl_i_gl_copy_backdrop(gl, box_along(batch->vertices, batch->count * 4, level));
     }
     set_blending(gl);
-    if (tl_i_gl_use_program(gl, batch->features | bind_slots(gl, &batch->slots) |
+    bind_slots(gl, &batch->slots);
+    if (tl_i_gl_use_program(gl, batch->features | batch->slots.count |
                                     (gl->view->linear ? TL_I_SHADE_LINEAR : 0) |
                                     (gl->srgb ? TL_I_SHADE_SRGB : 0))) {
         /* Fresh storage each time, so that the driver need not wait for earlier draws. */
@@ -73,10 +76,15 @@ void tl_i_gl_flush(tl_gl *gl) {
     batch->count = batch->slots.count = 0;
 }
 
-uint32_t tl_i_gl_slot(tl_i_slots *slots, tl_i_gl_page *page) {
+static uint32_t find_slot(const tl_i_slots *slots, const tl_i_gl_page *page) {
     uint32_t slot = 0;
     while (slot < slots->count && slots->pages[slot] != page)
         slot++;
+    return slot;
+}
+
+uint32_t tl_i_gl_slot(tl_i_slots *slots, tl_i_gl_page *page) {
+    const uint32_t slot = find_slot(slots, page);
     if (slot == slots->count && slot < TL_I_SLOTS)
         slots->pages[slots->count++] = page;
     return slot;
@@ -101,27 +109,48 @@ static void write_vertices(tl_i_batch *batch, const tl_quad *quad, uint32_t slot
 
 /* Quads that share one copy of the backdrop must not overlap. Their boxes are taken along the first
  * quad's top edge, so that neighbours in a turned view count as apart. */
-static bool overlaps_batch(tl_i_batch *batch) {
+static bool overlaps_batch(tl_i_batch *batch, const tl_quad *quad) {
     const tl_vertex from = batch->vertices[0].position, to = batch->vertices[1].position;
-    const double length = hypot(to.x - from.x, to.y - from.y);
+    const double length = hypot(to.x - from.x, to.y - from.y), slack = TL_I_NUDGE;
     if (!(length > 0) || batch->count == TL_I_BACKDROP_QUADS)
         return true;
     const tl_point across = {(to.x - from.x) / length, (to.y - from.y) / length};
-    const tl_box box = box_along(&batch->vertices[(size_t)batch->count * 4], 4, across);
-    const double slack = TL_I_NUDGE;
-    batch->boxes[batch->count] = box;
-    for (const tl_box *other = batch->boxes; other < &batch->boxes[batch->count]; other++)
-        if (box.left + slack < other->right && other->left + slack < box.right &&
-            box.top + slack < other->bottom && other->top + slack < box.bottom)
-            return true;
-    return false;
+    tl_box *boxes = batch->boxes;
+    write_vertices(batch, quad, 0);
+    boxes[0] = box_along(batch->vertices, 4, across);
+    boxes[batch->count] = box_along(&batch->vertices[(size_t)batch->count * 4], 4, across);
+    const tl_box *box = &boxes[batch->count];
+    const tl_box inner = {box->left + slack, box->top + slack, box->right - slack,
+                          box->bottom - slack};
+    while (boxes < box && !tl_i_overlap(boxes, &inner))
+        boxes++;
+    return boxes < box;
 }
 
-static void count_quad_in(tl_i_batch *batch, const tl_quad *quad, uint32_t features) {
-    batch->opaque = quad->opaque && (batch->opaque || !batch->count);
+static void append_quad(tl_i_batch *batch, const tl_quad *quad, uint32_t slot, uint32_t features) {
+    const tl_vertex *at = quad->corners;
+    write_vertices(batch, quad, slot);
+    if (!batch->count++) {
+        batch->opaque = true;
+        batch->pixels = 0;
+    }
+    batch->opaque &= quad->opaque;
+    batch->pixels += fabsf((at[1].x - at[0].x) * (at[3].y - at[0].y) -
+                           (at[1].y - at[0].y) * (at[3].x - at[0].x));
     batch->blend = quad->blend;
     batch->features = features;
-    batch->count++;
+}
+
+/* Another page, or blending, would slow down the quads that the batch has. That is worth saving a
+ * draw call only while they cover few pixels. */
+static bool must_flush(tl_i_batch *batch, const tl_quad *quad, const tl_i_gl_page *page,
+                       uint32_t features) {
+    const uint32_t slot = find_slot(&batch->slots, page);
+    const bool slows = slot == batch->slots.count || (batch->opaque && !quad->opaque);
+    return batch->count == TL_I_BATCH_QUADS || slot == TL_I_SLOTS || !batch->slots.count ||
+           quad->blend != batch->blend || features != batch->features ||
+           (slows && batch->pixels > TL_I_DRAW_CALL_PIXELS) ||
+           (features && overlaps_batch(batch, quad));
 }
 
 void tl_i_gl_add_quad(const tl_quad *quad, void *backend) {
@@ -131,18 +160,9 @@ void tl_i_gl_add_quad(const tl_quad *quad, void *backend) {
     if (!page)
         return;
     const uint32_t features = backdrop_feature(quad);
-    if (batch->count == TL_I_BATCH_QUADS || quad->blend != batch->blend ||
-        features != batch->features || !batch->slots.count)
+    if (must_flush(batch, quad, page, features))
         tl_i_gl_flush(gl);
-    for (;;) {
-        const uint32_t slot = tl_i_gl_slot(&batch->slots, page);
-        write_vertices(batch, quad, slot);
-        const bool clashes = slot == TL_I_SLOTS || (features && overlaps_batch(batch));
-        if (!clashes || !batch->count)
-            break;
-        tl_i_gl_flush(gl);
-    }
-    count_quad_in(batch, quad, features);
+    append_quad(batch, quad, tl_i_gl_slot(&batch->slots, page), features);
 }
 
 static float pixel_edge(double at, int32_t size) {
@@ -163,6 +183,5 @@ void tl_i_gl_add_box(tl_gl *gl, tl_box box, tl_quad *quad, const tl_i_slots *slo
     }
     if (slots)
         batch->slots = *slots;
-    write_vertices(batch, quad, 0);
-    count_quad_in(batch, quad, features | backdrop_feature(quad));
+    append_quad(batch, quad, 0, features | backdrop_feature(quad));
 }

@@ -199,7 +199,6 @@ void tl_i_gl_set_state(tl_gl *gl, const tl_view *view) {
     gl->view = view;
     gl->uniforms.to_clip[0] = 2.0f / (float)view->width;
     gl->uniforms.to_clip[1] = -2.0f / (float)view->height;
-    gl->uniforms.nudge = (float)TL_I_NUDGE;
 }
 
 /* What a draw leaves does not depend on what it drew, and offers none of our objects to be changed
@@ -240,6 +239,11 @@ static void set_unpack_state(tl_gl *gl) {
     gl->unpack_set = true;
 }
 
+void tl_i_gl_set_filter(tl_gl *gl, unsigned target, bool linear) {
+    gl->call.TexParameteri(target, TL_GL_TEXTURE_MAG_FILTER, TL_GL_NEAREST + linear);
+    gl->call.TexParameteri(target, TL_GL_TEXTURE_MIN_FILTER, TL_GL_NEAREST + linear);
+}
+
 void tl_i_gl_open_texture(tl_gl *gl, unsigned unit, unsigned target, unsigned *texture) {
     const bool is_new = !*texture;
     if (!gl->unpack_set)
@@ -247,12 +251,8 @@ void tl_i_gl_open_texture(tl_gl *gl, unsigned unit, unsigned target, unsigned *t
     if (is_new)
         gl->call.GenTextures(1, texture);
     tl_i_gl_bind(gl, unit, target, *texture);
-    /* Only pages are ever filtered. For nearest texels the shaders fetch, which ignores this. */
-    const int filter = unit < TL_I_SLOTS ? TL_GL_LINEAR : TL_GL_NEAREST;
-    for (unsigned i = 0; is_new && i < 2; i++) {
-        gl->call.TexParameteri(target, TL_GL_TEXTURE_MAG_FILTER + i, filter);
-        gl->call.TexParameteri(target, TL_GL_TEXTURE_WRAP_S + i, TL_GL_CLAMP_TO_EDGE);
-    }
+    if (is_new)
+        tl_i_gl_set_filter(gl, target, false);
 }
 
 void tl_i_gl_delete_texture(tl_gl *gl, unsigned texture, size_t bytes) {

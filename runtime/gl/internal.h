@@ -27,6 +27,7 @@ typedef struct tl_i_gl_page {
     struct tl_i_gl_page *next;
     tl_page page;
     unsigned texture;
+    bool linear;
     uint32_t users;    /* residents */
     uint8_t *uploaded; /* a flag for each block */
 } tl_i_gl_page;
@@ -48,13 +49,15 @@ typedef struct tl_i_resident {
 enum { TL_I_SLOTS = 8, TL_I_BACKDROP_UNIT = TL_I_SLOTS, TL_I_CELLS_UNIT, TL_I_FRAMES_UNIT };
 
 enum {
-    TL_I_SHADE_SLOTS = 7, /* 0 for no pages, or n for 2^(n - 1) of them */
-    TL_I_SHADE_LINEAR = 8,
-    TL_I_SHADE_BACKDROP = 16,
-    TL_I_SHADE_SRGB = 32,
-    TL_I_SHADE_CELLS = 64,
-    TL_I_SHADE_FRAMES = 128,
-    TL_I_SHADE_VARIANTS = 256
+    TL_I_SHADE_SLOTS = 15, /* the number of pages */
+    TL_I_SHADE_LINEAR = 16,
+    TL_I_SHADE_BACKDROP = 32,
+    TL_I_SHADE_SRGB = 64,
+    TL_I_SHADE_CELLS = 128,
+    TL_I_SHADE_FRAMES = 256,
+    TL_I_SHADE_FLIPS = 512,
+    TL_I_SHADE_NO_GAPS = 1024, /* every pixel has a tile, at full opacity */
+    TL_I_SHADE_VARIANTS = 2048
 };
 
 typedef struct tl_i_program {
@@ -62,14 +65,13 @@ typedef struct tl_i_program {
     int uniforms;
 } tl_i_program;
 
-/* The shaders' array `u`. All but its first row is for looking cells up. */
+/* The vertex shader's array `u`. */
 typedef struct tl_i_uniforms {
-    float to_clip[2], blend, nudge;
-    /* Pairs: the cells that a framebuffer pixel goes right and up, where its corner is, tile size
+    float to_clip[2], blend;
+    /* The rest is for looking cells up: a window's sheet; the transform from the screen to cells; a
+     * tile's size; the first and last cell to draw; the scale and shift from cells to the window.
      */
-    float aim[8];
-    /* Pairs, in cells: the first to draw, the end, the shift to the window's places, its size */
-    float limits[8];
+    float sheet, lookup[6 + 2 + 4 + 4];
 } tl_i_uniforms;
 
 /* ---- Batches ---- */
@@ -92,6 +94,7 @@ typedef struct tl_i_batch {
     uint32_t count, features;
     tl_blend blend;
     bool opaque;
+    float pixels; /* that its quads cover */
     tl_i_slots slots;
     tl_i_gl_vertex vertices[TL_I_BATCH_QUADS * 4];
     tl_box boxes[TL_I_BACKDROP_QUADS]; /* of quads that read the backdrop: see overlaps_batch() */
@@ -162,7 +165,9 @@ void tl_i_gl_set_state(tl_gl *gl, const tl_view *view);
 void tl_i_gl_reset_state(tl_gl *gl);
 void tl_i_gl_bind(tl_gl *gl, unsigned unit, unsigned target, unsigned texture);
 
-/* Binds a texture to be filled from memory, and makes it first if `*texture` is 0. */
+void tl_i_gl_set_filter(tl_gl *gl, unsigned target, bool linear);
+
+/* Binds a texture to be filled from memory. If `*texture` is 0, makes one that does not filter. */
 void tl_i_gl_open_texture(tl_gl *gl, unsigned unit, unsigned target, unsigned *texture);
 void tl_i_gl_delete_texture(tl_gl *gl, unsigned texture, size_t bytes);
 

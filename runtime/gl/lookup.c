@@ -46,53 +46,62 @@ static bool is_too_sparse(const tl_i_stack *stack, tl_rect chunks) {
     return count > TL_I_MANY_CHUNKS && count > stored * TL_I_SPARSE;
 }
 
-/* Cells count from `origin`, which is near the view, so that floats are precise enough. Gives the
- * transform from such cells to the screen. */
-static tl_transform aim_lookup(tl_gl *gl, const tl_i_scene *scene, tl_rect origin) {
-    const double width = scene->record->tile_width, height = scene->record->tile_height;
-    const tl_transform from_cells = {width, 0, 0, height, origin.x * width, origin.y * height};
+/* Cells count from the chunk `origin`, which is near the view, so that floats are precise enough.
+ * Gives the box on the screen of the window's area. */
+static tl_box aim_lookup(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *window,
+                         tl_rect origin) {
+    const double width = scene->record->tile_width, height = scene->record->tile_height,
+                 side = TL_CHUNK_SIZE;
+    const tl_transform from_cells = {
+        width, 0, 0, height, origin.x * side * width, origin.y * side * height};
     const tl_transform to_screen = tl_i_compose(&scene->to_screen, &from_cells);
     const tl_transform to_cells = tl_i_invert(&to_screen);
-    const tl_point corner = {TL_I_NUDGE - gl->view->viewport_x,
-                             TL_I_NUDGE + gl->view->viewport_y + gl->view->height};
-    const tl_point cell = tl_apply(&to_cells, corner);
-    const double values[] = {to_cells.xx, to_cells.yx, -to_cells.xy, -to_cells.yy,
-                             cell.x,      cell.y,      width,        height};
+    const tl_rect area = window->area;
+    const double left = (area.x - origin.x) * side, top = (area.y - origin.y) * side;
+    const tl_box cells = {left, top, left + area.width * side, top + area.height * side};
+    const double columns = window->columns * side, rows = window->rows * side;
+    const double values[] = {to_cells.xx,
+                             to_cells.yx,
+                             to_cells.xy,
+                             to_cells.yy,
+                             to_cells.x,
+                             to_cells.y,
+                             width,
+                             height,
+                             left,
+                             top,
+                             cells.right - 1,
+                             cells.bottom - 1,
+                             1 / columns,
+                             1 / rows,
+                             (tl_i_wrap(origin.x, window->columns) * side + 0.5) / columns,
+                             (tl_i_wrap(origin.y, window->rows) * side + 0.5) / rows};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++)
-        gl->uniforms.aim[i] = (float)values[i];
-    return to_screen;
+        gl->uniforms.lookup[i] = (float)values[i];
+    return tl_i_apply_box(&to_screen, cells);
 }
 
-/* `area` is in the window, and `chunks` are all that the view shows of the stack. */
+/* `chunks` are all that the view shows of the stack. */
 static void draw_window(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *window,
                         tl_rect chunks, bool covers_view) {
-    const tl_rect area = window->area;
-    const tl_rect origin = {chunks.x * TL_CHUNK_SIZE, chunks.y * TL_CHUNK_SIZE, 0, 0};
-    const int32_t left = area.x - chunks.x, top = area.y - chunks.y;
-    const int32_t values[] = {left,
-                              top,
-                              left + area.width,
-                              top + area.height,
-                              tl_i_wrap(area.x, window->columns) - left,
-                              tl_i_wrap(area.y, window->rows) - top,
-                              window->columns,
-                              window->rows};
-    float *limits = gl->uniforms.limits;
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
-        limits[i] = (float)values[i] * TL_CHUNK_SIZE;
-    const tl_transform to_screen = aim_lookup(gl, scene, origin);
-    const tl_box cells = {limits[0], limits[1], limits[2], limits[3]};
-
+    const tl_box box = aim_lookup(gl, scene, window, chunks);
+    const uint32_t traits = window->traits;
+    const uint32_t features = TL_I_SHADE_CELLS |
+                              (traits & TL_I_HAS_ANIMATED ? TL_I_SHADE_FRAMES : 0) |
+                              (window->flips ? TL_I_SHADE_FLIPS : 0) |
+                              (covers_view && traits == TL_I_FILLED ? TL_I_SHADE_NO_GAPS : 0);
     tl_quad quad;
     memset(&quad, 0, sizeof quad);
     tl_i_prepare_quad(scene, 0, &quad);
-    quad.opaque = covers_view && window->opaque;
-    tl_i_gl_add_box(gl, tl_i_apply_box(&to_screen, cells), &quad, &window->slots,
-                    TL_I_SHADE_CELLS | (window->animated_count ? TL_I_SHADE_FRAMES : 0));
-    tl_i_gl_bind(gl, TL_I_CELLS_UNIT, TL_GL_TEXTURE_2D_ARRAY, window->cells_texture);
-    if (window->animated_count)
+    quad.opaque = covers_view && !(traits & TL_I_SHOWS_THROUGH);
+    for (int sheet = (traits & TL_I_HAS_SECOND_SHEET) != 0; sheet >= 0; sheet--) {
+        tl_i_gl_add_box(gl, box, &quad, &window->slots, features);
+        gl->uniforms.sheet = (float)sheet;
+        tl_i_gl_bind(gl, TL_I_CELLS_UNIT, TL_GL_TEXTURE_2D_ARRAY, window->cells_texture);
         tl_i_gl_bind(gl, TL_I_FRAMES_UNIT, TL_GL_TEXTURE_2D, window->frames_texture);
-    tl_i_gl_flush(gl);
+        tl_i_gl_flush(gl);
+        quad.opaque = false;
+    }
 }
 
 /* A lookup costs the same at every pixel, and quads only where there are tiles. */

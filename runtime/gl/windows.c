@@ -5,10 +5,28 @@
 
 /* A window is at least so many chunks each way if its layers are, so that a split screen's views
  * seldom compete for its places. */
-enum { TL_I_WINDOW_CHUNKS = 32, TL_I_PLANE_BYTES = TL_CHUNK_CELLS * 4 };
+enum { TL_I_WINDOW_CHUNKS = 32 };
+
+/* By the number of layers. Channels that a format lacks read as 0, 0, 1, which ends a list. */
+static const struct tl_i_window_format {
+    uint16_t internal, format;
+    uint8_t channels, sheets;
+} gl_window_formats[] = {{TL_GL_R32I, TL_GL_RED_INTEGER, 1, 1},
+                         {TL_GL_RG32I, TL_GL_RG_INTEGER, 2, 1},
+                         {TL_GL_RGBA32I, TL_GL_RGBA_INTEGER, 4, 1},
+                         {TL_GL_RGBA32I, TL_GL_RGBA_INTEGER, 4, 2}};
+
+static const struct tl_i_window_format *window_format(uint32_t layers) {
+    return &gl_window_formats[(layers > 1) + (layers > 2) + (layers > 4)];
+}
+
+static size_t window_chunk_bytes(uint32_t layers) {
+    const struct tl_i_window_format *format = window_format(layers);
+    return sizeof(uint32_t) * TL_CHUNK_CELLS * format->channels * format->sheets;
+}
 
 static size_t window_bytes(const tl_i_window *window) {
-    return (size_t)window->columns * (size_t)window->rows * window->key.count * TL_I_PLANE_BYTES;
+    return (size_t)window->columns * (size_t)window->rows * window_chunk_bytes(window->key.count);
 }
 
 void tl_i_gl_drop_window(tl_gl *gl, tl_i_window **link) {
@@ -38,9 +56,9 @@ static int32_t roomy_side(int32_t wanted, int32_t bound, size_t limit) {
                    limit);
 }
 
-static tl_cell window_size(const tl_gl *gl, uint32_t planes, tl_rect wanted, tl_rect bounds) {
+static tl_cell window_size(const tl_gl *gl, uint32_t layers, tl_rect wanted, tl_rect bounds) {
     const size_t side = (size_t)gl->max_texture_size / TL_CHUNK_SIZE;
-    const size_t chunks = gl->desc.budget / TL_I_PLANE_BYTES / planes;
+    const size_t chunks = gl->desc.budget / window_chunk_bytes(layers);
     tl_cell size;
     size.x = at_most(roomy_side(wanted.width, bounds.width, side), chunks);
     size.y = at_most(roomy_side(wanted.height, bounds.height, side), chunks / (size_t)size.x);
@@ -58,9 +76,9 @@ static tl_i_window *make_window(tl_gl *gl, const tl_i_stack_key *key, tl_cell si
     window->rows = size.y;
     window->chunks = (tl_i_window_chunk *)(window + 1);
     tl_i_gl_open_texture(gl, TL_I_CELLS_UNIT, TL_GL_TEXTURE_2D_ARRAY, &window->cells_texture);
-    gl->call.TexImage3D(TL_GL_TEXTURE_2D_ARRAY, 0, TL_GL_R32UI, size.x * TL_CHUNK_SIZE,
-                        size.y * TL_CHUNK_SIZE, (int)key->count, 0, TL_GL_RED_INTEGER,
-                        TL_GL_UNSIGNED_INT, NULL);
+    const struct tl_i_window_format *format = window_format(key->count);
+    gl->call.TexImage3D(TL_GL_TEXTURE_2D_ARRAY, 0, format->internal, size.x * TL_CHUNK_SIZE,
+                        size.y * TL_CHUNK_SIZE, format->sheets, 0, format->format, TL_GL_INT, NULL);
     gl->stats.texture_bytes += window_bytes(window);
     return window;
 }
@@ -141,8 +159,8 @@ static void learn_gid(tl_gl *gl, tl_i_window *window, uint32_t gid, tl_i_known_g
     const tl_i_tile tile = tl_i_tile_of(gl->level, gid);
     const bool animated = tile.record->frames.count != 0;
     known->entry = animated ? animated_entry(window, gid) : sprite_entry(gl, window, &tile);
-    if (known->entry && (animated || !window->key.solid || !(tile.art & TL_ART_OPAQUE)))
-        known->entry |= TL_I_ENTRY_MORE;
+    if (known->entry && !animated && window->key.solid && tile.art & TL_ART_OPAQUE)
+        known->entry |= TL_I_ENTRY_COVERS;
     known->gid = gl->failed ? UINT32_MAX : gid;
 }
 
@@ -160,8 +178,8 @@ static bool update_frames(tl_gl *gl, tl_i_window *window) {
     }
     if (changed) {
         tl_i_gl_open_texture(gl, TL_I_FRAMES_UNIT, TL_GL_TEXTURE_2D, &window->frames_texture);
-        gl->call.TexImage2D(TL_GL_TEXTURE_2D, 0, TL_GL_R32UI, TL_I_MAX_ANIMATED, 1, 0,
-                            TL_GL_RED_INTEGER, TL_GL_UNSIGNED_INT, window->frames);
+        gl->call.TexImage2D(TL_GL_TEXTURE_2D, 0, TL_GL_R32I, TL_I_MAX_ANIMATED, 1, 0,
+                            TL_GL_RED_INTEGER, TL_GL_INT, window->frames);
     }
     window->time = time;
     window->framed_count = gl->failed ? 0 : window->animated_count;
@@ -170,61 +188,60 @@ static bool update_frames(tl_gl *gl, tl_i_window *window) {
 
 /* ---- Chunks ---- */
 
-typedef struct tl_i_planes {
-    uint32_t entries[TL_I_STACK_LAYERS][TL_CHUNK_CELLS];
-    uint8_t depths[TL_CHUNK_CELLS]; /* with TL_I_COVERED once a tile is opaque */
-} tl_i_planes;
+typedef struct tl_i_chunk_lists {
+    uint32_t texels[TL_I_STACK_LAYERS * TL_CHUNK_CELLS];
+    uint8_t depths[TL_CHUNK_CELLS]; /* TL_I_STACK_LAYERS once a cell is covered */
+    uint32_t channels, tiles, covered, traits;
+} tl_i_chunk_lists;
 
-enum { TL_I_COVERED = 0x80 };
-
-/* Puts a layer's tiles under those that are there. Each comes with TL_I_ENTRY_MORE set. */
+/* Puts a layer's tiles under those that are listed. */
 static void slide_under(tl_gl *gl, tl_i_window *window, const tl_i_chunk *chunk,
-                        tl_i_planes *planes) {
+                        tl_i_chunk_lists *lists) {
     const uint32_t flips = TL_FLIP_HORIZONTAL | TL_FLIP_VERTICAL | TL_FLIP_DIAGONAL;
     uint32_t gids[TL_CHUNK_CELLS];
     tl_i_unpack_chunk(chunk, gids);
     for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++) {
-        const uint32_t gid = gids[i] & TL_GID_MASK, depth = planes->depths[i];
-        if (!gid || depth & TL_I_COVERED)
+        const uint32_t gid = gids[i] & TL_GID_MASK, depth = lists->depths[i];
+        if (!gid || depth == TL_I_STACK_LAYERS)
             continue;
         tl_i_known_gid *known = &window->known[gid % (1u << TL_I_KNOWN_GID_BITS)];
         if (known->gid != gid)
             learn_gid(gl, window, gid, known);
-        if (!known->entry)
+        const uint32_t entry = known->entry;
+        if (!entry)
             continue;
-        planes->entries[depth][i] = known->entry | (gids[i] & flips) | TL_I_ENTRY_MORE;
-        planes->depths[i] =
-            (uint8_t)((depth + 1) | (known->entry & TL_I_ENTRY_MORE ? 0 : TL_I_COVERED));
+        lists->texels[(depth / 4 * TL_CHUNK_CELLS + i) * lists->channels + depth % 4] =
+            entry | (gids[i] & flips);
+        lists->depths[i] =
+            (uint8_t)(entry & TL_I_ENTRY_COVERS ? (uint32_t)TL_I_STACK_LAYERS : depth + 1);
+        window->flips |= (gids[i] & flips) != 0;
+        lists->tiles++;
+        lists->covered += (entry & TL_I_ENTRY_COVERS) != 0;
+        lists->traits |= (entry & TL_I_ENTRY_ANIMATED ? TL_I_HAS_ANIMATED : 0) |
+                         (depth / 4 * TL_I_HAS_SECOND_SHEET);
     }
 }
 
 static void fill_window_chunk(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack,
                               tl_i_window_chunk *filled) {
-    tl_i_planes planes;
-    memset(planes.entries, 0, (size_t)stack->count * TL_I_PLANE_BYTES);
-    memset(planes.depths, 0, sizeof planes.depths);
+    const struct tl_i_window_format *format = window_format(stack->count);
+    const tl_cell at = filled->at;
+    tl_i_chunk_lists lists;
+    memset(&lists, 0, sizeof lists);
+    lists.channels = format->channels;
     for (uint32_t i = stack->count; i-- > 0;) {
-        const tl_i_chunk chunk =
-            tl_i_chunk_at(gl->level, stack->scenes[i].layer, filled->at.x, filled->at.y);
+        const tl_i_chunk chunk = tl_i_chunk_at(gl->level, stack->scenes[i].layer, at.x, at.y);
         if (chunk.count)
-            slide_under(gl, window, &chunk, &planes);
+            slide_under(gl, window, &chunk, &lists);
     }
-    uint32_t deepest = 1, tiles = 0, covered = TL_I_COVERED;
-    for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++) {
-        const uint32_t depth = planes.depths[i] % TL_I_COVERED;
-        planes.entries[depth ? depth - 1 : 0][i] &= ~(uint32_t)TL_I_ENTRY_MORE;
-        deepest = depth > deepest ? depth : deepest;
-        covered &= planes.depths[i];
-        tiles += depth;
-    }
-    filled->tiles = (uint16_t)tiles;
-    filled->opaque = covered != 0;
-    filled->filled = !gl->failed;
+    lists.traits |= TL_I_FILLED | (lists.covered < TL_CHUNK_CELLS ? TL_I_SHOWS_THROUGH : 0);
+    filled->tiles = (uint16_t)lists.tiles;
+    filled->traits = (uint8_t)(gl->failed ? 0 : lists.traits);
     tl_i_gl_open_texture(gl, TL_I_CELLS_UNIT, TL_GL_TEXTURE_2D_ARRAY, &window->cells_texture);
-    gl->call.TexSubImage3D(
-        TL_GL_TEXTURE_2D_ARRAY, 0, tl_i_wrap(filled->at.x, window->columns) * TL_CHUNK_SIZE,
-        tl_i_wrap(filled->at.y, window->rows) * TL_CHUNK_SIZE, 0, TL_CHUNK_SIZE, TL_CHUNK_SIZE,
-        (int)deepest, TL_GL_RED_INTEGER, TL_GL_UNSIGNED_INT, planes.entries);
+    gl->call.TexSubImage3D(TL_GL_TEXTURE_2D_ARRAY, 0,
+                           tl_i_wrap(at.x, window->columns) * TL_CHUNK_SIZE,
+                           tl_i_wrap(at.y, window->rows) * TL_CHUNK_SIZE, 0, TL_CHUNK_SIZE,
+                           TL_CHUNK_SIZE, format->sheets, format->format, TL_GL_INT, lists.texels);
     gl->stats.uploaded_chunks++;
 }
 
@@ -246,7 +263,7 @@ static bool update_chunks(tl_gl *gl, tl_i_window *window, const tl_i_stack *stac
                           bool edited) {
     const int32_t first_column = tl_i_wrap(area.x, window->columns);
     window->tiles = 0;
-    window->opaque = true;
+    window->traits = 0;
     tl_cell at;
     for (at.y = area.y; at.y < area.y + area.height; at.y++) {
         tl_i_window_chunk *row =
@@ -255,7 +272,7 @@ static bool update_chunks(tl_gl *gl, tl_i_window *window, const tl_i_stack *stac
         for (at.x = area.x; at.x < area.x + area.width; at.x++) {
             tl_i_window_chunk *chunk = &row[column];
             const uint64_t stamp = edited ? stack_stamp(stack, &at) : 0;
-            if (!chunk->filled || chunk->at.x != at.x || chunk->at.y != at.y ||
+            if (!chunk->traits || chunk->at.x != at.x || chunk->at.y != at.y ||
                 chunk->stamp != stamp) {
                 chunk->at = at;
                 chunk->stamp = stamp;
@@ -264,7 +281,7 @@ static bool update_chunks(tl_gl *gl, tl_i_window *window, const tl_i_stack *stac
                     return false;
             }
             window->tiles += chunk->tiles;
-            window->opaque &= chunk->opaque;
+            window->traits |= chunk->traits;
             column = column + 1 < window->columns ? column + 1 : 0;
         }
     }
@@ -280,5 +297,5 @@ bool tl_i_gl_update_window(tl_gl *gl, tl_i_window *window, const tl_i_stack *sta
         window->area = area;
         window->stamp = stamp;
     }
-    return update_frames(gl, window);
+    return !(window->traits & TL_I_HAS_ANIMATED) || update_frames(gl, window);
 }

@@ -2,22 +2,23 @@
  *
  * Neighbouring layers that lie exactly over each other form a stack. A window holds the chunks of a
  * stack that are near the view, in an array texture that wraps around. Each cell lists its tiles
- * from the top down, a plane for each, and ends at the first opaque one: empty and hidden tiles
- * take no plane. A chunk is known by its place and its layers' stamps, so levels of one map share
- * windows whatever their edits.
+ * from the top down, and ends at the first opaque one, so empty and hidden tiles cost nothing. A
+ * texel holds up to four tiles; any more are on a second sheet of the array, for a second pass. A
+ * chunk is known by its place and its layers' stamps, so levels of one map share windows whatever
+ * their edits.
  */
 #ifndef TL_GL_WINDOWS_H
 #define TL_GL_WINDOWS_H
 
 #include "internal.h"
 
-/* An entry in a plane; 0 is no tile. The low 24 bits are a sprite's x and y on its page and the
+/* An entry in a cell; 0 is no tile. The low 24 bits are a sprite's x and y on its page and the
  * next 3 the page's slot. Those of an animated tile index the table of current frames instead. The
  * top 3 are the gid's flips. shaders.c reads them. */
 enum {
     TL_I_ENTRY_PLACE_BITS = 12,
     TL_I_ENTRY_ANIMATED = 1 << 27,
-    TL_I_ENTRY_MORE = 1 << 28 /* the next plane has another tile */
+    TL_I_ENTRY_COVERS = 1 << 28 /* it hides what is under it */
 };
 
 enum { TL_I_KNOWN_GID_BITS = 11, TL_I_MAX_ANIMATED = 1024 };
@@ -29,15 +30,22 @@ typedef struct tl_i_stack_key {
     uint32_t solid; /* opaque art hides what is under it */
 } tl_i_stack_key;
 
+enum {
+    TL_I_FILLED = 1,
+    TL_I_SHOWS_THROUGH = 2, /* some cell has no opaque tile */
+    TL_I_HAS_ANIMATED = 4,
+    TL_I_HAS_SECOND_SHEET = 8
+};
+
 typedef struct tl_i_window_chunk {
     uint64_t stamp;
     tl_cell at;
     uint16_t tiles; /* that are not hidden */
-    bool filled, opaque;
+    uint8_t traits; /* 0 until it is filled */
 } tl_i_window_chunk;
 
 typedef struct tl_i_known_gid {
-    uint32_t gid, entry; /* TL_I_ENTRY_MORE is set unless the tile is opaque */
+    uint32_t gid, entry;
 } tl_i_known_gid;
 
 typedef struct tl_i_window {
@@ -47,11 +55,12 @@ typedef struct tl_i_window {
     int32_t columns, rows; /* in chunks */
     unsigned cells_texture, frames_texture;
     tl_i_slots slots;
+    bool flips; /* it has met a flipped tile */
     bool unfit; /* it has met tiles that entries cannot describe */
     /* The chunks that were last brought up to date, and what they hold */
     tl_rect area;
     uint64_t stamp, tiles;
-    bool opaque;
+    uint32_t traits;
     /* The animated tiles met so far */
     double time;
     uint32_t animated_count, framed_count; /* the first framed_count have their frames */
