@@ -336,15 +336,15 @@ static bool explain_load(const save_loader *in, tl_error *error) {
     static const char reasons[][32] = {"not a save of edits", "the save is cut short",
                                        "the save needs a newer runtime", "the save is damaged",
                                        "out of memory"};
+    const tl_misfit *misfit = &in->first_misfit;
     if (in->status != TL_ERROR_NOT_FOUND)
         return tl_i_fail(error, in->status, reasons[in->status - TL_ERROR_FOREIGN], NULL);
     static const char *const misfits[] = {
         "the save is of another map", "the map lacks the saved layer with id %lu",
         "the map lacks saved tile %lu of a tileset", "the map lacks the saved object with id %lu"};
-    const tl_misfit *misfit = &in->first_misfit;
     char what[64];
     snprintf(what, sizeof what, misfits[misfit->kind], (unsigned long)misfit->id);
-    return tl_i_fail(error, in->status, what, *misfit->name ? misfit->name : NULL);
+    return tl_i_fail(error, in->status, what, misfit->name && *misfit->name ? misfit->name : NULL);
 }
 
 bool tl_load_edits(tl_level *level, const void *bytes, size_t size, const tl_load_options *options,

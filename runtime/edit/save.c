@@ -13,7 +13,7 @@ typedef struct save_writer {
 } save_writer;
 
 static void save_bytes_at(save_writer *out, uint64_t at, const void *bytes, size_t size) {
-    if (at + size <= out->capacity)
+    if (out->bytes && at + size <= out->capacity)
         memcpy(out->bytes + at, bytes, size);
 }
 

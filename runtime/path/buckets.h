@@ -17,16 +17,16 @@ static inline uint32_t tl_i_lowest_bit(uint64_t bits) {
 }
 
 /* Makes a bucket, or a node's `next`, lead to a node. */
-static inline void tl_i_link_node(tl_pathfinder *finder, tl_i_spot from, tl_i_spot node) {
-    *(tl_i_spot *)((char *)finder + from) = node;
+static inline void tl_i_link_node(tl_pathfinder *finder, tl_i_path_spot from, tl_i_path_spot node) {
+    *(tl_i_path_spot *)((char *)finder + from) = node;
     tl_i_node(finder, node)->link = from;
 }
 
-static inline tl_i_spot tl_i_bucket_spot(uint32_t bucket) {
-    return (tl_i_spot)(offsetof(tl_pathfinder, buckets) + bucket * sizeof(tl_i_spot));
+static inline tl_i_path_spot tl_i_bucket_spot(uint32_t bucket) {
+    return (tl_i_path_spot)(offsetof(tl_pathfinder, buckets) + bucket * sizeof(tl_i_path_spot));
 }
 
-static inline void tl_i_open_node(tl_pathfinder *finder, tl_i_spot node, uint32_t total) {
+static inline void tl_i_open_node(tl_pathfinder *finder, tl_i_path_spot node, uint32_t total) {
     const uint32_t bucket = total & finder->search.ring;
     tl_i_link_node(finder, node, finder->buckets[bucket]);
     tl_i_link_node(finder, tl_i_bucket_spot(bucket), node);
@@ -34,9 +34,9 @@ static inline void tl_i_open_node(tl_pathfinder *finder, tl_i_spot node, uint32_
 }
 
 /* 0 if the bucket is empty. */
-static inline tl_i_spot tl_i_take_node(tl_pathfinder *finder, uint32_t total) {
+static inline tl_i_path_spot tl_i_take_node(tl_pathfinder *finder, uint32_t total) {
     const uint32_t bucket = total & finder->search.ring;
-    const tl_i_spot node = finder->buckets[bucket];
+    const tl_i_path_spot node = finder->buckets[bucket];
     tl_i_link_node(finder, tl_i_bucket_spot(bucket), tl_i_node(finder, node)->next);
     return node;
 }

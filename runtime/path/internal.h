@@ -13,7 +13,7 @@ typedef struct tl_i_lattice {
     uint8_t directions; /* a bit for each one that exists */
 } tl_i_lattice;
 
-extern const int8_t tl_i_lattice_steps[8][2];
+extern const int16_t tl_i_lattice_steps[8][2];
 
 tl_i_lattice tl_i_lattice_of(const tl_level *level, tl_moves moves);
 
@@ -23,24 +23,25 @@ tl_cell tl_i_lattice_point(const tl_i_lattice *lattice, tl_cell cell);
 tl_cell tl_i_lattice_cell(const tl_i_lattice *lattice, tl_cell point);
 tl_cell tl_i_lattice_step(const tl_i_lattice *lattice, tl_cell point, uint32_t direction);
 
+#define TL_I_COST_UNIT 10 /* costs are whole tenths */
+#define TL_I_STEP_MAX (2 * TL_PATH_COST_MAX * TL_I_COST_UNIT)
+
 enum {
-    TL_I_COST_UNIT = 10,
-    TL_I_STEP_MAX = 2 * TL_PATH_COST_MAX * TL_I_COST_UNIT,
     TL_I_BUCKETS = 4096, /* more than a step and the change in its estimate can add up to */
     TL_I_TILE_COSTS = 64
 };
 
 /* Where something lies in the pathfinder's memory, in bytes. */
-typedef uint32_t tl_i_spot;
+typedef uint32_t tl_i_path_spot;
 
 /* One cell. Only the nodes of chunks that were read hold anything. */
 typedef struct tl_i_path_node {
-    tl_i_spot next;  /* in its bucket */
-    tl_i_spot link;  /* the bucket or the `next` that leads here */
-    uint32_t spent;  /* the pathfinder's `base` plus the cost of getting here */
-    uint16_t cost;   /* of a straight step into it; 0 if it is closed */
-    uint8_t exits;   /* a bit for each direction that can be taken; 0 until surveyed */
-    uint8_t arrival; /* the direction in which it was entered */
+    tl_i_path_spot next; /* in its bucket */
+    tl_i_path_spot link; /* the bucket or the `next` that leads here */
+    uint32_t spent;      /* the pathfinder's `base` plus the cost of getting here */
+    uint16_t cost;       /* of a straight step into it; 0 if it is closed */
+    uint8_t exits;       /* a bit for each direction that can be taken; 0 until surveyed */
+    uint8_t arrival;     /* the direction in which it was entered */
 } tl_i_path_node;
 
 typedef struct tl_i_path_move {
@@ -52,7 +53,7 @@ typedef struct tl_i_path_move {
 
 /* The search under way. */
 typedef struct tl_i_search {
-    tl_i_spot target;
+    tl_i_path_spot target;
     tl_cell goal;        /* on the lattice */
     uint32_t savings[2]; /* of a diagonal over two straight steps, by which diagonal it is */
     uint32_t ring;       /* one less than the number of buckets in use */
@@ -69,7 +70,7 @@ struct tl_pathfinder {
 
     /* Nodes lie line after line, so that a step in one direction always has the same stride. A
      * staggered line starts half a node later than the one before it ends. */
-    tl_i_spot first_node;
+    tl_i_path_spot first_node;
     tl_cell origin;      /* its point */
     int32_t line_length; /* in cells */
     uint64_t reciprocal; /* of the half nodes from one line to the next, in 2^-46ths */
@@ -87,16 +88,16 @@ struct tl_pathfinder {
     } tile_costs[TL_I_TILE_COSTS];
 
     uint64_t occupied[TL_I_BUCKETS / 64]; /* a bit for each bucket that may hold something */
-    tl_i_spot buckets[TL_I_BUCKETS];
+    tl_i_path_spot buckets[TL_I_BUCKETS];
 };
 
-static inline tl_i_path_node *tl_i_node(tl_pathfinder *finder, tl_i_spot spot) {
+static inline tl_i_path_node *tl_i_node(tl_pathfinder *finder, tl_i_path_spot spot) {
     return (tl_i_path_node *)((char *)finder + spot);
 }
 
-tl_i_spot tl_i_spot_of(const tl_pathfinder *finder, tl_cell cell); /* within the area */
+tl_i_path_spot tl_i_spot_of(const tl_pathfinder *finder, tl_cell cell); /* within the area */
 
-static inline tl_cell tl_i_point_of(const tl_pathfinder *finder, tl_i_spot spot) {
+static inline tl_cell tl_i_point_of(const tl_pathfinder *finder, tl_i_path_spot spot) {
     const uint32_t index = (spot - finder->first_node) / (uint32_t)sizeof(tl_i_path_node);
     const int32_t line = (int32_t)((2 * index + 1) * finder->reciprocal >> 46);
     const int32_t x = (int32_t)index - line * finder->line_length;
@@ -114,6 +115,7 @@ tl_i_path_node *tl_i_node_at(tl_pathfinder *finder, tl_cell cell);
 
 /* Which of the directions that lead to open cells the rule about corners allows. */
 uint32_t tl_i_allowed_exits(const tl_pathfinder *finder, uint32_t open);
-uint32_t tl_i_survey_node(tl_pathfinder *finder, tl_i_spot spot); /* finds and gives its exits */
+uint32_t tl_i_survey_node(tl_pathfinder *finder,
+                          tl_i_path_spot spot); /* finds and gives its exits */
 
 #endif

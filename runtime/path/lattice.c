@@ -1,8 +1,8 @@
 /* Neighbours and distances. */
 #include "internal.h"
 
-const int8_t tl_i_lattice_steps[8][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
-                                         {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+const int16_t tl_i_lattice_steps[8][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+                                          {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
 
 tl_i_lattice tl_i_lattice_of(const tl_level *level, tl_moves moves) {
     const tl_i_grid grid = tl_i_grid_of(level, 0);

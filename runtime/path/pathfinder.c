@@ -99,11 +99,11 @@ static uint32_t least_tile_cost(const tl_pathfinder *finder) {
     return least;
 }
 
-tl_i_spot tl_i_spot_of(const tl_pathfinder *finder, tl_cell cell) {
+tl_i_path_spot tl_i_spot_of(const tl_pathfinder *finder, tl_cell cell) {
     const tl_cell point = tl_i_lattice_point(&finder->lattice, cell);
-    return (tl_i_spot)(finder->first_node +
-                       (point.x - finder->origin.x) * (int64_t)finder->moves[0].stride +
-                       (point.y - finder->origin.y) * (int64_t)finder->moves[2].stride);
+    return (tl_i_path_spot)(finder->first_node +
+                            (point.x - finder->origin.x) * (int64_t)finder->moves[0].stride +
+                            (point.y - finder->origin.y) * (int64_t)finder->moves[2].stride);
 }
 
 static void read_path_chunk(tl_pathfinder *finder, int32_t chunk_x, int32_t chunk_y) {
@@ -157,7 +157,7 @@ uint32_t tl_i_allowed_exits(const tl_pathfinder *finder, uint32_t open) {
            (0x55 | (finder->rules.moves == TL_CUT_CORNERS ? before | after : before & after));
 }
 
-uint32_t tl_i_survey_node(tl_pathfinder *finder, tl_i_spot spot) {
+uint32_t tl_i_survey_node(tl_pathfinder *finder, tl_i_path_spot spot) {
     const tl_cell point = tl_i_point_of(finder, spot);
     const tl_cell cell = tl_i_lattice_cell(&finder->lattice, point);
     /* Well inside its chunk and the area, a node's neighbours are known to have been read. */
@@ -280,7 +280,8 @@ void tl_i_follow_edits(tl_pathfinder *finder) {
 static void lay_out_nodes(tl_pathfinder *finder) {
     const tl_i_lattice *lattice = &finder->lattice;
     const tl_rect area = finder->rules.area;
-    finder->first_node = (tl_i_spot)(sizeof *finder + path_margin(area) * sizeof(tl_i_path_node));
+    finder->first_node =
+        (tl_i_path_spot)(sizeof *finder + path_margin(area) * sizeof(tl_i_path_node));
     finder->chunk_states = (uint8_t *)(finder + 1) + path_nodes_size(area);
     /* On a staggered grid the first line must be an unshifted one, if need be outside the area. */
     tl_cell first = {area.x, area.y};

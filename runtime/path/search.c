@@ -19,7 +19,7 @@ enum { PATH_START = 8 }; /* the first node's arrival */
 
 /* A way into a node. */
 typedef struct path_offer {
-    tl_i_spot spot;
+    tl_i_path_spot spot;
     uint32_t direction, spent;
     int32_t x, y; /* from the goal, on the lattice */
 } path_offer;
@@ -36,16 +36,16 @@ static inline uint32_t estimate_cost(const tl_pathfinder *finder, int32_t x, int
 }
 
 /* What an earlier search left is below `base`, and so comes out above INT32_MAX. */
-static inline uint32_t spent_on(tl_pathfinder *finder, tl_i_spot spot) {
+static inline uint32_t spent_on(tl_pathfinder *finder, tl_i_path_spot spot) {
     return tl_i_node(finder, spot)->spent - finder->base;
 }
 
-static inline uint32_t exits_of(tl_pathfinder *finder, tl_i_spot spot) {
+static inline uint32_t exits_of(tl_pathfinder *finder, tl_i_path_spot spot) {
     const uint32_t exits = tl_i_node(finder, spot)->exits;
     return exits ? exits : tl_i_survey_node(finder, spot);
 }
 
-static inline path_offer offer_at(tl_pathfinder *finder, tl_i_spot spot) {
+static inline path_offer offer_at(tl_pathfinder *finder, tl_i_path_spot spot) {
     const tl_cell point = tl_i_point_of(finder, spot), goal = finder->search.goal;
     const path_offer offer = {spot, PATH_START, spent_on(finder, spot), point.x - goal.x,
                               point.y - goal.y};
@@ -82,7 +82,8 @@ static inline void queue_offer(tl_pathfinder *finder, path_offer offer) {
 }
 
 /* Takes a step, and walks on while there is only one way to go, which needs no bucket. */
-static PATH_ASIDE void follow_corridor(tl_pathfinder *finder, tl_i_spot spot, uint32_t direction) {
+static PATH_ASIDE void follow_corridor(tl_pathfinder *finder, tl_i_path_spot spot,
+                                       uint32_t direction) {
     path_offer offer = {spot, 0, spent_on(finder, spot), 0, 0};
     const uint32_t most = offer.spent + finder->search.corridor;
     for (;;) {
@@ -112,7 +113,7 @@ static PATH_ASIDE void follow_corridor(tl_pathfinder *finder, tl_i_spot spot, ui
 
 static inline uint32_t is_cheaper(tl_pathfinder *finder, path_offer from, uint32_t direction) {
     const tl_i_path_move *move = &finder->moves[direction];
-    const tl_i_spot to = from.spot + (uint32_t)move->stride;
+    const tl_i_path_spot to = from.spot + (uint32_t)move->stride;
     const uint32_t cost = tl_i_node(finder, to)->cost;
     return from.spent + (direction & 1 ? scale_step(cost, move->length) : cost) <
            spent_on(finder, to);
@@ -129,7 +130,7 @@ static inline uint32_t cheaper_directions(tl_pathfinder *finder, path_offer from
 
 /* Asks the game about the steps that are `wanted` from a cell and those beside them, and makes the
  * offers that it allows. */
-static PATH_ASIDE void ask_steps(tl_pathfinder *finder, tl_i_spot spot, uint32_t wanted) {
+static PATH_ASIDE void ask_steps(tl_pathfinder *finder, tl_i_path_spot spot, uint32_t wanted) {
     const tl_cell point = tl_i_point_of(finder, spot);
     const tl_cell cell = tl_i_lattice_cell(&finder->lattice, point);
     const uint32_t corners = finder->lattice.hexagonal ? 0 : wanted & 0xAA;
@@ -153,7 +154,7 @@ static PATH_ASIDE void ask_steps(tl_pathfinder *finder, tl_i_spot spot, uint32_t
     }
 }
 
-static inline void expand_node(tl_pathfinder *finder, tl_i_spot spot) {
+static inline void expand_node(tl_pathfinder *finder, tl_i_path_spot spot) {
     uint32_t exits = exits_of(finder, spot);
     const path_offer here = offer_at(finder, spot);
     exits &= cheaper_directions(finder, here, 0) |
@@ -194,9 +195,9 @@ static void plan_search(tl_pathfinder *finder, const tl_path_query *query, tl_ce
 }
 
 /* Gives the goal's node or, short of that, the nearest one if the query asks for it. */
-static tl_i_spot run_search(tl_pathfinder *finder, const tl_path_query *query, tl_path *path) {
-    const tl_i_spot target = finder->search.target;
-    tl_i_spot spot = tl_i_spot_of(finder, query->from), closest = spot;
+static tl_i_path_spot run_search(tl_pathfinder *finder, const tl_path_query *query, tl_path *path) {
+    const tl_i_path_spot target = finder->search.target;
+    tl_i_path_spot spot = tl_i_spot_of(finder, query->from), closest = spot;
     path_offer start = offer_at(finder, spot);
     start.spent = 0;
     accept_offer(finder, start);
@@ -213,7 +214,7 @@ static tl_i_spot run_search(tl_pathfinder *finder, const tl_path_query *query, t
             break;
         /* Taking the next node early lets the processor start on it. Where costs are even, it pays
          * better to go on from this one. */
-        const tl_i_spot next = finder->rules.costs ? tl_i_take_node(finder, total) : 0;
+        const tl_i_path_spot next = finder->rules.costs ? tl_i_take_node(finder, total) : 0;
         expand_node(finder, spot);
         spot = next ? next : tl_i_seek_bucket(finder, &total) ? tl_i_take_node(finder, total) : 0;
     }
@@ -228,8 +229,8 @@ static tl_i_spot run_search(tl_pathfinder *finder, const tl_path_query *query, t
 }
 
 /* Walks back from a node to the start, storing cells downwards from below `cells[end]`. */
-static uint32_t trace_back(tl_pathfinder *finder, tl_i_spot spot, tl_cell *cells, uint32_t capacity,
-                           uint32_t end) {
+static uint32_t trace_back(tl_pathfinder *finder, tl_i_path_spot spot, tl_cell *cells,
+                           uint32_t capacity, uint32_t end) {
     tl_cell point = tl_i_point_of(finder, spot);
     for (uint32_t count = 1;; count++) {
         if (--end < capacity)
@@ -244,12 +245,14 @@ static uint32_t trace_back(tl_pathfinder *finder, tl_i_spot spot, tl_cell *cells
     }
 }
 
-static uint32_t store_path(tl_pathfinder *finder, tl_i_spot last, tl_cell *cells,
+static uint32_t store_path(tl_pathfinder *finder, tl_i_path_spot last, tl_cell *cells,
                            uint32_t capacity) {
     const uint32_t count = trace_back(finder, last, cells, capacity, capacity);
+    if (!capacity)
+        return count;
     if (count <= capacity)
         memmove(cells, cells + (capacity - count), count * sizeof *cells);
-    else if (capacity)
+    else
         trace_back(finder, last, cells, capacity, count);
     for (uint32_t i = 0; finder->lattice.staggered && i < count && i < capacity; i++)
         cells[i] = tl_i_lattice_cell(&finder->lattice, cells[i]);
@@ -276,7 +279,7 @@ tl_path tl_find_path(tl_pathfinder *finder, const tl_path_query *query, tl_cell 
     const tl_cell goal = {hold_within(query->to.x, area.x, area.width),
                           hold_within(query->to.y, area.y, area.height)};
     plan_search(finder, query, goal);
-    const tl_i_spot end = run_search(finder, query, &path);
+    const tl_i_path_spot end = run_search(finder, query, &path);
     if (path.status == TL_PATH_FOUND && !walkable && !arrived)
         path.status = TL_PATH_NONE; /* it reached the edge nearest to a goal outside the area */
     if (path.status == TL_PATH_FOUND || query->nearest)
