@@ -16,23 +16,30 @@ enum {
     TL_WANG_RULES_INSET = 2
 };
 
-enum { TL_WANG_NO_WAY = 255 }; /* in `steps` */
+/* The tables of a set, which all lie in WANG. */
+enum {
+    TL_WANG_PATTERNS, /* tl_wang_pattern_record, placed by their hash */
+    TL_WANG_CHOICES,  /* tl_wang_choice_record */
+    TL_WANG_BUCKETS,  /* words: what the hash adds for each bucket */
+    TL_WANG_CLOSEST,  /* bytes: a pattern's index for any colours; may be empty */
+    TL_WANG_STEPS,    /* bytes: transitions from colour to colour; may be empty */
+    TL_WANG_TABLES
+};
+
+enum { TL_WANG_NO_WAY = 255 }; /* in the steps */
 
 typedef struct tl_wang_rules_record {
     uint8_t shapes; /* a bit for each tl_wang_shape that it serves */
     uint8_t slots;  /* a bit for each slot that some pattern colours */
     uint8_t color_count, flags;
-    uint32_t seed;    /* of the pattern hash */
-    tl_span patterns; /* WPAT, placed by that hash */
-    tl_span choices;  /* WCHO */
-    tl_span buckets;  /* LIST: what the hash adds for each bucket */
-    tl_span closest;  /* LIST, read as bytes: a pattern's index for any colours; may be empty */
-    tl_span steps;    /* LIST, read as bytes: transitions from colour to colour; may be empty */
+    uint32_t seed;                  /* of the pattern hash */
+    tl_span tables[TL_WANG_TABLES]; /* WANG */
 } tl_wang_rules_record;
 
+/* These two are items of tables, and can never grow. */
 typedef struct tl_wang_pattern_record {
     uint8_t colors[8];
-    tl_span choices; /* within those of its rules */
+    tl_span choices;
 } tl_wang_pattern_record;
 
 /* A column of an alias table: `tile` has a chance of `odds` in 2^32, and `other` has the rest. Each
@@ -43,7 +50,6 @@ typedef struct tl_wang_choice_record {
 
 #define TL_TERRAIN_SECTIONS(X)                                                                     \
     X(wang_rules, "WRUL", tl_wang_rules_record)                                                    \
-    X(wang_patterns, "WPAT", tl_wang_pattern_record)                                               \
-    X(wang_choices, "WCHO", tl_wang_choice_record)
+    X(wang_tables, "WANG", uint32_t)
 
 #endif

@@ -1,5 +1,4 @@
-/* Turns terrain into tiles, a run of cells at a time. Loops over a whole run have a fixed length,
- * so that compilers vectorise them. */
+/* Turns terrain into tiles, a run of cells at a time. */
 #include "internal.h"
 
 /* ---- Reading the terrain ---- */
@@ -10,99 +9,125 @@ static int32_t nearest_within(int32_t value, int32_t first, int32_t count) {
     return value - first < count ? value : first + count - 1;
 }
 
-/* Reads every `step`th value of `part`, where value 0 is at `from`. */
-static void read_terrain_values(const tl_i_tiler *tiler, const tl_terrain *terrain, tl_cell from,
-                                uint32_t slot, tl_span part, uint32_t step, uint8_t *values) {
+static uint8_t terrain_value(const tl_i_tiler *tiler, const tl_terrain *terrain, tl_cell at,
+                             uint32_t slot) {
     const tl_rect area = terrain->area;
-    const int32_t y = nearest_within(from.y, area.y, area.height);
-    const size_t size = terrain->per_slot ? 8 : 1;
-    for (uint32_t i = part.first; i < part.first + part.count; i += step) {
-        const int32_t wanted_x = from.x + (int32_t)i;
-        const int32_t x = nearest_within(wanted_x, area.x, area.width);
-        const bool outside = x != wanted_x || y != from.y;
-        if (outside && terrain->bordered)
-            values[i] = terrain->outside;
-        else if (outside && terrain->per_slot)
-            values[i] = tiler->inset ? 0xFF : 0; /* loses, so the cells inside decide */
-        else if (terrain->values)
-            values[i] = terrain->values[tl_i_rect_index(area, x, y) * size + slot % size];
-        else
-            values[i] = terrain->read(terrain->user, x, y, slot % (uint32_t)size);
+    const int32_t x = nearest_within(at.x, area.x, area.width);
+    const int32_t y = nearest_within(at.y, area.y, area.height);
+    if (x != at.x || y != at.y) {
+        if (terrain->bordered)
+            return terrain->outside;
+        if (terrain->per_slot)
+            return tiler->inset ? 0xFF : 0; /* loses, so the cells inside decide */
     }
+    if (!terrain->values)
+        return terrain->read(terrain->user, x, y, slot);
+    return terrain->values[(tl_i_rect_index(area, x, y) << (terrain->per_slot ? 3 : 0)) + slot];
 }
 
-void tl_i_read_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t toward, uint32_t slot,
-                   uint8_t values[TL_I_RUN]) {
+const uint8_t *tl_i_read_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t toward,
+                             uint32_t slot, uint8_t values[TL_I_RUN]) {
     const tl_terrain *terrain = run->terrain;
     const tl_rect area = terrain->area;
-    tl_cell from[2] = {run->start, run->start}; /* for the even and the odd values */
-    if (toward != TL_I_OWN_CELL) {
-        from[1].x++;
-        from[0] = tl_i_beyond(tiler->layout, from[0], toward);
-        from[1] = tl_i_beyond(tiler->layout, from[1], toward);
-        from[1].x--;
-    }
-    const uint32_t step = from[0].y == from[1].y ? 1 : 2;
-    for (uint32_t first = 0; first < step && first < run->count; first++) {
-        const tl_cell at = from[first];
-        const tl_span part = {first, run->count - first};
-        if (!terrain->values || at.x < area.x || at.x - area.x > area.width - (int32_t)run->count ||
-            at.y < area.y || at.y - area.y >= area.height) {
-            read_terrain_values(tiler, terrain, at, slot, part, step, values);
-            continue;
+    const size_t size = terrain->per_slot ? 8 : 1;
+    const size_t padded = ((size_t)run->count + TL_I_LANES - 1) / TL_I_LANES * TL_I_LANES;
+    memset(values + padded - TL_I_LANES, 0, TL_I_LANES);
+    /* In staggered columns, only every other cell's neighbour lies in the same row. */
+    const size_t step = tl_i_has_columns(tiler->layout) ? 2 : 1;
+    for (size_t first = 0; first < step; first++) {
+        tl_cell at = {run->start.x + (int32_t)first, run->start.y};
+        if (toward != TL_I_OWN_CELL)
+            at = tl_i_beyond(tiler->layout, at, toward);
+        for (size_t i = first, done; i < run->count; i += done, at.x += (int32_t)done) {
+            if (!terrain->values || !tl_i_rect_holds(area, at)) {
+                values[i] = terrain_value(tiler, terrain, at, slot);
+                done = step;
+                continue;
+            }
+            const uint8_t *from = terrain->values + tl_i_rect_index(area, at.x, at.y) * size + slot;
+            const size_t room = (size_t)(area.x + area.width - at.x);
+            const size_t count = room < run->count - i ? room : run->count - i;
+            if (size != step)
+                for (done = 0; done < count; done += step)
+                    values[i + done] = from[done * size];
+            else if (i == 0 && room >= padded)
+                return from;
+            else
+                memcpy(values + i, from, done = count);
         }
-        const size_t size = terrain->per_slot ? 8 : 1;
-        const uint8_t *source =
-            terrain->values + tl_i_rect_index(area, at.x, at.y) * size + slot % size;
-        if (size == 1 && !first && run->count == TL_I_RUN)
-            memcpy(values, source, TL_I_RUN);
-        else
-            for (uint32_t i = first; i < run->count; i += step)
-                values[i] = source[i * size];
     }
+    return values;
 }
 
 /* ---- Wang sets ---- */
 
-/* The colours of a run by slot. They are kept XORed with `invert`, so the higher always wins. */
 typedef struct run_colors {
-    uint8_t slots[8][TL_I_RUN], values[TL_I_RUN];
-    uint8_t invert;
+    const uint8_t *ways[TL_I_OWN_CELL + 1]; /* the values of the cell that lies each way */
+    uint8_t room[TL_I_OWN_CELL + 1][TL_I_RUN];
+    uint8_t slots[8][TL_I_RUN];
+    uint8_t cells[TL_I_RUN][8];
 } run_colors;
 
-static void meet_run_colors(run_colors *colors, uint32_t slot) {
-    uint8_t met[TL_I_RUN];
-    for (uint32_t i = 0; i < TL_I_RUN; i++) {
-        const uint8_t value = colors->values[i] ^ colors->invert, held = colors->slots[slot][i];
-        met[i] = value > held ? value : held;
-    }
-    memcpy(colors->slots[slot], met, sizeof met);
+static uint8_t higher_color(uint8_t a, uint8_t b) {
+    return a > b ? a : b;
 }
 
-/* Which of a tile's slots are touched by the cell that lies `toward` its own. */
-static uint32_t touched_slots(const tl_i_tiler *tiler, uint32_t toward) {
-    static const uint8_t square[] = {0x83, 0x02, 0x0E, 0x08, 0x38, 0x20, 0xE0, 0x80, 0xFF};
-    static const uint8_t hexagon[] = {0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40, 0x80, 0xFF};
-    static const uint8_t dual[] = {0x07, 0, 0, 0, 0, 0, 0x70, 0xC1, 0x1C};
+/* Inverting makes the lowest colour win. */
+static void meet_run_colors(const uint8_t *const from[4], size_t count, uint8_t invert,
+                            uint8_t *colors) {
+    const uint8_t *a = from[0], *b = from[1], *c = from[2], *d = from[3];
+    for (size_t first = 0; first < count; first += TL_I_LANES) {
+        uint8_t met[TL_I_LANES];
+        for (size_t i = 0, at = first; i < TL_I_LANES; i++, at++)
+            met[i] = invert ^ higher_color(higher_color(a[at] ^ invert, b[at] ^ invert),
+                                           higher_color(c[at] ^ invert, d[at] ^ invert));
+        memcpy(colors + first, met, sizeof met);
+    }
+}
+
+/* The way to one of the four cells that touch a slot. An edge has two, which count twice. */
+static uint32_t way_to_sharer(const tl_i_tiler *tiler, uint32_t slot, uint32_t which) {
+    static const uint8_t dual[4] = {0, TL_I_OWN_CELL, 6, 7}; /* on each corner */
     if (tiler->dual)
-        return dual[toward];
-    return tiler->shape < TL_SHAPE_HEX_ROWS ? square[toward] : hexagon[toward];
+        return dual[(slot + 7 + (which % 2 | slot % 2)) % 8 / 2];
+    return which ? (tiler->corners >> slot & 1 ? slot + 6 + which : slot) % 8 : TL_I_OWN_CELL;
 }
 
 static void gather_run_colors(const tl_i_tiler *tiler, const tl_i_run *run, run_colors *colors) {
-    memset(colors->slots, 0, sizeof colors->slots);
-    for (uint32_t toward = 0; toward <= TL_I_OWN_CELL; toward++) {
-        const uint32_t slots = touched_slots(tiler, toward) & tiler->slots;
-        bool stale = true;
-        for (uint32_t slot = 0; slots >> slot; slot++) {
-            if (!(slots >> slot & 1))
-                continue;
+    uint8_t held[TL_I_OWN_CELL + 1] = {0}; /* one more than the slot that each way has */
+    for (uint32_t slot = 0; slot < 8; slot++) {
+        if (!(tiler->slots >> slot & 1)) {
+            memset(colors->slots[slot], 0, TL_I_RUN);
+            continue;
+        }
+        const uint8_t *from[4];
+        for (uint32_t which = 0; which < 4; which++) {
+            const uint32_t toward = way_to_sharer(tiler, slot, which);
             /* A neighbour's slot is this one, mirrored in the edge between them. */
-            const uint32_t theirs = toward == TL_I_OWN_CELL ? slot : (2 * toward + 12 - slot) % 8;
-            if (stale)
-                tl_i_read_run(tiler, run, toward, theirs, colors->values);
-            stale = run->terrain->per_slot;
-            meet_run_colors(colors, slot);
+            const uint32_t mirrored = toward == TL_I_OWN_CELL ? slot : (2 * toward + 12 - slot) % 8;
+            const uint32_t theirs = run->terrain->per_slot ? mirrored : 0;
+            if (held[toward] != theirs + 1)
+                colors->ways[toward] =
+                    tl_i_read_run(tiler, run, toward, theirs, colors->room[toward]);
+            held[toward] = (uint8_t)(theirs + 1);
+            from[which] = colors->ways[toward];
+        }
+        meet_run_colors(from, run->count, tiler->inset ? 0xFF : 0, colors->slots[slot]);
+    }
+}
+
+/* Written out, this becomes a few shuffles. */
+static void transpose_run_colors(run_colors *colors, size_t count) {
+    for (size_t first = 0; first < count; first += TL_I_LANES) {
+        for (size_t i = 0, at = first; i < TL_I_LANES; i++, at++) {
+            colors->cells[at][0] = colors->slots[0][at];
+            colors->cells[at][1] = colors->slots[1][at];
+            colors->cells[at][2] = colors->slots[2][at];
+            colors->cells[at][3] = colors->slots[3][at];
+            colors->cells[at][4] = colors->slots[4][at];
+            colors->cells[at][5] = colors->slots[5][at];
+            colors->cells[at][6] = colors->slots[6][at];
+            colors->cells[at][7] = colors->slots[7][at];
         }
     }
 }
@@ -116,7 +141,7 @@ typedef struct closest_memo {
 
 static const tl_wang_pattern_record *recall_closest(const tl_i_tiler *tiler, closest_memo *memo,
                                                     tl_i_pattern pattern) {
-    const uint32_t index = tl_i_hash_below(tl_i_pattern_hash(pattern, 0), CLOSEST_MEMO_SIZE);
+    const uint32_t index = tl_i_hash_below(tl_i_stir(pattern), CLOSEST_MEMO_SIZE);
     if (!memo->found[index] || memo->wanted[index] != pattern) {
         memo->wanted[index] = pattern;
         memo->found[index] = tl_i_closest_pattern(tiler, pattern);
@@ -124,36 +149,33 @@ static const tl_wang_pattern_record *recall_closest(const tl_i_tiler *tiler, clo
     return memo->found[index];
 }
 
-static void tile_wang_run(const tl_i_tiler *shared, const tl_i_run *run, closest_memo *memo,
+/* Looks each stretch of equal cells up once. */
+static void tile_wang_run(const tl_i_tiler *tiler, const tl_i_run *run, closest_memo *memo,
                           uint32_t *gids) {
-    const tl_i_tiler tiler = *shared; /* a copy cannot alias `gids`, so it stays in registers */
     run_colors colors;
-    memset(colors.values, 0, sizeof colors.values);
-    colors.invert = tiler.inset ? 0xFF : 0;
-    gather_run_colors(shared, run, &colors);
+    gather_run_colors(tiler, run, &colors);
+    transpose_run_colors(&colors, run->count);
 
-    uint8_t cells[TL_I_RUN][8];
-    for (uint32_t i = 0; i < TL_I_RUN; i++) {
-        cells[i][0] = colors.slots[0][i], cells[i][1] = colors.slots[1][i];
-        cells[i][2] = colors.slots[2][i], cells[i][3] = colors.slots[3][i];
-        cells[i][4] = colors.slots[4][i], cells[i][5] = colors.slots[5][i];
-        cells[i][6] = colors.slots[6][i], cells[i][7] = colors.slots[7][i];
-    }
-
-    /* An inset cell that stands alone shows no colour, and still needs a tile. The cells' own
-     * values were the last to be read. */
-    const uint8_t alone = tiler.inset && !tiler.dual && !run->terrain->per_slot ? 0xFF : 0;
-    const tl_i_pattern invert = tiler.inset ? ~(tl_i_pattern)0 : 0;
-    const uint64_t noise = tl_i_row_noise(run->start.y, tiler.rules->seed);
-    for (int32_t i = 0, x = run->start.x, count = (int32_t)run->count; i < count; i++) {
-        const tl_i_pattern pattern = (tl_i_pattern_of(cells[i]) ^ invert) & tiler.mask;
-        gids[i] = 0;
-        if (!(pattern | (colors.values[i] & alone)))
-            continue;
-        const tl_wang_pattern_record *record = tl_i_probe_pattern(&tiler, pattern);
-        if (tl_i_pattern_of(record->colors) != pattern)
-            record = recall_closest(shared, memo, pattern);
-        gids[i] = tl_i_choose_gid(&tiler, record, tl_i_cell_noise(noise, x + i));
+    /* An inset cell that stands alone shows no colour, and still needs a tile. */
+    const bool alone = tiler->inset && !tiler->dual && !run->terrain->per_slot && tiler->slots;
+    const size_t count = run->count;
+    const uint32_t first_gid = tiler->first_gid;
+    uint64_t noise = tl_i_noise_at(run->start, tiler->rules->seed);
+    for (size_t i = 0; i < count;) {
+        const tl_i_pattern pattern = tl_i_pattern_of(colors.cells[i]);
+        tl_span choices = {0, 0};
+        if (pattern || (alone && colors.ways[TL_I_OWN_CELL][i])) {
+            const tl_wang_pattern_record *record = tl_i_probe_pattern(tiler, pattern);
+            if (tl_i_pattern_of(record->colors) != pattern)
+                record = recall_closest(tiler, memo, pattern);
+            choices = record->choices;
+        }
+        const tl_wang_choice_record *columns = tl_i_choices_of(tiler, choices);
+        const size_t end = pattern ? count : 0;
+        do {
+            gids[i] = columns ? first_gid + tl_i_choose_tile(columns, choices.count, noise) : 0;
+            noise += TL_I_GOLDEN_STEP;
+        } while (++i < end && tl_i_pattern_of(colors.cells[i]) == pattern);
     }
 }
 
@@ -174,25 +196,16 @@ tl_rect tl_i_grow_rect(tl_rect rect, int32_t margin) {
     return tl_i_intersect(grown, tl_i_all_cells());
 }
 
-static int32_t furthest_step(int32_t most, int32_t step) {
-    return step > most ? step : most;
-}
-
 tl_rect tl_i_affected_tiles(const tl_i_tiler *tiler, tl_rect area, tl_rect changed) {
     changed = tl_i_grow_rect(tl_i_intersect(changed, area), 0);
     if (changed.width <= 0 || changed.height <= 0)
         return changed;
-    /* A cell reaches its neighbours; on the dual grid, only the tiles on its own corners. */
-    int32_t left = 0, up = 0, right = 0, down = 0;
-    const uint32_t ways = tiler->dual ? 0x1C : tl_i_shape_slots(tiler->shape, TL_WANG_MIXED);
-    for (uint32_t i = 0; i < 16; i++) {
-        const tl_cell cell = {(int32_t)i / 8, (int32_t)i / 8}; /* shifted, and not */
-        const tl_cell next = ways >> i % 8 & 1 ? tl_i_beyond(tiler->layout, cell, i % 8) : cell;
-        left = furthest_step(left, cell.x - next.x);
-        up = furthest_step(up, cell.y - next.y);
-        right = furthest_step(right, next.x - cell.x);
-        down = furthest_step(down, next.y - cell.y);
-    }
+    /* A cell reaches its neighbours; on the dual grid, only the tiles on its own corners. The far
+     * corner of a staggered diamond is two lines away. */
+    const int32_t staggered = tiler->layout >= TL_LAYOUT_STAGGERED_ROWS_ODD, dual = tiler->dual;
+    const int32_t diamonds = staggered && tiler->corners, columns = tl_i_has_columns(tiler->layout);
+    const int32_t right = 1 + (diamonds & columns & !dual), down = 1 + (diamonds & !columns);
+    const int32_t left = dual ? staggered : right, up = dual ? 0 : down;
     const tl_rect tiles = {changed.x - left, changed.y - up, changed.width + left + right,
                            changed.height + up + down};
     return tiler->dual ? tiles : tl_i_intersect(tiles, area);

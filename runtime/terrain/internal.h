@@ -41,6 +41,10 @@ uint32_t tl_i_shape_slots(tl_wang_shape shape, uint32_t wang_type); /* those tha
 /* What a tile shows under a gid's flags. */
 tl_i_pattern tl_i_flip_pattern(tl_i_pattern pattern, uint32_t gid, tl_wang_shape shape);
 
+static inline bool tl_i_has_columns(tl_layout layout) {
+    return layout >= TL_LAYOUT_STAGGERED_ROWS_ODD && (layout - TL_LAYOUT_STAGGERED_ROWS_ODD) & 2;
+}
+
 /* Where each slot leads on the square grid. Every other layout is that grid, turned. */
 extern const int8_t tl_i_slot_steps[8][2];
 
@@ -62,21 +66,21 @@ static inline uint32_t tl_i_hash_below(uint64_t hash, uint32_t count) {
     return (uint32_t)((hash >> 32) * count >> 32);
 }
 
-static inline uint64_t tl_i_pattern_hash(tl_i_pattern pattern, uint32_t seed) {
-    return tl_i_stir((pattern + seed) * TL_I_GOLDEN_STEP);
+/* The seed picks a multiplier, so that no patterns collide under every seed. */
+static inline uint64_t tl_i_seed_factor(uint32_t seed) {
+    return TL_I_GOLDEN_STEP * (2 * (uint64_t)seed + 1);
+}
+
+static inline uint64_t tl_i_pattern_hash(tl_i_pattern pattern, uint64_t factor) {
+    return (pattern ^ pattern >> 32) * factor;
 }
 
 static inline uint32_t tl_i_pattern_place(uint64_t hash, uint32_t shift, uint32_t count) {
     return tl_i_hash_below(tl_i_stir(hash + shift), count);
 }
 
-static inline uint64_t tl_i_row_noise(int32_t y, uint32_t seed) {
-    return tl_i_stir(tl_i_stir(((uint64_t)seed << 32 | (uint32_t)y) + TL_I_GOLDEN_STEP));
-}
-
-static inline uint32_t tl_i_cell_noise(uint64_t row_noise, int32_t x) {
-    return (uint32_t)(tl_i_stir(tl_i_stir(row_noise + (uint32_t)x * TL_I_GOLDEN_STEP)) >> 32);
-}
+/* What a cell's choice is drawn from. It rises by TL_I_GOLDEN_STEP from each cell to the next. */
+uint64_t tl_i_noise_at(tl_cell cell, uint32_t seed);
 
 /* ---- Rules, checked and ready for use ---- */
 
@@ -85,13 +89,16 @@ typedef struct tl_i_tiler {
     tl_layout layout;
     tl_wang_shape shape;
     bool dual, inset;
-    uint32_t slots; /* those that matter */
+    uint32_t slots;   /* those that matter */
+    uint32_t corners; /* those that four cells share, not two */
     /* Of a Wang set */
     const tl_file *file;
     const tl_wang_rules_record *record;
     tl_i_pattern mask; /* of `slots` */
+    uint64_t factor;
     uint32_t first_gid;
-    tl_i_section patterns, choices, buckets, closest, steps; /* empty ones point to zeros */
+    const void *tables[TL_WANG_TABLES]; /* an empty one points to zeros */
+    uint32_t counts[TL_WANG_TABLES];    /* of their items */
 } tl_i_tiler;
 
 /* `level` gives the default layout, and may be NULL. */
@@ -99,32 +106,39 @@ bool tl_i_prepare_rules(tl_i_tiler *tiler, const tl_rules *rules, const tl_level
 
 static inline const tl_wang_pattern_record *tl_i_pattern_at(const tl_i_tiler *tiler,
                                                             uint32_t index) {
-    return (const tl_wang_pattern_record *)(const void *)(tiler->patterns.bytes +
-                                                          (size_t)index * tiler->patterns.stride);
+    return (const tl_wang_pattern_record *)tiler->tables[TL_WANG_PATTERNS] + index;
 }
 
 /* The only record that can have these colours. */
 static inline const tl_wang_pattern_record *tl_i_probe_pattern(const tl_i_tiler *tiler,
                                                                tl_i_pattern pattern) {
-    const uint64_t hash = tl_i_pattern_hash(pattern, tiler->record->seed);
-    const uint32_t *shifts = (const uint32_t *)(const void *)tiler->buckets.bytes;
-    const uint32_t shift = shifts[tl_i_hash_below(hash, tiler->buckets.count)];
-    return tl_i_pattern_at(tiler, tl_i_pattern_place(hash, shift, tiler->patterns.count));
+    const uint64_t hash = tl_i_pattern_hash(pattern, tiler->factor);
+    const uint32_t *shifts = (const uint32_t *)tiler->tables[TL_WANG_BUCKETS];
+    const uint32_t shift = shifts[tl_i_hash_below(hash, tiler->counts[TL_WANG_BUCKETS])];
+    return tl_i_pattern_at(tiler, tl_i_pattern_place(hash, shift, tiler->counts[TL_WANG_PATTERNS]));
 }
 
 const tl_wang_pattern_record *tl_i_closest_pattern(const tl_i_tiler *tiler, tl_i_pattern pattern);
 
-static inline uint32_t tl_i_choose_gid(const tl_i_tiler *tiler,
-                                       const tl_wang_pattern_record *record, uint32_t noise) {
-    const uint64_t draw = (uint64_t)noise * record->choices.count;
-    const uint32_t index = record->choices.first + (uint32_t)(draw >> 32);
-    if (index >= tiler->choices.count)
-        return 0;
-    const tl_wang_choice_record *choice =
-        (const tl_wang_choice_record *)(const void *)(tiler->choices.bytes +
-                                                      (size_t)index * tiler->choices.stride);
-    const uint32_t first = choice->tile, other = choice->other;
-    return tiler->first_gid + ((uint32_t)draw < choice->odds ? first : other);
+/* One byte of the closest or the steps, or `otherwise` past their end. */
+static inline uint32_t tl_i_wang_byte(const tl_i_tiler *tiler, uint32_t which, uint64_t index,
+                                      uint32_t otherwise) {
+    return index < tiler->counts[which] ? ((const uint8_t *)tiler->tables[which])[index]
+                                        : otherwise;
+}
+
+/* A pattern's alias table; NULL if it has none. */
+static inline const tl_wang_choice_record *tl_i_choices_of(const tl_i_tiler *tiler, tl_span span) {
+    return span.count && (uint64_t)span.first + span.count <= tiler->counts[TL_WANG_CHOICES]
+               ? (const tl_wang_choice_record *)tiler->tables[TL_WANG_CHOICES] + span.first
+               : NULL;
+}
+
+static inline uint32_t tl_i_choose_tile(const tl_wang_choice_record *columns, uint32_t count,
+                                        uint64_t noise) {
+    const uint64_t draw = (tl_i_stir(noise) >> 32) * count;
+    const tl_wang_choice_record column = columns[draw >> 32];
+    return (uint32_t)draw < column.odds ? column.tile : column.other;
 }
 
 uint32_t tl_i_wang_gid(const tl_i_tiler *tiler, tl_i_pattern pattern, tl_cell cell);
@@ -143,7 +157,8 @@ uint32_t tl_i_sharers(const tl_i_tiler *tiler, tl_i_spot spot, tl_i_spot sharers
 
 /* ---- Applying ---- */
 
-enum { TL_I_RUN = 64 };
+/* Loops take a run's values TL_I_LANES at a time, so that compilers vectorise them. */
+enum { TL_I_RUN = 256, TL_I_LANES = 16 };
 
 /* Part of a row, and the terrain of its cells. */
 typedef struct tl_i_run {
@@ -154,9 +169,10 @@ typedef struct tl_i_run {
 
 enum { TL_I_OWN_CELL = 8 };
 
-/* Stores a value of the cell that lies `toward` each cell of the run: a slot, or TL_I_OWN_CELL. */
-void tl_i_read_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t toward, uint32_t slot,
-                   uint8_t values[TL_I_RUN]);
+/* Gives a value of the cell that lies `toward` each cell of the run: a slot, or TL_I_OWN_CELL. They
+ * lie in `values` or in the terrain, and are padded to whole lanes. */
+const uint8_t *tl_i_read_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t toward,
+                             uint32_t slot, uint8_t values[TL_I_RUN]);
 
 void tl_i_tile_masked_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t *gids);
 uint32_t tl_i_scheme_size(tl_scheme scheme); /* of `gids` */

@@ -40,9 +40,7 @@ tl_wang_shape tl_i_shape_for(tl_layout layout, uint32_t wang_type) {
         return layout == TL_LAYOUT_ISOMETRIC ? TL_SHAPE_DIAMOND : TL_SHAPE_SQUARE;
     if (layout < TL_LAYOUT_HEX_ROWS_ODD || wang_type == TL_WANG_CORNER)
         return TL_SHAPE_DIAMOND;
-    return layout == TL_LAYOUT_HEX_COLUMNS_ODD || layout == TL_LAYOUT_HEX_COLUMNS_EVEN
-               ? TL_SHAPE_HEX_COLUMNS
-               : TL_SHAPE_HEX_ROWS;
+    return tl_i_has_columns(layout) ? TL_SHAPE_HEX_COLUMNS : TL_SHAPE_HEX_ROWS;
 }
 
 uint32_t tl_i_shape_slots(tl_wang_shape shape, uint32_t wang_type) {
@@ -72,7 +70,7 @@ tl_cell tl_i_beyond(tl_layout layout, tl_cell cell, uint32_t slot) {
         if (layout == TL_LAYOUT_HEX_AXIAL) {
             x = -y;
             y = down;
-        } else if (stagger & 2) {
+        } else if (tl_i_has_columns(layout)) {
             x = right;
             y = staggered_slide(cell.x, stagger & 1, right, down);
         } else {
@@ -93,7 +91,7 @@ tl_cell tl_layout_neighbor(tl_layout layout, int32_t x, int32_t y, uint32_t slot
 uint32_t tl_i_sharers(const tl_i_tiler *tiler, tl_i_spot spot, tl_i_spot sharers[4]) {
     /* From the slot to the way that each sharer lies, and to its own slot. */
     static const uint8_t turns[3][2] = {{0, 4}, {7, 2}, {1, 6}};
-    const uint32_t others = spot.slot % 2 && tiler->shape < TL_SHAPE_HEX_ROWS ? 3 : 1;
+    const uint32_t others = tiler->corners >> spot.slot & 1 ? 3 : 1;
     sharers[0] = spot;
     for (uint32_t i = 0; i < others; i++) {
         sharers[i + 1].cell = tl_i_beyond(tiler->layout, spot.cell, (spot.slot + turns[i][0]) % 8);

@@ -30,7 +30,7 @@ static uint32_t masked_case(const tl_rules *rules, uint32_t mask) {
 }
 
 /* Weights are fixed-point numbers, so that every platform adds them alike. */
-enum { VARIANT_UNIT = 0x10000 };
+#define VARIANT_UNIT 0x10000u
 
 static uint32_t variant_weight(float weight) {
     if (!(weight > 0))
@@ -56,7 +56,7 @@ static uint32_t varied_gid(const tl_rules *rules, uint32_t index, uint64_t noise
 }
 
 /* The bit of a mask for the cell that lies `toward` a tile's own. */
-static uint32_t scheme_bit(const tl_i_tiler *tiler, uint32_t toward) {
+static uint8_t scheme_bit(const tl_i_tiler *tiler, uint32_t toward) {
     static const uint8_t bits[][TL_I_OWN_CELL + 1] = {
         {1, 0, 2, 0, 4, 0, 8, 0, 0},      /* Edge16 */
         {1, 2, 4, 0, 8, 16, 32, 0, 0},    /* Edge64 on rows */
@@ -67,35 +67,44 @@ static uint32_t scheme_bit(const tl_i_tiler *tiler, uint32_t toward) {
     return bits[tiler->shape == TL_SHAPE_HEX_COLUMNS ? 4 : tiler->rules->scheme - 1][toward];
 }
 
+static void mark_matches(const uint8_t *values, size_t count, uint8_t terrain, uint8_t bit,
+                         uint8_t *marks) {
+    for (size_t first = 0; first < count; first += TL_I_LANES) {
+        uint8_t marked[TL_I_LANES];
+        for (size_t i = 0; i < TL_I_LANES; i++)
+            marked[i] = (uint8_t)(marks[first + i] | (values[first + i] == terrain ? bit : 0));
+        memcpy(marks + first, marked, sizeof marked);
+    }
+}
+
 void tl_i_tile_masked_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t *gids) {
     const tl_rules *rules = tiler->rules;
-    uint8_t joins[256] = {0}, masks[TL_I_RUN] = {0}, own[TL_I_RUN] = {0}, values[TL_I_RUN];
-    joins[rules->terrain & 0xFF] = 0xFF;
-    for (uint32_t i = 0; i < rules->connected_count; i++)
-        joins[rules->connected[i]] = 0xFF;
-    uint64_t varied = 0; /* a bit for each case */
-    for (uint32_t i = 0; i < rules->variant_count; i++)
-        varied |= (uint64_t)1 << masked_case(rules, rules->variants[i].mask) % 64;
-
+    const uint8_t terrain = (uint8_t)rules->terrain;
+    uint8_t masks[TL_I_RUN] = {0}, own[TL_I_RUN] = {0}, room[TL_I_RUN];
     for (uint32_t toward = 0; toward <= TL_I_OWN_CELL; toward++) {
-        const uint32_t bit = scheme_bit(tiler, toward);
+        const uint8_t bit = scheme_bit(tiler, toward);
         const bool decides = tiler->dual ? bit != 0 : toward == TL_I_OWN_CELL;
         if (!bit && !decides)
             continue;
-        tl_i_read_run(tiler, run, toward, 0, values);
-        for (uint32_t i = 0; i < run->count; i++) {
-            masks[i] |= (uint8_t)(joins[values[i]] & bit);
-            own[i] |= (uint8_t)(decides & (values[i] == rules->terrain));
-        }
+        const uint8_t *values = tl_i_read_run(tiler, run, toward, 0, room);
+        if (decides)
+            mark_matches(values, run->count, terrain, 1, own);
+        for (uint32_t i = 0; i <= rules->connected_count; i++)
+            mark_matches(values, run->count, i ? rules->connected[i - 1] : terrain, bit, masks);
     }
 
-    const uint64_t noise = tl_i_row_noise(run->start.y, rules->seed);
-    for (uint32_t i = 0; i < run->count; i++) {
-        const uint32_t index = own[i] ? masked_case(rules, masks[i]) : 0;
+    uint64_t varied = 0; /* a bit for each case */
+    for (uint32_t i = 0; i < rules->variant_count; i++)
+        varied |= (uint64_t)1 << masked_case(rules, rules->variants[i].mask) % 64;
+    const uint64_t noise = tl_i_noise_at(run->start, rules->seed);
+    for (uint32_t i = 0, last = 0, index = 0; i < run->count; i++) {
+        const uint32_t mask = own[i] ? masks[i] : 0;
+        if (mask != last)
+            index = masked_case(rules, last = mask);
         if (!own[i] && !tiler->dual)
             gids[i] = 0;
         else if (varied >> index & 1)
-            gids[i] = varied_gid(rules, index, tl_i_cell_noise(noise, run->start.x + (int32_t)i));
+            gids[i] = varied_gid(rules, index, tl_i_stir(noise + i * TL_I_GOLDEN_STEP));
         else
             gids[i] = rules->gids[index];
     }

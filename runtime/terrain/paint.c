@@ -52,7 +52,7 @@ static void load_painted_cell(paint_job *job, tl_cell cell, size_t index) {
 
 static uint32_t color_steps(const tl_i_tiler *tiler, uint32_t from, uint32_t to) {
     const uint32_t index = from * (tiler->record->color_count + 1u) + to;
-    return index / 4 < tiler->steps.count ? tiler->steps.bytes[index] : from != to;
+    return tl_i_wang_byte(tiler, TL_WANG_STEPS, index, from != to);
 }
 
 /* The brush itself replaces any tile. Mending leaves other tiles alone, and goes into empty cells
@@ -102,7 +102,7 @@ static void mend_cell(paint_job *job, uint32_t index) {
         return;
     const uint8_t *best = job->colors[index];
     uint64_t lowest = UINT64_MAX;
-    for (uint32_t i = 0; i < tiler->patterns.count; i++) {
+    for (uint32_t i = 0; i < tiler->counts[TL_WANG_PATTERNS]; i++) {
         const tl_wang_pattern_record *record = tl_i_pattern_at(tiler, i);
         const uint64_t rank =
             mending_cost(job, index, record->colors) << 32 | record->choices.first;

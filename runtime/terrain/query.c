@@ -47,9 +47,10 @@ tl_i_spot tl_i_nearest_spot(const tl_i_tiler *tiler, const tl_level *level, tl_l
     tl_i_spot spot = {tl_i_cell_at(&grid, point), 0};
 
     /* Measure in steps of the square grid, so that stretched cells divide as regular ones do. */
+    const uint32_t turn = tiler->layout == TL_LAYOUT_COMPASS;
     const tl_point center = tl_i_center(&grid, spot.cell.x, spot.cell.y);
-    const tl_point right = tl_i_neighbor_offset(&grid, tiler->layout, spot.cell, 2);
-    const tl_point down = tl_i_neighbor_offset(&grid, tiler->layout, spot.cell, 4);
+    const tl_point right = tl_i_neighbor_offset(&grid, tiler->layout, spot.cell, 2 + turn);
+    const tl_point down = tl_i_neighbor_offset(&grid, tiler->layout, spot.cell, 4 + turn);
     const tl_transform from_steps = {right.x, right.y, down.x, down.y, center.x, center.y};
     const tl_transform to_steps = tl_i_invert(&from_steps);
     const tl_point steps = tl_apply(&to_steps, point);
@@ -57,8 +58,9 @@ tl_i_spot tl_i_nearest_spot(const tl_i_tiler *tiler, const tl_level *level, tl_l
 
     double least = -1;
     for (uint32_t slot = 0; slot < 8; slot++) {
-        const double x = steps.x - tl_i_slot_steps[slot][0] / 2.0;
-        const double y = steps.y - tl_i_slot_steps[slot][1] / 2.0;
+        const int8_t *step = tl_i_slot_steps[(slot - turn) % 8];
+        const double x = steps.x - step[0] / 2.0;
+        const double y = steps.y - step[1] / 2.0;
         const double distance = x * x + y * y + lean * x * y;
         if (tiler->slots >> slot & 1 && (least < 0 || distance < least)) {
             least = distance;

@@ -1,13 +1,6 @@
 /* Finds the tables that the compiler made for a Wang set, and looks patterns up in them. */
 #include "internal.h"
 
-static tl_i_section wang_table(const tl_file *file, tl_i_section_id id, tl_span span) {
-    tl_i_section table = file->sections[id];
-    table.count = tl_i_span(file, id, span).count;
-    table.bytes = (const uint8_t *)tl_i_record(file, id, table.count ? span.first : UINT32_MAX);
-    return table;
-}
-
 static bool prepare_wang_tables(tl_i_tiler *tiler, const tl_wang_set *set) {
     const tl_file *file = set->level->file;
     const uint32_t first = TL_RECORD(file, wang_sets, set->index)->rules - 1;
@@ -22,12 +15,15 @@ static bool prepare_wang_tables(tl_i_tiler *tiler, const tl_wang_set *set) {
     tiler->inset = tiler->rules->inset || record->flags & TL_WANG_RULES_INSET;
     tiler->slots = record->slots;
     tiler->mask = tl_i_slot_mask(record->slots);
+    tiler->factor = tl_i_seed_factor(record->seed);
     tiler->first_gid = tl_i_tileset_ref(set->level, set->tileset)->first_gid;
-    tiler->patterns = wang_table(file, tl_i_section_wang_patterns, record->patterns);
-    tiler->choices = wang_table(file, tl_i_section_wang_choices, record->choices);
-    tiler->buckets = wang_table(file, tl_i_section_lists, record->buckets);
-    tiler->closest = wang_table(file, tl_i_section_lists, record->closest);
-    tiler->steps = wang_table(file, tl_i_section_lists, record->steps);
+    for (uint32_t i = 0; i < TL_WANG_TABLES; i++) {
+        static const uint8_t sizes[] = {sizeof(tl_wang_pattern_record),
+                                        sizeof(tl_wang_choice_record), 4, 1, 1};
+        const tl_span words = TL_SPAN(file, wang_tables, record->tables[i]);
+        tiler->counts[i] = words.count * 4 / sizes[i];
+        tiler->tables[i] = TL_RECORD(file, wang_tables, tiler->counts[i] ? words.first : TL_I_NONE);
+    }
     return true;
 }
 
@@ -49,11 +45,15 @@ bool tl_i_prepare_rules(tl_i_tiler *tiler, const tl_rules *rules, const tl_level
 
     const uint32_t type = wang ? (uint32_t)rules->set.type : types[rules->scheme];
     const bool hexagons = tiler->layout >= TL_LAYOUT_HEX_ROWS_ODD;
+    const bool compass = tiler->layout == TL_LAYOUT_COMPASS;
     tiler->shape = tl_i_shape_for(tiler->layout, type);
     tiler->slots = tl_i_shape_slots(tiler->shape, type);
-    if (!wang)
-        return hexagons == (rules->scheme == TL_SCHEME_EDGE64);
-    return !(hexagons && tiler->dual) && prepare_wang_tables(tiler, &rules->set);
+    if (tiler->shape < TL_SHAPE_HEX_ROWS)
+        tiler->corners = compass ? TL_I_EDGE_SLOTS : TL_I_CORNER_SLOTS;
+    if (tiler->dual && (hexagons || compass))
+        return false;
+    return wang ? prepare_wang_tables(tiler, &rules->set)
+                : hexagons == (rules->scheme == TL_SCHEME_EDGE64);
 }
 
 /* The index that the table of closest patterns gives, or one that is too high. */
@@ -66,17 +66,17 @@ static uint32_t tabled_closest(const tl_i_tiler *tiler, tl_i_pattern pattern) {
         if (tiler->slots >> slot & 1)
             index = index * base + tl_i_slot_color(pattern, slot);
     }
-    return index / 4 < tiler->closest.count ? tiler->closest.bytes[index] : UINT32_MAX;
+    return tl_i_wang_byte(tiler, TL_WANG_CLOSEST, index, UINT32_MAX);
 }
 
 const tl_wang_pattern_record *tl_i_closest_pattern(const tl_i_tiler *tiler, tl_i_pattern pattern) {
     const uint32_t tabled = tabled_closest(tiler, pattern);
-    if (tabled < tiler->patterns.count)
+    if (tabled < tiler->counts[TL_WANG_PATTERNS])
         return tl_i_pattern_at(tiler, tabled);
 
     const tl_wang_pattern_record *best = tl_i_pattern_at(tiler, 0);
     uint64_t lowest = UINT64_MAX;
-    for (uint32_t i = 0; i < tiler->patterns.count; i++) {
+    for (uint32_t i = 0; i < tiler->counts[TL_WANG_PATTERNS]; i++) {
         const tl_wang_pattern_record *record = tl_i_pattern_at(tiler, i);
         const uint64_t distance = tl_i_pattern_distance(tl_i_pattern_of(record->colors), pattern);
         const uint64_t rank = distance << 32 | record->choices.first;
@@ -88,14 +88,20 @@ const tl_wang_pattern_record *tl_i_closest_pattern(const tl_i_tiler *tiler, tl_i
     return best;
 }
 
+uint64_t tl_i_noise_at(tl_cell cell, uint32_t seed) {
+    const uint64_t row = ((uint64_t)seed << 32 | (uint32_t)cell.y) + TL_I_GOLDEN_STEP;
+    return tl_i_stir(tl_i_stir(row)) + (uint64_t)(int64_t)cell.x * TL_I_GOLDEN_STEP;
+}
+
 uint32_t tl_i_wang_gid(const tl_i_tiler *tiler, tl_i_pattern pattern, tl_cell cell) {
     if (!pattern)
         return 0;
     const tl_wang_pattern_record *record = tl_i_probe_pattern(tiler, pattern);
     if (tl_i_pattern_of(record->colors) != pattern)
         record = tl_i_closest_pattern(tiler, pattern);
-    return tl_i_choose_gid(tiler, record,
-                           tl_i_cell_noise(tl_i_row_noise(cell.y, tiler->rules->seed), cell.x));
+    const tl_wang_choice_record *columns = tl_i_choices_of(tiler, record->choices);
+    const uint64_t noise = tl_i_noise_at(cell, tiler->rules->seed);
+    return columns ? tiler->first_gid + tl_i_choose_tile(columns, record->choices.count, noise) : 0;
 }
 
 bool tl_i_gid_pattern(const tl_i_tiler *tiler, uint32_t gid, tl_i_pattern *pattern) {
@@ -104,12 +110,12 @@ bool tl_i_gid_pattern(const tl_i_tiler *tiler, uint32_t gid, tl_i_pattern *patte
     *pattern = 0;
     if (!file || (gid & TL_GID_MASK) < tiler->first_gid)
         return false;
-    const tl_span tiles = TL_SPAN(file, wang_tiles, TL_RECORD(file, wang_sets, set->index)->tiles);
-    const tl_span found = tl_i_find(file, tl_i_section_wang_tiles, tiles, NULL,
-                                    (gid & TL_GID_MASK) - tiler->first_gid);
-    if (!found.count)
+    const uint32_t found = tl_i_find_first(file, tl_i_section_wang_tiles,
+                                           TL_RECORD(file, wang_sets, set->index)->tiles, NULL,
+                                           (gid & TL_GID_MASK) - tiler->first_gid);
+    if (found == TL_I_NONE)
         return false;
-    *pattern = tl_i_pattern_of(TL_RECORD(file, wang_tiles, found.first)->colors);
+    *pattern = tl_i_pattern_of(TL_RECORD(file, wang_tiles, found)->colors);
     if (gid > TL_GID_MASK)
         *pattern =
             tl_i_flip_pattern(*pattern & tl_i_slot_mask(tl_i_shape_slots(tiler->shape, set->type)),
@@ -137,7 +143,7 @@ bool tl_wang_colors(const tl_rules *rules, uint32_t gid, uint8_t colors[8]) {
 
 bool tl_wang_pattern_at(const tl_rules *rules, uint32_t index, uint8_t colors[8]) {
     tl_i_tiler tiler;
-    if (!tl_i_prepare_rules(&tiler, rules, NULL) || index >= tiler.patterns.count)
+    if (!tl_i_prepare_rules(&tiler, rules, NULL) || index >= tiler.counts[TL_WANG_PATTERNS])
         return false;
     memcpy(colors, tl_i_pattern_at(&tiler, index)->colors, 8);
     return true;

@@ -5,7 +5,7 @@ static tl_span wang_sets_of(const tl_level *level, uint32_t tileset) {
     const tl_file *file = level->file;
     const uint32_t index = tileset >= 1 && tileset <= tl_tileset_count(level)
                                ? tl_i_tileset_ref(level, tileset)->tileset
-                               : UINT32_MAX;
+                               : TL_I_NONE;
     return TL_SPAN(file, wang_sets, TL_RECORD(file, tilesets, index)->wang_sets);
 }
 
@@ -19,13 +19,13 @@ tl_wang_set tl_wang_set_at(const tl_level *level, uint32_t tileset, uint32_t ind
     tl_wang_set set;
     set.level = level;
     set.tileset = index < sets.count ? tileset : 0;
-    set.index = index < sets.count ? sets.first + index : UINT32_MAX;
+    set.index = index < sets.count ? sets.first + index : TL_I_NONE;
 
     const tl_wang_set_record *record = wang_record_of(&set);
     set.name = tl_i_string(file, record->name);
     set.class_name = tl_i_string(file, record->class_name);
     set.props = tl_i_props(file, record->properties);
-    set.type = record->type < TL_WANG_MIXED ? (tl_wang_type)record->type : TL_WANG_MIXED;
+    set.type = TL_I_ENUM(tl_wang_type, record->type, TL_WANG_MIXED);
     set.tile = record->tile;
     set.color_count = TL_SPAN(file, wang_colors, record->colors).count;
     set.tile_count = TL_SPAN(file, wang_tiles, record->tiles).count;
@@ -50,7 +50,7 @@ tl_wang_color tl_wang_color_get(const tl_wang_set *set, uint32_t number) {
 
     const tl_wang_color_record *record =
         TL_RECORD(file, wang_colors,
-                  color.number ? wang_record_of(set)->colors.first + number - 1 : UINT32_MAX);
+                  color.number ? wang_record_of(set)->colors.first + number - 1 : TL_I_NONE);
     color.name = tl_i_string(file, record->name);
     color.class_name = tl_i_string(file, record->class_name);
     color.props = tl_i_props(file, record->properties);
@@ -72,7 +72,7 @@ tl_wang_color tl_wang_color_named(const tl_wang_set *set, const char *name) {
 tl_wang_tile tl_wang_tile_at(const tl_wang_set *set, uint32_t index) {
     const tl_wang_tile_record *record =
         TL_RECORD(set->level->file, wang_tiles,
-                  index < set->tile_count ? wang_record_of(set)->tiles.first + index : UINT32_MAX);
+                  index < set->tile_count ? wang_record_of(set)->tiles.first + index : TL_I_NONE);
     tl_wang_tile tile;
     tile.id = record->id;
     memcpy(tile.colors, record->colors, sizeof tile.colors);

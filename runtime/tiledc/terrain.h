@@ -66,7 +66,7 @@ typedef enum tl_layout {
     TL_LAYOUT_OF_MAP,    /* the level's; square where there is no level */
     TL_LAYOUT_SQUARE,    /* orthogonal and oblique maps */
     TL_LAYOUT_ISOMETRIC, /* the square grid, shown as diamonds */
-    TL_LAYOUT_COMPASS,   /* isometric, for art drawn by screen direction: slot 0 is straight up */
+    TL_LAYOUT_COMPASS, /* isometric, for art drawn by screen direction: slot 0 is the top corner */
     TL_LAYOUT_STAGGERED_ROWS_ODD,
     TL_LAYOUT_STAGGERED_ROWS_EVEN,
     TL_LAYOUT_STAGGERED_COLUMNS_ODD,
@@ -108,8 +108,9 @@ typedef struct tl_variant {
 } tl_variant;
 
 /* A call that takes rules fails if they do not suit the layout. Hexagons take Edge64 and Wang
- * sets, and have no dual grid. A set that has flipped tiles, or that colours a slot which the
- * layout lacks, suits only the shapes of cell in the maps that were compiled with it. */
+ * sets, and like the compass layout have no dual grid. A set that has flipped tiles, or that
+ * colours a slot which the layout lacks, suits only the shapes of cell in the maps that were
+ * compiled with it. */
 typedef struct tl_rules {
     tl_scheme scheme;
     tl_layout layout;

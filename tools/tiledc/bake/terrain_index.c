@@ -41,8 +41,8 @@ static bool try_seed(wang_table *table, bucket_key *keys, uint32_t *places) {
     memset(places, 0, count * sizeof *places);
     for (uint32_t i = 0; i < count; i++) {
         keys[i].pattern = i;
-        keys[i].hash =
-            tl_i_pattern_hash(tl_i_pattern_of(table->patterns.items[i].colors), table->seed);
+        keys[i].hash = tl_i_pattern_hash(tl_i_pattern_of(table->patterns.items[i].colors),
+                                         tl_i_seed_factor(table->seed));
         keys[i].bucket = tl_i_hash_below(keys[i].hash, (uint32_t)table->buckets.count);
         buckets[keys[i].bucket]++;
     }

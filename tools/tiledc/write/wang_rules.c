@@ -2,6 +2,9 @@
 #include "bake/terrain.h"
 #include "write/output.h"
 
+#define PIECE(array)                                                                               \
+    { (array).items, (array).count * sizeof((array).items[0]) }
+
 uint32_t write_wang_rules(output *out, const wang_set *set) {
     const wang_rules *rules = set->rules;
     if (!rules || !rules->tables.count)
@@ -16,13 +19,11 @@ uint32_t write_wang_rules(output *out, const wang_set *set) {
                                          .seed = baked->seed};
         record->flags = (uint8_t)((i + 1 < rules->tables.count ? TL_WANG_RULES_MORE : 0) |
                                   (rules->inset ? TL_WANG_RULES_INSET : 0));
-        record->patterns =
-            OUTPUT_SHARE(out, wang_patterns, baked->patterns.items, baked->patterns.count);
-        record->choices =
-            OUTPUT_SHARE(out, wang_choices, baked->choices.items, baked->choices.count);
-        record->buckets = OUTPUT_SHARE(out, lists, baked->buckets.items, baked->buckets.count);
-        record->closest = OUTPUT_SHARE(out, lists, baked->closest.items, baked->closest.count / 4);
-        record->steps = OUTPUT_SHARE(out, lists, baked->steps.items, baked->steps.count / 4);
+        const piece tables[TL_WANG_TABLES] = {PIECE(baked->patterns), PIECE(baked->choices),
+                                              PIECE(baked->buckets), PIECE(baked->closest),
+                                              PIECE(baked->steps)};
+        for (size_t j = 0; j < TL_WANG_TABLES; j++)
+            record->tables[j] = OUTPUT_SHARE(out, wang_tables, tables[j].bytes, tables[j].size / 4);
     }
     return OUTPUT_SHARE(out, wang_rules, records, rules->tables.count).first + 1;
 }
