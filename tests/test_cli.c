@@ -1,13 +1,16 @@
 /* Options, exit statuses, messages, and the care taken over outputs. */
+#include "command/messages.h"
 #include "command/words.h"
 #include "compile.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 #include "support/printable.h"
 
 #include "support/cli_maps.h"
 
 #include <fcntl.h>
 #include <jansson.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -138,7 +141,8 @@ static void errors_give_the_place_and_the_chain(void **state) {
 
     put_text("map.tmj", "{\"type\":\"map\",\"orientation\":\"round\",\"width\":1,\"height\":1,"
                         "\"tilewidth\":8,\"tileheight\":8,\"layers\":[{\"type\":\"group\"}]}");
-    assert_refused("map.tmj --check", 1, "round");
+    assert_refused("map.tmj --check", 1, "map.tmj:/orientation: error: ");
+    assert_refused("map.tmj --check --diagnostics=json", 1, "\"pointer\": \"/orientation\"");
 }
 
 static void one_run_names_every_missing_file(void **state) {
@@ -191,34 +195,72 @@ static void names_never_steer_the_terminal(void **state) {
     assert_refused("'--\033'", 2, "--\\x1b");
 }
 
-/* What a command writes to its standard error, when that is a terminal. */
-static const char *on_terminal(const char *command) {
-    const int master = posix_openpt(O_RDWR | O_NOCTTY);
+/* What `work` writes to the standard error, when that is a terminal. */
+static const char *on_terminal(void (*work)(const char *), const char *argument) {
+    const int master = posix_openpt(O_RDWR | O_NOCTTY), saved = dup(STDERR_FILENO);
     assert_true(master >= 0 && grantpt(master) == 0 && unlockpt(master) == 0);
     const int slave = open(ptsname(master), O_RDWR | O_NOCTTY);
-    run("{ %s; echo END >&2; } 2>%s", command, ptsname(master));
+    dup2(slave, STDERR_FILENO);
+    work(argument ? text("%s 2>%s", argument, ptsname(master)) : NULL);
+    fputs("END\n", stderr);
+    dup2(saved, STDERR_FILENO);
     char shown[4096] = "";
     for (size_t size = 0; !strstr(shown, "END");) {
         const ssize_t got = read(master, shown + size, sizeof shown - 1 - size);
         assert_true(got > 0);
         size += (size_t)got;
     }
+    close(saved);
     close(slave);
     close(master);
     return text("%s", shown);
 }
 
+static void run_command(const char *command) {
+    run("%s", command);
+}
+
+static void dawdle(void *context, size_t index) {
+    (void)context, (void)index;
+    system_sleep(0.15);
+}
+
+static void dawdle_thrice(void *unused) {
+    (void)unused;
+    parallel_for("dawdling", 3, dawdle, NULL);
+}
+
+static void work_with_progress(const char *unused) {
+    (void)unused;
+    diagnostic_array said = {0};
+    set_thread_count(1);
+    begin_progress();
+    attempt(dawdle_thrice, NULL, &said);
+    end_progress();
+    release_memory();
+}
+
+static void long_work_shows_progress_and_clears_it(void **state) {
+    (void)state;
+    setenv("TERM", "xterm", 1);
+    assert_contains(on_terminal(work_with_progress, NULL), "tiledc: dawdling 3/3\r\033[KEND");
+    setenv("TERM", "dumb", 1);
+    assert_string_equal(on_terminal(work_with_progress, NULL), "END\r\n");
+}
+
 static void only_a_willing_terminal_gets_colour(void **state) {
     (void)state;
-    assert_contains(on_terminal("NO_COLOR= TERM=xterm tiledc --check gone"), "\033[1;31merror:");
-    assert_null(strstr(on_terminal("NO_COLOR=1 TERM=xterm tiledc --check gone"), "\033[1"));
-    assert_null(strchr(on_terminal("TERM=dumb tiledc --check gone"), '\033'));
+    assert_contains(on_terminal(run_command, "NO_COLOR= TERM=xterm tiledc --check gone"),
+                    "\033[1;31merror:");
+    assert_null(
+        strstr(on_terminal(run_command, "NO_COLOR=1 TERM=xterm tiledc --check gone"), "\033[1"));
+    assert_null(strchr(on_terminal(run_command, "TERM=dumb tiledc --check gone"), '\033'));
 }
 
 static void strict_makes_warnings_errors(void **state) {
     (void)state;
     put_text("map.tmx", small_map("ground", 99));
-    assert_refused("map.tmx -o strict.bin --strict", 1, ": error: ");
+    assert_refused("map.tmx -o strict.bin --strict", 1, " (--strict)\n");
     assert_null(get_bytes("strict.bin", NULL));
     assert_refused("map.tmx -o lax.bin", 0, ": warning: ");
 }
@@ -329,6 +371,7 @@ int main(void) {
         TEST(one_run_names_every_missing_file),
         TEST(diagnostics_come_as_json),
         TEST(names_never_steer_the_terminal),
+        TEST(long_work_shows_progress_and_clears_it),
         TEST(only_a_willing_terminal_gets_colour),
         TEST(strict_makes_warnings_errors),
         TEST(check_verifies_a_level_file),

@@ -4,10 +4,13 @@
 #include "dump/spelling.h"
 #include "support/array.h"
 
+#include "format/records.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 static const char rich_tileset[] =
     "<tileset name='rich' class='Set' tilewidth='8' tileheight='8' objectalignment='top' "
@@ -224,6 +227,48 @@ static void the_summary_accounts_for_every_byte(void **state) {
                         text("%zu\n", size));
 }
 
+/* Makes each list's members the `shared` records that come before it, and mends the checksum. */
+static void entangle_lists(uint8_t *bytes, size_t size, uint32_t shared) {
+    tl_header_record *header = (tl_header_record *)bytes;
+    const tl_section_record *section = (const tl_section_record *)(header + 1);
+    while (memcmp(section->tag, "PROP", 4) != 0)
+        section++;
+    tl_property_record *records = (tl_property_record *)(bytes + section->offset);
+    for (uint32_t i = shared; i < section->count; i++) {
+        records[i].type = TL_TYPE_LIST;
+        records[i].value[0] = i - shared;
+        records[i].value[1] = shared;
+    }
+    const size_t start = offsetof(tl_header_record, section_count);
+    const uint64_t checksum = XXH3_64bits(bytes + start, size - start);
+    memcpy(header->checksum, &checksum, sizeof checksum);
+}
+
+static void properties_that_never_end_are_refused(void **state) {
+    (void)state;
+    must(
+        "{ echo \"" MAP_START "<properties><property name='a' type='list'>\"; seq 3000 | "
+        "sed 's/.*/<item value=\"&\"\\/>/'; echo '</property></properties></map>'; } > list.tmx && "
+        "tiledc list.tmx -o list.bin");
+    for (uint32_t shared = 1; shared <= 3; shared += 2) {
+        size_t size = 0;
+        uint8_t *bytes = (uint8_t *)get_bytes("list.bin", &size);
+        entangle_lists(bytes, size, shared);
+        put_bytes("tangle.bin", bytes, size);
+        const char *cause = shared == 1 ? "nest too deeply" : "too many members";
+        assert_contains(run("tiledc --dump tangle.bin").err, cause);
+        assert_contains(run("tiledc --dump=json tangle.bin").err, cause);
+    }
+}
+
+static void the_other_dumps_have_their_flags(void **state) {
+    (void)state;
+    assert_contains(must("tiledc --dump=terrain rooms/cave.tmx"), "land: ");
+    assert_holds(must("tiledc --dump=colliders map.tmx --set layer:ground:collision=true"),
+                 "0/layer", "7");
+    must("tiledc --dump-atlas pages map.tmx && test -s pages/*.png");
+}
+
 #define TEST(name) cmocka_unit_test_setup(name, put_rich_project)
 
 int main(void) {
@@ -235,6 +280,8 @@ int main(void) {
         TEST(numbers_are_short_and_exact),
         TEST(the_summary_says_where_values_came_from),
         TEST(the_summary_accounts_for_every_byte),
+        TEST(properties_that_never_end_are_refused),
+        TEST(the_other_dumps_have_their_flags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

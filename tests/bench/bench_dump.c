@@ -7,10 +7,11 @@ static void put_map(int side, int objects) {
     uint64_t seed = 1;
     FILE *map = fopen(scratch("map.tmx"), "w");
     assert_non_null(map);
-    fprintf(map,
-            "<map orientation='orthogonal' width='%d' height='%d' tilewidth='8' tileheight='8'>"
-            "<tileset firstgid='1' tilewidth='8' tileheight='8'><image source='set.png'/></tileset>",
-            side, side);
+    fprintf(
+        map,
+        "<map orientation='orthogonal' width='%d' height='%d' tilewidth='8' tileheight='8'>"
+        "<tileset firstgid='1' tilewidth='8' tileheight='8'><image source='set.png'/></tileset>",
+        side, side);
     for (int layer = 0; layer < 4; layer++) {
         fprintf(map, "<layer width='%d' height='%d'><data encoding='csv'>", side, side);
         for (int cell = 0; cell < side * side; cell++)

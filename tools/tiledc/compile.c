@@ -1,5 +1,7 @@
 #include "compile.h"
 
+#include "support/memory.h"
+
 enum { DEFAULT_PAGE_SIZE = 2048 };
 
 settings default_settings(void) {
@@ -41,9 +43,12 @@ bool compile_sources(const settings *asked, compilation *result, diagnostic_arra
     bool succeeded = attempt(run_stages, result, said);
     succeeded &= attempt(run_list_files, &result->doc, said);
     for (size_t i = first; i < said->count; i++) {
-        if (asked->strict)
-            said->items[i].severity = SEVERITY_ERROR;
-        succeeded &= said->items[i].severity != SEVERITY_ERROR;
+        diagnostic *entry = &said->items[i];
+        if (asked->strict && entry->severity == SEVERITY_WARNING) {
+            entry->severity = SEVERITY_ERROR;
+            entry->message = format_text("%s (--strict)", entry->message);
+        }
+        succeeded &= entry->severity != SEVERITY_ERROR;
     }
     return succeeded;
 }

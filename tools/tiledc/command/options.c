@@ -261,7 +261,7 @@ static const char usage[] =
     "       tiledc --dump[=KIND] INPUT...        show sources or a level file\n"
     "       tiledc --check INPUT...              validate them\n"
     "\n"
-    "An input is a Tiled map (.tmx, .tmj), a .world or an LDtk project.\n"
+    "An input is a Tiled map (.tmx, .tmj), a tileset, a .world or an LDtk project.\n"
     "@FILE stands for the options and inputs in FILE.\n";
 
 void print_short_help(FILE *stream) {

@@ -45,6 +45,10 @@ void dump_json(const tl_level *level, FILE *stream) {
     begin_value(out, NULL, '{');
     put_string(out, "type", "map");
     put_string(out, "version", "1.10");
+    /* Tiled ignores this. It tells our reader that inheritance has been applied already. */
+    begin_line(out, "editorsettings", '{');
+    put_string(out, "resolvedby", "tiledc");
+    end_value(out, '}');
     put_unless_empty(&dump, "class", map.class_name);
     put_grid(out, &map);
     if (map.parallax_origin.x != 0 || map.parallax_origin.y != 0) {

@@ -1,6 +1,7 @@
 /* Layers, cells and objects in the JSON dump. */
-#include "dump/depth.h"
+#include "dump/bounds.h"
 #include "dump/json_parts.h"
+#include "support/array.h"
 #include "support/memory.h"
 #include "support/table.h"
 

@@ -1,6 +1,7 @@
 /* Paths, images and properties in the JSON dump. */
-#include "dump/depth.h"
+#include "dump/bounds.h"
 #include "dump/json_parts.h"
+#include "support/array.h"
 #include "support/paths.h"
 
 #include <string.h>
@@ -52,14 +53,15 @@ static void put_typed_value(json_dump *dump, const tl_property *value, bool name
 /* Tiled states no types anywhere inside a class's value. */
 static void put_members(json_dump *dump, const char *key, const tl_property *value, bool typed) {
     const bool is_list = value->type == TL_TYPE_LIST;
-    check_depth(dump->out.depth);
     begin_value(&dump->out, key, is_list ? '[' : '{');
     for (uint32_t i = 0; i < value->members.count; i++) {
         const tl_property member = tl_prop_at(value->members, i);
+        if (!is_list)
+            put_key(&dump->out, member.name);
         if (is_list && typed)
             put_typed_value(dump, &member, false);
         else
-            put_value(dump, is_list ? NULL : member.name, &member, false);
+            put_value(dump, NULL, &member, false);
     }
     end_value(&dump->out, is_list ? ']' : '}');
 }
@@ -95,6 +97,7 @@ void put_properties(json_dump *dump, tl_props props) {
     begin_value(&dump->out, "properties", '[');
     for (uint32_t i = 0; i < props.count; i++) {
         const tl_property value = tl_prop_at(props, i);
+        check_members(value.members);
         put_typed_value(dump, &value, true);
     }
     end_value(&dump->out, ']');

@@ -23,15 +23,23 @@ static void new_line(const json_writer *out) {
 static void begin_item(json_writer *out, const char *key) {
     if (ferror(out->stream))
         abandon();
+    if (out->has_key) {
+        out->has_key = false;
+        return;
+    }
     if (out->has_items)
         fputs(out->line_depth ? ", " : ",", out->stream);
     if (out->depth && !out->line_depth)
         new_line(out);
     out->has_items = true;
-    if (key) {
-        write_string(out->stream, key);
-        fputs(": ", out->stream);
-    }
+    if (key)
+        fprintf(out->stream, "\"%s\": ", key);
+}
+
+void put_key(json_writer *out, const char *text) {
+    put_string(out, NULL, text);
+    fputs(": ", out->stream);
+    out->has_key = true;
 }
 
 void begin_value(json_writer *out, const char *key, char bracket) {

@@ -1,5 +1,6 @@
 /* Writes JSON as it goes, so that a dump of any size needs no memory to speak of. jansson encodes
- * the strings. `key` is NULL for an item of an array, and for the outermost value. */
+ * the strings. A `key` is a word of ours that needs no escapes, or else NULL: for the outermost
+ * value, an item of an array, or after put_key(). */
 #ifndef TILEDC_JSON_WRITER_H
 #define TILEDC_JSON_WRITER_H
 
@@ -12,7 +13,7 @@ typedef struct json_writer {
     FILE *stream;
     unsigned depth;
     unsigned line_depth; /* if set, whatever is so deep or deeper stays on one line */
-    bool has_items;
+    bool has_items, has_key;
 } json_writer;
 
 /* `bracket` is '{' or '['. begin_line() keeps the whole value on one line. */
@@ -20,6 +21,7 @@ void begin_value(json_writer *out, const char *key, char bracket);
 void begin_line(json_writer *out, const char *key, char bracket);
 void end_value(json_writer *out, char bracket);
 
+void put_key(json_writer *out, const char *text); /* for the next value */
 void put_string(json_writer *out, const char *key, const char *text);
 void put_integer(json_writer *out, const char *key, int64_t number);
 void put_bool(json_writer *out, const char *key, bool truth);

@@ -1,7 +1,8 @@
 #include "dump/summary.h"
 
-#include "dump/depth.h"
+#include "dump/bounds.h"
 #include "dump/spelling.h"
+#include "support/diagnostics.h"
 #include "support/memory.h"
 #include "support/printable.h"
 
@@ -17,7 +18,6 @@ typedef struct summary {
 static void begin_entry(const summary *out, unsigned depth) {
     if (ferror(out->stream))
         abandon();
-    check_depth(depth);
     fprintf(out->stream, "%*s", 2 * (int)depth, "");
 }
 
@@ -99,6 +99,8 @@ static void print_properties(const summary *out, unsigned depth, tl_props props)
 static void end_entry(const summary *out, unsigned depth, const char *class_name, tl_props props) {
     print_quoted(out, ", class ", class_name, "");
     fputc('\n', out->stream);
+    for (uint32_t i = 0; i < props.count; i++)
+        check_members(tl_prop_at(props, i).members);
     print_properties(out, depth + 1, props);
 }
 
@@ -234,6 +236,7 @@ static void print_layers(const summary *out) {
     for (tl_layer layer = 1; layer <= count; layer++) {
         const tl_layer_info info = tl_layer_get(out->level, layer);
         depths[layer] = 1 + (info.parent < layer ? depths[info.parent] : 0);
+        check_depth(depths[layer]);
         print_layer(out, depths[layer], layer, &info);
     }
 }

@@ -1,0 +1,25 @@
+#include "dump/bounds.h"
+
+#include "support/diagnostics.h"
+
+/* Both lie past what the compiler's default limits let it write. */
+enum { MAX_DUMP_DEPTH = 2048, MAX_MEMBERS = 1 << 23 };
+
+void check_depth(unsigned depth) {
+    if (depth > MAX_DUMP_DEPTH)
+        fail(NOWHERE, "the level's groups or properties nest too deeply to dump");
+}
+
+static void count_members(tl_props members, unsigned depth, uint64_t *total) {
+    check_depth(depth);
+    *total += members.count;
+    if (*total > MAX_MEMBERS)
+        fail(NOWHERE, "one of the level's properties has too many members to dump");
+    for (uint32_t i = 0; i < members.count; i++)
+        count_members(tl_prop_at(members, i).members, depth + 1, total);
+}
+
+void check_members(tl_props members) {
+    uint64_t total = 0;
+    count_members(members, 0, &total);
+}
