@@ -52,53 +52,104 @@ static const char *decode_number(const char *start, const char *end, bool is_jso
 
 #ifdef __SSE2__
 
-enum { BLOCK_SIZE = 64, BLOCK_LOOKS_BACK = 16 };
+/* A block is decoded with no branch on the lengths of its numbers, which are as good as random. It
+ * may read a little before its text, and write a little after its gids. */
+enum { BLOCK_SIZE = 64, BLOCK_LOOKS_BACK = 16, BLOCK_GIDS = BLOCK_SIZE / 2 };
 
-/* The value of the last `length` of eight characters, which are digits. */
-static uint64_t last_digits(const char *characters, unsigned length) {
-    uint64_t word;
-    memcpy(&word, characters, sizeof word);
-    word &= 0x0F0F0F0F0F0F0F0Fu << (64 - 8 * length);
-    word = (word * 2561) >> 8 & 0x00FF00FF00FF00FFu;
-    word = (word * 6553601) >> 16 & 0x0000FFFF0000FFFFu;
-    return (word * 42949672960001u) >> 32;
+/* A bit for each byte of a block. */
+typedef struct block_masks {
+    uint64_t digits, commas, spaces;
+} block_masks;
+
+static inline __m128i load_16(const void *bytes) {
+    return _mm_loadu_si128(bytes);
 }
 
-/* Decodes the numbers that end within a block, with no branch on their lengths, which are as good
- * as random. Takes only the way that Tiled writes them, and gives how many bytes that was. */
+static inline uint64_t mask_of(__m128i test) {
+    return (unsigned)_mm_movemask_epi8(test);
+}
+
+static inline __m128i equal_to(__m128i text, char c) {
+    return _mm_cmpeq_epi8(text, _mm_set1_epi8(c));
+}
+
+static block_masks classify(const char *block) {
+    block_masks masks = {0};
+    for (int i = BLOCK_SIZE - 16; i >= 0; i -= 16) {
+        __m128i text = load_16(block + i);
+        __m128i lowered = _mm_add_epi8(text, _mm_set1_epi8(0x80 - '0'));
+        __m128i blank = _mm_or_si128(equal_to(text, ' '), equal_to(text, '\t'));
+        __m128i line_end = _mm_or_si128(equal_to(text, '\n'), equal_to(text, '\r'));
+        masks.digits =
+            masks.digits << 16 | mask_of(_mm_cmplt_epi8(lowered, _mm_set1_epi8(INT8_MIN + 10)));
+        masks.commas = masks.commas << 16 | mask_of(equal_to(text, ','));
+        masks.spaces = masks.spaces << 16 | mask_of(_mm_or_si128(blank, line_end));
+    }
+    return masks;
+}
+
+/* Turns each word from four characters into the value of the digits that end them. */
+static void convert_words(uint32_t *words, size_t count) {
+    for (size_t i = 0; i < count; i += 4) {
+        __m128i text = load_16(words + i);
+        __m128i before = _mm_cmplt_epi8(text, _mm_set1_epi8('0'));
+        before = _mm_or_si128(before, _mm_srli_epi32(before, 8));
+        before = _mm_or_si128(before, _mm_srli_epi32(before, 16));
+        __m128i digits = _mm_andnot_si128(before, _mm_and_si128(text, _mm_set1_epi8(0x0F)));
+        __m128i pairs = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)), 8);
+        _mm_storeu_si128((void *)(words + i), _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100)));
+    }
+}
+
+/* The value of the `length` digits before `end`: 1 to 8 of them. */
+static uint64_t digits_before(const char *end, unsigned length) {
+    uint64_t word;
+    memcpy(&word, end - 8, sizeof word);
+    word &= 0x0F0F0F0F0F0F0F0Fu << (64 - 8 * length);
+    word = (word * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FFu;
+    word = (word * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFFu;
+    return (word * (10000ull << 32 | 1)) >> 32;
+}
+
+/* Decodes again the numbers of more than four digits. False if one is no gid. */
+static bool mend_long_numbers(const char *block, block_masks masks, uint64_t long_ends,
+                              const uint8_t *index_at, uint32_t *gids) {
+    for (; long_ends; long_ends &= long_ends - 1) {
+        unsigned end = (unsigned)__builtin_ctzll(long_ends);
+        unsigned length = (unsigned)__builtin_clzll(~(masks.digits << (64 - end)));
+        if (length > 10)
+            return false;
+        uint64_t value = digits_before(block + end, length < 8 ? length : 8);
+        if (length > 8)
+            value += digits_before(block + end - 8, length - 8) * 100000000;
+        if (value > UINT32_MAX)
+            return false;
+        gids[index_at[end]] = (uint32_t)value;
+    }
+    return true;
+}
+
+/* Decodes the numbers that end within a block, if they are written as Tiled writes them, and gives
+ * how many bytes that was. No digit may come right before the block. */
 static size_t decode_block(const char *block, uint32_t *gids, size_t *count) {
-    uint64_t digits = 0, commas = 0, spaces = 0;
-    for (unsigned i = 0; i < BLOCK_SIZE; i += 16) {
-        __m128i text = _mm_loadu_si128((const __m128i *)(const void *)(block + i));
-#define WHERE(test) ((uint64_t)(unsigned)_mm_movemask_epi8(test) << i)
-#define EQUAL(c) _mm_cmpeq_epi8(text, _mm_set1_epi8(c))
-        digits |= WHERE(_mm_and_si128(_mm_cmpgt_epi8(text, _mm_set1_epi8('0' - 1)),
-                                      _mm_cmplt_epi8(text, _mm_set1_epi8('9' + 1))));
-        commas |= WHERE(EQUAL(','));
-        spaces |= WHERE(_mm_or_si128(_mm_or_si128(EQUAL(' '), EQUAL('\t')),
-                                     _mm_or_si128(EQUAL('\n'), EQUAL('\r'))));
-    }
-    if (~(digits | commas | spaces) || commas != (digits << 1 & ~digits))
+    block_masks masks = classify(block);
+    uint64_t digits = masks.digits;
+    if (~(digits | masks.commas | masks.spaces) || masks.commas != (digits << 1 & ~digits) ||
+        !masks.commas)
         return 0;
-    uint64_t starts = digits & ~(digits << 1), too_large = 0;
-    size_t found = 0, used = 0;
-    for (; commas; commas &= commas - 1, starts &= starts - 1) {
-        unsigned end = (unsigned)__builtin_ctzll(commas);
-        unsigned length = end - (unsigned)__builtin_ctzll(starts);
-        uint64_t value = last_digits(block + end - 8, length < 8 ? length : 8);
-        if (length > 8) {
-            if (length > 10)
-                return 0;
-            value += last_digits(block + end - 16, length - 8) * 100000000;
-            too_large |= value >> 32;
-        }
-        gids[found++] = (uint32_t)value;
-        used = end + 1;
+    uint8_t index_at[BLOCK_SIZE];
+    size_t found = 0;
+    for (uint64_t rest = masks.commas; rest; rest &= rest - 1, found++) {
+        size_t end = (size_t)__builtin_ctzll(rest);
+        memcpy(&gids[found], block + end - 4, 4);
+        index_at[end] = (uint8_t)found;
     }
-    if (too_large)
+    convert_words(gids, found);
+    uint64_t long_ends = masks.commas & digits << 2 & digits << 3 & digits << 4 & digits << 5;
+    if (!mend_long_numbers(block, masks, long_ends, index_at, gids))
         return 0;
     *count += found;
-    return used;
+    return BLOCK_SIZE - (size_t)__builtin_clzll(masks.commas);
 }
 
 #endif
@@ -109,12 +160,12 @@ decoded decode_numbers(bulk text, uint32_t *gids, size_t capacity) {
     for (;; at++, count++) {
 #ifdef __SSE2__
         size_t used = at - text.text >= BLOCK_LOOKS_BACK;
-        while (used && end - at >= BLOCK_SIZE && count + BLOCK_SIZE / 2 <= capacity)
+        while (used && end - at >= BLOCK_SIZE && count + BLOCK_GIDS <= capacity)
             at += used = decode_block(at, gids + count, &count);
 #endif
         while (at < end && is_space(*at))
             at++;
-        if (at >= end)
+        if (at == end)
             return (decoded){count, NULL};
         uint32_t gid;
         const char *next = decode_number(at, end, text.is_array, &gid);
@@ -122,6 +173,8 @@ decoded decode_numbers(bulk text, uint32_t *gids, size_t capacity) {
             return (decoded){count, at};
         if (count < capacity)
             gids[count] = gid;
+        if (next == end)
+            return (decoded){count + 1, NULL};
         at = next;
     }
 }

@@ -152,6 +152,14 @@ static const char *position_in_file(const tree *file, size_t offset) {
     return offset < (size_t)(file->end - file->text) ? file->text + offset : file->end;
 }
 
+/* jansson reads integers much faster than reals, but refuses those past 64 bits. */
+static json_t *load(const char *text, size_t length, size_t flags, json_error_t *error) {
+    json_t *value = json_loadb(text, length, flags, error);
+    if (value || json_error_code(error) != json_error_numeric_overflow)
+        return value;
+    return json_loadb(text, length, flags | JSON_DECODE_INT_AS_REAL, error);
+}
+
 static void release_json(void *parsed) {
     parsed_json *json = parsed;
     json_decref(json->root);
@@ -166,8 +174,7 @@ static void json_parse(tree *file, node *root) {
     buffer_append(&s.rest, s.copied, (size_t)(file->end - s.copied));
 
     json_error_t error;
-    json->root =
-        json_loadb((const char *)s.rest.items, s.rest.count, JSON_DECODE_INT_AS_REAL, &error);
+    json->root = load((const char *)s.rest.items, s.rest.count, 0, &error);
     discard(s.rest.items, s.rest.capacity);
     if (!json->root)
         explain_problem(file, position_in_file(file, (size_t)error.position), &error);
@@ -256,8 +263,7 @@ static json_t *parse_item(cursor *at) {
         syntax_error(file, text - 1, "bad JSON: ',' or ']' expected");
     json_error_t error;
     json_decref(json->item);
-    json->item = json_loadb(text, (size_t)(file->end - text),
-                            JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, &error);
+    json->item = load(text, (size_t)(file->end - text), JSON_DISABLE_EOF_CHECK, &error);
     at->unparsed = text + error.position;
     if (!json->item)
         explain_problem(file, at->unparsed, &error);
