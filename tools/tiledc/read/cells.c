@@ -5,6 +5,7 @@
 #include "values.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { BATCH_CELLS = 1 << 16 }; /* enough to be worth a task */
@@ -170,8 +171,15 @@ void check_patches(const node *element, const layer *result) {
 typedef struct decoding {
     const cell_job *jobs;
     map *owner;
-    ARRAY(size_t) starts; /* the first job of each batch, then the number of jobs */
+    ARRAY(size_t) starts;   /* the first job of each batch, then the number of jobs */
+    diagnostic_array *said; /* by batch */
+    atomic_size_t failed;   /* the lowest batch that has */
 } decoding;
+
+typedef struct batch {
+    const decoding *work;
+    size_t index;
+} batch;
 
 static _Noreturn void bad_text(const cell_job *job, const char *bad, const char *problem) {
     const char *end = job->text.text + job->text.length;
@@ -221,18 +229,29 @@ static cell_patch *patch_of(const map *owner, const cell_job *job) {
     return &owner->layers.items[job->layer].patches.items[job->patch];
 }
 
-static void decode_batch(void *context, size_t batch) {
-    const decoding *work = context;
+static void decode_batch(void *argument) {
+    const decoding *work = ((batch *)argument)->work;
+    const size_t *starts = &work->starts.items[((batch *)argument)->index];
     unpacker *state = open_unpacker();
     buffer packed = {0};
-    for (size_t i = work->starts.items[batch]; i < work->starts.items[batch + 1]; i++)
+    for (size_t i = starts[0]; i < starts[1]; i++)
         decode_patch(&work->jobs[i], patch_of(work->owner, &work->jobs[i]), state, &packed);
     discard(packed.items, packed.capacity);
     close_unpacker(state);
 }
 
+/* Only a file's first fault in its cells is told, so the work after that is spared. */
+static void try_batch(void *context, size_t index) {
+    decoding *work = context;
+    size_t failed = atomic_load(&work->failed);
+    if (index > failed || attempt(decode_batch, &(batch){work, index}, &work->said[index]))
+        return;
+    while (index < failed && !atomic_compare_exchange_weak(&work->failed, &failed, index))
+        continue;
+}
+
 void decode_cells(reader *in, map *owner) {
-    decoding work = {.jobs = in->cell_jobs.items, .owner = owner};
+    decoding work = {.jobs = in->cell_jobs.items, .owner = owner, .failed = SIZE_MAX};
     size_t cells = BATCH_CELLS;
     for (size_t i = 0; i < in->cell_jobs.count; i++) {
         if (cells >= BATCH_CELLS) {
@@ -242,6 +261,11 @@ void decode_cells(reader *in, map *owner) {
         cells += cell_count(patch_of(owner, &work.jobs[i])->area);
     }
     ARRAY_ADD(work.starts, in->cell_jobs.count);
-    parallel_for(NULL, work.starts.count - 1, decode_batch, &work);
+    work.said = allocate(work.starts.count, sizeof *work.said);
+    parallel_for(NULL, work.starts.count - 1, try_batch, &work);
+    if (work.failed != SIZE_MAX) {
+        repeat_diagnostics(&work.said[work.failed]);
+        abandon();
+    }
     discard(in->cell_jobs.items, in->cell_jobs.capacity * sizeof(cell_job));
 }

@@ -148,6 +148,10 @@ static const char *name_on_disk(file_log *log, const char *folder, const char *n
 /* The path with the letter case that the disk has, for the part that `holder` does not share. */
 static const char *path_on_disk(file_log *log, const char *holder, const char *path) {
     const char *found = path_common_folder(path_folder(holder), path_folder(path));
+    while (!system_status(found).is_folder && strcmp(found, path_folder(found)) != 0)
+        found = path_folder(found);
+    if (!path_is_inside(found, path))
+        return path;
     for (const char *rest = path + strlen(found); *(rest += *rest == '/');) {
         size_t length = strcspn(rest, "/");
         if (!system_status(found).is_folder)

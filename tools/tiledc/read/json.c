@@ -29,7 +29,8 @@ static const cut_rule cut_rules[] = {
 
 typedef struct cut {
     const char *value, *end; /* in the file, with its brackets or quotes */
-    size_t rest;             /* where the text after it lies in what jansson is given */
+    bool taken;
+    size_t rest; /* where the text after it lies in what jansson is given */
 } cut;
 
 typedef struct parsed_json {
@@ -105,7 +106,7 @@ static const char *cut_member(scanner *s, const char *key, const char *value) {
             break;
         buffer_append(&s->rest, s->copied, (size_t)(key - s->copied));
         buffer_print(&s->rest, "\"%s\":%zu ", each->stand_in, s->json->cuts.count);
-        ARRAY_ADD(s->json->cuts, (cut){value, end, s->rest.count});
+        ARRAY_ADD(s->json->cuts, (cut){.value = value, .end = end, .rest = s->rest.count});
         return s->copied = end;
     }
     return value;
@@ -185,15 +186,20 @@ static void json_close(tree *file) {
     run_cleanup(((parsed_json *)file->parsed)->release);
 }
 
-static const cut *find_cut(const node *owner, const char *key) {
+/* Each is given out once, so a file that forges stand-ins gains nothing by them. */
+static const cut *take_cut(const node *owner, const char *key) {
     const parsed_json *json = owner->tree->parsed;
     for (const cut_rule *each = cut_rules; each < cut_rules + LENGTH(cut_rules); each++) {
         if (strcmp(each->member, key) != 0)
             continue;
         const json_t *stand_in = json_object_get(owner->handle, each->stand_in);
         double index = json_number_value(stand_in);
-        if (stand_in && index >= 0 && index < (double)json->cuts.count)
-            return &json->cuts.items[(size_t)index];
+        if (!stand_in || index < 0 || index >= (double)json->cuts.count)
+            return NULL;
+        cut *found = &json->cuts.items[(size_t)index];
+        bool is_fresh = !found->taken;
+        found->taken = true;
+        return is_fresh ? found : NULL;
     }
     return NULL;
 }
@@ -239,7 +245,7 @@ static void json_child(node *parent, const char *name) {
 
 static void json_begin(cursor *at) {
     const char *member = at->names.member;
-    const cut *list = member ? find_cut(&at->list, member) : NULL;
+    const cut *list = member ? take_cut(&at->list, member) : NULL;
     if (list) {
         at->unparsed = list->value + 1;
         at->list.spot = step(at->list.spot, member, 0);
@@ -291,7 +297,7 @@ static size_t json_count(const cursor *at) {
 }
 
 static bulk json_bulk(const node *owner, const char *key) {
-    const cut *found = find_cut(owner, key);
+    const cut *found = take_cut(owner, key);
     if (found)
         return (bulk){found->value + 1, (size_t)(found->end - found->value) - 2,
                       *found->value == '['};

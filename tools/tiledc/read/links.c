@@ -83,23 +83,19 @@ static void link_template(reader *in) {
     prototype->gid &= ~TL_GID_MASK;
 }
 
-/* Cuts the chain where it is at fault, so that every chain ends. */
 static void check_chain(const reader *in, size_t file_count) {
     uint64_t limit = in->doc->settings->limits.references;
-    object *first = in->prototype;
-    const object *next = first->prototype;
+    const object *first = in->prototype, *next = first->prototype;
     size_t length = 1;
+    /* A chain that only runs into a cycle is left for that cycle's own members to report. */
     for (; next && next != first && length <= file_count; next = next->prototype)
         length++;
     if (next == first)
-        report(first->place, "the template leads back to itself through %s",
-               brief_path(first->template_path));
-    else if (!next && length > limit)
-        report(first->place,
-               "templates lead to templates more than %" PRIu64 " deep (--max-references)", limit);
-    else
-        return; /* a cycle further on is cut at one of its own members */
-    first->prototype = NULL;
+        fail(first->place, "the template leads back to itself through %s",
+             brief_path(first->template_path));
+    if (!next && length > limit)
+        fail(first->place,
+             "templates lead to templates more than %" PRIu64 " deep (--max-references)", limit);
 }
 
 /* ---- The document's tilesets ---- */

@@ -17,7 +17,7 @@ static const char *const json_layer_kinds[] = {"tilelayer", "objectgroup", "imag
                                                NULL};
 
 void read_layer_fields(reader *in, const node *element, layer *result) {
-    result->id = (uint32_t)node_size(element, "id");
+    result->id = node_hint(element, "id");
     result->class_name = node_text(element, "class");
     result->place = node_place(element, NULL);
     result->x = node_int(element, "x", 0);
@@ -88,8 +88,8 @@ static void read_layers(reader *in, const node *holder, map *owner, tl_layer par
 
 /* Old files have no ids. They get the ones that Tiled would give them. */
 static void give_ids(const node *root, map *owner) {
-    uint32_t next_layer = (uint32_t)node_size(root, "nextlayerid");
-    uint32_t next_object = (uint32_t)node_size(root, "nextobjectid");
+    uint32_t next_layer = node_hint(root, "nextlayerid");
+    uint32_t next_object = node_hint(root, "nextobjectid");
     next_layer += !next_layer;
     next_object += !next_object;
     for (size_t i = 0; i < owner->layers.count; i++) {

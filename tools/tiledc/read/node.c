@@ -236,7 +236,7 @@ int64_t node_whole(const node *owner, const char *key, int64_t low, int64_t high
     if ((double)(int64_t)number == number)
         return (int64_t)number;
     node_warn(owner, key, "%s %g is not a whole number", field_name(key), number);
-    return llround(number);
+    return is_xml(owner) ? fallback : llround(number); /* as Tiled reads each form */
 }
 
 int32_t node_int(const node *owner, const char *key, int32_t fallback) {
@@ -245,6 +245,11 @@ int32_t node_int(const node *owner, const char *key, int32_t fallback) {
 
 int32_t node_size(const node *owner, const char *key) {
     return (int32_t)node_whole(owner, key, 0, INT32_MAX, 0);
+}
+
+uint32_t node_hint(const node *owner, const char *key) {
+    int32_t number = node_int(owner, key, 0);
+    return number < 0 ? 0 : (uint32_t)number;
 }
 
 bool node_flag(const node *owner, const char *key, bool fallback) {

@@ -62,7 +62,8 @@ bool node_number(const node *owner, const char *key, double *number);  /* any fi
 double node_real(const node *owner, const char *key, double fallback); /* within a float's range */
 int64_t node_whole(const node *owner, const char *key, int64_t low, int64_t high, int64_t fallback);
 int32_t node_int(const node *owner, const char *key, int32_t fallback);
-int32_t node_size(const node *owner, const char *key); /* not negative; 0 if absent */
+int32_t node_size(const node *owner, const char *key);  /* not negative; 0 if absent */
+uint32_t node_hint(const node *owner, const char *key); /* 0 if absent or negative */
 bool node_flag(const node *owner, const char *key, bool fallback);
 bool node_color(const node *owner, const char *key, uint32_t *color);
 

@@ -71,12 +71,17 @@ static const object_text *read_text(const node *element) {
     return text;
 }
 
+static bool json_gives_shape(const node *value, tl_shape shape) {
+    if (shape <= TL_POINT)
+        return node_flag(value, NULL, false);
+    return node_field(value, NULL).kind == (shape == TL_TEXT ? SCALAR_OBJECT : SCALAR_ARRAY);
+}
+
 static void read_shape(const node *element, object *result) {
     for (int i = 0; shapes[i]; i++) {
         node child = node_child(element, shapes[i]);
         tl_shape shape = (tl_shape)(TL_ELLIPSE + i);
-        if (!child.handle ||
-            (!is_xml(element) && shape <= TL_POINT && !node_flag(&child, NULL, false)))
+        if (!child.handle || (!is_xml(element) && !json_gives_shape(&child, shape)))
             continue;
         result->shape = shape;
         result->given |= shape == TL_TEXT ? TL_FIELD_TEXT : TL_FIELD_SHAPE;
@@ -112,7 +117,7 @@ static uint16_t given_fields(const node *element, const object *result) {
 }
 
 static object read_object(reader *in, node *element) {
-    object result = {.id = (uint32_t)node_size(element, "id"),
+    object result = {.id = node_hint(element, "id"),
                      .name = node_text(element, "name"),
                      .place = node_place(element, NULL),
                      .shape = TL_RECTANGLE};

@@ -67,6 +67,16 @@ static int compare_entries(const void *a, const void *b) {
     return order ? order : COMPARE(first->index, second->index);
 }
 
+static void index_enums(indexed_project *types) {
+    types->enum_values = allocate(types->project.types.count, sizeof(table));
+    for (size_t i = 0; i < types->project.types.count; i++) {
+        const text_array *values = &types->project.types.items[i].values;
+        for (size_t j = values->count; j-- > 0;)
+            table_put(&types->enum_values[i], values->items[j], strlen(values->items[j]), NULL)
+                ->number = j;
+    }
+}
+
 /* A member's value may be of any type in the project, so all are declared before any is read. */
 static project *read_types(const document *doc, const project_file *file) {
     ARRAY(type_entry) entries = {0};
@@ -77,10 +87,12 @@ static project *read_types(const document *doc, const project_file *file) {
     }
     ARRAY_SORT(entries, compare_entries);
 
-    project *result = NEW(project);
+    indexed_project *indexed = NEW(indexed_project);
+    project *result = &indexed->project;
     for (size_t i = 0; i < entries.count; i++)
         ARRAY_ADD(result->types,
                   declare_type(&entries.items[i].entry, entries.items[i].entry.subject.name));
+    index_enums(indexed);
     reader in = {.doc = doc, .path = file->path, .project = result};
     properties *members = allocate(entries.count, sizeof *members);
     for (size_t i = 0; i < entries.count; i++) {
@@ -116,8 +128,8 @@ static project_file *open_project(const document *doc, project_finder *finder, c
     if (reason)
         fail(NOWHERE, "cannot read the project %s: %s", brief_path(path), reason);
     file->root = open_tree(doc->settings, path, NOWHERE, bytes);
-    if (is_xml(&file->root) ||
-        !(node_has(&file->root, "folders") || node_has(&file->root, "propertyTypes")))
+    bool has_parts = node_has(&file->root, "folders") || node_has(&file->root, "propertyTypes");
+    if (is_xml(&file->root) || (doc->settings->project && !has_parts))
         node_fail(&file->root, NULL, "the file is not a Tiled project");
     for (cursor at = node_list(&file->root, LIST("folders")); next_item(&at);)
         ARRAY_ADD(file->folders,
@@ -174,14 +186,30 @@ static project_file *project_in(const document *doc, project_finder *finder, con
     return best;
 }
 
-static const project *search_upward(document *doc, project_finder *finder, const char *map_path) {
-    for (const char *below = map_path, *folder; strcmp(folder = path_folder(below), below) != 0;
-         below = folder) {
-        project_file *file = project_in(doc, finder, folder, map_path);
+typedef struct search {
+    document *doc;
+    project_finder *finder;
+    const char *map_path;
+    const project *found;
+} search;
+
+static void search_upward(void *argument) {
+    search *s = argument;
+    for (const char *below = s->map_path, *folder;
+         !s->found && strcmp(folder = path_folder(below), below) != 0; below = folder) {
+        project_file *file = project_in(s->doc, s->finder, folder, s->map_path);
         if (file)
-            return types_of(doc, file);
+            s->found = types_of(s->doc, file);
     }
-    return NULL;
+}
+
+static const project *nearest_project(document *doc, project_finder *finder, const char *map_path) {
+    search s = {doc, finder, map_path, NULL};
+    if (!attempt(search_upward, &s, NULL))
+        fail(NOWHERE,
+             "that project lies above %s; --project names another, and --no-project uses none",
+             brief_path(map_path));
+    return s.found;
 }
 
 const project *find_project(document *doc, project_finder *finder, const char *map_path) {
@@ -196,7 +224,7 @@ const project *find_project(document *doc, project_finder *finder, const char *m
         options->project
             ? types_of(doc, open_project(doc, finder,
                                          path_join(system_current_folder(), options->project)))
-            : search_upward(doc, finder, map_path);
+            : nearest_project(doc, finder, map_path);
     table_put(&finder->by_folder, folder, strlen(folder), NULL)->pointer = (void *)found;
     return found;
 }

@@ -3,6 +3,8 @@
 #include "read/reader.h"
 #include "values.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum { MAX_FLAGS = 32 };
@@ -23,22 +25,22 @@ static property read_entry(reader *in, const node *entry, const custom_type *own
 
 /* ---- Enums ---- */
 
-static int find_value(const custom_type *type, const char *name, size_t length) {
-    for (size_t i = 0; i < type->values.count; i++)
-        if (!strncmp(type->values.items[i], name, length) && !type->values.items[i][length])
-            return (int)i;
-    return -1;
+static int find_value(const reader *in, const custom_type *type, const char *name, size_t length) {
+    const table *values = ((const indexed_project *)in->project)->enum_values;
+    const table_value *found = table_get(&values[type - in->project->types.items], name, length);
+    return found ? (int)found->number : -1;
 }
 
-static bool enum_number(const custom_type *type, const char *names, double *number) {
+static bool enum_number(const reader *in, const custom_type *type, const char *names,
+                        double *number) {
     if (!type->as_flags) {
-        *number = find_value(type, names, strlen(names));
+        *number = find_value(in, type, names, strlen(names));
         return *number >= 0;
     }
     uint32_t flags = 0;
     for (names += strspn(names, ","); *names; names += strspn(names, ",")) {
         size_t length = strcspn(names, ",");
-        int index = find_value(type, names, length);
+        int index = find_value(in, type, names, length);
         if (index < 0 || index >= MAX_FLAGS)
             return false;
         flags |= 1u << index;
@@ -61,12 +63,12 @@ static const char *enum_names(const custom_type *type, int32_t number) {
 }
 
 /* As in Tiled, a value that the enum lacks stays as it was written. */
-static property read_enum(slot where, tl_type written, const custom_type *type) {
+static property read_enum(const reader *in, slot where, tl_type written, const custom_type *type) {
     const char *text = node_peek(where.owner, where.key);
     double number;
     if (written != TL_TYPE_STRING && parse_number(text, &number))
         number = node_int(where.owner, where.key, 0);
-    else if (!enum_number(type, text, &number))
+    else if (!enum_number(in, type, text, &number))
         return string_value(node_text(where.owner, where.key));
     const char *names = enum_names(type, (int32_t)number);
     return (property){.type = type->stored_as_int || !names ? TL_TYPE_INT : TL_TYPE_STRING,
@@ -219,20 +221,36 @@ static property read_plain(reader *in, slot where, tl_type type) {
     return value;
 }
 
+/* A number of a few bytes may stand for the longest names in the project. */
+static void borrow_names(reader *in, slot where, const property *value) {
+    uint64_t limit = in->doc->settings->limits.source_bytes;
+    in->borrowed_bytes += strlen(value->custom_type) + (value->text ? strlen(value->text) : 0);
+    if (in->borrowed_bytes > limit)
+        node_fail(where.owner, where.key,
+                  "with its enums written out, the file is larger than %" PRIu64
+                  " bytes (--max-source-bytes)",
+                  limit);
+}
+
 static property read_value(reader *in, slot where, property declared) {
     const custom_type *custom = find_custom_type(in->project, declared.custom_type, USE_PROPERTY);
     tl_type type = declared.type ? declared.type : guess_type(where);
     if (custom && !custom->is_enum)
         type = TL_TYPE_CLASS;
+    else if (type == TL_TYPE_CLASS && is_xml(where.owner) &&
+             !node_child(where.owner, "properties").handle)
+        type = TL_TYPE_STRING; /* as Tiled reads an unknown class with no members */
     property value;
     if (custom && custom->is_enum)
-        value = read_enum(where, type, custom);
+        value = read_enum(in, where, type, custom);
     else if (type == TL_TYPE_CLASS || type == TL_TYPE_LIST)
         value = (property){.type = type, .members = read_compound(in, where, type, custom)};
     else
         value = read_plain(in, where, type);
     value.name = declared.name;
     value.custom_type = custom ? custom->name : NULL;
+    if (custom)
+        borrow_names(in, where, &value);
     return value;
 }
 
@@ -250,11 +268,19 @@ property read_declaration(const node *entry) {
 static property read_entry(reader *in, const node *entry, const custom_type *owner,
                            unsigned depth) {
     property declared = read_declaration(entry);
+    tl_type written = declared.type;
     declare_as_member(&declared, owner);
     slot where = {entry, "value", depth};
     /* XML keeps a string of several lines in the element's text. */
     if (is_xml(entry) && !node_has(entry, "value") && *skip_space(node_peek(entry, NULL)))
         where.key = NULL;
+    double real;
+    if (written == TL_TYPE_FLOAT && declared.type == TL_TYPE_INT &&
+        node_number(entry, where.key, &real) && fabs(real) < INT32_MAX) {
+        declared.number = round(real);
+        declared.has_number = true;
+        return declared;
+    }
     return read_value(in, where, declared);
 }
 

@@ -22,6 +22,12 @@ typedef enum file_kind {
 
 typedef struct reader reader;
 
+/* Every project that a reader is given begins one of these. */
+typedef struct indexed_project {
+    project project;
+    table *enum_values; /* for each type: from the name of a value to its position */
+} indexed_project;
+
 /* A file that another one names. */
 typedef struct reference {
     file_kind kind;
@@ -44,6 +50,7 @@ struct reader {
     ARRAY(reference) references;
     table templates; /* from a path, resolved or as authored, to its position in `references` */
     ARRAY(struct cell_job) cell_jobs;
+    uint64_t borrowed_bytes; /* of the project's names that its values stand for */
 
     /* What the file held. `kind` stays FILE_UNKNOWN if it could not be read. */
     file_kind kind;

@@ -134,7 +134,7 @@ static void read_frames(const node *element, tile *result) {
     for (cursor at = node_list(element, LIST("animation", "frame", "animation")); next_item(&at);)
         ARRAY_ADD(result->frames,
                   (tl_frame_record){(uint32_t)node_whole(&at.item, "tileid", 0, TL_GID_MASK, 0),
-                                    (uint32_t)node_size(&at.item, "duration")});
+                                    node_hint(&at.item, "duration")});
     if (!result->frames.count && is_xml(element))
         read_frame_properties(result);
 }
@@ -190,7 +190,7 @@ static void read_geometry(const node *element, tileset *set) {
     set->tile_height = node_size(element, "tileheight");
     set->margin = node_size(element, "margin");
     set->spacing = node_size(element, "spacing");
-    set->columns = node_size(element, "columns");
+    set->columns = (int32_t)node_hint(element, "columns");
     node offset = node_child(element, "tileoffset"), grid = node_child(element, "grid");
     set->offset_x = node_int(&offset, "x", 0);
     set->offset_y = node_int(&offset, "y", 0);
@@ -235,7 +235,7 @@ tileset *read_tileset(reader *in, const node *element) {
     if (!set->image)
         set->flags |= TL_TILESET_COLLECTION;
     else if (set->tile_width && set->tile_height)
-        set->sheet_count = (uint32_t)node_size(&named, "tilecount");
+        set->sheet_count = node_hint(&named, "tilecount");
     else
         node_fail(&named, NULL, "its tilewidth or tileheight is missing or 0");
     set->properties = read_properties(in, &named);

@@ -2,9 +2,8 @@
 #include "resolve/resolver.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-enum { PROPERTY_BYTES = 64 }; /* about what one takes in a source, besides its name and text */
+enum { PROPERTY_BYTES = 40 }; /* about what one takes in a source, besides its name and text */
 
 typedef struct class_state {
     legacy defaults;
@@ -47,8 +46,10 @@ static void weigh(const resolver *work, const properties *set, unsigned depth, l
         whole->depth = depth;
     for (size_t i = 0; i < set->count; i++) {
         const property *each = &set->items[i];
-        whole->bytes += PROPERTY_BYTES + (each->name ? strlen(each->name) : 0) +
-                        (each->text ? strlen(each->text) : 0);
+        whole->bytes += PROPERTY_BYTES + text_bytes(each->name) + text_bytes(each->custom_type) +
+                        text_bytes(each->type == TL_TYPE_FILE ? each->authored : each->text);
+        if (each->origin != TL_ORIGIN_TEMPLATE) /* a path is short, but varies with the folder */
+            whole->bytes += text_bytes(each->source);
         check_bytes(work, whole->bytes);
         if (each->type == TL_TYPE_CLASS || each->type == TL_TYPE_LIST)
             weigh(work, &each->members, depth + 1, whole);

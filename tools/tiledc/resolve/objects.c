@@ -1,8 +1,6 @@
 /* Gives objects what their templates, tiles and classes hold. */
 #include "resolve/resolver.h"
 
-#include <string.h>
-
 /* Takes the fields that the instance does not give itself. */
 static void take_fields(object *instance, const object *base) {
     unsigned open = ~(unsigned)instance->given;
@@ -106,10 +104,6 @@ static void settle_shape(const map *owner, object *target) {
         target->text = NULL;
     if (target->shape != TL_POLYGON && target->shape != TL_POLYLINE)
         target->points.count = 0;
-}
-
-static uint64_t text_bytes(const char *text) {
-    return text ? strlen(text) : 0;
 }
 
 static void apply_template(resolver *work, object *target, const object *template) {

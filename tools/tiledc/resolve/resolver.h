@@ -7,6 +7,8 @@
 #include "support/table.h"
 #include "values.h"
 
+#include <string.h>
+
 typedef struct resolver {
     document *doc;
     const project *project; /* of the file at hand; may be NULL */
@@ -18,6 +20,10 @@ typedef struct resolver {
     table bases;            /* from a class, tile and template to what they give an object */
     bool *rule_matched;
 } resolver;
+
+static inline uint64_t text_bytes(const char *text) {
+    return text ? strlen(text) : 0;
+}
 
 /* ---- classes.c ---- */
 

@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { TILE_BYTES = 64 }; /* about what a tile with one property takes in a source */
+
 const char *tile_label(const tileset *set, uint32_t id) {
     return format_text("%s:%" PRIu32, set->name ? set->name : "", id);
 }
@@ -71,22 +73,21 @@ void apply_tile_rules(resolver *work, tileset *set) {
     if (!has_rules(work->doc->settings, RULE_TILE))
         return;
     size_t described = set->tiles.count;
+    work->place = set->place;
+    spend(work, (described + set->sheet_count) * (text_bytes(set->name) + TILE_BYTES));
     for (size_t i = 0; i < described; i++) {
         tile *each = &set->tiles.items[i];
         apply_rules(work, RULE_TILE, tile_label(set, each->id), each->class_name,
                     &each->properties);
     }
     /* Most tiles of a sheet have no entry until a rule gives them something. */
-    work->place = set->place;
     for (uint32_t id = 0, next = 0; id < set->sheet_count; id++) {
         if (next < described && set->tiles.items[next].id == id) {
             next++;
             continue;
         }
         tile plain = {.id = id, .place = set->place, .probability = 1};
-        const char *label = tile_label(set, id);
-        apply_rules(work, RULE_TILE, label, NULL, &plain.properties);
-        spend(work, strlen(label) + sizeof plain);
+        apply_rules(work, RULE_TILE, tile_label(set, id), NULL, &plain.properties);
         if (plain.properties.count)
             ARRAY_ADD(set->tiles, plain);
     }
