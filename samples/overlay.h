@@ -113,7 +113,8 @@ static inline void overlay_object(const overlay_pen *pen, const tl_object *objec
 static inline void overlay_objects(const overlay_pen *pen, tl_objects objects) {
     for (uint32_t i = 0; i < objects.count; i++) {
         tl_object object = tl_object_at(&objects, i);
-        if (object.visible)
+        bool is_scenery = object.gid && !*object.name && !*object.class_name;
+        if (object.visible && !is_scenery)
             overlay_object(pen, &object);
     }
 }

@@ -31,7 +31,7 @@ samples: $(BUILD)/tiledview $(SMALL_SAMPLES) $(BUILD)/samples/level.bin
 
 demo: $(BUILD)/tiledview $(BUILD)/samples/level.bin
 	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
-		$^; \
+		$^ --zoom 2; \
 	else \
 		$^ --zoom 2 --png $(BUILD)/demo.png && echo "There is no display: see $(BUILD)/demo.png"; \
 	fi

@@ -120,7 +120,7 @@ void canvas_line(tl_point from, tl_point to, tl_color color, void *ink) {
     double dx = to.x - from.x, dy = to.y - from.y, length = hypot(dx, dy);
     if (!(length > 0))
         return;
-    double thickness = fmax(1, ((canvas *)ink)->scale / 2.0);
+    double thickness = fmax(1, ((canvas *)ink)->scale / (color.a == 255 ? 1.0 : 2.0));
     double across_x = -dy / length * thickness, across_y = dx / length * thickness;
     add_shape(
         ink,

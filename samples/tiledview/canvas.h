@@ -16,7 +16,8 @@ typedef struct canvas {
 bool open_canvas(canvas *ink, const graphics *gl);
 void close_canvas(canvas *ink);
 
-void canvas_line(tl_point from, tl_point to, tl_color color, void *ink); /* suits an overlay */
+/* Translucent lines are thinner. The arguments suit an overlay. */
+void canvas_line(tl_point from, tl_point to, tl_color color, void *ink);
 void canvas_box(canvas *ink, tl_box box, tl_color color);
 
 /* Writes as much of the `length` bytes as ends before `right`. */

@@ -37,6 +37,7 @@ static const char help[] = "Moving\n"
                            "  Click the map to print them\n"
                            "  Click a layer to hide or show it\n"
                            "  R: restart the animations\n"
+                           "  Esc: dismiss messages\n"
                            "Q quits\n";
 
 setting setting_for_key(SDL_Keycode key) {
@@ -157,7 +158,7 @@ static void draw_layer_row(viewer *self, tl_point at, double right, tl_layer lay
          group = tl_layer_get(map->level, group).parent)
         at.x += INDENT * self->ink.scale;
     draw_switch(&self->ink, at, right, info.name, is_layer_on(map, layer),
-                overlay_shows(map->level, &view, layer));
+                info.drawn && overlay_shows(map->level, &view, layer));
 }
 
 static void draw_zoom_row(viewer *self, tl_point at, double right) {
@@ -256,6 +257,19 @@ void describe_hovered(viewer *self, text *out) {
         describe_point(out, &(overlay){map->level, &view, canvas_line, &self->ink}, self->pointer);
 }
 
+/* They keep out of the pointer's way. */
+static void draw_details(viewer *self, const char *lines) {
+    canvas *ink = &self->ink;
+    double dot = ink->scale;
+    tl_box room = {ink->width - DETAILS_WIDTH * dot, 0, ink->width, ink->height};
+    if (self->pointer.x >= room.left - ROW * dot &&
+        self->pointer.y < lay_out(ink, false, room, lines, accent) + ROW * dot) {
+        room.left = (LIST_WIDTH + 1) * dot;
+        room.right = room.left + DETAILS_WIDTH * dot;
+    }
+    draw_block(ink, room, false, lines, paper);
+}
+
 void draw_panels(viewer *self) {
     canvas *ink = &self->ink;
     double width = ink->width, height = ink->height, dot = ink->scale;
@@ -263,12 +277,8 @@ void draw_panels(viewer *self) {
         text details = {0};
         describe_hovered(self, &details);
         draw_list(self);
-        /* The details keep out of the pointer's way. */
-        double left = width - DETAILS_WIDTH * dot;
-        left = self->pointer.x >= left - ROW * dot ? (LIST_WIDTH + 1) * dot : left;
         if (details.length)
-            draw_block(ink, (tl_box){left, 0, left + DETAILS_WIDTH * dot, height}, false,
-                       details.letters, paper);
+            draw_details(self, details.letters);
         free_text(&details);
     }
     if (self->settings[SHOW_HELP]) {

@@ -33,8 +33,7 @@ static double limit_zoom(double zoom) {
 void frame_box(viewer *self, tl_box box) {
     double zoom = fmin(self->ink.width / fmax(box.right - box.left, 1),
                        self->ink.height / fmax(box.bottom - box.top, 1));
-    /* A whole number keeps pixels square, and is worth cropping a tenth for. */
-    self->zoom = limit_zoom(zoom * 1.1 >= 1 ? fmin(floor(zoom * 1.1), 16) : zoom);
+    self->zoom = limit_zoom(zoom >= 1 ? fmin(floor(zoom), 16) : zoom); /* whole, for even pixels */
     self->center = (tl_point){round((box.left + box.right) / 2), round((box.top + box.bottom) / 2)};
 }
 

@@ -121,6 +121,11 @@ static void pan(viewer *view, double x, double y) {
     view->center.y += y / view->zoom;
 }
 
+static void dismiss(viewer *view) {
+    view->settings[SHOW_HELP] = false;
+    free_text(&view->problem);
+}
+
 static void on_key(window *self, SDL_Keycode key) {
     viewer *view = &self->view;
     tl_point middle = {view->ink.width / 2.0, view->ink.height / 2.0};
@@ -143,7 +148,7 @@ static void on_key(window *self, SDL_Keycode key) {
     else if ((key == SDLK_PAGEUP || key == SDLK_PAGEDOWN) && view->shown.scene_count > 1)
         load(self, view->shown.number + (key == SDLK_PAGEUP ? -1 : 1), &(tl_error){0});
     else if (key == SDLK_ESCAPE)
-        view->settings[SHOW_HELP] = false;
+        dismiss(view);
     else if (key == SDLK_q)
         self->done = true;
 }
