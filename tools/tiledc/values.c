@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { EXACT_DIGITS = 15, DEEPEST_NESTING = 500, LARGEST_EXPONENT = 1000000000 };
+enum { EXACT_DIGITS = 15, LARGEST_EXPONENT = 1000000000 };
 
 static const char *scan_digits(const char *text, uint64_t *value) {
     for (; *text >= '0' && *text <= '9'; text++)
@@ -166,9 +166,4 @@ bool has_rules(const settings *options, rule_target target) {
         if (options->rules.items[i].target == target)
             return true;
     return false;
-}
-
-unsigned nesting_limit(const settings *options) {
-    uint64_t limit = options->limits.nesting;
-    return limit < DEEPEST_NESTING ? (unsigned)limit : DEEPEST_NESTING;
 }

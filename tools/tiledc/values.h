@@ -39,7 +39,4 @@ int64_t sheet_tiles_along(const tileset *set, int32_t image_side, int32_t tile_s
 
 bool has_rules(const settings *options, rule_target target);
 
-/* --max-nesting, held to what the stack and jansson can bear. */
-unsigned nesting_limit(const settings *options);
-
 #endif

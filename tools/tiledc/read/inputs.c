@@ -111,7 +111,8 @@ static void read_file(void *argument) {
     }
     node root = open_tree(in->doc->settings, in->path, in->named_at, bytes);
     file_kind kind = kind_of_file(&root);
-    in->saved_by_tiled = node_has(&root, "tiledversion");
+    node editor = node_child(&root, "editorsettings");
+    in->is_dump = !strcmp(node_peek(&editor, "resolvedby"), "tiledc");
     if (in->wanted ? kind == in->wanted : kind != FILE_UNKNOWN && kind != FILE_TEMPLATE) {
         read_contents(in, &root, kind);
         in->kind = kind;

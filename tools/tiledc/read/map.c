@@ -1,6 +1,5 @@
 /* Maps and their layers. */
 #include "read/reader.h"
-#include "values.h"
 
 static const char *const orientations[] = {"orthogonal", "isometric", "staggered",
                                            "hexagonal",  "oblique",   NULL};
@@ -80,7 +79,7 @@ static void read_layers(reader *in, const node *holder, map *owner, tl_layer par
 
         if (result.kind != TL_GROUP_LAYER)
             continue;
-        if (depth == nesting_limit(in->doc->settings))
+        if (depth == in->doc->settings->limits.nesting)
             node_fail(element, NULL, "groups are nested more than %u deep (--max-nesting)", depth);
         read_layers(in, element, owner, (tl_layer)owner->layers.count, depth + 1);
     }

@@ -119,7 +119,7 @@ node open_tree(const settings *options, const char *path, place named_at, buffer
     tree *file = NEW(tree);
     /* A group or a property value takes two levels of either form, and one may hold the other. */
     *file = (tree){
-        .source = origin, .bytes = bytes, .depth_limit = 4 * (size_t)nesting_limit(options) + 16};
+        .source = origin, .bytes = bytes, .depth_limit = 4 * (size_t)options->limits.nesting + 16};
     decode_text(file);
 
     const char *first = skip_space(file->text);

@@ -139,7 +139,7 @@ static properties read_items(reader *in, const node *list, unsigned depth) {
 }
 
 static properties read_compound(reader *in, slot where, tl_type type, const custom_type *custom) {
-    if (where.depth == nesting_limit(in->doc->settings))
+    if (where.depth == in->doc->settings->limits.nesting)
         node_fail(where.owner, where.key, "values are nested more than %u deep (--max-nesting)",
                   where.depth);
     bool xml = is_xml(where.owner);

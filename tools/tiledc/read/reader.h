@@ -45,7 +45,8 @@ struct reader {
     const project *project; /* may be NULL */
     place named_at;
     file_kind wanted; /* FILE_UNKNOWN for an input */
-    bool by_pattern, saved_by_tiled;
+    bool by_pattern;
+    bool is_dump; /* --dump=json wrote it */
 
     ARRAY(reference) references;
     table templates; /* from a path, resolved or as authored, to its position in `references` */

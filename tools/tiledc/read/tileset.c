@@ -105,7 +105,7 @@ static void read_shapes(reader *in, node *element, tile *result) {
     read_layer_fields(in, element, group);
     read_object_layer(in, element, group);
     /* Tiled does not read back the id that it writes here in JSON. A dump of ours keeps it. */
-    if (in->saved_by_tiled && !is_xml(element))
+    if (!in->is_dump && !is_xml(element))
         group->id = 0;
     /* Tiled no longer shows the group's properties, and moves them to the tile. */
     result->properties = merge_properties(&group->properties, &result->properties);
@@ -139,6 +139,19 @@ static void read_frames(const node *element, tile *result) {
         read_frame_properties(result);
 }
 
+/* A dump spells out the defaults of a tile's class. They must not pass for the tile's own, or its
+ * objects of another class would inherit them. */
+static void mark_class_defaults(const reader *in, tile *result) {
+    const custom_type *type = find_custom_type(in->project, result->class_name, USE_TILE);
+    for (size_t i = 0; type && i < result->properties.count; i++) {
+        property *each = &result->properties.items[i];
+        if (find_property(&type->members, each->name)) {
+            each->origin = TL_ORIGIN_CLASS;
+            each->source = type->name;
+        }
+    }
+}
+
 static void read_tile(tileset_reader *work, node *element) {
     tile *result = tile_for(work, element);
     result->class_name = read_class(element);
@@ -153,6 +166,8 @@ static void read_tile(tileset_reader *work, node *element) {
     node shapes = node_child(element, "objectgroup");
     if (shapes.handle)
         read_shapes(work->in, &shapes, result);
+    if (work->in->is_dump)
+        mark_class_defaults(work->in, result);
     read_frames(element, result);
     read_tile_terrain(element, work->set, result->id);
 }

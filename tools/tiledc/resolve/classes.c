@@ -34,9 +34,9 @@ void spend(resolver *work, uint64_t bytes) {
 }
 
 static void check_depth(const resolver *work, unsigned depth) {
-    unsigned limit = nesting_limit(work->doc->settings);
+    uint64_t limit = work->doc->settings->limits.nesting;
     if (depth > limit)
-        fail(work->place, "values are nested more than %u deep (--max-nesting)", limit);
+        fail(work->place, "values are nested more than %" PRIu64 " deep (--max-nesting)", limit);
 }
 
 /* Sets are shared, so this may visit far more than memory holds. It stops at the limit. */
