@@ -6,13 +6,11 @@
 
 #define PATH_COST_LIMIT 2000000000u /* with a few steps on top, it stays below 2^31 */
 
-/* PATH_ASIDE keeps a function out of the main loop, which needs its registers. */
+/* Keeps a function out of the main loop, which needs its registers. */
 #ifdef __GNUC__
 #define PATH_ASIDE __attribute__((noinline))
-#define PATH_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define PATH_ASIDE
-#define PATH_PREFETCH(address)
 #endif
 
 enum { PATH_START = 8 }; /* the first node's arrival */
@@ -43,6 +41,17 @@ static inline uint32_t spent_on(tl_pathfinder *finder, tl_i_path_spot spot) {
 static inline uint32_t exits_of(tl_pathfinder *finder, tl_i_path_spot spot) {
     const uint32_t exits = tl_i_node(finder, spot)->exits;
     return exits ? exits : tl_i_survey_node(finder, spot);
+}
+
+/* Other lines are far away in memory, so ask for those that a search is about to need. */
+static inline void prefetch_lines(tl_pathfinder *finder, tl_i_path_spot spot) {
+#ifdef __GNUC__
+    __builtin_prefetch(tl_i_node(finder, spot + 2 * (uint32_t)finder->moves[2].stride));
+    __builtin_prefetch(tl_i_node(finder, spot - 2 * (uint32_t)finder->moves[2].stride));
+#else
+    (void)finder;
+    (void)spot;
+#endif
 }
 
 static inline path_offer offer_at(tl_pathfinder *finder, tl_i_path_spot spot) {
@@ -92,8 +101,7 @@ static PATH_ASIDE void follow_corridor(tl_pathfinder *finder, tl_i_path_spot spo
         if (offer.spent >= known)
             return;
         tl_i_path_node *node = tl_i_node(finder, offer.spot);
-        PATH_PREFETCH(tl_i_node(finder, offer.spot + 2 * (uint32_t)finder->moves[2].stride));
-        PATH_PREFETCH(tl_i_node(finder, offer.spot - 2 * (uint32_t)finder->moves[2].stride));
+        prefetch_lines(finder, offer.spot);
         const uint32_t onward = exits_of(finder, offer.spot) & finder->moves[direction].onward;
         if (onward & (onward - 1) || offer.spent >= most || offer.spot == finder->search.target ||
             (known <= INT32_MAX && node->link))
@@ -155,6 +163,7 @@ static PATH_ASIDE void ask_steps(tl_pathfinder *finder, tl_i_path_spot spot, uin
 }
 
 static inline void expand_node(tl_pathfinder *finder, tl_i_path_spot spot) {
+    prefetch_lines(finder, spot);
     uint32_t exits = exits_of(finder, spot);
     const path_offer here = offer_at(finder, spot);
     exits &= cheaper_directions(finder, here, 0) |
