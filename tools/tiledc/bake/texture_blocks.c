@@ -8,8 +8,9 @@
 #include <xxhash.h>
 
 enum {
+    /* Small blocks spare a view what it does not show; large ones pack better. */
     SHOWN_BLOCK_PIXELS = 16384,
-    SPARE_BLOCK_PIXELS = 32768,
+    SPARE_BLOCK_PIXELS = 65536,
     /* Sprites that differ in who shows them share a page only while it is as small as this. */
     MIXED_PAGE_PIXELS = 512 * 512
 };
