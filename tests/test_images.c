@@ -258,8 +258,8 @@ static void impossible_tiles_are_errors(void **state) {
         "tilewidth='0' tileheight='8'><image source='sheet.png'/>",
         "tilewidth='8' tileheight='8' spacing='-8'><image source='sheet.png'/>",
         "tilewidth='1' tileheight='1'><image source='gone.png' width='90000' height='90000'/>",
-        "tilewidth='8' tileheight='8'><tile id='0'><image source='gone.png' width='70000' "
-        "height='1'/></tile>"};
+        ("tilewidth='8' tileheight='8'><tile id='0'><image source='gone.png' width='70000' "
+         "height='1'/></tile>")};
     for (size_t i = 0; i < LENGTH(tilesets); i++) {
         const outcome done =
             try_map(text("<tileset firstgid='1' name='a' %s</tileset>", tilesets[i]), "");

@@ -29,7 +29,7 @@ static uint32_t unpack_reverse(uint32_t twelve_bits) {
 }
 
 static bool unpack_read_code(tl_i_bytes *from, unpack_code *code) {
-    uint8_t values[TL_CODE_BITS + 1][256];
+    uint8_t values[TL_CODE_BITS + 1][256] = {{0}}; /* by the length of their codes */
     uint32_t counts[TL_CODE_BITS + 1] = {0};
     size_t nibble = 0;
     uint32_t used = 0;

@@ -91,7 +91,7 @@ uint32_t tl_used_blocks(const tl_level *level, uint32_t index, uint32_t *first_b
 typedef enum tl_alpha { TL_PREMULTIPLIED, TL_STRAIGHT } tl_alpha;
 
 /* Room for any block's pixels, and for the work of unpacking them. */
-#define TL_UNPACK_BYTES (576 * 1024)
+#define TL_UNPACK_BYTES ((size_t)576 * 1024)
 
 /* Writes the block's width by height RGBA pixels, in rows with no padding, at the start of
  * `memory`, which holds TL_UNPACK_BYTES and is 4-byte aligned. False if the block is damaged. */

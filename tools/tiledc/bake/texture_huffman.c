@@ -59,13 +59,12 @@ static void sort_by_count(huffman_code *code) {
  */
 static void count_depths(const huffman_code *code, uint32_t leaves[TL_CODE_BITS + 1]) {
     const size_t count = code->value_count, root = 2 * count - 2;
-    uint32_t weights[511];
-    uint16_t parents[511];
-    uint8_t depths[511];
+    uint32_t weights[511] = {0};
+    uint16_t parents[511] = {0};
+    uint8_t depths[511] = {0};
     for (size_t i = 0; i < count; i++)
         weights[i] = code->counts[code->values[i]];
     for (size_t node = count, leaf = 0, inner = count; node <= root; node++) {
-        weights[node] = 0;
         for (int side = 0; side < 2; side++) {
             const bool takes_leaf =
                 leaf < count && (inner == node || weights[leaf] <= weights[inner]);
@@ -74,7 +73,6 @@ static void count_depths(const huffman_code *code, uint32_t leaves[TL_CODE_BITS 
             parents[child] = (uint16_t)node;
         }
     }
-    depths[root] = 0;
     for (size_t node = root; node-- > 0;) {
         depths[node] = (uint8_t)(depths[parents[node]] + 1);
         if (node < count)

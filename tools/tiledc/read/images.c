@@ -8,6 +8,7 @@
 #include "usage.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <string.h>
 
 /* One mention of an image. */
@@ -37,6 +38,7 @@ typedef struct image_reader {
     ARRAY(image_file) files;
     table file_indices; /* by path, or by an embedded image's bytes */
     table variant_indices;
+    _Atomic uint64_t waiting_pixels; /* of the files that have been measured, and will be decoded */
     bool **used; /* by tileset: one flag for a sheet, or one for each of a collection's tiles */
 } image_reader;
 
@@ -126,8 +128,12 @@ static void drop_bytes(image_file *file) {
     file->bytes = (buffer){0};
 }
 
+static uint64_t area_of(const image_file *file) {
+    return (uint64_t)file->size.width * (uint64_t)file->size.height;
+}
+
 static void measure_file(void *context, size_t index) {
-    const image_reader *reader = context;
+    image_reader *reader = context;
     image_file *file = &reader->files.items[index];
     const image *first = file->requests.items[0].image;
     if (first->file.path)
@@ -136,12 +142,11 @@ static void measure_file(void *context, size_t index) {
         file->bytes = first->embedded;
     if (!file->problem)
         file->problem = measure_image(&file->bytes, &file->size);
-    if (!file->problem && !file->variants.count)
+    /* Once past the limit nothing will be decoded, so no more bytes need be held. */
+    if (file->problem || !file->variants.count ||
+        atomic_fetch_add(&reader->waiting_pixels, area_of(file)) >
+            reader->doc->settings->limits.pixel_bytes / 4)
         drop_bytes(file);
-}
-
-static size_t area_of(const image_file *file) {
-    return (size_t)file->size.width * (size_t)file->size.height;
 }
 
 static void check_limit(const image_reader *reader) {
@@ -149,7 +154,7 @@ static void check_limit(const image_reader *reader) {
     uint64_t room = limit / 4;
     for (size_t i = 0; i < reader->files.count; i++) {
         const image_file *file = &reader->files.items[i];
-        const uint64_t area = (uint64_t)file->size.width * (uint64_t)file->size.height;
+        const uint64_t area = area_of(file);
         for (size_t j = 0; !file->problem && j < file->variants.count; j++) {
             if (area > room)
                 fail(file->requests.items[0].image->place,
@@ -175,15 +180,16 @@ static void decode_file(void *context, size_t index) {
     image_file *file = &reader->files.items[index];
     if (file->problem || !file->variants.count)
         return;
+    const size_t count = (size_t)area_of(file);
     uint8_t *pixels;
     file->problem = decode_image(&file->bytes, file->size, &pixels);
     drop_bytes(file);
     for (size_t i = 0; !file->problem && i < file->variants.count; i++) {
         variant *keyed = &file->variants.items[i];
         const bool is_last = i + 1 == file->variants.count;
-        keyed->pixels = is_last ? pixels : copy_bytes(pixels, area_of(file) * 4);
+        keyed->pixels = is_last ? pixels : copy_bytes(pixels, count * 4);
         if (keyed->color_key)
-            apply_color_key(keyed->pixels, area_of(file), keyed->color_key);
+            apply_color_key(keyed->pixels, count, keyed->color_key);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "support/memory.h"
 #include "support/table.h"
 #include "usage.h"
+#include "values.h"
 
 static const char *or_empty(const char *name) {
     return name ? name : "";
@@ -10,15 +11,9 @@ static const char *or_empty(const char *name) {
 
 /* ---- Tilesets ---- */
 
-/* The margin counts once: the far edge needs none. */
-static int64_t tiles_along(const tileset *set, int32_t length, int32_t tile_length) {
-    const int64_t room = (int64_t)length - set->margin + set->spacing;
-    return room > 0 ? room / ((int64_t)tile_length + set->spacing) : 0;
-}
-
 static void count_sheet(tileset *set) {
-    const int64_t columns = tiles_along(set, set->image->width, set->tile_width);
-    const int64_t count = columns * tiles_along(set, set->image->height, set->tile_height);
+    const int64_t columns = sheet_tiles_along(set, set->image->width, set->tile_width);
+    const int64_t count = columns * sheet_tiles_along(set, set->image->height, set->tile_height);
     if (count > TL_GID_MASK)
         fail(set->place, "tileset \"%s\": it has more tiles than gids can number",
              or_empty(set->name));
