@@ -3,15 +3,29 @@
 
 #include <string.h>
 
-/* What a gid looks like now, relative to a cell's anchor. */
-typedef struct cells_look {
-    tl_quad quad;
+/* Where a picture lies, relative to a cell's anchor. */
+typedef struct cells_shape {
     tl_point corners[4];
     tl_box bounds;
+} cells_shape;
+
+/* What a gid looks like now. */
+typedef struct cells_look {
+    tl_quad quad;
+    cells_shape shape;
     bool is_sprite;
 } cells_look;
 
-enum { CELLS_LOOKS = 64 };
+/* The chunk that a step along a row of chunks reaches. Sixteen rows of cells take the same steps.
+ */
+typedef struct cells_link {
+    tl_cell from;
+    int32_t x;
+    bool found;
+    tl_i_chunk chunk;
+} cells_link;
+
+enum { CELLS_LOOKS = 64, CELLS_LINKS = 64 };
 
 typedef struct cells_painter {
     const tl_i_scene *scene;
@@ -20,14 +34,33 @@ typedef struct cells_painter {
     tl_box anchors; /* a tile that stands outside this cannot reach the view */
     tl_rect area, chunks;
     double depth_offset;
+    int32_t step; /* along rows: 1 or -1 */
+    cells_shape shape;
+    uint32_t shape_key[6]; /* all that the last shape depended on */
     uint32_t gids[CELLS_LOOKS];
+    cells_link links[CELLS_LINKS];
     cells_look looks[CELLS_LOOKS];
 } cells_painter;
 
-static tl_i_tile cells_fit(const tl_i_scene *scene, uint32_t gid, tl_transform *place) {
-    const tl_i_tile tile = tl_i_tile_of(scene->level, gid), shown = tl_i_shown(scene->level, &tile);
-    *place = tl_i_fit_tile(scene->level, &shown, gid, tl_i_cell_box(&tile, scene->record));
-    return shown;
+static tl_transform cells_fit(const tl_i_scene *scene, const tl_i_tile *tile,
+                              const tl_i_tile *shown, uint32_t gid) {
+    return tl_i_fit_tile(scene->level, shown, gid, tl_i_cell_box(tile, scene->record));
+}
+
+/* The tiles of a sheet all have one shape, unless they are flipped. */
+static void cells_find_shape(cells_painter *painter, const tl_i_tile *tile, const tl_i_tile *shown,
+                             uint32_t gid) {
+    const uint32_t key[] = {tile->tileset,          gid | TL_GID_MASK,
+                            (uint32_t)tile->width,  (uint32_t)tile->height,
+                            (uint32_t)shown->width, (uint32_t)shown->height};
+    if (memcmp(key, painter->shape_key, sizeof key) == 0)
+        return;
+    memcpy(painter->shape_key, key, sizeof key);
+    const tl_transform place = cells_fit(painter->scene, tile, shown, gid);
+    const tl_box picture = {0, 0, (double)shown->width, (double)shown->height};
+    for (uint32_t i = 0; i < 4; i++)
+        painter->shape.corners[i] = tl_apply(&place, tl_i_box_corner(&picture, i));
+    painter->shape.bounds = tl_i_apply_box(&place, picture);
 }
 
 static cells_look *cells_look_of(cells_painter *painter, uint32_t gid) {
@@ -36,16 +69,14 @@ static cells_look *cells_look_of(cells_painter *painter, uint32_t gid) {
     if (painter->gids[slot] == gid)
         return look;
     painter->gids[slot] = gid;
-    tl_transform place;
-    const tl_i_tile shown = cells_fit(painter->scene, gid, &place);
-    const tl_box picture = {0, 0, (double)shown.width, (double)shown.height};
+    const tl_level *level = painter->scene->level;
+    const tl_i_tile tile = tl_i_tile_of(level, gid), shown = tl_i_shown(level, &tile);
     const tl_box nothing = TL_I_NO_BOX;
+    cells_find_shape(painter, &tile, &shown, gid);
     look->is_sprite = tl_i_prepare_quad(painter->scene, shown.art, &look->quad);
-    look->bounds = nothing;
-    for (uint32_t i = 0; i < 4 && shown.art; i++) {
-        look->corners[i] = tl_apply(&place, tl_i_box_corner(&picture, i));
-        tl_i_enclose(&look->bounds, look->corners[i]);
-    }
+    look->shape = painter->shape;
+    if (!shown.art)
+        look->shape.bounds = nothing;
     return look;
 }
 
@@ -56,14 +87,16 @@ static void cells_draw_one(cells_painter *painter, uint32_t gid, int32_t x, int3
     if (!tl_i_overlap(&spot, &painter->anchors))
         return;
     cells_look *look = cells_look_of(painter, gid);
-    const tl_box bounds = {anchor.x + look->bounds.left, anchor.y + look->bounds.top,
-                           anchor.x + look->bounds.right, anchor.y + look->bounds.bottom};
+    const tl_box bounds = {anchor.x + look->shape.bounds.left, anchor.y + look->shape.bounds.top,
+                           anchor.x + look->shape.bounds.right,
+                           anchor.y + look->shape.bounds.bottom};
     if (!tl_i_overlap(&bounds, &scene->visible))
         return;
     const double depth = anchor.y + painter->depth_offset;
     if (!look->is_sprite) {
-        tl_transform place;
-        const tl_i_tile shown = cells_fit(scene, gid, &place);
+        const tl_i_tile tile = tl_i_tile_of(scene->level, gid),
+                        shown = tl_i_shown(scene->level, &tile);
+        tl_transform place = cells_fit(scene, &tile, &shown, gid);
         place.x += anchor.x;
         place.y += anchor.y;
         tl_i_draw_art(scene, painter->sink, shown.art, shown.width, shown.height, &place, depth);
@@ -71,22 +104,22 @@ static void cells_draw_one(cells_painter *painter, uint32_t gid, int32_t x, int3
     }
     /* Neighbours reach the same corner by the same sums, so they leave no gap. */
     for (uint32_t i = 0; i < 4; i++)
-        look->quad.corners[i] = tl_i_vertex(&scene->to_screen, anchor.x + look->corners[i].x,
-                                            anchor.y + look->corners[i].y);
+        look->quad.corners[i] = tl_i_vertex(&scene->to_screen, anchor.x + look->shape.corners[i].x,
+                                            anchor.y + look->shape.corners[i].y);
     look->quad.depth = depth;
     look->quad.order = painter->sink->count++;
     painter->sink->emit(&look->quad, painter->sink->user);
 }
 
 /* Goes through one chunk from (x, y) in it, by steps of (dx, dy), until it leaves. */
-static void cells_draw_run(cells_painter *painter, tl_cell at, int32_t x, int32_t y, int32_t dx,
-                           int32_t dy) {
-    const tl_i_scene *scene = painter->scene;
-    const tl_i_chunk chunk = tl_i_chunk_at(scene->level, scene->layer, at.x, at.y);
+static void cells_draw_run(cells_painter *painter, const cells_link *link, int32_t x, int32_t y,
+                           int32_t dx, int32_t dy) {
+    const tl_i_chunk chunk = link->chunk;
     for (; (uint32_t)(x | y) < TL_CHUNK_SIZE; x += dx, y += dy) {
-        const uint32_t gid = tl_i_chunk_gid(&chunk, tl_i_cell_index(x, y));
+        const uint32_t gid = tl_i_chunk_gid(&chunk, (uint32_t)(y * TL_CHUNK_SIZE + x));
         if (gid & TL_GID_MASK)
-            cells_draw_one(painter, gid, at.x * TL_CHUNK_SIZE + x, at.y * TL_CHUNK_SIZE + y);
+            cells_draw_one(painter, gid, link->x * TL_CHUNK_SIZE + x,
+                           link->from.y * TL_CHUNK_SIZE + y);
     }
 }
 
@@ -99,12 +132,26 @@ static int32_t cells_outset(int32_t step) {
     return -step * TL_CELL_LIMIT;
 }
 
+/* The first chunk from (x, y) on, in that row and in view. */
+static const cells_link *cells_follow(cells_painter *painter, int32_t x, int32_t y) {
+    cells_link *link = &painter->links[((uint32_t)x - (uint32_t)y * 5) % CELLS_LINKS];
+    if (link->from.x != x || link->from.y != y) {
+        const tl_rect row = {painter->chunks.x, y, painter->chunks.width, 1};
+        tl_cell at = {x, y};
+        link->from = at;
+        link->found = cells_step(painter, row, &at, painter->step);
+        link->x = at.x;
+        link->chunk = tl_i_chunk_at(painter->scene->level, painter->scene->layer, at.x, y);
+    }
+    return link->found ? link : NULL;
+}
+
 static void cells_draw_row(cells_painter *painter, int32_t y, int32_t first_x, int32_t dx) {
-    const int32_t step = dx < 0 ? -1 : 1;
-    const tl_rect row = {painter->chunks.x, tl_i_chunk_of(y), painter->chunks.width, 1};
-    for (tl_cell at = {cells_outset(step), row.y}; cells_step(painter, row, &at, step);
-         at.x += step)
-        cells_draw_run(painter, at, first_x, y & (TL_CHUNK_SIZE - 1), dx, 0);
+    const tl_rect chunks = painter->chunks;
+    const int32_t row = tl_i_chunk_of(y), start = dx < 0 ? chunks.x + chunks.width - 1 : chunks.x;
+    for (const cells_link *link = cells_follow(painter, start, row); link;
+         link = cells_follow(painter, link->x + painter->step, row))
+        cells_draw_run(painter, link, first_x, y & (TL_CHUNK_SIZE - 1), dx, 0);
 }
 
 static void cells_draw_rows(cells_painter *painter) {
@@ -113,6 +160,7 @@ static void cells_draw_rows(cells_painter *painter) {
     const uint8_t order = ordered ? painter->scene->level->map.render_order : 0;
     const int32_t dy = order & TL_RIGHT_UP ? -1 : 1, dx = order & TL_LEFT_DOWN ? -1 : 1;
     const int32_t last = TL_CHUNK_SIZE - 1;
+    painter->step = dx;
     for (tl_cell at = {0, cells_outset(dy)}; cells_step(painter, painter->chunks, &at, dy);) {
         for (int32_t i = 0; i <= last; i++) {
             const int32_t y = at.y * TL_CHUNK_SIZE + (dy < 0 ? last - i : i);
@@ -135,16 +183,16 @@ static int32_t cells_draw_diagonal(cells_painter *painter, int32_t sum) {
     const int32_t last = TL_CHUNK_SIZE - 1;
     int32_t next = INT32_MAX;
     for (tl_cell row = {0, cells_outset(-1)}; cells_step(painter, painter->chunks, &row, -1);) {
-        const tl_rect line = {painter->chunks.x, row.y, painter->chunks.width, 1};
-        tl_cell at = {tl_i_chunk_of(sum - row.y * TL_CHUNK_SIZE - last), row.y};
-        for (; cells_step(painter, line, &at, 1); at.x++) {
-            const int32_t corner = (at.x + at.y) * TL_CHUNK_SIZE;
+        const int32_t start = tl_i_chunk_of(sum - row.y * TL_CHUNK_SIZE - last);
+        for (const cells_link *link = cells_follow(painter, start, row.y); link;
+             link = cells_follow(painter, link->x + 1, row.y)) {
+            const int32_t corner = (link->x + row.y) * TL_CHUNK_SIZE;
             const int32_t wanted = corner > sum ? corner : sum + 1;
             next = wanted < next ? wanted : next;
             if (corner > sum)
                 break;
             const int32_t y = sum - corner < last ? sum - corner : last;
-            cells_draw_run(painter, at, sum - corner - y, y, 1, -1);
+            cells_draw_run(painter, link, sum - corner - y, y, 1, -1);
         }
         row.x = cells_outset(-1);
         row.y--;
@@ -165,7 +213,11 @@ void tl_i_draw_cells(const tl_i_scene *scene, tl_i_sink *sink) {
     painter.area =
         tl_i_intersect(tl_i_anchors_in(&painter.grid, anchors), tl_i_layer_cells(scene->record));
     painter.chunks = tl_i_chunks_of(painter.area);
+    painter.step = 1;
+    memset(painter.shape_key, 0, sizeof painter.shape_key);
     memset(painter.gids, 0, sizeof painter.gids);
+    for (uint32_t i = 0; i < CELLS_LINKS; i++)
+        painter.links[i].from.x = painter.links[i].from.y = INT32_MIN;
     const tl_orientation orientation = painter.grid.orientation;
     const bool upright = orientation == TL_ORTHOGONAL || orientation == TL_OBLIQUE;
     painter.depth_offset = scene->offset_y - (upright ? 0 : painter.grid.height / 2);
