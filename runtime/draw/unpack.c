@@ -51,7 +51,8 @@ tl_block tl_block_at(const tl_file *file, uint32_t index) {
  * result takes the place of the streams. */
 enum {
     UNPACK_SPILL = 24, /* pixels that a copy may write past its end */
-    UNPACK_STREAM_ROOM = TL_UNPACK_BYTES - 4 * (TL_SPRITE_MAX * TL_SPRITE_MAX + 3 * UNPACK_SPILL)
+    UNPACK_STREAM_ROOM =
+        TL_UNPACK_BYTES - sizeof(uint32_t) * (TL_SPRITE_MAX * TL_SPRITE_MAX + 3 * UNPACK_SPILL)
 };
 
 typedef struct unpack_job {

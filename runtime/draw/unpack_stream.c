@@ -25,7 +25,7 @@ static uint32_t unpack_reverse(uint32_t twelve_bits) {
     const uint64_t nibbles = UINT64_C(0xF7B3D591E6A2C480);
     return (uint32_t)((nibbles >> (twelve_bits & 15) * 4 & 15) << 8 |
                       (nibbles >> (twelve_bits >> 4 & 15) * 4 & 15) << 4 |
-                      (nibbles >> (twelve_bits >> 8) * 4 & 15));
+                      (nibbles >> (twelve_bits >> 8 & 15) * 4 & 15));
 }
 
 static bool unpack_read_code(tl_i_bytes *from, unpack_code *code) {
