@@ -352,6 +352,8 @@ static void a_dual_picture_follows_its_cells(void **state) {
                 assert_true(tl_restore_snapshot(level, snapshots[(round * 3 + 2) % 8]));
                 check_picture(level, &shown, way);
             }
+            assert_true(tl_set_layer_offset(level, GROUND, (tl_point){3, -5}));
+            check_picture(level, &shown, way);
             assert_true(tl_revert_edits(level));
             check_picture(level, &shown, way);
             assert_true(tl_layer_count(level) <= 3);

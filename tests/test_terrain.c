@@ -574,7 +574,7 @@ static void unsuitable_rules_fail(void **state) {
     tl_terrain terrain = {.area = {0, 0, 1, 1}, .values = values};
     assert_true(tl_autotile(&(tl_rules){.set = set, .layout = TL_LAYOUT_STAGGERED_ROWS_ODD},
                             &terrain, terrain.area, gids));
-    const tl_rules refused[] = {{0},
+    const tl_rules refused[] = {{.scheme = TL_SCHEME_WANG},
                                 {.scheme = TL_SCHEME_EDGE16},
                                 {.scheme = (tl_scheme)9, .gids = gids},
                                 {.set = set, .layout = (tl_layout)99},
@@ -589,6 +589,26 @@ static void unsuitable_rules_fail(void **state) {
     assert_false(tl_autotile(&dual, &terrain, terrain.area, gids));
     terrain = (tl_terrain){.area = {INT32_MAX - 1, 0, 1, 1}, .values = values};
     assert_false(tl_autotile(&dual, &terrain, terrain.area, gids));
+    tl_close(level);
+}
+
+static void a_bare_tileset_suits_every_layout(void **state) {
+    (void)state;
+    wang_map *map = new_wang_map(TL_LAYOUT_SQUARE, TL_WANG_MIXED, 2);
+    add_wang_tile(map, (const uint8_t[]){2, 1, 1, 1, 1, 1, 1, 1}, 1);
+    map->transformations = TL_MAY_ROTATE;
+    tl_close(compile_wang_map(map));
+    run("sed -n '/<tileset/,/<.tileset>/p' map.tmx > bare.tsx");
+    tl_level *level = compile("bare.tsx --no-textures");
+    EACH_LAYOUT(layout) {
+        const tl_rules rules = {.set = tl_wang_set_named(level, "set"), .layout = layout};
+        uint8_t colors[8];
+        uint32_t turns = 0;
+        while (tl_wang_pattern_at(&rules, turns, colors))
+            turns++;
+        const bool square = layout == TL_LAYOUT_SQUARE || layout == TL_LAYOUT_COMPASS;
+        assert_int_equal(turns, is_hex(layout) ? 6 : (square ? 4 : 2));
+    }
     tl_close(level);
 }
 
@@ -634,6 +654,7 @@ int main(void) {
         cmocka_unit_test(choices_are_pinned),
         cmocka_unit_test(sets_read_as_authored),
         cmocka_unit_test(unsuitable_rules_fail),
+        cmocka_unit_test(a_bare_tileset_suits_every_layout),
         cmocka_unit_test(the_dump_lists_missing_patterns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -112,9 +112,7 @@ static bool arrange_autolayer(tl_level *level, tl_autolayer *autolayer, const tl
     tl_point offset = tl_i_appearance(level, cells, NULL).offset;
     offset.x += corner.x * share - group.x;
     offset.y += corner.y * share - group.y;
-    return tl_set_layer_offset(level, picture, offset) &&
-           tl_set_layer_visible(level, cells, false) &&
-           tl_fill(level, picture, tl_i_all_cells(), 0);
+    return tl_set_layer_offset(level, picture, offset) && tl_set_layer_visible(level, cells, false);
 }
 
 bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer) {
@@ -135,7 +133,8 @@ bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer) {
                 tl_i_grow_rect(change.cells,
                                change.layer == autolayer->picture ? TL_I_NEIGHBOR_REACH : 0));
         else if (change.kind == TL_CHANGED_LAYER)
-            partial = change.layer != autolayer->cells;
+            partial =
+                change.layer != autolayer->cells || arrange_autolayer(level, autolayer, &tiler);
         else
             partial = change.kind != TL_CHANGED_ALL;
     }

@@ -33,7 +33,7 @@ bool tl_i_prepare_rules(tl_i_tiler *tiler, const tl_rules *rules, const tl_level
     memset(tiler, 0, sizeof *tiler);
     if ((uint32_t)rules->scheme > TL_SCHEME_CORNER16 ||
         (uint32_t)rules->layout > TL_LAYOUT_HEX_AXIAL ||
-        (wang ? !rules->set.tileset : !rules->gids))
+        (wang ? !rules->set.tileset || !rules->set.level : !rules->gids))
         return false;
     if (!level)
         level = rules->set.level;

@@ -112,12 +112,10 @@ typedef struct tl_variant {
  * colours a slot which the layout lacks, suits only the shapes of cell in the maps that were
  * compiled with it. */
 typedef struct tl_rules {
+    tl_wang_set set; /* for TL_SCHEME_WANG, like `inset` and `dual` */
     tl_scheme scheme;
     tl_layout layout;
     uint32_t seed;
-
-    /* For TL_SCHEME_WANG */
-    tl_wang_set set;
     /* The lower colour wins where two meet, not the higher, so a terrain stays inside its cells, as
      * roads and blobs need. The set's own property `inset` turns this on too. */
     bool inset;
@@ -126,12 +124,10 @@ typedef struct tl_rules {
     bool dual;
 
     /* For the other schemes */
-    uint32_t terrain;
     const uint32_t *gids;     /* 16, 64 or 47; a gid of 0 leaves that case empty */
     const uint8_t *connected; /* terrains that count as neighbours, but get no tile */
-    uint32_t connected_count;
     const tl_variant *variants;
-    uint32_t variant_count;
+    uint32_t terrain, connected_count, variant_count;
 } tl_rules;
 
 /* The gid that Wang rules give to these colours at a cell. If no tile has them all, it is one that
@@ -231,7 +227,8 @@ typedef struct tl_autolayer {
     uint64_t revision;
 } tl_autolayer;
 
-/* Draws everything the first time, and after that what has changed. Try again after a failure. */
+/* Draws everything the first time, and after that what has changed, within a finite map's bounds.
+ * Try again after a failure. */
 bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer);
 
 #ifdef __cplusplus

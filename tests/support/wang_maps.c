@@ -49,7 +49,7 @@ static void print_set(const wang_map *map, FILE *file) {
     fprintf(file, "<wangsets><wangset name='set' type='%s' tile='-1'>\n", types[map->type]);
     for (uint32_t i = 1; i <= map->color_count; i++)
         fprintf(file, "<wangcolor name='c%u' color='#ff0000' tile='-1' probability='%g'/>\n", i,
-                i == map->color_count && map->last_color_weight ? map->last_color_weight : 1);
+                i == map->color_count && map->last_color_weight > 0 ? map->last_color_weight : 1);
     for (uint32_t i = 0; i < map->tile_count; i++) {
         const uint8_t *c = map->colors[i];
         fprintf(file, "<wangtile tileid='%u' wangid='%u,%u,%u,%u,%u,%u,%u,%u'/>\n", i, c[0], c[1],

@@ -173,7 +173,7 @@ static wang_rules *bake_set(const tileset *owner, const wang_set *set, uint32_t 
     wang_rules *rules = NEW(wang_rules);
     rules->inset = setting_is_true(&set->properties, "inset", false);
     uint32_t served = 0;
-    for (tl_layout layout = 0; layouts >> layout; layout++) {
+    for (tl_layout layout = 0; layout <= TL_LAYOUT_HEX_AXIAL; layout++) {
         const tl_wang_shape shape = tl_i_shape_for(layout, set->type);
         if (!(layouts >> layout & 1) || served >> shape & 1)
             continue;
@@ -190,9 +190,12 @@ void bake_terrain(document *doc) {
     uint32_t *layouts = allocate(doc->tilesets.count, sizeof *layouts); /* a bit for each in use */
     for (size_t m = 0; m < doc->maps.count; m++) {
         const map *user = doc->maps.items[m];
+        /* A bare tileset is there for levels made from code, whose layout could be any. */
+        const uint32_t used = user->layers.count
+                                  ? 1u << tl_i_layout_for(user->orientation, user->flags)
+                                  : (2u << TL_LAYOUT_HEX_AXIAL) - 1;
         for (size_t i = 0; i < user->tilesets.count; i++)
-            layouts[user->tilesets.items[i].tileset->index] |=
-                1u << tl_i_layout_for(user->orientation, user->flags);
+            layouts[user->tilesets.items[i].tileset->index] |= used;
     }
     for (size_t t = 0; t < doc->tilesets.count; t++) {
         tileset *owner = doc->tilesets.items[t];
