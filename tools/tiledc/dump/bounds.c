@@ -2,8 +2,8 @@
 
 #include "support/diagnostics.h"
 
-/* Both lie past what the compiler's default limits let it write. */
-enum { MAX_DUMP_DEPTH = 2048, MAX_MEMBERS = 1 << 23 };
+/* The first two lie past what the compiler's default limits let it write. */
+enum { MAX_DUMP_DEPTH = 2048, MAX_MEMBERS = 1 << 23, MAX_DUMP_TILES = 1 << 24 };
 
 void check_depth(unsigned depth) {
     if (depth > MAX_DUMP_DEPTH)
@@ -22,4 +22,9 @@ static void count_members(tl_props members, unsigned depth, uint64_t *total) {
 void check_members(tl_props members) {
     uint64_t total = 0;
     count_members(members, 0, &total);
+}
+
+void check_tiles(const tl_tileset *set) {
+    if (set->tile_count > MAX_DUMP_TILES)
+        fail(NOWHERE, "tileset \"%s\": %u tiles are too many to dump", set->name, set->tile_count);
 }

@@ -1,4 +1,5 @@
 /* Tilesets, tiles and Wang sets in the JSON dump. */
+#include "dump/bounds.h"
 #include "dump/json_parts.h"
 #include "support/array.h"
 
@@ -49,6 +50,7 @@ static bool is_plain(const tl_tile *tile) {
 }
 
 static void put_tiles(json_dump *dump, const tl_tileset *set) {
+    check_tiles(set);
     begin_value(&dump->out, "tiles", '[');
     for (uint32_t i = 0; i < set->tile_count; i++) {
         const tl_tile tile = tl_tile_at(dump->level, set->number, i);

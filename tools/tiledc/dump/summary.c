@@ -128,6 +128,7 @@ static void print_wang_set(const summary *out, const tl_wang_set *set) {
 }
 
 static void print_tileset(const summary *out, const tl_tileset *set) {
+    check_tiles(set);
     begin_entry(out, 1);
     fprintf(out->stream, "tileset \"%s\": first gid %u", printable(set->name), set->first_gid);
     print_count(out, set->tile_count, "tile");
