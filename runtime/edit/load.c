@@ -112,7 +112,8 @@ static void match_identities(const tl_level *level, int tag, load_table *table, 
 
 static void load_identities(save_loader *in, int tag, load_table *table) {
     const uint32_t count = load_number(in);
-    if (in->writing || !load_expects(in, !table->matches && count <= (in->end - in->at) / 4))
+    if (in->writing ||
+        !load_expects(in, !table->matches && count <= (size_t)(in->end - in->at) / 4))
         return;
     const uint64_t size =
         (uint64_t)count * sizeof(load_match) + tl_i_identity_count(in->level, tag) + 1;
