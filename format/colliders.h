@@ -40,7 +40,8 @@ enum {
     TL_ITEM_ONE_WAY = 16,
     TL_ITEM_FLOATS = 32, /* with neither of these, coordinates are int16_t */
     TL_ITEM_DOUBLES = 64,
-    TL_ITEM_COUNT_SHIFT = 7 /* the rest of the head counts points */
+    TL_ITEM_THIN = 128,     /* an outline that runs along a polyline */
+    TL_ITEM_COUNT_SHIFT = 8 /* the rest of the head counts points */
 };
 
 #define TL_COLLIDER_SECTIONS(X)                                                                    \

@@ -90,10 +90,10 @@ static void check_no_inner_edges(const solids *outlines, const solids *pieces) {
             const tl_point a = loop->points[j], b = loop->points[i];
             const double x = b.x - a.x, y = b.y - a.y, length = hypot(x, y);
             assert_true(length >= 0.25);
-            /* Rounding moves an edge a little, so it is inner only if it is buried at any depth. */
+            /* Welding moves an edge by up to 1/4 pixel, so it is inner if no gap is that near. */
             bool buried = length > 2;
-            for (int step = 1; step <= 64 && buried; step++) {
-                const double out = step / 256.0 / length;
+            for (int step = 64; step > -64 && buried; step--) {
+                const double out = (step - 0.5) / 256.0 / length;
                 buried = stuff_at(pieces,
                                   (tl_point){a.x + x * 0.47 + y * out, a.y + y * 0.47 - x * out}) &
                          loop->stuff;
@@ -351,21 +351,26 @@ static const tl_filter no_ledges = {.skip_one_way = true};
 static const double slop =
     0.08; /* above what touching and rounding come to, at the largest scale */
 
+/* A ray cannot shrink. It is late if it has got well into what it truly meets first. */
+static void check_ray_is_not_late(const solids *truth, tl_box box, tl_point motion, double time) {
+    const double contact = first_contact(truth, box, motion, NULL);
+    for (int step = 0; step < 6; step++) {
+        const double later = contact + slop * (2 << step) / hypot(motion.x, motion.y);
+        const tl_point point = {box.left + motion.x * later, box.top + motion.y * later};
+        if (stuff_at(truth, point) & ~(uint32_t)SOLID_LEDGE && !is_near_an_edge(truth, point, slop))
+            assert_true(time <= later);
+    }
+}
+
 static bool check_sweep(const tl_colliders *colliders, const solids *truth, tl_box box,
                         tl_point motion) {
     const tl_hit hit = tl_sweep_box(colliders, box, motion, &no_ledges);
     const bool is_ray = box.left == box.right;
     assert_true(hit.time >= fmin(1, first_contact(truth, grown(box, slop), motion, NULL)));
-    /* A ray cannot shrink, so it is late only if rays on both sides of it are stopped sooner. */
-    const double scale = slop / hypot(motion.x, motion.y), x = motion.y * scale,
-                 y = -motion.x * scale;
-    const tl_box left = {box.left + x, box.top + y, box.right + x, box.bottom + y};
-    const tl_box right = {box.left - x, box.top - y, box.right - x, box.bottom - y};
-    const double latest = is_ray ? fmax(first_contact(truth, left, motion, NULL),
-                                        first_contact(truth, right, motion, NULL)) +
-                                       2 * scale
-                                 : first_contact(truth, grown(box, -slop), motion, NULL);
-    assert_true(hit.time <= latest);
+    if (is_ray)
+        check_ray_is_not_late(truth, box, motion, hit.time);
+    else
+        assert_true(hit.time <= first_contact(truth, grown(box, -slop), motion, NULL));
     if (!hit.layer)
         return false;
     assert_true(first_contact(truth, grown(box, slop), motion, &hit.cell) <= hit.time);

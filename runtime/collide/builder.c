@@ -130,31 +130,56 @@ void tl_i_put_piece(tl_i_builder *builder, const tl_i_piece *piece) {
 
 /* ---- Outlines ---- */
 
-static bool runs_straight(tl_point a, tl_point b, tl_point c) {
-    return tl_i_turn(a, b, c) == 0 && (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y) > 0;
+static double onward_part(tl_point a, tl_point b, tl_point c) {
+    return (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y);
 }
 
-/* Drops straight corners and tiny edges. The two ends stay where they are. */
-static uint32_t tidy_path(tl_point *points, uint32_t count) {
+static bool runs_straight(tl_point a, tl_point b, tl_point c) {
+    return tl_i_turn(a, b, c) == 0 && onward_part(a, b, c) > 0;
+}
+
+/* Whether b is the end of a hairline crack, such as rounding leaves between turned shapes. */
+static bool ends_crack(tl_point a, tl_point b, tl_point c) {
+    if (onward_part(a, b, c) >= 0)
+        return false;
+    /* Rounding may also have made its sides cross a little. */
+    const double turn = tl_i_turn(a, b, c);
+    return turn * turn * (turn < 0 ? 64 : 1024) <
+           -tl_i_least(onward_part(a, b, a), onward_part(c, b, c));
+}
+
+/* Drops straight corners, tiny edges and, with `seal`, cracks. The two ends stay where they are. */
+static uint32_t tidy_path(tl_point *points, uint32_t count, bool seal) {
     uint32_t kept = 1;
     for (uint32_t i = 1; i < count; i++) {
-        if (i + 1 < count && tl_i_too_close(points[kept - 1], points[i]))
-            continue;
-        while (kept > 1 && (runs_straight(points[kept - 2], points[kept - 1], points[i]) ||
-                            tl_i_too_close(points[kept - 1], points[i])))
-            kept--;
-        points[kept++] = points[i];
+        const tl_point next = points[i];
+        for (;; kept--) {
+            const tl_point last = points[kept - 1];
+            const bool close = tl_i_too_close(last, next);
+            if (close && i + 1 < count)
+                break;
+            if (kept == 1 || !(close || runs_straight(points[kept - 2], last, next) ||
+                               (seal && (kept > 2 || i + 1 < count) &&
+                                ends_crack(points[kept - 2], last, next)))) {
+                points[kept++] = next;
+                break;
+            }
+        }
     }
     return kept;
 }
 
 /* `points` has room for three more. Gives 0 for a loop around nothing. */
-static uint32_t tidy_loop(tl_point *points, uint32_t count) {
+static uint32_t tidy_loop(tl_point *points, uint32_t count, bool seal) {
+    const bool is_hole = seal && tl_i_area(points, count) <= 0;
     points[count] = points[0];
-    count = tidy_path(points, count + 1) - 1;
-    if (count > 2 && runs_straight(points[count - 1], points[0], points[1]))
-        points[0] = points[--count];
-    if (count < 2)
+    count = tidy_path(points, count + 1, seal) - 1;
+    if (count > 2 && (runs_straight(points[count - 1], points[0], points[1]) ||
+                      (seal && ends_crack(points[count - 1], points[0], points[1])))) {
+        points[0] = points[count - 1];
+        count = tidy_path(points, count, seal) - 1;
+    }
+    if (count < 2u + is_hole)
         return 0;
     /* Box2D 3 wants four points, so halve the longest edge until there are. */
     for (; count < 4; count++) {
@@ -165,7 +190,7 @@ static uint32_t tidy_loop(tl_point *points, uint32_t count) {
             const double length =
                 fabs(points[i + 1].x - points[i].x) + fabs(points[i + 1].y - points[i].y);
             longest = length > most ? i : longest;
-            most = fmax(most, length);
+            most = tl_i_most(most, length);
         }
         if (most < 1)
             return 0;
@@ -178,6 +203,7 @@ static uint32_t tidy_loop(tl_point *points, uint32_t count) {
 }
 
 void tl_i_put_outline(tl_i_builder *builder, uint32_t head, uint32_t material) {
+    const bool seal = !(head & TL_ITEM_THIN); /* a polyline would look like a crack */
     uint32_t count = builder->points.count;
     builder->points.count = 0;
     if (count < (head & TL_ITEM_CLOSED ? 2 : 4) ||
@@ -185,10 +211,10 @@ void tl_i_put_outline(tl_i_builder *builder, uint32_t head, uint32_t material) {
         return;
     tl_point *points = (tl_point *)builder->points.items;
     if (head & TL_ITEM_CLOSED) {
-        count = tidy_loop(points, count);
+        count = tidy_loop(points, count, seal);
     } else {
         const tl_point ghost = points[count - 1];
-        count = tidy_path(points + 1, count - 2) + 2;
+        count = tidy_path(points + 1, count - 2, seal) + 2;
         points[count - 1] = ghost;
     }
     if (count)
@@ -218,7 +244,7 @@ static void merge_box_rows(tl_i_list *list) {
         tl_box box = boxes[i].box;
         while (++i < list->count && boxes[i].material == material && boxes[i].box.top == box.top &&
                boxes[i].box.bottom == box.bottom && boxes[i].box.left <= box.right)
-            box.right = fmax(box.right, boxes[i].box.right);
+            box.right = tl_i_most(box.right, boxes[i].box.right);
         const tl_i_solid_box swapped = {{box.top, box.left, box.bottom, box.right}, material};
         boxes[kept++] = swapped;
     }

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WIDEST_MARGIN = 128 };
+enum { WIDEST_MARGIN = 128, HAS_PIECES = 2 /* which is no material */ };
 
 /* A region and the cells around it that bear on its outlines. */
 typedef struct region_window {
@@ -34,8 +34,8 @@ int32_t tl_i_margin(const tl_i_solid_layer *layer) {
                                 0,
                                 0};
     const tl_transform inverse = tl_i_invert(&steps);
-    const double cells = fmax(fabs(inverse.xx) * width + fabs(inverse.xy) * height,
-                              fabs(inverse.yx) * width + fabs(inverse.yy) * height) +
+    const double cells = tl_i_most(fabs(inverse.xx) * width + fabs(inverse.xy) * height,
+                                   fabs(inverse.yx) * width + fabs(inverse.yy) * height) +
                          (staggered ? 0.501 : 0.001);
     return cells < WIDEST_MARGIN ? cells > 1 ? (int32_t)cells : 1 : (int32_t)WIDEST_MARGIN;
 }
@@ -47,14 +47,8 @@ static int32_t cells_outside(int32_t x, int32_t y) {
     return x > y ? x > 0 ? x : 0 : y > 0 ? y : 0;
 }
 
-static const tl_i_solid_tile *cached_solid_tile(const region_window *window, uint32_t gid) {
-    tl_i_builder *builder = window->builder;
-    const uint32_t slot = (gid + (gid >> 28) * 37) % TL_I_TILE_CACHE;
-    if (builder->cached[slot] != gid) {
-        builder->cached[slot] = gid;
-        tl_i_solid_tile_init(&builder->tiles[slot], window->layer, gid, NULL, NULL);
-    }
-    return &builder->tiles[slot];
+static uint32_t tile_cache_slot(uint32_t gid) {
+    return gid * 0x9E3779B1u / (UINT32_MAX / TL_I_TILE_CACHE + 1);
 }
 
 static void add_window_piece(const region_window *window, tl_i_piece *piece, int32_t x, int32_t y) {
@@ -65,22 +59,35 @@ static void add_window_piece(const region_window *window, tl_i_piece *piece, int
     *TL_I_APPEND(window->builder, &window->builder->pieces, tl_i_piece) = *piece;
 }
 
-static void read_window_chunk(const region_window *window, const tl_i_chunk *chunk, tl_rect part) {
+/* For a cell that the cache has no plain answer for. Gives its `fill`. */
+static uint32_t read_window_cell(const region_window *window, uint32_t gid, int32_t x, int32_t y) {
+    tl_i_cached_tile *cached = &window->builder->tiles[tile_cache_slot(gid)];
+    tl_i_solid_tile *solid = &window->builder->solids[tile_cache_slot(gid)];
+    if (cached->gid != gid) {
+        tl_i_solid_tile_init(solid, window->layer, gid, NULL, NULL);
+        cached->gid = gid;
+        cached->fill = solid->fills || !solid->material ? solid->material : (uint32_t)HAS_PIECES;
+    }
+    if (cached->fill != HAS_PIECES)
+        return cached->fill;
+    const tl_point anchor = tl_i_solid_anchor(&window->layer->grid, x, y);
+    tl_i_piece piece;
+    for (tl_i_items items = solid->items; tl_i_next_piece(solid, &items, anchor, &piece);)
+        add_window_piece(window, &piece, x, y);
+    return 0;
+}
+
+static void read_window_chunk(const region_window *window, const tl_i_chunk chunk, tl_rect part) {
+    const tl_i_cached_tile *cache = window->builder->tiles;
     for (int32_t y = part.y; y < part.y + part.height; y++) {
-        uint32_t *row = window->fill + (ptrdiff_t)y * window->side;
-        for (int32_t x = part.x; x < part.x + part.width; x++) {
-            const uint32_t gid = tl_i_chunk_gid(chunk, tl_i_cell_index(x, y));
-            if (!gid)
-                continue;
-            const tl_i_solid_tile *solid = cached_solid_tile(window, gid);
-            if (solid->fills) {
-                row[x] = solid->material;
-                continue;
-            }
-            const tl_point anchor = tl_i_solid_anchor(&window->layer->grid, x, y);
-            tl_i_piece piece;
-            for (tl_i_items items = solid->items; tl_i_next_piece(solid, &items, anchor, &piece);)
-                add_window_piece(window, &piece, x, y);
+        uint32_t *row = window->fill + (ptrdiff_t)y * window->side + part.x;
+        const uint32_t first = tl_i_cell_index(part.x, y);
+        for (uint32_t i = 0; i < (uint32_t)part.width; i++) {
+            const uint32_t gid = tl_i_chunk_gid(&chunk, first + i);
+            const tl_i_cached_tile cached = cache[tile_cache_slot(gid)];
+            row[i] = cached.gid == gid && cached.fill != HAS_PIECES
+                         ? cached.fill
+                         : read_window_cell(window, gid, part.x + (int32_t)i, y);
         }
     }
 }
@@ -94,7 +101,7 @@ static tl_rect window_cells(int32_t margin) {
 static void read_window(const region_window *window, tl_cell region) {
     const tl_rect cells = window_cells(2 * window->margin), chunks = tl_i_chunks_of(cells);
     const int32_t chunks_across = TL_REGION_SIZE / TL_CHUNK_SIZE;
-    memset(window->builder->cached, 0, sizeof window->builder->cached);
+    memset(window->builder->tiles, 0, sizeof window->builder->tiles);
     for (int32_t y = chunks.y; y < chunks.y + chunks.height; y++)
         for (int32_t x = chunks.x; x < chunks.x + chunks.width; x++) {
             const tl_i_chunk chunk =
@@ -103,11 +110,12 @@ static void read_window(const region_window *window, tl_cell region) {
             const tl_rect whole = {x * TL_CHUNK_SIZE, y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
                                    TL_CHUNK_SIZE};
             if (chunk.count)
-                read_window_chunk(window, &chunk, tl_i_intersect(whole, cells));
+                read_window_chunk(window, chunk, tl_i_intersect(whole, cells));
         }
 }
 
-/* Marks the solid cells that a shape of their material touches: their edges need clipping. */
+/* Marks the solid cells that a like shape touches at more than a point: their edges need clipping.
+ */
 static void mark_crowded_cells(const region_window *window) {
     const tl_i_solid_layer *layer = window->layer;
     const tl_i_piece *pieces = (const tl_i_piece *)window->builder->pieces.items;
@@ -122,9 +130,12 @@ static void mark_crowded_cells(const region_window *window) {
                 if (window->fill[index] != pieces[i].material || window->crowded[index])
                     continue;
                 const tl_point at = tl_i_solid_anchor(&layer->grid, x, y);
-                const tl_box box = {at.x + cell->left, at.y + cell->top, at.x + cell->right,
-                                    at.y + cell->bottom};
-                window->crowded[index] = tl_i_boxes_touch(&box, &pieces[i].bounds);
+                const tl_box *shape = &pieces[i].bounds;
+                const double across = tl_i_least(at.x + cell->right, shape->right) -
+                                      tl_i_most(at.x + cell->left, shape->left);
+                const double down = tl_i_least(at.y + cell->bottom, shape->bottom) -
+                                    tl_i_most(at.y + cell->top, shape->top);
+                window->crowded[index] = across >= 0 && down >= 0 && across + down > 0;
             }
     }
 }
@@ -178,22 +189,28 @@ static void add_cell_edges(const region_window *window, int32_t x, int32_t y, ui
 }
 
 static void find_cell_edges(const region_window *window) {
-    const int32_t margin = window->margin, reach = window->crowded ? 2 * margin : margin;
-    const uint32_t edges = window->layer->cell.count;
-    for (int32_t y = -reach; y < TL_REGION_SIZE + reach; y++)
+    const uint8_t *crowded = window->crowded;
+    const int32_t margin = window->margin, reach = crowded ? 2 * margin : margin;
+    const bool hexagons = window->layer->cell.count > 4;
+    for (int32_t y = -reach; y < TL_REGION_SIZE + reach; y++) {
+        const uint32_t *row = window->fill + (ptrdiff_t)y * window->side;
+        const int32_t(*by_parity)[6] = window->across + (ptrdiff_t)(y & 1) * 2;
         for (int32_t x = -reach; x < TL_REGION_SIZE + reach; x++) {
-            const int32_t index = y * window->side + x;
-            const uint32_t *fill = window->fill + index;
-            if (!*fill)
+            const uint32_t *cell = row + x, fill = *cell;
+            if (!fill)
                 continue;
-            const int32_t *across = window->across[((uint32_t)x & 1) + ((uint32_t)y & 1) * 2];
-            uint32_t open = 0;
-            if (!window->crowded || cells_outside(x, y) <= margin)
-                for (uint32_t k = 0; k < edges; k++)
-                    open |= (uint32_t)(fill[across[k]] != *fill) << k;
-            if (open || (window->crowded && window->crowded[index]))
-                add_cell_edges(window, x, y, open);
+            const int32_t *across = by_parity[x & 1];
+            int open = 0;
+            if (!crowded || cells_outside(x, y) <= margin) {
+                open = (cell[across[0]] != fill) | (cell[across[1]] != fill) << 1 |
+                       (cell[across[2]] != fill) << 2 | (cell[across[3]] != fill) << 3;
+                if (hexagons)
+                    open |= (cell[across[4]] != fill) << 4 | (cell[across[5]] != fill) << 5;
+            }
+            if (open || (crowded && crowded[cell - window->fill]))
+                add_cell_edges(window, x, y, (uint32_t)open);
         }
+    }
 }
 
 /* Puts a single cell, or a rectangle of parallelograms, whose corners are its corner cells'. */
@@ -286,6 +303,7 @@ static void build_window(region_window *window, tl_cell region) {
 
 void tl_i_build_cells(tl_i_builder *builder, tl_i_solid_layer *layer, tl_cell region) {
     region_window window;
+    memset(&window, 0, sizeof window);
     tl_i_start_items(builder);
     if (layer->cell.count < 4)
         return;

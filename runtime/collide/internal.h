@@ -11,6 +11,15 @@
 
 /* ---- Geometry ---- */
 
+/* fmin() and fmax() are calls into libm. */
+static inline double tl_i_least(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double tl_i_most(double a, double b) {
+    return a > b ? a : b;
+}
+
 /* Positive where a, b, c turn the way that a solid's outline does. */
 static inline double tl_i_turn(tl_point a, tl_point b, tl_point c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
@@ -120,6 +129,10 @@ typedef struct tl_i_solid_tile {
 
 enum { TL_I_TILE_CACHE = 128 };
 
+typedef struct tl_i_cached_tile {
+    uint32_t gid, fill;
+} tl_i_cached_tile;
+
 /* Scratch memory, which lasts from one build to the next. A list that cannot grow sets `failed`. */
 typedef struct tl_i_builder {
     tl_allocator allocator;
@@ -129,8 +142,8 @@ typedef struct tl_i_builder {
     tl_i_list heights, sides, trapezoids;
     uint32_t class_name, object; /* of the last owner item */
     tl_i_piece spare;            /* takes what a list could not */
-    uint32_t cached[TL_I_TILE_CACHE];
-    tl_i_solid_tile tiles[TL_I_TILE_CACHE];
+    tl_i_cached_tile tiles[TL_I_TILE_CACHE];
+    tl_i_solid_tile solids[TL_I_TILE_CACHE]; /* of those */
 } tl_i_builder;
 
 struct tl_colliders {
@@ -234,7 +247,7 @@ int tl_i_compare_doubles(const void *a, const void *b); /* or what starts with t
 void tl_i_start_items(tl_i_builder *builder);
 void tl_i_release_builder(tl_i_builder *builder);
 
-/* These add to `words`. `head` is an item's kind, with TL_ITEM_CLOSED or TL_ITEM_ONE_WAY. */
+/* These add to `words`. `head` is an item's kind and flags, but for the width of its points. */
 void tl_i_put_item(tl_i_builder *builder, uint32_t head, const tl_point *points, uint32_t count);
 void tl_i_put_shape(tl_i_builder *builder, uint32_t head, uint32_t material, uint32_t object,
                     const tl_point *points, uint32_t count);

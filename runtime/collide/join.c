@@ -58,16 +58,16 @@ static void link_chain(open_chain *chains, uint32_t count, open_chain *chain) {
 
 static void put_joined_chains(tl_i_builder *builder, open_chain *chains, open_chain *first) {
     const bool closed = first->continues;
+    uint32_t head = closed ? (uint32_t)TL_ITEM_CLOSED : 0;
     for (open_chain *chain = first; chain && !chain->used;) {
         const uint32_t end = chain_length(chain) - (chain->next ? 2 : 0);
         for (uint32_t i = closed || chain != first; i < end; i++)
             *TL_I_APPEND(builder, &builder->points, tl_point) = chain_point(chain, i);
+        head |= chain->head & (TL_ITEM_KIND | TL_ITEM_THIN);
         chain->used = true;
         chain = chain->next ? &chains[chain->next - 1] : NULL;
     }
-    tl_i_put_outline(builder,
-                     (first->head & TL_ITEM_KIND) | (closed ? (uint32_t)TL_ITEM_CLOSED : 0),
-                     first->material);
+    tl_i_put_outline(builder, head, first->material);
 }
 
 static void join_chains(tl_i_builder *builder) {

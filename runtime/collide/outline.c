@@ -173,6 +173,7 @@ static void follow_outline(tl_i_builder *builder, tl_i_edge *first, uint32_t kin
         if (edge->foreign && (!next || next->foreign))
             return;
         edge->used = !edge->foreign;
+        kind |= edge->thin ? (uint32_t)TL_ITEM_THIN : 0;
         *TL_I_APPEND(builder, &builder->points, tl_point) = edge->from;
         if (!next || next->foreign) {
             /* Only rounding can lose the next edge; the outline then seems to go straight on. */

@@ -21,14 +21,16 @@ void tl_i_solid_layer_init(tl_i_solid_layer *layer, const tl_level *level, tl_la
         cell->points[i].x -= anchor.x;
         cell->points[i].y -= anchor.y;
     }
-    if (!tl_i_settle_piece(cell))
+    if (layer->grid.orientation == TL_ORTHOGONAL)
+        cell->bounds = tl_i_box_around(cell->points, cell->count);
+    else if (!tl_i_settle_piece(cell))
         cell->count = 0;
 
     layer->reach = cell->bounds;
     const tl_collision_rule_record *rule = tl_i_rule(level->file, TL_RULE_MAPS, level->map_index);
     if (rule->traits & TL_TRAIT_SHAPED) {
         const float *reach = layer->record->reach;
-        const double spill = 2 * rule->spill * fmax(reach[2] - reach[0], reach[3] - reach[1]);
+        const double spill = 2 * rule->spill * tl_i_most(reach[2] - reach[0], reach[3] - reach[1]);
         tl_i_enclose(&layer->reach, tl_i_to_lattice(reach[0] - spill, reach[1] - spill));
         tl_i_enclose(&layer->reach, tl_i_to_lattice(reach[2] + spill, reach[3] + spill));
     }
@@ -176,8 +178,16 @@ static void visit_cell(tl_i_visit *visit, uint32_t gid) {
 void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells) {
     const tl_i_solid_layer *layer = &visit->layer;
     const tl_rect chunks = tl_i_chunks_of(cells);
-    tl_cell at = {chunks.x, chunks.y};
-    for (; tl_i_seek_chunk(layer->level, layer->number, chunks, &at); at.x++) {
+    const bool few = chunks.width > 0 &&
+                     (int64_t)chunks.width * chunks.height <= 4; /* so seeking would cost more */
+    for (tl_cell at = {chunks.x, chunks.y};; at.x++) {
+        if (few && at.x == chunks.x + chunks.width) {
+            at.x = chunks.x;
+            at.y++;
+        }
+        if (few ? at.y >= chunks.y + chunks.height
+                : !tl_i_seek_chunk(layer->level, layer->number, chunks, &at))
+            return;
         const tl_i_chunk chunk = tl_i_chunk_at(layer->level, layer->number, at.x, at.y);
         const tl_rect whole = {at.x * TL_CHUNK_SIZE, at.y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
                                TL_CHUNK_SIZE};

@@ -31,8 +31,8 @@ typedef struct solid_probe {
 typedef struct probe_contact {
     bool missed;
     double enter, leave; /* the times between which it counts as behind them all */
-    double touch;        /* when it reaches the last of them */
-    double rank, time;   /* of the plane that it crosses last */
+    double time;         /* when it reaches the last of them */
+    double rank, gap;    /* of the plane that it gets well behind last */
     double depth;        /* behind the nearest plane */
     tl_point normal, nearest;
 } probe_contact;
@@ -56,14 +56,14 @@ static void cross_plane(const solid_probe *probe, probe_contact *contact, tl_poi
             probe->thin ? gap > probe->slop || (outside && across + down * 1e-6 > 0) : outside;
     } else if (speed > 0) {
         contact->missed |= outside;
-        contact->leave = fmin(contact->leave, (gap + bite) / -speed);
+        contact->leave = tl_i_least(contact->leave, (gap + bite) / -speed);
     } else if (outside) {
         const double rank = (gap + probe->slop) / -speed;
-        contact->enter = fmax(contact->enter, (gap + bite) / -speed);
-        contact->touch = fmax(contact->touch, gap / -speed);
+        contact->enter = tl_i_most(contact->enter, (gap + bite) / -speed);
+        contact->time = tl_i_most(contact->time, gap / -speed);
         if (is_face && rank > contact->rank) {
             contact->rank = rank;
-            contact->time = gap / -speed;
+            contact->gap = gap;
             contact->normal = normal;
         }
     }
@@ -83,17 +83,22 @@ static probe_contact touch_piece(const solid_probe *probe, const tl_i_piece *pie
     const tl_point axes[4] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
     const double gaps[4] = {box.top - probe->half.y, -box.bottom - probe->half.y,
                             box.left - probe->half.x, -box.right - probe->half.x};
-    for (uint32_t i = 0; i < 4; i++)
-        cross_plane(probe, &contact, axes[i], gaps[i], (i < 2 ? probe->half.x : probe->half.y) > 0);
-    for (uint32_t i = 0, j = piece->count - 1; i < piece->count && !contact.missed; j = i++) {
-        const double x = points[i].x - points[j].x, y = points[i].y - points[j].y;
-        const double length = hand * sqrt(x * x + y * y);
-        const tl_point normal = {y / length + 0.0, 0.0 - x / length}; /* with no negative zero */
+    bool faces[4] = {probe->half.x > 0, probe->half.x > 0, probe->half.y > 0, probe->half.y > 0};
+    for (uint32_t i = 0, j = piece->count - 1; i < piece->count; j = i++) {
+        const double x = hand * (points[i].x - points[j].x), y = hand * (points[i].y - points[j].y);
+        if (x == 0 || y == 0) {
+            faces[y == 0 ? x < 0 : 2 + (y > 0)] = true;
+            continue;
+        }
+        const double length = sqrt(x * x + y * y);
+        const tl_point normal = {y / length, -x / length};
         cross_plane(probe, &contact, normal,
                     -normal.x * points[i].x - normal.y * points[i].y -
                         fabs(normal.x) * probe->half.x - fabs(normal.y) * probe->half.y,
                     true);
     }
+    for (uint32_t i = 0; i < 4 && !contact.missed; i++)
+        cross_plane(probe, &contact, axes[i], gaps[i], faces[i]);
     contact.missed |= !(contact.enter < contact.leave);
     return contact;
 }
@@ -130,13 +135,12 @@ static tl_hit describe_hit(const solid_probe *probe, const tl_i_piece *piece,
     hit.object = object->id;
     hit.class_name = tl_i_string(file, piece->material >> TL_I_MATTER_SHIFT);
     hit.one_way = (piece->material & TL_I_MATTER_ONE_WAY) != 0;
-    hit.time = contact->time > 0 ? contact->time : 0;
+    hit.time = contact->time;
     hit.position.x = probe->middle.x + probe->motion.x * hit.time;
     hit.position.y = probe->middle.y + probe->motion.y * hit.time;
     hit.normal = entered ? contact->normal : contact->nearest;
-    hit.depth = fmax(0, entered ? contact->time * (hit.normal.x * probe->motion.x +
-                                                   hit.normal.y * probe->motion.y)
-                                : contact->depth);
+    const double speed = hit.normal.x * probe->motion.x + hit.normal.y * probe->motion.y;
+    hit.depth = tl_i_most(0, entered ? (contact->gap / -speed - hit.time) * speed : contact->depth);
     return hit;
 }
 
@@ -165,7 +169,7 @@ static void probe_piece(tl_i_visit *visit, const tl_i_piece *piece) {
     const double rank = probe->kind == PROBE_POINT ? -(double)visit->layer.number
                         : contact.rank >= 0        ? contact.rank
                                                    : -1 - contact.depth;
-    if (contact.missed || contact.touch > 1 ||
+    if (contact.missed || contact.time > 1 ||
         (probe->kind != PROBE_OVERLAP && !(rank < probe->rank)) ||
         (one_way && probe->kind == PROBE_SWEEP && !one_way_stops(probe, piece, &contact)))
         return;
@@ -190,9 +194,9 @@ static tl_rect aim_probe(solid_probe *probe, double from, double to) {
     visit->box = box;
     visit->motion.x = probe->travel.x * (to - from);
     visit->motion.y = probe->travel.y * (to - from);
-    const tl_box swept = {box.left + fmin(visit->motion.x, 0), box.top + fmin(visit->motion.y, 0),
-                          box.right + fmax(visit->motion.x, 0),
-                          box.bottom + fmax(visit->motion.y, 0)};
+    const tl_box swept = {
+        box.left + tl_i_least(visit->motion.x, 0), box.top + tl_i_least(visit->motion.y, 0),
+        box.right + tl_i_most(visit->motion.x, 0), box.bottom + tl_i_most(visit->motion.y, 0)};
     return tl_i_cells_reaching(&visit->layer.grid, &visit->layer.reach, swept);
 }
 
@@ -315,7 +319,7 @@ tl_slide tl_slide_box(const tl_colliders *colliders, tl_box box, tl_point motion
         if (!hit.layer)
             break;
         slide.hits[slide.count++] = hit;
-        const double inward = fmin(rest.x * hit.normal.x + rest.y * hit.normal.y, 0);
+        const double inward = tl_i_least(rest.x * hit.normal.x + rest.y * hit.normal.y, 0);
         rest.x = (rest.x - hit.normal.x * inward) * (1 - hit.time);
         rest.y = (rest.y - hit.normal.y * inward) * (1 - hit.time);
         if (rest.x * motion.x + rest.y * motion.y <= 0)

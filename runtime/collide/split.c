@@ -125,8 +125,8 @@ static void close_trapezoid(tl_i_builder *builder, const tl_point *points, uint3
         const double y = i ? open->bottom : open->top, x = edge_x_at(points + left, y);
         const double right = edge_x_at(points + open->right - 1, y);
         /* Heights are rounded, so the sides may have crossed by now. */
-        piece->points[i ? 3 : 0] = tl_i_to_lattice(fmin(x, (x + right) / 2), y);
-        piece->points[i ? 2 : 1] = tl_i_to_lattice(fmax(right, (x + right) / 2), y);
+        piece->points[i ? 3 : 0] = tl_i_to_lattice(tl_i_least(x, (x + right) / 2), y);
+        piece->points[i ? 2 : 1] = tl_i_to_lattice(tl_i_most(right, (x + right) / 2), y);
     }
     open->right = 0;
 }
@@ -193,7 +193,7 @@ static void split_polygon(tl_i_builder *builder, tl_point *points, uint32_t coun
 
 void tl_i_trace_object(tl_i_builder *builder, const tl_object *object) {
     /* Enough to look round, but not so many that edges get shorter than a pixel or two. */
-    const double size = fmin(fabs(object->width), fabs(object->height));
+    const double size = tl_i_least(fabs(object->width), fabs(object->height));
     const uint32_t segments = size < 8 ? 8 : size < 32 ? 16 : 32;
     tl_i_list *list = &builder->points;
     const uint32_t count = tl_object_outline(object, TL_WORLD, segments, NULL, 0);

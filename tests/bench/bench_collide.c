@@ -1,0 +1,179 @@
+/* Baking, rebuilding and querying the colliders of caves. */
+#include "bench/bench.h"
+#include "support/picture.h"
+#include "support/solids.h"
+
+#include "tiledc/edit.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct cave {
+    tl_level *level;
+    tl_colliders *colliders;
+    int32_t size;
+    uint64_t seed;
+    tl_view view;
+    tl_gl *gl;
+    void (*finish)(void);
+    double sum; /* keeps results alive */
+} cave;
+
+static bool is_rock(int32_t x, int32_t y) {
+    return sin(x * 0.31 + 2 * sin(y * 0.13)) + sin(y * 0.37 + 2 * sin(x * 0.11)) < 0.5;
+}
+
+static void put_cave(const char *name, int32_t size, bool slopes) {
+    uint32_t *gids = calloc((size_t)size * (size_t)size, sizeof *gids);
+    assert_non_null(gids);
+    for (int32_t i = 0; i < size * size; i++)
+        gids[i] = is_rock(i % size, i / size) ? GID_ROCK : 0;
+    for (int32_t i = 1; slopes && i < size * (size - 1); i++)
+        if (!gids[i] && gids[i + size] == GID_ROCK &&
+            (gids[i - 1] == GID_ROCK) != (gids[i + 1] == GID_ROCK))
+            gids[i] = gids[i + 1] == GID_ROCK ? GID_SLOPE : GID_SLOPE | TL_FLIP_HORIZONTAL;
+    const char *map = solid_map(SQUARE_GRID, solid_layer("", (tl_rect){0, 0, size, size}, gids));
+    free(gids);
+    put_text(text("%s.tmx", name), map);
+}
+
+static cave open_cave(const char *name, int32_t size) {
+    cave made = {.level = compile(text("%s.tmx --set layer:ground:collision=true", name)),
+                 .size = size,
+                 .seed = 1};
+    made.colliders = tl_colliders_create(made.level, NULL);
+    made.view = (tl_view){.x = size * 8.0, .y = size * 8.0, .width = 640, .height = 480};
+    made.gl = use_gl(DESKTOP_GL);
+    made.finish = (void (*)(void))load_gl("glFinish");
+    begin_picture(made.view.width, made.view.height);
+    return made;
+}
+
+static void close_cave(cave *made) {
+    tl_gl_release(made->gl, made->level);
+    tl_colliders_destroy(made->colliders);
+    tl_close(made->level);
+}
+
+/* Changes a cell in view and changes it back by turns, so that the cave stays as it was made. */
+static void edit(cave *made) {
+    static uint32_t turn;
+    uint64_t seed = turn++ / 2 + 1;
+    const int32_t x = made->size / 2 - 20 + (int32_t)random_below(&seed, 40);
+    const int32_t y = made->size / 2 - 15 + (int32_t)random_below(&seed, 30);
+    const uint32_t gid = tl_gid_at(made->level, 1, x, y);
+    tl_set_gid(made->level, 1, x, y,
+               gid == GID_ROCK ? 0
+               : gid           ? gid ^ TL_FLIP_HORIZONTAL
+                               : GID_ROCK);
+}
+
+static void edit_and_rebuild(void *argument) {
+    cave *made = argument;
+    edit(made);
+    tl_colliders_update(made->colliders, NULL, NULL);
+}
+
+static void rebuild_one_region(void *argument) {
+    cave *made = argument;
+    const int32_t at = made->size / 2 + 16;
+    tl_set_gid(made->level, 1, at, at,
+               tl_gid_at(made->level, 1, at, at) == GID_ICE ? GID_LEDGE : GID_ICE);
+    tl_colliders_update(made->colliders, NULL, NULL);
+}
+
+static void edit_rebuild_and_draw(void *argument) {
+    cave *made = argument;
+    edit_and_rebuild(made);
+    tl_gl_draw(made->gl, made->level, &made->view);
+    made->finish();
+}
+
+static void create_colliders(void *argument) {
+    tl_colliders_destroy(tl_colliders_create(((cave *)argument)->level, NULL));
+}
+
+static tl_box random_box(cave *made) {
+    const double x = random_between(&made->seed, 0, made->size * 16),
+                 y = random_between(&made->seed, 0, made->size * 16);
+    return (tl_box){x, y, x + 12, y + 24};
+}
+
+static void query_point(void *argument) {
+    cave *made = argument;
+    const tl_box box = random_box(made);
+    made->sum += tl_solid_at(made->colliders, (tl_point){box.left, box.top}, NULL).layer;
+}
+
+static void query_box(void *argument) {
+    cave *made = argument;
+    made->sum += tl_overlap_box(made->colliders, random_box(made), NULL, NULL, 0);
+}
+
+static void query_ray(void *argument) {
+    cave *made = argument;
+    const tl_box from = random_box(made), to = random_box(made);
+    made->sum += tl_cast_ray(made->colliders, (tl_point){from.left, from.top},
+                             (tl_point){to.left, to.top}, NULL)
+                     .time;
+}
+
+static void query_sweep(void *argument) {
+    cave *made = argument;
+    made->sum += tl_sweep_box(made->colliders, random_box(made), (tl_point){3, 5}, NULL).time;
+}
+
+static void join_outlines_in_view(void *argument) {
+    cave *made = argument;
+    const tl_box area = {made->view.x - 320, made->view.y - 240, made->view.x + 320,
+                         made->view.y + 240};
+    tl_collider_walk walk;
+    tl_join_colliders(made->colliders, 1, TL_COLLIDER_OUTLINE, &area, &walk, NULL);
+}
+
+static void bench_baking(const char *name, const char *what) {
+    const char *plain[] = {"tiledc", text("%s.tmx", name), "-o", "out.bin", NULL, NULL, NULL};
+    const double without = bench_command(plain, "out.bin", 0.5).seconds;
+    size_t plain_size, size;
+    get_bytes("out.bin", &plain_size);
+    plain[4] = "--set";
+    plain[5] = "layer:ground:collision=true";
+    bench_row(text("compile, %s", what), bench_command(plain, "out.bin", 0.5).seconds,
+              "with no collision", without);
+    get_bytes("out.bin", &size);
+    bench_figure(text("file, %s", what), "%zu KiB, and %zu KiB with no collision", size >> 10,
+                 plain_size >> 10);
+}
+
+int main(void) {
+    static const struct {
+        const char *what;
+        bench_fn *work;
+    } jobs[] = {{"create colliders", create_colliders},
+                {"point", query_point},
+                {"box", query_box},
+                {"ray across the map", query_ray},
+                {"swept box", query_sweep},
+                {"join the outlines in view", join_outlines_in_view},
+                {"rebuild one region", rebuild_one_region},
+                {"edit anywhere and rebuild", edit_and_rebuild},
+                {"edit, rebuild and redraw 640x480", edit_rebuild_and_draw}};
+    put_cave("small", 64, false);
+    put_cave("large", 4096, false);
+    put_cave("sloped", 1024, true);
+    cave small = open_cave("small", 64), large = open_cave("large", 4096),
+         sloped = open_cave("sloped", 1024);
+    bench_heading("Colliders of a 4096x4096 cave");
+    for (size_t i = 0; i < sizeof jobs / sizeof jobs[0]; i++)
+        bench_row(jobs[i].what, bench_time(jobs[i].work, &large, 0.1), "64x64",
+                  bench_time(jobs[i].work, &small, 0.1));
+    bench_row("rebuild one region with slopes", bench_time(rebuild_one_region, &sloped, 0.1), NULL,
+              0);
+    bench_baking("large", "4096x4096");
+    bench_baking("sloped", "1024x1024 with slopes");
+    close_cave(&small);
+    close_cave(&large);
+    close_cave(&sloped);
+    return 0;
+}
