@@ -5,6 +5,7 @@
 #include "tiledc/edit.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { WIDTH = 150, HEIGHT = 101, SIZE = 70, TILE = 8, TILES = 64, OPAQUE_TILES = TILES / 2 };
 
@@ -258,6 +259,48 @@ static void a_view_beyond_the_budget_is_drawn_in_turns(void **state) {
     tl_close(level);
 }
 
+static void a_few_scattered_tiles_are_quads(void **state) {
+    tl_level *level = compile_text(map_around(
+        ORTHOGONAL, SIZE, SIZE, TILE, text("%s%s", tileset(false, NULL), layer(0.05, 1, NULL))));
+    const tl_view view = view_at(256, 256, 1);
+    assert_true(compare_paths(*state, level, &view, 0, true) > 1);
+    tl_close(level);
+}
+
+static void more_animated_tiles_than_the_table_holds(void **state) {
+    enum { ANIMATED = 40 * 40 };
+    static char tiles[ANIMATED * 100];
+    for (int id = 0, end = 0; id < ANIMATED; id++)
+        end += snprintf(
+            tiles + end, 100,
+            "<tile id='%d'><animation><frame tileid='%d' duration='9'/></animation></tile>", id,
+            ANIMATED - 1 - id);
+    tl_level *level = compile_text(map_around(
+        ORTHOGONAL, SIZE, SIZE, 2,
+        text("%s%s", noise_tileset(&(noise_sheet){"many", 1, 2, 2, 40, 40, false, tiles, 1}),
+             scatter_layer(&(scatter){{0, 0, SIZE, SIZE}, 1, 1, ANIMATED, .seed = 1}))));
+    const tl_view view = view_at(SIZE, SIZE, 1);
+    assert_true(compare_paths(*state, level, &view, 0, true) > 1);
+    tl_close(level);
+}
+
+static void a_wide_and_a_tall_view_share_a_window(void **state) {
+    const scatter across = {{0, 0, 1024, 16}, 1, 1, TILES, true, true, NULL, 1};
+    const scatter down = {{0, 0, 16, 1024}, 1, 1, TILES, true, true, NULL, 2};
+    tl_level *level = compile_text(map_around(
+        ORTHOGONAL " infinite='1'", 1, 1, TILE,
+        text("%s%s%s", tileset(false, NULL), scatter_layer(&across), scatter_layer(&down))));
+    const tl_view wide = view_from(0, 0, 640, 8, 0.125), tall = view_from(0, 0, 8, 640, 0.125);
+    uint64_t chunks = 0;
+    for (int round = 0; round < 3; round++) {
+        chunks = tl_gl_get_stats(*state).uploaded_chunks;
+        assert_one_pass(*state, level, wide);
+        assert_one_pass(*state, level, tall);
+    }
+    assert_int_equal(tl_gl_get_stats(*state).uploaded_chunks, chunks);
+    tl_close(level);
+}
+
 static void scaled_and_oblong_tiles(void **state) {
     const char *oblong = noise_tileset(&(noise_sheet){"oblong", 1, 12, 5, 4, 4, false, NULL, 1});
     const char *cells = scatter_layer(&(scatter){{0, 0, 20, 20}, 1, 1, 16, .seed = 1});
@@ -293,6 +336,9 @@ int main(void) {
                                        cmocka_unit_test(sparse_layers_far_apart),
                                        cmocka_unit_test(a_window_wraps_around_and_grows),
                                        cmocka_unit_test(a_view_beyond_the_budget_is_drawn_in_turns),
+                                       cmocka_unit_test(a_few_scattered_tiles_are_quads),
+                                       cmocka_unit_test(more_animated_tiles_than_the_table_holds),
+                                       cmocka_unit_test(a_wide_and_a_tall_view_share_a_window),
                                        cmocka_unit_test(scaled_and_oblong_tiles)};
     return run_gl_tests(tests);
 }

@@ -151,6 +151,10 @@ static void any_kind_of_target(void **state) {
         if (count_differences(&got, &wanted, targets[i].slack))
             fail_msg("format %#x with %d samples", targets[i].format, targets[i].samples);
     }
+    if (current_api() == DESKTOP_GL) { /* OpenGL ES 3.0 cannot draw into floats */
+        const picture got = draw_into(*state, level, GL_RGBA16F, 4);
+        assert_int_equal(count_differences(&got, &wanted, 1), 0);
+    }
     tl_close(level);
 }
 

@@ -30,16 +30,6 @@ static void set_blending(tl_gl *gl) {
         under_alpha);
 }
 
-static void bind_slots(tl_gl *gl, const tl_i_slots *slots) {
-    for (unsigned i = 0; i < slots->count; i++) {
-        tl_i_gl_page *page = slots->pages[i];
-        tl_i_gl_bind(gl, i, TL_GL_TEXTURE_2D, page->texture);
-        if (page->linear != gl->view->linear)
-            tl_i_gl_set_filter(gl, TL_GL_TEXTURE_2D, gl->view->linear);
-        page->linear = gl->view->linear;
-    }
-}
-
 /* The box around vertices, along the direction `across` and at right angles to it. */
 static tl_box box_along(const tl_i_gl_vertex *vertices, uint32_t count, tl_point across) {
     tl_box box = TL_I_NO_BOX;
@@ -61,7 +51,8 @@ void tl_i_gl_flush(tl_gl *gl) {
         tl_i_gl_copy_backdrop(gl, box_along(batch->vertices, batch->count * 4, level));
     }
     set_blending(gl);
-    bind_slots(gl, &batch->slots);
+    for (unsigned i = 0; i < batch->slots.count; i++)
+        tl_i_gl_bind(gl, i, TL_GL_TEXTURE_2D, batch->slots.pages[i]->texture);
     if (tl_i_gl_use_program(gl, batch->features | batch->slots.count |
                                     (gl->view->linear ? TL_I_SHADE_LINEAR : 0) |
                                     (gl->srgb ? TL_I_SHADE_SRGB : 0))) {

@@ -22,7 +22,9 @@ static bool load_gl_functions(tl_gl *gl, tl_error *error) {
         return tl_i_fail(error, TL_ERROR_GL, "no OpenGL context is current", NULL);
     gl->web = strstr(version, "WebGL") != NULL;
     gl->embedded = strncmp(version, "OpenGL ES", 9) == 0;
-    if (strcmp(version + strcspn(version, "0123456789"), gl->embedded ? "3.0" : "3.3") < 0)
+    const char *number = version + strcspn(version, "0123456789");
+    gl->past_3_0 = strcmp(number, "3.1") >= 0;
+    if (strcmp(number, gl->embedded ? "3.0" : "3.3") < 0)
         return tl_i_fail(error, TL_ERROR_GL, "needs OpenGL 3.3, OpenGL ES 3.0 or WebGL 2", version);
     if (missing && !(gl->embedded && strcmp(missing, "glPolygonMode") == 0))
         return tl_i_fail(error, TL_ERROR_GL, "OpenGL lacks a function", missing);
@@ -166,23 +168,17 @@ bool tl_i_gl_leave(tl_gl *gl) {
 }
 
 void tl_i_gl_set_state(tl_gl *gl, const tl_view *view) {
-    /* OpenGL ES has only the first eight. */
-    static const uint16_t disabled[] = {TL_GL_CULL_FACE,
-                                        TL_GL_DEPTH_TEST,
-                                        TL_GL_STENCIL_TEST,
-                                        TL_GL_SCISSOR_TEST,
-                                        TL_GL_DITHER,
-                                        TL_GL_RASTERIZER_DISCARD,
-                                        TL_GL_SAMPLE_COVERAGE,
-                                        TL_GL_SAMPLE_ALPHA_TO_COVERAGE,
-                                        TL_GL_MULTISAMPLE,
-                                        TL_GL_FRAMEBUFFER_SRGB,
-                                        TL_GL_COLOR_LOGIC_OP,
-                                        TL_GL_POLYGON_SMOOTH,
-                                        TL_GL_PRIMITIVE_RESTART,
-                                        TL_GL_SAMPLE_MASK};
+    /* OpenGL ES 3.0 has the first eight, and its later versions one more. */
+    static const uint16_t disabled[] = {TL_GL_CULL_FACE,        TL_GL_DEPTH_TEST,
+                                        TL_GL_STENCIL_TEST,     TL_GL_SCISSOR_TEST,
+                                        TL_GL_DITHER,           TL_GL_RASTERIZER_DISCARD,
+                                        TL_GL_SAMPLE_COVERAGE,  TL_GL_SAMPLE_ALPHA_TO_COVERAGE,
+                                        TL_GL_SAMPLE_MASK,      TL_GL_MULTISAMPLE,
+                                        TL_GL_FRAMEBUFFER_SRGB, TL_GL_COLOR_LOGIC_OP,
+                                        TL_GL_POLYGON_SMOOTH,   TL_GL_PRIMITIVE_RESTART};
     const tl_i_gl_functions *call = &gl->call;
-    for (size_t i = 0; i < (gl->embedded ? 8 : sizeof disabled / sizeof *disabled); i++)
+    for (size_t i = 0; i < (gl->embedded ? 8u + gl->past_3_0 : sizeof disabled / sizeof *disabled);
+         i++)
         call->Disable(disabled[i]);
     if (!gl->embedded) {
         for (unsigned i = 0; i < 8; i++)
@@ -239,11 +235,6 @@ static void set_unpack_state(tl_gl *gl) {
     gl->unpack_set = true;
 }
 
-void tl_i_gl_set_filter(tl_gl *gl, unsigned target, bool linear) {
-    gl->call.TexParameteri(target, TL_GL_TEXTURE_MAG_FILTER, TL_GL_NEAREST + linear);
-    gl->call.TexParameteri(target, TL_GL_TEXTURE_MIN_FILTER, TL_GL_NEAREST + linear);
-}
-
 void tl_i_gl_open_texture(tl_gl *gl, unsigned unit, unsigned target, unsigned *texture) {
     const bool is_new = !*texture;
     if (!gl->unpack_set)
@@ -251,8 +242,13 @@ void tl_i_gl_open_texture(tl_gl *gl, unsigned unit, unsigned target, unsigned *t
     if (is_new)
         gl->call.GenTextures(1, texture);
     tl_i_gl_bind(gl, unit, target, *texture);
-    if (is_new)
-        tl_i_gl_set_filter(gl, target, false);
+    /* Pages filter, which fetching the nearest texel ignores. The others keep wrapping around. */
+    const bool is_page = unit < TL_I_SLOTS;
+    for (unsigned i = 0; is_new && i < 2; i++) {
+        gl->call.TexParameteri(target, TL_GL_TEXTURE_MAG_FILTER + i, TL_GL_NEAREST + is_page);
+        if (is_page)
+            gl->call.TexParameteri(target, TL_GL_TEXTURE_WRAP_S + i, TL_GL_CLAMP_TO_EDGE);
+    }
 }
 
 void tl_i_gl_delete_texture(tl_gl *gl, unsigned texture, size_t bytes) {

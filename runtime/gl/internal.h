@@ -27,7 +27,7 @@ typedef struct tl_i_gl_page {
     struct tl_i_gl_page *next;
     tl_page page;
     unsigned texture;
-    bool linear;
+
     uint32_t users;    /* residents */
     uint8_t *uploaded; /* a flag for each block */
 } tl_i_gl_page;
@@ -136,7 +136,8 @@ struct tl_gl {
     tl_i_gl_functions call;
     tl_gl_desc desc;
     bool embedded, web; /* OpenGL ES or WebGL; WebGL */
-    bool lost;          /* no object may be used or deleted */
+    bool past_3_0;
+    bool lost; /* no object may be used or deleted */
     int max_texture_size;
     tl_error error;
     tl_gl_stats stats;
@@ -165,9 +166,7 @@ void tl_i_gl_set_state(tl_gl *gl, const tl_view *view);
 void tl_i_gl_reset_state(tl_gl *gl);
 void tl_i_gl_bind(tl_gl *gl, unsigned unit, unsigned target, unsigned texture);
 
-void tl_i_gl_set_filter(tl_gl *gl, unsigned target, bool linear);
-
-/* Binds a texture to be filled from memory. If `*texture` is 0, makes one that does not filter. */
+/* Binds a texture to be filled from memory, and makes it first if `*texture` is 0. */
 void tl_i_gl_open_texture(tl_gl *gl, unsigned unit, unsigned target, unsigned *texture);
 void tl_i_gl_delete_texture(tl_gl *gl, unsigned texture, size_t bytes);
 

@@ -103,7 +103,7 @@ bool tl_gl_begin_bands(tl_gl *gl, const tl_level *level, const tl_view *view) {
     const size_t count = tl_draw_sorted(level, view, bands->quads, bands->capacity);
     if (count > bands->capacity) {
         if (!grow_bands(gl, count))
-            return false;
+            return tl_i_gl_leave(gl);
         tl_draw_sorted(level, view, bands->quads, bands->capacity);
     }
     bands->count = count;
@@ -111,7 +111,7 @@ bool tl_gl_begin_bands(tl_gl *gl, const tl_level *level, const tl_view *view) {
     bands->checksum = level->file->checksum;
     bands->view = *view;
     bands->srgb = tl_i_gl_target_encodes(gl);
-    return true;
+    return tl_i_gl_leave(gl);
 }
 
 static bool band_has_more(const tl_i_bands *bands, double depth) {

@@ -115,9 +115,6 @@ static tl_i_gl_page *make_gl_page(tl_gl *gl, const tl_page *wanted) {
     tl_i_gl_open_texture(gl, 0, TL_GL_TEXTURE_2D, &page->texture);
     gl->call.TexImage2D(TL_GL_TEXTURE_2D, 0, TL_GL_RGBA8, wanted->width, wanted->height, 0,
                         TL_GL_RGBA, TL_GL_UNSIGNED_BYTE, NULL);
-    /* Gutters keep samples from the edge. This is only cheaper than repeating. */
-    gl->call.TexParameteri(TL_GL_TEXTURE_2D, TL_GL_TEXTURE_WRAP_S, TL_GL_CLAMP_TO_EDGE);
-    gl->call.TexParameteri(TL_GL_TEXTURE_2D, TL_GL_TEXTURE_WRAP_T, TL_GL_CLAMP_TO_EDGE);
     gl->stats.texture_bytes += gl_page_bytes(wanted);
     gl->stats.pages++;
     return page;

@@ -37,7 +37,8 @@ static const char gl_fragment_source[] =
     "\n#if F & 15\n"
     "const int SLOTS = F & 15; uniform sampler2D pages[SLOTS];"
     "vec4 fetch(sampler2D page, vec2 p) {"
-    "return textureLod(page, p / vec2(textureSize(page, 0)), 0.);"
+    "return LINEAR ? textureLod(page, p / vec2(textureSize(page, 0)), 0.)"
+    ": texelFetch(page, ivec2(p), 0);"
     "}"
     "\n#define TRY(n) if (n < SLOTS && n == s) return fetch(pages[n % SLOTS], p);\n"
     "vec4 texel(int s, vec2 p) {"
@@ -75,7 +76,7 @@ static const char gl_fragment_source[] =
      * stray far outside the sprite. */
     "\n#else\n"
     "vec4 shade() {"
-    "return texel(int(more.w), clamp(LINEAR ? at - nudged() : floor(at) + .5, box.xy, box.zw));"
+    "return texel(int(more.w), clamp(LINEAR ? at - nudged() : at, box.xy, box.zw));"
     "}"
     "\n#endif\n"
 

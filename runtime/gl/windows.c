@@ -49,19 +49,22 @@ static int32_t at_most(int32_t value, size_t limit) {
     return (size_t)value < limit ? value : (int32_t)(limit + !limit);
 }
 
-/* Half as much again as is wanted, so that zooming out seldom needs a new window. */
-static int32_t roomy_side(int32_t wanted, int32_t bound, size_t limit) {
-    const int32_t side = wanted + wanted / 2;
-    return at_most(at_most(side > TL_I_WINDOW_CHUNKS ? side : TL_I_WINDOW_CHUNKS, (size_t)bound),
-                   limit);
+/* Half as much again as is wanted, so that zooming out seldom needs a new window; and no less than
+ * before, so that a wide view and a tall one do not replace each other's. */
+static int32_t roomy_side(int32_t wanted, int32_t bound, int32_t before, size_t limit) {
+    int32_t side = wanted + wanted / 2;
+    side = at_most(side > TL_I_WINDOW_CHUNKS ? side : TL_I_WINDOW_CHUNKS, (size_t)bound);
+    return at_most(side > before ? side : before, limit);
 }
 
-static tl_cell window_size(const tl_gl *gl, uint32_t layers, tl_rect wanted, tl_rect bounds) {
+static tl_cell window_size(const tl_gl *gl, uint32_t layers, tl_rect wanted, tl_rect bounds,
+                           tl_cell before) {
     const size_t side = (size_t)gl->max_texture_size / TL_CHUNK_SIZE;
     const size_t chunks = gl->desc.budget / window_chunk_bytes(layers);
     tl_cell size;
-    size.x = at_most(roomy_side(wanted.width, bounds.width, side), chunks);
-    size.y = at_most(roomy_side(wanted.height, bounds.height, side), chunks / (size_t)size.x);
+    size.x = at_most(roomy_side(wanted.width, bounds.width, before.x, side), chunks);
+    size.y =
+        at_most(roomy_side(wanted.height, bounds.height, before.y, side), chunks / (size_t)size.x);
     return size;
 }
 
@@ -106,10 +109,11 @@ tl_i_window *tl_i_gl_window(tl_gl *gl, const tl_i_stack *stack, tl_rect wanted, 
         else
             link = &(*link)->next;
     }
-    const tl_cell size = window_size(gl, key.count, wanted, bounds);
     tl_i_window *window = *link;
-    if (window && (window->unfit || (at_most(wanted.width, (size_t)size.x) <= window->columns &&
-                                     at_most(wanted.height, (size_t)size.y) <= window->rows))) {
+    const tl_cell before = {window ? window->columns : 0, window ? window->rows : 0};
+    const tl_cell size = window_size(gl, key.count, wanted, bounds, before);
+    if (window && (window->unfit || (at_most(wanted.width, (size_t)size.x) <= before.x &&
+                                     at_most(wanted.height, (size_t)size.y) <= before.y))) {
         *link = window->next;
     } else {
         if (window)

@@ -8,7 +8,7 @@
  * Context   A tl_gl belongs to the context that was current when it was made. That context must be
  *           current for every call, and one thread calls at a time. It serves any number of levels,
  *           and but for bands it keeps no pointer to them.
- * Target    Colours are blended over the first draw buffer, premultiplied. Nothing is cleared, and
+ * Target    Colours are blended over the only draw buffer, premultiplied. Nothing is cleared, and
  *           depth and stencil are neither read nor written. The target may be multisampled. An sRGB
  *           target gets the bytes that any other would, except that OpenGL ES and WebGL always mix
  *           its translucent pixels in linear light.
@@ -23,18 +23,18 @@
  *   Viewport           the view's
  *   Enabled            BLEND, with FUNC_ADD and (ONE, ONE_MINUS_SRC_ALPHA)
  *   Disabled           CULL_FACE, DEPTH_TEST, STENCIL_TEST, SCISSOR_TEST, DITHER,
- *                      RASTERIZER_DISCARD, SAMPLE_COVERAGE, SAMPLE_ALPHA_TO_COVERAGE
+ *                      RASTERIZER_DISCARD, SAMPLE_COVERAGE, SAMPLE_ALPHA_TO_COVERAGE, SAMPLE_MASK
  *   Colour mask        all true
  *   Bound to 0         the program, the vertex array and ARRAY_BUFFER
  *   Active texture     TEXTURE0
- *   Units 0 to 10      may hold the backend's TEXTURE_2D or TEXTURE_2D_ARRAY, and then sampler 0
+ *   Units 0 to 10      may have another TEXTURE_2D or TEXTURE_2D_ARRAY bound, and then sampler 0
  *   PIXEL_UNPACK_BUFFER and the UNPACK_ settings   may be back at their defaults
  *   On desktop GL      polygon mode FILL; MULTISAMPLE enabled; FRAMEBUFFER_SRGB, COLOR_LOGIC_OP,
- *                      POLYGON_SMOOTH, PRIMITIVE_RESTART, SAMPLE_MASK and CLIP_DISTANCE0 to 7
- *                      disabled
+ *                      POLYGON_SMOOTH, PRIMITIVE_RESTART and CLIP_DISTANCE0 to 7 disabled
  *
- *           Nothing else changes; framebuffer bindings do not. tl_gl_preload() changes only the
- *           texture and unpack state. A band or view with nothing in it may change nothing.
+ *           Nothing else changes; framebuffer bindings do not. tl_gl_preload() and
+ *           tl_gl_begin_bands() change only texture and unpack state. An empty band or a view with
+ *           no pixels changes nothing.
  */
 #ifndef TL_GL_H
 #define TL_GL_H
