@@ -140,7 +140,7 @@ static bool must_flush(tl_i_batch *batch, const tl_quad *quad, const tl_i_gl_pag
     const bool slows = slot == batch->slots.count || (batch->opaque && !quad->opaque);
     return batch->count == TL_I_BATCH_QUADS || slot == TL_I_SLOTS || !batch->slots.count ||
            quad->blend != batch->blend || features != batch->features ||
-           (slows && batch->pixels > TL_I_DRAW_CALL_PIXELS) ||
+           (slows && batch->pixels > (int)TL_I_DRAW_CALL_PIXELS) ||
            (features && overlaps_batch(batch, quad));
 }
 

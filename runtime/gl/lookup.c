@@ -43,7 +43,7 @@ static bool is_too_sparse(const tl_i_stack *stack, tl_rect chunks) {
         if (level->overlay)
             stored += level->overlay->layers[scene->layer - 1].chunk_count;
     }
-    return count > TL_I_MANY_CHUNKS && count > stored * TL_I_SPARSE;
+    return count > (int)TL_I_MANY_CHUNKS && count > stored * (int)TL_I_SPARSE;
 }
 
 /* Cells count from the chunk `origin`, which is near the view, so that floats are precise enough.
@@ -109,17 +109,17 @@ static bool quads_are_cheaper(const tl_i_scene *scene, const tl_i_window *window
     const tl_transform *to_screen = &scene->to_screen;
     const double tile_pixels = fabs(to_screen->xx * to_screen->yy - to_screen->xy * to_screen->yx) *
                                scene->record->tile_width * scene->record->tile_height;
-    const double cells = (double)window->area.width * window->area.height * TL_CHUNK_CELLS;
+    const double cells = (double)window->area.width * window->area.height * (int)TL_CHUNK_CELLS;
     return window->tiles < TL_I_FEW_TILES &&
-           (double)window->tiles * (tile_pixels + TL_I_QUAD_PIXELS) * 2 < cells * tile_pixels;
+           (double)window->tiles * (tile_pixels + (int)TL_I_QUAD_PIXELS) * 2 < cells * tile_pixels;
 }
 
 static void draw_stack_as_quads(tl_gl *gl, const tl_i_stack *stack, tl_rect chunks) {
     tl_i_sink sink = {tl_i_gl_add_quad, gl, 0};
     for (uint32_t i = 0; i < stack->count; i++) {
         tl_i_scene scene = stack->scenes[i];
-        const double width = (double)scene.record->tile_width * TL_CHUNK_SIZE;
-        const double height = (double)scene.record->tile_height * TL_CHUNK_SIZE;
+        const double width = (double)scene.record->tile_width * (int)TL_CHUNK_SIZE;
+        const double height = (double)scene.record->tile_height * (int)TL_CHUNK_SIZE;
         scene.visible.left = fmax(scene.visible.left, chunks.x * width);
         scene.visible.top = fmax(scene.visible.top, chunks.y * height);
         scene.visible.right = fmin(scene.visible.right, (chunks.x + chunks.width) * width);

@@ -193,7 +193,7 @@ static bool update_frames(tl_gl *gl, tl_i_window *window) {
 /* ---- Chunks ---- */
 
 typedef struct tl_i_chunk_lists {
-    uint32_t texels[TL_I_STACK_LAYERS * TL_CHUNK_CELLS];
+    uint32_t texels[(int)TL_I_STACK_LAYERS * TL_CHUNK_CELLS];
     uint8_t depths[TL_CHUNK_CELLS]; /* TL_I_STACK_LAYERS once a cell is covered */
     uint32_t channels, tiles, covered, traits;
 } tl_i_chunk_lists;
