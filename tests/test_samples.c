@@ -60,6 +60,7 @@ static picture paint(const tl_level *level, const tl_view *view) {
         SDL_RenderReadPixels(renderer, NULL, SDL_PIXELFORMAT_RGBA32, image.pixels, 4 * view->width),
         0);
     close_painter(&art);
+    SDL_SetRenderTarget(renderer, NULL);
     SDL_DestroyRenderer(renderer);
     SDL_DestroyWindow(window);
     return image;

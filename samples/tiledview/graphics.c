@@ -20,8 +20,7 @@ static bool open_context(graphics *gl, const char *title) {
     Uint32 flags = title ? SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI : SDL_WINDOW_HIDDEN;
     gl->window = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                   title ? 1280 : 1, title ? 720 : 1, SDL_WINDOW_OPENGL | flags);
-    gl->context = gl->window ? SDL_GL_CreateContext(gl->window) : NULL;
-    return gl->context != NULL;
+    return gl->window && SDL_GL_CreateContext(gl->window);
 }
 
 bool open_graphics(graphics *gl, const char *title, bool gles) {
@@ -45,13 +44,10 @@ bool open_graphics(graphics *gl, const char *title, bool gles) {
     return gl->renderer || complain("%s", error.message);
 }
 
+/* The context and SDL last until the program ends: unloading a driver only takes time. */
 void close_graphics(graphics *gl) {
     if (gl->renderer)
         tl_gl_destroy(gl->renderer);
-    if (gl->context)
-        SDL_GL_DeleteContext(gl->context);
-    SDL_VideoQuit();
-    SDL_Quit();
 }
 
 void clear_framebuffer(const graphics *gl, tl_color color) {

@@ -43,7 +43,6 @@
 
 typedef struct graphics {
     SDL_Window *window;
-    SDL_GLContext context;
     tl_gl *renderer;
     bool gles;
 #define GL_MEMBER(result, name, ...) result(APIENTRY *name)(__VA_ARGS__);
