@@ -8,12 +8,13 @@ int main(int argc, char **argv) {
     tl_level *level = tl_open(argc > 1 ? argv[1] : "level.bin", &error);
     SDL_Window *window;
     SDL_Renderer *renderer;
-    painter art;
+    painter art = {0};
     SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
     if (!level || SDL_Init(SDL_INIT_VIDEO) != 0 ||
         SDL_CreateWindowAndRenderer(1280, 720, SDL_WINDOW_RESIZABLE, &window, &renderer) != 0 ||
         !open_painter(&art, renderer, tl_file_of(level))) {
         fprintf(stderr, "sdl_renderer: %s\n", level ? SDL_GetError() : error.message);
+        close_painter(&art);
         return 1;
     }
     SDL_SetWindowTitle(window, "sdl_renderer");

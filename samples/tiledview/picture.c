@@ -29,7 +29,7 @@ typedef struct picture {
 static bool measure(picture *out) {
     const options *chosen = out->chosen;
     tl_box all = out->shown->bounds;
-    out->zoom = chosen->zoom ? chosen->zoom : 1;
+    out->zoom = chosen->zoom > 0 ? chosen->zoom : 1;
     out->x = chosen->has_view ? chosen->x : floor(all.left);
     out->y = chosen->has_view ? chosen->y : floor(all.top);
     double width = chosen->has_view ? chosen->width : ceil(all.right) - out->x;

@@ -42,7 +42,7 @@ static void aim_first_view(window *self) {
     const options *chosen = self->chosen;
     tl_box wanted = {chosen->x, chosen->y, chosen->x + chosen->width, chosen->y + chosen->height};
     frame_box(&self->view, chosen->has_view ? wanted : self->view.shown.bounds);
-    self->view.zoom = chosen->zoom ? chosen->zoom : self->view.zoom;
+    self->view.zoom = chosen->zoom > 0 ? chosen->zoom : self->view.zoom;
 }
 
 /* Reads a copy, since the file may be overwritten in place. A failure keeps what is shown. */
