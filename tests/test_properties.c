@@ -80,14 +80,14 @@ static void enums_have_names_and_numbers(void **state) {
                            "<property name='e' propertytype='Gone' value='North'/>")),
         "");
     static const struct {
-        tl_type type;
         const char *custom_type, *text;
+        tl_type type;
         int number;
-    } wanted[] = {{TL_TYPE_STRING, "Facing", "South", 1},
-                  {TL_TYPE_INT, "Hits", "Fire,Ice", 3},
-                  {TL_TYPE_STRING, "Tags", "x,z", 5},
-                  {TL_TYPE_STRING, "Facing", "Up", -1},
-                  {TL_TYPE_STRING, "", "North", -1}};
+    } wanted[] = {{"Facing", "South", TL_TYPE_STRING, 1},
+                  {"Hits", "Fire,Ice", TL_TYPE_INT, 3},
+                  {"Tags", "x,z", TL_TYPE_STRING, 5},
+                  {"Facing", "Up", TL_TYPE_STRING, -1},
+                  {"", "North", TL_TYPE_STRING, -1}};
     for (uint32_t i = 0; i < COUNT(wanted); i++) {
         const tl_property got = tl_prop_at(tl_map_of(level).props, i);
         assert_int_equal(got.type, wanted[i].type);

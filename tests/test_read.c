@@ -164,6 +164,18 @@ static void old_json_keys_tiles_and_properties_by_name(void **state) {
     tl_close(level);
 }
 
+static void elements_for_one_tile_add_up(void **state) {
+    (void)state;
+    tl_level *level = compile_source(
+        XML_MAP(XML_SHEET("<tile id='1'><properties><property name='b' value='1'/><property "
+                          "name='c' value='1'/></properties></tile>"
+                          "<tile id='1'><properties><property name='a' value='2'/><property "
+                          "name='b' value='2'/></properties></tile>")));
+    assert_int_equal(tl_tile_of(level, 2).props.count, 3);
+    assert_int_equal(tl_prop_int(tl_tile_of(level, 2).props, "b", 0), 2);
+    tl_close(level);
+}
+
 static void old_files_get_ids_offsets_and_animations(void **state) {
     (void)state;
     tl_level *level = compile_source(
@@ -261,6 +273,7 @@ int main(void) {
         cmocka_unit_test(tilesets_keep_their_attributes_and_tiles),
         cmocka_unit_test(an_embedded_image_is_read_from_either_form),
         cmocka_unit_test(old_json_keys_tiles_and_properties_by_name),
+        cmocka_unit_test(elements_for_one_tile_add_up),
         cmocka_unit_test(old_files_get_ids_offsets_and_animations),
         cmocka_unit_test(wang_sets_of_every_age_are_read),
         cmocka_unit_test(forms_mix_and_paths_follow_their_file),

@@ -18,6 +18,11 @@ static void every_encoding_gives_the_same_cells(void **state) {
         XML_CELLS("encoding='csv'", " <![CDATA[1,2,0,]]>2147483651,<!-- 7, -->16,&#10;4026531841"),
         XML_CELLS("", "<tile gid='1'/><tile gid='2'></tile><tile/><tile gid='2147483651'/>"
                       "<tile gid='16'/><tile gid='4026531841'/>"),
+        XML_CELLS("", "\n <tile gid=\"1\"/>\r\n <tile gid=\"2\" /><tile/><tile gid=\"2147483651\"/>"
+                      "<tile gid=\"16\"/><tile gid=\"4026531841\"/>\n"),
+        XML_CELLS("",
+                  "<tile gid=\"1\"/><tile gid=\"2\"/><tile/><tile gid=\"2147483651\"/><!-- a -->"
+                  "<tile gid=\"16\"/><tile gid=\"4026531841\"/>"),
         XML_CELLS("encoding='base64'", "\n AQAAAAIAAAAAAAAAAwAAgBAAAAABAADw\n"),
         XML_CELLS("encoding='base64' compression='zlib'", "eJxjZGBgYGKAAGYGhgYBIM3IwPABAAZwAYg="),
         XML_CELLS("encoding='base64' compression='gzip'",
@@ -97,7 +102,7 @@ static void overlaps_are_found_exactly(void **state) {
 
 /* The copy is exactly as long as the text, so that a sanitizer sees any read past it. */
 static decoded decode_copy(const buffer *written, uint32_t *gids, size_t capacity) {
-    char *copy = malloc(written->count);
+    char *copy = malloc(written->count ? written->count : 1);
     assert_non_null(copy);
     memcpy(copy, written->items, written->count);
     decoded result = decode_numbers((bulk){.text = copy, .length = written->count}, gids, capacity);

@@ -81,6 +81,7 @@ static void bad_cells_name_their_layer(void **state) {
         {DATA("encoding='hex'", ""), "unknown encoding \"hex\""},
         {DATA("", "1,2"), "no encoding is given"},
         {DATA("", "<tile/><tile/><tile/><tile/><tile/><tile/><tile/>"), "too many"},
+        {DATA("", "<tile/><tile gid=\"4294967296\"/>"), "gid 4294967296 is out of range"},
         {DATA("encoding='base64'", "AAAA"), "found 3 bytes of cells"},
         {DATA("encoding='base64'", "AA*A"), "\"*A\" is not base64"},
         {DATA("encoding='csv'", "<chunk x='536870912' width='1' height='1'>0</chunk>"),

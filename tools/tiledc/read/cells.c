@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BATCH_CELLS = 1 << 16 }; /* enough to be worth a task */
 
@@ -40,9 +41,11 @@ static cell_patch *add_patch(reader *in, const node *holder, layer *result, tl_r
     return ARRAY_LAST(result->patches);
 }
 
-static void read_tile_elements(reader *in, const node *holder, layer *result, tl_rect area) {
+/* `scanned` holds the gids if the elements went around mxml. */
+static void read_tile_elements(reader *in, const node *holder, const word_array *scanned,
+                               layer *result, tl_rect area) {
     cursor at = node_list(holder, LIST(NULL, "tile"));
-    size_t count = count_items(&at);
+    size_t count = scanned ? scanned->count : count_items(&at);
     if (!count)
         return;
     if (count > (uint64_t)area.width * (uint64_t)area.height)
@@ -51,6 +54,10 @@ static void read_tile_elements(reader *in, const node *holder, layer *result, tl
     area.height = (int32_t)((count - 1) / (size_t)area.width + 1);
     cell_patch *patch = add_patch(in, holder, result, area);
     patch->gids = allocate(cell_count(area), sizeof(uint32_t));
+    if (scanned) {
+        memcpy(patch->gids, scanned->items, count * sizeof(uint32_t));
+        discard(scanned->items, scanned->capacity * sizeof(uint32_t));
+    }
     while (next_item(&at))
         patch->gids[at.index - 1] = node_gid(&at.item, "gid");
 }
@@ -68,7 +75,7 @@ static void read_patch(reader *in, const node *holder, layer *result, tl_rect ar
     bool has_cells = area.width && area.height;
     if (is_blank(job.text) && !(job.text.is_array && has_cells)) {
         if (is_xml(holder))
-            read_tile_elements(in, holder, result, area);
+            read_tile_elements(in, holder, job.text.tiles, result, area);
         return;
     }
     if (job.text.is_array)

@@ -221,8 +221,8 @@ static void qualify_level_names(const document *doc) {
 }
 
 static void name_maps(document *doc, reader *const *inputs, size_t input_count) {
-    const char *root = path_folder(inputs[0]->path);
-    for (size_t i = 1; i < input_count; i++)
+    const char *root = path_folder(doc->maps.items[0]->path);
+    for (size_t i = 0; i < input_count; i++)
         root = path_common_folder(root, path_folder(inputs[i]->path));
     for (size_t i = 0; i < doc->maps.count; i++)
         root = path_common_folder(root, path_folder(doc->maps.items[i]->path));

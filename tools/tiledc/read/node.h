@@ -109,7 +109,8 @@ size_t count_items(const cursor *at); /* of a list not yet begun; 0 if that is n
 typedef struct bulk {
     const char *text; /* NULL if there is none */
     size_t length;
-    bool is_array; /* what a JSON array holds between its brackets */
+    bool is_array;           /* what a JSON array holds between its brackets */
+    const word_array *tiles; /* in place of text: the gids of an element's <tile> children */
 } bulk;
 
 /* The text of an element, or of the JSON member `key`. */

@@ -91,8 +91,9 @@ static void declare_as_member(property *declared, const custom_type *owner) {
 }
 
 static properties with_room_for(const cursor *at) {
-    size_t count = count_items(at);
-    return (properties){count ? allocate_dirty(count, sizeof(property)) : NULL, 0, count};
+    properties set = {0};
+    ARRAY_RESERVE(set, count_items(at));
+    return set;
 }
 
 static properties read_entries(reader *in, const node *holder, const custom_type *owner,
@@ -100,7 +101,7 @@ static properties read_entries(reader *in, const node *holder, const custom_type
     cursor at = node_list(holder, LIST("properties", "property", "properties"));
     properties set = with_room_for(&at);
     while (next_item(&at))
-        set.items[set.count++] = read_entry(in, &at.item, owner, depth);
+        ARRAY_ADD(set, read_entry(in, &at.item, owner, depth));
     sort_properties(&set);
     return set;
 }
@@ -119,7 +120,7 @@ static properties read_members(reader *in, const node *values, const node *types
         if (types)
             declared.type = read_type(types, declared.name);
         declare_as_member(&declared, owner);
-        set.items[set.count++] = read_value(in, (slot){&at.item, NULL, depth}, declared);
+        ARRAY_ADD(set, read_value(in, (slot){&at.item, NULL, depth}, declared));
     }
     sort_properties(&set);
     return set;
@@ -133,7 +134,7 @@ static properties read_items(reader *in, const node *list, unsigned depth) {
         property item = is_entry ? read_entry(in, &at.item, NULL, depth)
                                  : read_value(in, (slot){&at.item, NULL, depth}, (property){0});
         item.name = NULL;
-        items.items[items.count++] = item;
+        ARRAY_ADD(items, item);
     }
     return items;
 }

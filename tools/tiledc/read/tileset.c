@@ -152,8 +152,18 @@ static void mark_class_defaults(const reader *in, tile *result) {
     }
 }
 
+/* Several elements may speak of one tile, so its properties are sorted once all are read. */
+static void put_before_own(tile *result, properties earlier) {
+    if (!earlier.count)
+        return;
+    for (size_t i = 0; i < result->properties.count; i++)
+        ARRAY_ADD(earlier, result->properties.items[i]);
+    result->properties = earlier;
+}
+
 static void read_tile(tileset_reader *work, node *element) {
     tile *result = tile_for(work, element);
+    properties earlier = result->properties;
     result->class_name = read_class(element);
     result->probability = (float)node_real(element, "probability", 1);
     result->source = (tl_rect){node_size(element, "x"), node_size(element, "y"),
@@ -161,14 +171,14 @@ static void read_tile(tileset_reader *work, node *element) {
     image *own = read_image(work->in, element);
     if (own)
         result->image = own;
-    properties more = read_properties(work->in, element);
-    result->properties = merge_properties(&result->properties, &more);
+    result->properties = read_properties(work->in, element);
     node shapes = node_child(element, "objectgroup");
     if (shapes.handle)
         read_shapes(work->in, &shapes, result);
     if (work->in->is_dump)
         mark_class_defaults(work->in, result);
     read_frames(element, result);
+    put_before_own(result, earlier);
     read_tile_terrain(element, work->set, result->id);
 }
 
@@ -178,8 +188,9 @@ static void read_tile_properties(tileset_reader *work, const node *element) {
     for (cursor at = node_list(element, LIST("tileproperties")); next_item(&at);) {
         tile *result = tile_for(work, &at.item);
         node types = node_child(&all_types, node_name(&at.item));
-        properties more = read_keyed_properties(work->in, &at.item, &types);
-        result->properties = merge_properties(&result->properties, &more);
+        properties earlier = result->properties;
+        result->properties = read_keyed_properties(work->in, &at.item, &types);
+        put_before_own(result, earlier);
     }
 }
 
@@ -195,6 +206,8 @@ static void read_tiles(reader *in, const node *element, tileset *set) {
         read_tile(&work, &at.item);
     if (!is_xml(element))
         read_tile_properties(&work, element);
+    for (size_t i = 0; i < set->tiles.count; i++)
+        sort_properties(&set->tiles.items[i].properties);
     ARRAY_SORT(set->tiles, compare_tiles);
 }
 

@@ -60,6 +60,7 @@ typedef struct element {
     const char **attributes; /* name, value, name, value... */
     const char *text;        /* NUL-terminated, unless it is bulk text within the file */
     const char *closed_at;   /* its end tag in the file */
+    const word_array *tiles; /* the gids of its children, if they went around mxml */
     size_t text_length;
     uint32_t line, column;
     uint32_t parent;      /* an index */

@@ -131,7 +131,7 @@ void read_tile_terrain(const node *element, tileset *set, uint32_t id) {
         return;
     wang_set *terrains = &set->wang_sets.items[0];
     tl_wang_tile_record result = {.id = id};
-    double corners[TERRAIN_CORNERS];
+    double corners[TERRAIN_CORNERS] = {0};
     bool valid = read_numbers(element, "terrain", corners, TERRAIN_CORNERS);
     for (unsigned i = 0; valid && i < TERRAIN_CORNERS; i++) {
         valid = corners[i] >= -1 && corners[i] < (double)terrains->colors.count;

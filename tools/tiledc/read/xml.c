@@ -224,7 +224,7 @@ static size_t xml_count(const cursor *at) {
 static bulk xml_bulk(const node *owner, const char *key) {
     (void)key;
     const element *item = owner->handle;
-    return (bulk){.text = item->text, .length = item->text_length};
+    return (bulk){.text = item->text, .length = item->text_length, .tiles = item->tiles};
 }
 
 static const spot *xml_spot(const node *any, const char *key) {

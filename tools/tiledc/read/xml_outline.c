@@ -174,11 +174,45 @@ static bool tag_is(const char *tag, const char *name) {
     return !strncmp(tag + 1, name, length) && (is_space(tag[length + 1]) || tag[length + 1] == '>');
 }
 
-/* Plain text that fills its element needs no parser. */
+/* Gives the text after a <tile> that is written as Tiled writes it, or NULL. */
+static const char *scan_tile(const char *at, uint32_t *gid) {
+    uint64_t value = 0;
+    if (starts_with(at, "<tile gid=\"")) {
+        for (at += strlen("<tile gid=\""); *at >= '0' && *at <= '9' && value <= UINT32_MAX; at++)
+            value = value * 10 + (uint64_t)(*at - '0');
+        if (*at++ != '"' || value > UINT32_MAX)
+            return NULL;
+    } else if (starts_with(at, "<tile")) {
+        at += strlen("<tile");
+    } else {
+        return NULL;
+    }
+    *gid = (uint32_t)value;
+    at = skip_space(at);
+    return starts_with(at, "/>") ? skip_space(at + 2) : NULL;
+}
+
+static void take_tiles(scanner *s, element *holder) {
+    word_array gids = {0};
+    const char *at = skip_space(s->at);
+    uint32_t gid;
+    for (const char *next; (next = scan_tile(at, &gid)); at = next)
+        ARRAY_ADD(gids, gid);
+    if (!starts_with(at, "</")) {
+        discard(gids.items, gids.capacity * sizeof gid);
+        return;
+    }
+    holder->tiles = copy_bytes(&gids, sizeof gids);
+    s->at = at;
+}
+
+/* Plain text or plain tiles that fill their element need no parser. */
 static void take_bulk(scanner *s, element *holder) {
     size_t length = strcspn(s->at, "<&");
-    if (!starts_with(s->at + length, "</"))
+    if (!starts_with(s->at + length, "</")) {
+        take_tiles(s, holder);
         return;
+    }
     holder->is_bulk = true;
     holder->text = s->at;
     holder->text_length = length;
