@@ -444,12 +444,14 @@ static void solid_cells_block_walkers(void **state) {
     assert_int_equal(blocked_row(NULL, 2), 0x200);
     assert_true(tl_set_layer_offset(current.level, 1, (tl_point){16, 0}));
     assert_int_equal(blocked_row(NULL, 0) & 0xF, 0x2);
-    open_objects("", "<object id='1' x='20' width='40' height='12'/><object id='2' x='100' "
-                     "y='4'><polyline points='0,0 20,0'/></object>");
-    assert_true(tl_set_collision(current.colliders, 1, TL_COLLIDE, NULL));
-    update();
-    assert_int_equal(blocked_row(NULL, 0), 0);
-    assert_int_equal(blocked_row(current.colliders, 0), 0xCE);
+    open_objects(COLLIDES, "<object id='1' x='20' width='40' height='12'/><object id='2' x='100' "
+                           "y='4'><polyline points='0,0 20,0'/></object>");
+    for (uint32_t on = 0; on < 2; on++) {
+        assert_true(tl_set_collision(current.colliders, 1, on ? TL_COLLIDE : 0, NULL));
+        assert_int_equal(update().count, 1);
+        assert_int_equal(blocked_row(NULL, 0), 0xCE);
+        assert_int_equal(blocked_row(current.colliders, 0), on ? 0xCE : 0);
+    }
 }
 
 #define SCENE_TEST(name) cmocka_unit_test_teardown(name, close_scene)

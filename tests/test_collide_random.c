@@ -461,10 +461,8 @@ static void objects_cover_what_is_solid(void **state) {
         tl_level *level = compile_text(solid_map(
             grids[i % 2 * 2],
             text("<objectgroup id='1' offsetx='3'><properties>%s</properties>%s</objectgroup>",
-                 i < 4 ? COLLIDES : "", objects)));
+                 COLLIDES, objects)));
         tl_colliders *colliders = tl_colliders_create(level, NULL);
-        assert_true(tl_set_collision(colliders, 1, TL_COLLIDE, NULL) &&
-                    tl_colliders_update(colliders, NULL, NULL));
         tl_point points[OBJECTS][16];
         solid shapes[OBJECTS];
         for (uint32_t j = 0; j < OBJECTS; j++) {
@@ -548,7 +546,7 @@ static uint64_t play_with_heap(tl_level *level, heap *counts, long fail_at) {
     }
     assert_int_equal(rebuilt.regions[--rebuilt.count].layer, 2);
     follow_rebuilt(&copy, colliders, &rebuilt);
-    while (!tl_set_collision(colliders, 2, TL_ONE_WAY | TL_OCCLUDE, &error)) {
+    while (!tl_set_collision(colliders, 1, TL_ONE_WAY | TL_OCCLUDE, &error)) {
     }
     while (!tl_colliders_update(colliders, NULL, &error)) {
     }
@@ -597,7 +595,7 @@ static void use_damaged_level(tl_level *level) {
     if (!colliders)
         return;
     tl_set_gid(level, 1, 29, 1, GID_SLOPE);
-    tl_set_collision(colliders, 2, TL_ONE_WAY, NULL);
+    tl_set_collision(colliders, 1, tl_gid_at(level, 1, 30, 0) % 16, NULL);
     tl_colliders_update(colliders, NULL, NULL);
     tl_overlap_box(colliders, grown(box, 500), NULL, NULL, 0);
     assert_in_range(tl_slide_box(colliders, box, (tl_point){-400, 90}, NULL).count, 0, 4);

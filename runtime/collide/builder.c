@@ -45,27 +45,17 @@ void tl_i_sort(tl_i_list *list, size_t size, int (*compare)(const void *, const 
     }
 }
 
-int tl_i_compare_doubles(const void *a, const void *b) {
-    double left, right;
-    memcpy(&left, a, sizeof left);
-    memcpy(&right, b, sizeof right);
-    return (left > right) - (left < right);
-}
-
 void tl_i_start_items(tl_i_builder *builder) {
     builder->words.count = builder->pieces.count = 0;
     builder->class_name = builder->object = 0;
 }
 
 void tl_i_release_builder(tl_i_builder *builder) {
-    tl_i_list *const lists[] = {
-        &builder->words,  &builder->pieces,  &builder->nodes, &builder->edges,     &builder->slots,
-        &builder->gaps,   &builder->points,  &builder->boxes, &builder->cells,     &builder->keys,
-        &builder->chains, &builder->heights, &builder->sides, &builder->trapezoids};
-    for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {
+    const tl_i_list *const lists[] = {
+        &builder->words, &builder->pieces, &builder->nodes, &builder->edges, &builder->slots,
+        &builder->gaps,  &builder->points, &builder->boxes, &builder->cells, &builder->chains};
+    for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++)
         tl_i_resize(&builder->allocator, lists[i]->items, 0);
-        memset(lists[i], 0, sizeof *lists[i]);
-    }
 }
 
 /* The narrowest form that holds a coordinate exactly, as the bits of a head. */

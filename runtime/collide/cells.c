@@ -37,7 +37,7 @@ int32_t tl_i_margin(const tl_i_solid_layer *layer) {
     const double cells = tl_i_most(fabs(inverse.xx) * width + fabs(inverse.xy) * height,
                                    fabs(inverse.yx) * width + fabs(inverse.yy) * height) +
                          (staggered ? 0.501 : 0.001);
-    return cells < WIDEST_MARGIN ? cells > 1 ? (int32_t)cells : 1 : (int32_t)WIDEST_MARGIN;
+    return cells < (int)WIDEST_MARGIN ? cells > 1 ? (int32_t)cells : 1 : (int32_t)WIDEST_MARGIN;
 }
 
 /* How many cells lie between a cell and the region, plus one; 0 within it. */

@@ -111,17 +111,13 @@ static void refresh_region(layer_refresh *refresh, tl_cell at) {
     tl_i_builder *builder = &colliders->builder;
     tl_i_list *list = &refresh->state->built;
     tl_i_built_region *built = (tl_i_built_region *)list->items;
-    const bool of_objects = refresh->layer.record->kind == TL_OBJECT_LAYER;
     const uint32_t index = tl_i_region_bound(built, sizeof *built, list->count, at);
     const bool is_new = index == list->count || built[index].x != at.x || built[index].y != at.y;
     const tl_i_built_region region = {at.x, at.y, NULL, 0, region_stamp(refresh, at)};
     if (builder->failed || region.stamp == (is_new ? 0 : built[index].stamp))
         return;
 
-    if (of_objects)
-        tl_i_build_objects(builder, &refresh->layer);
-    else
-        tl_i_build_cells(builder, &refresh->layer, at);
+    tl_i_build_cells(builder, &refresh->layer, at);
     const tl_i_items old = tl_i_region_items(colliders->level->file, refresh->state, at);
     const size_t count = old.next ? (size_t)(old.end - old.next) : 0;
     if (count != builder->words.count ||
@@ -173,7 +169,6 @@ static void refresh_edited_cells(layer_refresh *refresh) {
 
 /* Brings up to date what depends on `cells`, or with NULL the whole layer. */
 static void refresh_layer(tl_colliders *colliders, tl_layer number, const tl_rect *cells) {
-    const tl_cell only = {0, 0};
     layer_refresh refresh;
     refresh.colliders = colliders;
     refresh.state = collision_layer(colliders, number);
@@ -186,9 +181,7 @@ static void refresh_layer(tl_colliders *colliders, tl_layer number, const tl_rec
     if (margin > refresh.state->margin)
         refresh.state->margin = margin;
 
-    if (refresh.layer.record->kind == TL_OBJECT_LAYER)
-        refresh_region(&refresh, only);
-    else if (cells || !refresh.as_baked)
+    if (cells || !refresh.as_baked)
         refresh_cells(&refresh, cells ? *cells : tl_i_everywhere());
     else
         refresh_edited_cells(&refresh);
@@ -310,12 +303,15 @@ void tl_colliders_destroy(tl_colliders *colliders) {
 bool tl_set_collision(tl_colliders *colliders, tl_layer layer, uint32_t collision,
                       tl_error *error) {
     const uint32_t kind = tl_i_layer(colliders->level, layer)->kind;
-    if (kind != TL_TILE_LAYER && kind != TL_OBJECT_LAYER)
-        return tl_i_fail(error, TL_ERROR_ARGUMENT, "only tile and object layers have colliders",
-                         NULL);
+    collision = tl_i_layer_traits(collision);
+    if (kind != TL_TILE_LAYER && collision &&
+        collision != tl_i_layer_rule(colliders->level, layer)->traits)
+        return tl_i_fail(error, TL_ERROR_ARGUMENT,
+                         "only a tile layer can collide other than as its properties say", NULL);
     if (!track_layers(colliders))
         return colliders_lack_memory(error);
-    collision_layer(colliders, layer)->wanted = tl_i_layer_traits(collision);
+    if (layer - 1 < colliders->layers.count)
+        collision_layer(colliders, layer)->wanted = collision;
     return true;
 }
 

@@ -138,8 +138,7 @@ typedef struct tl_i_builder {
     tl_allocator allocator;
     bool failed;
     tl_i_list words; /* the result */
-    tl_i_list pieces, nodes, edges, slots, gaps, points, boxes, cells, keys, chains;
-    tl_i_list heights, sides, trapezoids;
+    tl_i_list pieces, nodes, edges, slots, gaps, points, boxes, cells, chains;
     uint32_t class_name, object; /* of the last owner item */
     tl_i_piece spare;            /* takes what a list could not */
     tl_i_cached_tile tiles[TL_I_TILE_CACHE];
@@ -243,7 +242,6 @@ static inline void *tl_i_append(tl_i_builder *builder, tl_i_list *list, size_t s
 #define TL_I_APPEND(builder, list, type) ((type *)tl_i_append(builder, list, sizeof(type)))
 
 void tl_i_sort(tl_i_list *list, size_t size, int (*compare)(const void *, const void *));
-int tl_i_compare_doubles(const void *a, const void *b); /* or what starts with them */
 void tl_i_start_items(tl_i_builder *builder);
 void tl_i_release_builder(tl_i_builder *builder);
 
@@ -284,20 +282,11 @@ void tl_i_expose_edges(tl_i_builder *builder);
 /* Links `edges` into outlines and puts them, leaving that list empty. */
 void tl_i_link_edges(tl_i_builder *builder, uint32_t kind);
 
-/* Leaves an object's outline in `points`, in the space of its transform. */
-void tl_i_trace_object(tl_i_builder *builder, const tl_object *object);
-
-/* Cuts that outline into convex pieces, leaving `points` empty. They are added to `pieces` as
- * copies of `model`, and are not yet settled: they keep the straight corners that their neighbours
- * share. */
-void tl_i_split_object(tl_i_builder *builder, tl_shape shape, const tl_i_piece *model);
-
 /* How many cells apart two tiles of a layer can be, and touch. A region depends on the cells within
  * twice that of it. */
 int32_t tl_i_margin(const tl_i_solid_layer *layer);
 
-/* These leave a region's items in `words`. */
+/* Leaves a region's items in `words`. */
 void tl_i_build_cells(tl_i_builder *builder, tl_i_solid_layer *layer, tl_cell region);
-void tl_i_build_objects(tl_i_builder *builder, tl_i_solid_layer *layer);
 
 #endif

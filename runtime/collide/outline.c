@@ -58,6 +58,11 @@ static edge_stretch hidden_stretch(tl_point from, tl_point to, const tl_i_piece 
     return hidden;
 }
 
+static int compare_stretches(const void *a, const void *b) {
+    const double left = ((const edge_stretch *)a)->start, right = ((const edge_stretch *)b)->start;
+    return (left > right) - (left < right);
+}
+
 /* Trims `open` by what hides its ends, and lists in `gaps` what hides stretches between them. */
 static void find_gaps(tl_i_builder *builder, uint32_t owner, const tl_point ends[2],
                       edge_stretch *open) {
@@ -94,7 +99,7 @@ static void expose_edge(tl_i_builder *builder, uint32_t owner, tl_point from, tl
     const tl_point ends[2] = {from, to};
     edge_stretch open = {0, 1};
     find_gaps(builder, owner, ends, &open);
-    tl_i_sort(&builder->gaps, sizeof open, tl_i_compare_doubles);
+    tl_i_sort(&builder->gaps, sizeof open, compare_stretches);
     const edge_stretch *gaps = (const edge_stretch *)builder->gaps.items;
     for (uint32_t i = 0; open.start < open.end; i++) {
         const edge_stretch rest = {open.end, open.end};

@@ -39,8 +39,9 @@ typedef enum tl_collision {
     TL_OCCLUDE = 8
 } tl_collision;
 
-/* Gives a tile or object layer these tl_collision bits in place of its properties, from the next
- * update until a reload. */
+/* Gives a tile layer these tl_collision bits in place of its properties, from the next update until
+ * a reload. An object layer is always baked: it can be switched off with 0, and on again with the
+ * bits that tl_collision_of() first gave. */
 bool tl_set_collision(tl_colliders *colliders, tl_layer layer, uint32_t collision, tl_error *error);
 uint32_t tl_collision_of(const tl_colliders *colliders, tl_layer layer);
 

@@ -1,5 +1,5 @@
 /* Bakes the regions of the collision layers, with the code that rebuilds them after an edit. */
-#include "write/collision_rules.h"
+#include "write/collision.h"
 
 #include "support/memory.h"
 #include "support/parallel.h"
@@ -53,7 +53,7 @@ static void bake_regions(void *context, size_t task) {
         tl_i_solid_layer_init(&solid, &level, region->layer,
                               tl_i_layer_rule(&level, region->layer)->traits);
         if (solid.record->kind == TL_OBJECT_LAYER)
-            tl_i_build_objects(builder, &solid);
+            build_objects(builder, &solid);
         else
             tl_i_build_cells(builder, &solid, region->at);
         check_builder(builder);

@@ -1,4 +1,4 @@
-#include "write/collision_rules.h"
+#include "write/collision.h"
 
 #include <math.h>
 #include <strings.h>
@@ -95,9 +95,8 @@ static void add_layer_rules(rule_writer *writer, const map *owner) {
         if (holder->kind == TL_TILE_LAYER || holder->kind == TL_OBJECT_LAYER)
             add_rule(writer, TL_RULE_LAYR, writer->level.map.layers.first + number - 1,
                      (collision_rule){.traits = (uint16_t)tl_i_layer_traits(traits)});
-        /* The game may choose any object layer, so every object's word counts. */
         const uint32_t first = tl_i_layer(&writer->level, number)->items.first;
-        for (uint32_t i = 0; i < holder->objects.count; i++)
+        for (uint32_t i = 0; traits && i < holder->objects.count; i++)
             add_rule(writer, TL_RULE_OBJS, first + i,
                      imply_shadow(
                          read_traits((collision_rule){0}, &holder->objects.items[i].properties)));
@@ -174,7 +173,7 @@ static void split_shape(rule_writer *writer, const tl_i_tile *found, uint32_t in
     const tl_point image_size = {found->width, found->height};
     const tl_point diamond_size = {found->set->grid_height, found->set->grid_height};
     tl_i_builder *builder = writer->builder;
-    tl_i_trace_object(builder, &shape);
+    trace_object(builder, &shape);
     snap_shape(builder, &shape, &shapes.projection,
                found->set->flags & TL_TILESET_ISOMETRIC_GRID ? diamond_size : image_size);
     for (uint32_t i = 0; i < builder->points.count; i++) {
@@ -184,7 +183,7 @@ static void split_shape(rule_writer *writer, const tl_i_tile *found, uint32_t in
             (float)fmin(fmax(entry->spill, fmax(fabs(x - 0.5), fabs(y - 0.5)) - 0.5), 1e6);
     }
     builder->pieces.count = 0;
-    tl_i_split_object(builder, shape.shape, &(tl_i_piece){0});
+    split_outline(builder, shape.shape, &(tl_i_piece){0});
 }
 
 static void put_pieces(tl_i_builder *builder, uint32_t head) {

@@ -1,5 +1,5 @@
 /* Cuts polygons and curves into convex pieces. */
-#include "internal.h"
+#include "write/collision.h"
 
 #include <math.h>
 #include <string.h>
@@ -90,121 +90,133 @@ typedef struct open_trapezoid {
     double top, bottom;
 } open_trapezoid;
 
-/* Of a polygon whose first point is repeated at its end. */
+typedef struct tangle {
+    tl_i_builder *builder;
+    const tl_i_piece *model;
+    const tl_point *points; /* the first is repeated at the end */
+    uint32_t count;
+    ARRAY(double) heights;
+    ARRAY(band_side) sides;
+    open_trapezoid *open; /* for each edge */
+} tangle;
+
+static int compare_heights(const void *a, const void *b) {
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static int compare_sides(const void *a, const void *b) {
+    const band_side *left = a, *right = b;
+    return left->x != right->x ? COMPARE(left->x, right->x) : COMPARE(left->edge, right->edge);
+}
+
 static double edge_x_at(const tl_point *edge, double y) {
     return edge[0].x + (edge[1].x - edge[0].x) * (y - edge[0].y) / (edge[1].y - edge[0].y);
 }
 
-/* Lists in `heights` where edges that are not neighbours meet. */
-static void find_tangles(tl_i_builder *builder, const tl_point *points, uint32_t count) {
-    builder->heights.count = 0;
-    for (uint32_t i = 2; i < count; i++) {
-        const tl_point *a = points + i;
+/* Lists the heights at which edges that are not neighbours meet. */
+static void find_crossings(tangle *work) {
+    for (uint32_t i = 2; i < work->count; i++) {
+        const tl_point *a = work->points + i;
         const tl_box bounds = tl_i_box_around(a, 2);
-        for (const tl_point *b = points + (i == count - 1); b < a - 1; b++) {
+        for (const tl_point *b = work->points + (i == work->count - 1); b < a - 1; b++) {
             const double from = tl_i_turn(a[0], a[1], b[0]), to = tl_i_turn(a[0], a[1], b[1]);
             if (from * to > 0 || tl_i_turn(b[0], b[1], a[0]) * tl_i_turn(b[0], b[1], a[1]) > 0)
                 continue;
             const tl_box other = tl_i_box_around(b, 2);
             if (tl_i_boxes_touch(&bounds, &other))
-                *TL_I_APPEND(builder, &builder->heights, double) =
-                    tl_i_between(b[0], b[1], from != to ? from / (from - to) : 0).y;
+                ARRAY_ADD(work->heights,
+                          tl_i_between(b[0], b[1], from != to ? from / (from - to) : 0).y);
         }
     }
 }
 
-static void close_trapezoid(tl_i_builder *builder, const tl_point *points, uint32_t left,
-                            const tl_i_piece *model) {
-    open_trapezoid *open = (open_trapezoid *)builder->trapezoids.items + left;
+static void close_trapezoid(tangle *work, uint32_t left) {
+    open_trapezoid *open = &work->open[left];
     if (!open->right)
         return;
-    tl_i_piece *piece = TL_I_APPEND(builder, &builder->pieces, tl_i_piece);
-    *piece = *model;
-    piece->count = 4;
+    tl_i_piece *part = TL_I_APPEND(work->builder, &work->builder->pieces, tl_i_piece);
+    *part = *work->model;
+    part->count = 4;
     for (uint32_t i = 0; i < 2; i++) {
-        const double y = i ? open->bottom : open->top, x = edge_x_at(points + left, y);
-        const double right = edge_x_at(points + open->right - 1, y);
+        const double y = i ? open->bottom : open->top, x = edge_x_at(work->points + left, y);
+        const double right = edge_x_at(work->points + open->right - 1, y);
         /* Heights are rounded, so the sides may have crossed by now. */
-        piece->points[i ? 3 : 0] = tl_i_to_lattice(tl_i_least(x, (x + right) / 2), y);
-        piece->points[i ? 2 : 1] = tl_i_to_lattice(tl_i_most(right, (x + right) / 2), y);
+        part->points[i ? 3 : 0] = tl_i_to_lattice(fmin(x, (x + right) / 2), y);
+        part->points[i ? 2 : 1] = tl_i_to_lattice(fmax(right, (x + right) / 2), y);
     }
     open->right = 0;
 }
 
 /* Covers what the polygon winds round between two heights, between which no edges cross. */
-static void cover_band(tl_i_builder *builder, const tl_point *points, uint32_t count,
-                       const double *heights, const tl_i_piece *model) {
-    const double middle = (heights[0] + heights[1]) / 2;
-    builder->sides.count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if ((points[i].y < middle) != (points[i + 1].y < middle)) {
-            const band_side side = {edge_x_at(points + i, middle), i};
-            *TL_I_APPEND(builder, &builder->sides, band_side) = side;
-        }
-    tl_i_sort(&builder->sides, sizeof(band_side), tl_i_compare_doubles);
-    const band_side *sides = (const band_side *)builder->sides.items;
+static void cover_band(tangle *work, double top, double bottom) {
+    const tl_point *points = work->points;
+    const double middle = (top + bottom) / 2;
+    work->sides.count = 0;
+    for (uint32_t i = 0; i < work->count; i++)
+        if ((points[i].y < middle) != (points[i + 1].y < middle))
+            ARRAY_ADD(work->sides, (band_side){edge_x_at(points + i, middle), i});
+    ARRAY_SORT(work->sides, compare_sides);
+    const band_side *sides = work->sides.items;
     int32_t winding = 0;
-    for (uint32_t i = 0, first = 0; i < builder->sides.count; i++) {
+    for (size_t i = 0, first = 0; i < work->sides.count; i++) {
         winding += points[sides[i].edge].y < middle ? 1 : -1;
-        if (winding || (i + 1 < builder->sides.count && sides[i + 1].x - sides[i].x < 1e-6))
+        if (winding || (i + 1 < work->sides.count && sides[i + 1].x - sides[i].x < 1e-6))
             continue;
-        open_trapezoid *open = (open_trapezoid *)builder->trapezoids.items + sides[first].edge;
-        if (open->right != sides[i].edge + 1 || open->bottom != heights[0]) {
-            close_trapezoid(builder, points, sides[first].edge, model);
+        open_trapezoid *open = &work->open[sides[first].edge];
+        if (open->right != sides[i].edge + 1 || open->bottom != top) {
+            close_trapezoid(work, sides[first].edge);
             open->right = sides[i].edge + 1;
-            open->top = heights[0];
+            open->top = top;
         }
-        open->bottom = heights[1];
+        open->bottom = bottom;
         first = i + 1;
     }
 }
 
-static void split_tangled(tl_i_builder *builder, const tl_point *points, uint32_t count,
-                          const tl_i_piece *model) {
-    for (uint32_t i = 0; i < count; i++)
-        *TL_I_APPEND(builder, &builder->heights, double) = points[i].y;
-    if (!tl_i_reserve(builder, &builder->trapezoids, count, sizeof(open_trapezoid)))
-        return;
-    memset(builder->trapezoids.items, 0, count * sizeof(open_trapezoid));
-    tl_i_sort(&builder->heights, sizeof(double), tl_i_compare_doubles);
-    const double *heights = (const double *)builder->heights.items;
-    for (uint32_t i = 0; i + 1 < builder->heights.count; i++)
-        if (heights[i] < heights[i + 1])
-            cover_band(builder, points, count, heights + i, model);
-    for (uint32_t i = 0; i < count; i++)
-        close_trapezoid(builder, points, i, model);
+static void split_tangled(tangle *work) {
+    work->open = allocate(work->count, sizeof *work->open);
+    for (uint32_t i = 0; i < work->count; i++)
+        ARRAY_ADD(work->heights, work->points[i].y);
+    ARRAY_SORT(work->heights, compare_heights);
+    const double *heights = work->heights.items;
+    for (size_t i = 1; i < work->heights.count; i++)
+        if (heights[i - 1] < heights[i])
+            cover_band(work, heights[i - 1], heights[i]);
+    for (uint32_t i = 0; i < work->count; i++)
+        close_trapezoid(work, i);
 }
 
 /* `points` has room for one more. */
 static void split_polygon(tl_i_builder *builder, tl_point *points, uint32_t count,
                           const tl_i_piece *model) {
-    count = drop_spikes(points, count);
-    if (count < 3)
+    tangle work = {
+        .builder = builder, .model = model, .points = points, .count = drop_spikes(points, count)};
+    if (work.count < 3)
         return;
-    points[count] = points[0];
-    find_tangles(builder, points, count);
-    if (builder->heights.count)
-        split_tangled(builder, points, count, model);
+    points[work.count] = points[0];
+    find_crossings(&work);
+    if (work.heights.count)
+        split_tangled(&work);
     else
-        split_simple(builder, points, count, model);
+        split_simple(builder, points, work.count, model);
 }
 
 /* ---- Objects ---- */
 
-void tl_i_trace_object(tl_i_builder *builder, const tl_object *object) {
+void trace_object(tl_i_builder *builder, const tl_object *shape) {
     /* Enough to look round, but not so many that edges get shorter than a pixel or two. */
-    const double size = tl_i_least(fabs(object->width), fabs(object->height));
+    const double size = tl_i_least(fabs(shape->width), fabs(shape->height));
     const uint32_t segments = size < 8 ? 8 : size < 32 ? 16 : 32;
     tl_i_list *list = &builder->points;
-    const uint32_t count = tl_object_outline(object, TL_WORLD, segments, NULL, 0);
+    const uint32_t count = tl_object_outline(shape, TL_WORLD, segments, NULL, 0);
     list->count = 0;
-    if (object->shape != TL_POINT && object->shape != TL_TEXT &&
+    if (shape->shape != TL_POINT && shape->shape != TL_TEXT &&
         tl_i_reserve(builder, list, (size_t)count + 1, sizeof(tl_point)))
-        list->count = tl_object_outline(object, TL_WORLD, segments, (tl_point *)list->items, count);
+        list->count = tl_object_outline(shape, TL_WORLD, segments, list->items, count);
 }
 
-void tl_i_split_object(tl_i_builder *builder, tl_shape shape, const tl_i_piece *model) {
-    tl_point *points = (tl_point *)builder->points.items;
+void split_outline(tl_i_builder *builder, tl_shape shape, const tl_i_piece *model) {
+    tl_point *points = builder->points.items;
     const uint32_t count = builder->points.count;
     builder->points.count = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -214,10 +226,10 @@ void tl_i_split_object(tl_i_builder *builder, tl_shape shape, const tl_i_piece *
         return;
     }
     for (uint32_t i = 1; i < count; i++) {
-        tl_i_piece *piece = TL_I_APPEND(builder, &builder->pieces, tl_i_piece);
-        *piece = *model;
-        piece->points[0] = points[i - 1];
-        piece->points[1] = points[i];
-        piece->count = 2;
+        tl_i_piece *part = TL_I_APPEND(builder, &builder->pieces, tl_i_piece);
+        *part = *model;
+        part->points[0] = points[i - 1];
+        part->points[1] = points[i];
+        part->count = 2;
     }
 }

@@ -1,5 +1,5 @@
 /* Builds an object layer, which is a single region. */
-#include "internal.h"
+#include "write/collision.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,22 +10,22 @@ typedef struct placed_object {
 
 /* Z-order, so that objects that are close in the list are close in the layer. */
 static int compare_object_places(const void *a, const void *b) {
-    const placed_object *left = (const placed_object *)a, *right = (const placed_object *)b;
+    const placed_object *left = a, *right = b;
     const uint32_t x = left->x ^ right->x, y = left->y ^ right->y;
     if (!x && !y)
-        return left->index < right->index ? -1 : 1;
+        return COMPARE(left->index, right->index);
     return (y < x && y < (x ^ y) ? left->x < right->x : left->y < right->y) ? -1 : 1;
 }
 
-static void order_objects(tl_i_builder *builder, const tl_file *file, tl_span objects) {
-    builder->keys.count = 0;
+static const placed_object *order_objects(const tl_file *file, tl_span objects) {
+    placed_object *keys = allocate(objects.count, sizeof *keys);
     for (uint32_t i = 0; i < objects.count; i++) {
         const tl_object_record *record = TL_RECORD(file, objects, objects.first + i);
-        const placed_object key = {(uint32_t)(tl_i_floor(record->x) + 2 * TL_CELL_LIMIT),
-                                   (uint32_t)(tl_i_floor(record->y) + 2 * TL_CELL_LIMIT), i};
-        *TL_I_APPEND(builder, &builder->keys, placed_object) = key;
+        keys[i] = (placed_object){(uint32_t)(tl_i_floor(record->x) + 2 * TL_CELL_LIMIT),
+                                  (uint32_t)(tl_i_floor(record->y) + 2 * TL_CELL_LIMIT), i};
     }
-    tl_i_sort(&builder->keys, sizeof(placed_object), compare_object_places);
+    sort_items(keys, objects.count, sizeof *keys, compare_object_places);
+    return keys;
 }
 
 static double snap_to_grid_line(double value, double step) {
@@ -38,7 +38,7 @@ static void snap_object_outline(tl_i_builder *builder, const tl_i_grid *grid) {
     const tl_transform projection = tl_i_object_projection(grid),
                        inverse = tl_i_invert(&projection);
     const double step_x = grid->orientation == TL_ISOMETRIC ? grid->height : grid->width;
-    tl_point *points = (tl_point *)builder->points.items;
+    tl_point *points = builder->points.items;
     tl_box box = TL_I_NO_BOX;
     for (uint32_t i = 0; i < builder->points.count; i++)
         tl_i_enclose(&box, points[i] = tl_apply(&inverse, points[i]));
@@ -51,32 +51,31 @@ static void snap_object_outline(tl_i_builder *builder, const tl_i_grid *grid) {
     }
 }
 
-static void add_object_pieces(tl_i_builder *builder, const tl_i_solid_layer *layer,
-                              const tl_object *object) {
-    const tl_file *file = layer->level->file;
-    const tl_object_record *record = TL_RECORD(file, objects, object->index);
+static void add_object_pieces(tl_i_builder *builder, const tl_i_solid_layer *holder,
+                              const tl_object *shape) {
+    const tl_file *file = holder->level->file;
+    const tl_object_record *record = TL_RECORD(file, objects, shape->index);
     const tl_point origin = {0, 0};
     tl_i_solid_tile solid;
-    tl_i_piece piece;
-    tl_i_solid_tile_init(&solid, layer, record->gid, record,
-                         tl_i_rule(file, TL_RULE_OBJS, object->index));
-    while (tl_i_next_piece(&solid, &solid.items, origin, &piece)) {
-        piece.object = object->index + 1;
-        *TL_I_APPEND(builder, &builder->pieces, tl_i_piece) = piece;
+    tl_i_piece part;
+    tl_i_solid_tile_init(&solid, holder, record->gid, record,
+                         tl_i_rule(file, TL_RULE_OBJS, shape->index));
+    while (tl_i_next_piece(&solid, &solid.items, origin, &part)) {
+        part.object = shape->index + 1;
+        *TL_I_APPEND(builder, &builder->pieces, tl_i_piece) = part;
     }
     if (!solid.fills)
         return;
 
-    tl_i_trace_object(builder, object);
-    if (object->shape == TL_RECTANGLE || object->shape == TL_POLYGON ||
-        object->shape == TL_POLYLINE)
-        snap_object_outline(builder, &layer->grid);
-    memset(&piece, 0, sizeof piece);
-    piece.material = solid.material;
-    piece.object = object->index + 1;
+    trace_object(builder, shape);
+    if (shape->shape == TL_RECTANGLE || shape->shape == TL_POLYGON || shape->shape == TL_POLYLINE)
+        snap_object_outline(builder, &holder->grid);
+    memset(&part, 0, sizeof part);
+    part.material = solid.material;
+    part.object = shape->index + 1;
     uint32_t kept = builder->pieces.count;
-    tl_i_split_object(builder, object->shape, &piece);
-    tl_i_piece *pieces = (tl_i_piece *)builder->pieces.items;
+    split_outline(builder, shape->shape, &part);
+    tl_i_piece *pieces = builder->pieces.items;
     for (uint32_t i = kept; i < builder->pieces.count; i++)
         if (tl_i_settle_piece(&pieces[i]))
             pieces[kept++] = pieces[i];
@@ -102,33 +101,33 @@ static void put_piece_tree(tl_i_builder *builder, const tl_i_piece_node *node) {
         ((uint32_t *)builder->words.items)[start - 1] = builder->words.count - start;
 }
 
-static void build_object_pass(tl_i_builder *builder, const tl_i_solid_layer *layer) {
-    const placed_object *keys = (const placed_object *)builder->keys.items;
+static void build_object_pass(tl_i_builder *builder, const tl_i_solid_layer *holder,
+                              const placed_object *keys) {
     /* Seen through a level with no layers and no placement, objects lie in their layer's pixels. */
-    tl_objects objects = tl_objects_in_layer(layer->level, layer->number);
-    tl_level unplaced = *layer->level;
+    tl_objects objects = tl_objects_in_layer(holder->level, holder->number);
+    tl_level unplaced = *holder->level;
     unplaced.layer_count = 0;
     unplaced.to_world = tl_i_translation(0, 0);
     objects.level = &unplaced;
     builder->pieces.count = 0;
-    for (uint32_t i = 0; i < builder->keys.count; i++) {
-        const tl_object object = tl_object_at(&objects, keys[i].index);
-        add_object_pieces(builder, layer, &object);
+    for (uint32_t i = 0; i < objects.count; i++) {
+        const tl_object shape = tl_object_at(&objects, keys[i].index);
+        add_object_pieces(builder, holder, &shape);
     }
     tl_i_expose_edges(builder);
-    if (!layer->shadows && builder->nodes.count)
-        put_piece_tree(builder, (const tl_i_piece_node *)builder->nodes.items);
-    tl_i_link_edges(builder, layer->shadows ? TL_ITEM_OCCLUDER : TL_ITEM_OUTLINE);
+    if (!holder->shadows && builder->nodes.count)
+        put_piece_tree(builder, builder->nodes.items);
+    tl_i_link_edges(builder, holder->shadows ? TL_ITEM_OCCLUDER : TL_ITEM_OUTLINE);
 }
 
-void tl_i_build_objects(tl_i_builder *builder, tl_i_solid_layer *layer) {
-    const tl_file *file = layer->level->file;
+void build_objects(tl_i_builder *builder, tl_i_solid_layer *holder) {
+    const tl_file *file = holder->level->file;
     tl_i_start_items(builder);
-    order_objects(builder, file, TL_SPAN(file, objects, layer->record->items));
-    layer->shadows = false;
-    if (layer->traits & TL_I_COLLIDING)
-        build_object_pass(builder, layer);
-    layer->shadows = true;
-    if (layer->traits & TL_TRAIT_OCCLUDER)
-        build_object_pass(builder, layer);
+    const placed_object *keys = order_objects(file, holder->record->items);
+    holder->shadows = false;
+    if (holder->traits & TL_I_COLLIDING)
+        build_object_pass(builder, holder, keys);
+    holder->shadows = true;
+    if (holder->traits & TL_TRAIT_OCCLUDER)
+        build_object_pass(builder, holder, keys);
 }
