@@ -42,10 +42,10 @@ typedef struct tl_wang_pattern_record {
     tl_span choices;
 } tl_wang_pattern_record;
 
-/* A column of an alias table: `tile` has a chance of `odds` in 2^32, and `other` has the rest. Each
- * is a tile's id under a gid's four flags. */
+/* A column of an alias table: the first tile has a chance of `odds` in 2^32, and the second has the
+ * rest. Each is an id under a gid's four flags. */
 typedef struct tl_wang_choice_record {
-    uint32_t tile, other, odds;
+    uint32_t tiles[2], odds;
 } tl_wang_choice_record;
 
 #define TL_TERRAIN_SECTIONS(X)                                                                     \

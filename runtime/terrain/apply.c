@@ -116,19 +116,18 @@ static void gather_run_colors(const tl_i_tiler *tiler, const tl_i_run *run, run_
     }
 }
 
-/* Written out, this becomes a few shuffles. */
+/* From rows by slot to rows by cell, written out so that it can become a few shuffles. */
 static void transpose_run_colors(run_colors *colors, size_t count) {
-    for (size_t first = 0; first < count; first += TL_I_LANES) {
-        for (size_t i = 0, at = first; i < TL_I_LANES; i++, at++) {
-            colors->cells[at][0] = colors->slots[0][at];
-            colors->cells[at][1] = colors->slots[1][at];
-            colors->cells[at][2] = colors->slots[2][at];
-            colors->cells[at][3] = colors->slots[3][at];
-            colors->cells[at][4] = colors->slots[4][at];
-            colors->cells[at][5] = colors->slots[5][at];
-            colors->cells[at][6] = colors->slots[6][at];
-            colors->cells[at][7] = colors->slots[7][at];
-        }
+    const size_t padded = (count + TL_I_LANES - 1) / TL_I_LANES * TL_I_LANES;
+    for (size_t i = 0; i < padded; i++) {
+        colors->cells[i][0] = colors->slots[0][i];
+        colors->cells[i][1] = colors->slots[1][i];
+        colors->cells[i][2] = colors->slots[2][i];
+        colors->cells[i][3] = colors->slots[3][i];
+        colors->cells[i][4] = colors->slots[4][i];
+        colors->cells[i][5] = colors->slots[5][i];
+        colors->cells[i][6] = colors->slots[6][i];
+        colors->cells[i][7] = colors->slots[7][i];
     }
 }
 

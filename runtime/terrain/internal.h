@@ -137,8 +137,8 @@ static inline const tl_wang_choice_record *tl_i_choices_of(const tl_i_tiler *til
 static inline uint32_t tl_i_choose_tile(const tl_wang_choice_record *columns, uint32_t count,
                                         uint64_t noise) {
     const uint64_t draw = (tl_i_stir(noise) >> 32) * count;
-    const tl_wang_choice_record column = columns[draw >> 32];
-    return (uint32_t)draw < column.odds ? column.tile : column.other;
+    const tl_wang_choice_record *column = &columns[draw >> 32];
+    return column->tiles[(uint32_t)draw >= column->odds];
 }
 
 uint32_t tl_i_wang_gid(const tl_i_tiler *tiler, tl_i_pattern pattern, tl_cell cell);

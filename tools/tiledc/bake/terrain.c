@@ -124,14 +124,14 @@ static void add_choices(wang_table *table, group alike, double *shares) {
     for (size_t i = 0; i < alike.count; i++) {
         const uint32_t id = alike.members[i].tile;
         shares[i] = shares[i] / total * (double)alike.count;
-        ARRAY_ADD(table->choices, (tl_wang_choice_record){id, id, 0});
+        ARRAY_ADD(table->choices, (tl_wang_choice_record){{id, id}, 0});
     }
 
     tl_wang_choice_record *columns = table->choices.items + table->choices.count - alike.count;
     for (size_t rich = 0, last = alike.count - 1; rich < last;) {
         /* A rich one that has given too much is served by the next. */
         const size_t poor = shares[rich] < 1 ? rich++ : last--;
-        columns[poor].other = alike.members[rich].tile;
+        columns[poor].tiles[1] = alike.members[rich].tile;
         columns[poor].odds = (uint32_t)fmin(fmax(shares[poor], 0) * 0x1p32, UINT32_MAX);
         shares[rich] -= 1 - shares[poor];
     }
