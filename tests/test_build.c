@@ -1,11 +1,13 @@
 /* tiledc as a step of a build, under real Make and Ninja: depfiles, dates, headers and --watch. */
 #include "support/cli_maps.h"
 
-#include "support/array.h"
+#include "command/watch.h"
+#include "support/memory.h"
 #include "support/system.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define STEP "tiledc map.tmx -o level.bin --header level.h --depfile level.d && echo RAN"
 
@@ -254,6 +256,18 @@ static void watch_follows_saves_and_outlives_bad_ones(void **state) {
     must("sh watch.sh");
 }
 
+static void a_save_during_a_compile_is_not_missed(void **state) {
+    (void)state;
+    const int64_t compile_began = system_clock();
+    put_text("map.tmx", small_map("late", 1));
+    text_array files = {0};
+    ARRAY_ADD(files, scratch("map.tmx"));
+    alarm(60); /* ends a wait that would be for ever */
+    wait_for_change(&files, compile_began);
+    assert_true(alarm(0) > 0);
+    release_memory();
+}
+
 #define TEST(name) cmocka_unit_test_setup(name, put_small_project)
 
 int main(void) {
@@ -268,6 +282,7 @@ int main(void) {
         TEST(the_header_names_maps_layers_classes_and_enums),
         TEST(any_name_gives_a_unique_identifier_and_no_code),
         TEST(watch_follows_saves_and_outlives_bad_ones),
+        TEST(a_save_during_a_compile_is_not_missed),
     };
     leave_outer_make();
     return cmocka_run_group_tests(tests, NULL, NULL);

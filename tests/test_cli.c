@@ -15,6 +15,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* No file may pass one block. A coverage build's counts go aside, or this would cut them short. */
+#define FULL_DISK "ulimit -f 1; GCOV_PREFIX=counts GCOV_ERROR_FILE=counts.log "
+
 static void assert_refused(const char *arguments, int status, const char *message) {
     const outcome done = run("tiledc %s", arguments);
     assert_contains(done.err, message);
@@ -303,7 +306,7 @@ static void no_output_overwrites_an_input(void **state) {
 static void a_failed_run_keeps_the_earlier_level(void **state) {
     (void)state;
     put_text("level.bin", "earlier");
-    const outcome full = run("ulimit -f 1; tiledc \"$ROOT/samples/level/level.tmx\" -o level.bin");
+    const outcome full = run(FULL_DISK "tiledc \"$ROOT/samples/level/level.tmx\" -o level.bin");
     assert_int_equal(full.status, 1);
     assert_contains(full.err, "cannot write level.bin");
     assert_refused("gone.tmx -o level.bin", 1, "gone.tmx");
@@ -331,7 +334,7 @@ static void a_lost_standard_output_is_an_error(void **state) {
     for (size_t i = 0; i < LENGTH(dumps); i++) {
         const outcome closed = run("{ tiledc %s wide.tmx; echo $? >&2; } | true", dumps[i]);
         assert_string_equal(closed.err, "1\n");
-        const outcome full = run("ulimit -f 1; tiledc %s wide.tmx > dump", dumps[i]);
+        const outcome full = run(FULL_DISK "tiledc %s wide.tmx > dump", dumps[i]);
         assert_int_equal(full.status, 1);
         assert_contains(full.err, "cannot write to the standard output: File too large");
     }
