@@ -41,14 +41,20 @@ $(LIBRARY): $(RUNTIME_OBJECTS)
 TILEDC_SOURCES := $(wildcard tools/tiledc/*.c tools/tiledc/*/*.c)
 TILEDC_OBJECTS := $(TILEDC_SOURCES:%.c=$(BUILD)/%.o)
 TILEDC_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -pthread -ffp-contract=off -I. -Iruntime -Itools/tiledc \
-	$(call package_flags,$(TILEDC_PACKAGES))
+	$(call package_flags,$(TILEDC_PACKAGES)) $(STB_FLAGS)
 TILEDC_LIBS = $(call package_libs,$(TILEDC_PACKAGES)) -pthread -lm
 
 $(BUILD)/tools/%.o: PART_FLAGS = $(TILEDC_FLAGS)
 $(TILEDC_OBJECTS): | need-compiler-packages
 
+# The system's code, so our warnings and sanitizers do not apply.
+$(BUILD)/stb_image.o $(BUILD)/stb_image_write.o: $(BUILD)/%.o: | need-compiler-packages
+	@mkdir -p $(@D)
+	$(CC) $(STB_FLAGS) $(CPPFLAGS) $(filter-out -fsanitize% --coverage,$(CFLAGS)) -w -include $*.h \
+		-D$(shell echo $* | tr a-z A-Z)_IMPLEMENTATION -x c -c /dev/null -o $@
+
 # Everything but main(), for tests and fuzzers.
-$(BUILD)/libcompiler.a: $(filter-out %/main.o,$(TILEDC_OBJECTS))
+$(BUILD)/libcompiler.a: $(filter-out %/main.o,$(TILEDC_OBJECTS)) $(BUILD)/stb_image.o
 	$(RM) $@
 	$(AR) qcs $@ $^
 

@@ -10,7 +10,7 @@ TEST_LIBS = $(call package_libs,$(TEST_PACKAGES)) $(TILEDC_LIBS)
 $(BUILD)/tests/%.o: PART_FLAGS = $(TEST_FLAGS)
 $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(TEST_SUPPORT): | need-compiler-packages need-cmocka need-sdl2
 
-$(BUILD)/libtests.a: $(TEST_SUPPORT)
+$(BUILD)/libtests.a: $(TEST_SUPPORT) $(BUILD)/stb_image_write.o
 	$(RM) $@
 	$(AR) qcs $@ $^
 

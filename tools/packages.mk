@@ -2,9 +2,12 @@
 
 # These are evaluated on use, so that `make deps all` sees what it has just installed.
 MXML = $(shell $(PKG_CONFIG) --exists mxml4 2>/dev/null && echo mxml4 || echo mxml)
-TILEDC_PACKAGES = jansson $(MXML) zlib libzstd libpng libxxhash stb
+TILEDC_PACKAGES = jansson $(MXML) zlib libzstd libpng libxxhash
 package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
+
+# Only Debian has stb as a library, and only some systems describe it, so its header is compiled.
+STB_FLAGS = $(call package_flags,stb)
 
 package_jansson := libjansson-dev
 package_mxml := libmxml-dev
@@ -20,11 +23,13 @@ DEBIAN_PACKAGES := gcc g++ libc6-dev pkg-config cmake ninja-build git libbox2d-d
 	libgles2 libgl1-mesa-dri \
 	$(foreach name,jansson mxml zlib libzstd libpng libxxhash stb sdl2 cmocka,$(package_$(name)))
 
+missing = { echo "$(1) is missing: install $(package_$(1)) (README.md has other systems' names), \
+	or run 'make deps'" >&2; exit 1; }
+
 # $(call require,NAMES) is a command that stops at a missing library.
 require = command -v $(PKG_CONFIG) >/dev/null || \
 	{ echo "pkg-config is missing: install it, or run 'make deps'" >&2; exit 1; }; \
-	$(foreach name,$(1),$(PKG_CONFIG) --exists $(name) || { echo "$(name) is missing: install \
-	$(package_$(name)) (README.md has other systems' names), or run 'make deps'" >&2; exit 1; };)
+	$(foreach name,$(1),$(PKG_CONFIG) --exists $(name) || $(call missing,$(name));)
 
 # $(call apt_install,PACKAGES) is a command that installs those not yet there.
 apt_install = command -v apt-get >/dev/null || \
@@ -47,6 +52,8 @@ AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 need-compiler-packages: $(AFTER_DEPS)
 	@$(call require,$(TILEDC_PACKAGES))
+	@$(CC) $(STB_FLAGS) $(CPPFLAGS) -E -include stb_image.h -x c /dev/null >/dev/null 2>&1 || \
+		$(call missing,stb)
 need-sdl2: $(AFTER_DEPS)
 	@$(call require,sdl2)
 need-cmocka: $(AFTER_DEPS)

@@ -78,6 +78,14 @@ static chunk_list chunk_edited_list(const tl_i_edited_layer *layer) {
 uint32_t tl_i_edited_bound(const tl_i_edited_layer *layer, int32_t x, int32_t y) {
     const chunk_list list = chunk_edited_list(layer);
     const tl_cell at = {x, y};
+    /* Where the chunks fill a rectangle, as a generated layer's do, there is no need to search. */
+    if (list.count) {
+        const tl_i_edited_chunk *first = layer->chunks, *last = first + (list.count - 1);
+        const int64_t guess =
+            ((int64_t)y - first->y) * ((int64_t)last->x - first->x + 1) + x - first->x;
+        if ((uint64_t)guess < list.count && first[guess].x == x && first[guess].y == y)
+            return (uint32_t)guess;
+    }
     return chunk_bound(&list, at);
 }
 

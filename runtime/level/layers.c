@@ -126,7 +126,7 @@ static tl_layer layer_find(const tl_level *level, tl_span keys, const char *name
         return found;
     for (uint32_t i = level->map.layers.count; i < level->layer_count; i++) {
         const tl_i_edited_layer *added = &level->overlay->layers[i];
-        if (name ? added->name && strcmp(added->name, name) == 0 : added->record.id == id)
+        if (name ? added->name && strcmp(added->name, name) == 0 : id && added->record.id == id)
             return i + 1;
     }
     return 0;

@@ -90,7 +90,8 @@ static uint32_t way_to_sharer(const tl_i_tiler *tiler, uint32_t slot, uint32_t w
     static const uint8_t dual[4] = {0, TL_I_OWN_CELL, 6, 7}; /* on each corner */
     if (tiler->dual)
         return dual[(slot + 7 + (which % 2 | slot % 2)) % 8 / 2];
-    return which ? (tiler->corners >> slot & 1 ? slot + 6 + which : slot) % 8 : TL_I_OWN_CELL;
+    return which ? (tiler->corners >> slot & 1 ? slot + 6 + which : slot) % 8
+                 : (uint32_t)TL_I_OWN_CELL;
 }
 
 static void gather_run_colors(const tl_i_tiler *tiler, const tl_i_run *run, run_colors *colors) {
