@@ -299,8 +299,9 @@ static size_t json_count(const cursor *at) {
 static bulk json_bulk(const node *owner, const char *key) {
     const cut *found = take_cut(owner, key);
     if (found)
-        return (bulk){found->value + 1, (size_t)(found->end - found->value) - 2,
-                      *found->value == '['};
+        return (bulk){.text = found->value + 1,
+                      .length = (size_t)(found->end - found->value) - 2,
+                      .is_array = *found->value == '['};
     const json_t *value = json_object_get(owner->handle, key);
     if (json_is_string(value))
         return (bulk){.text = json_string_value(value), .length = json_string_length(value)};
