@@ -46,19 +46,18 @@ static bool is_too_sparse(const tl_i_stack *stack, tl_rect chunks) {
     return count > (int)TL_I_MANY_CHUNKS && count > stored * (int)TL_I_SPARSE;
 }
 
-/* Cells count from the chunk `origin`, which is near the view, so that floats are precise enough.
- * Gives the box on the screen of the window's area. */
+/* The shader counts from the chunk `origin`, which is near the view, so that floats are precise
+ * enough. Gives the box of `drawn` on the screen. */
 static tl_box aim_lookup(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *window,
-                         tl_rect origin) {
+                         tl_rect origin, tl_rect drawn) {
     const double width = scene->record->tile_width, height = scene->record->tile_height,
                  side = TL_CHUNK_SIZE;
     const tl_transform from_cells = {
         width, 0, 0, height, origin.x * side * width, origin.y * side * height};
     const tl_transform to_screen = tl_i_compose(&scene->to_screen, &from_cells);
     const tl_transform to_cells = tl_i_invert(&to_screen);
-    const tl_rect area = window->area;
-    const double left = (area.x - origin.x) * side, top = (area.y - origin.y) * side;
-    const tl_box cells = {left, top, left + area.width * side, top + area.height * side};
+    const double left = drawn.x - origin.x * side, top = drawn.y - origin.y * side;
+    const tl_box cells = {left, top, left + drawn.width, top + drawn.height};
     const double columns = window->columns * side, rows = window->rows * side;
     const double values[] = {to_cells.xx,
                              to_cells.yx,
@@ -81,10 +80,10 @@ static tl_box aim_lookup(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *
     return tl_i_apply_box(&to_screen, cells);
 }
 
-/* `chunks` are all that the view shows of the stack. */
+/* `chunks` are all that the view shows of the stack, and `cells` those in the window to draw. */
 static void draw_window(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *window,
-                        tl_rect chunks, bool covers_view) {
-    const tl_box box = aim_lookup(gl, scene, window, chunks);
+                        tl_rect chunks, tl_rect cells, bool covers_view) {
+    const tl_box box = aim_lookup(gl, scene, window, chunks, cells);
     const uint32_t traits = window->traits;
     const uint32_t features = TL_I_SHADE_CELLS |
                               (traits & TL_I_HAS_ANIMATED ? TL_I_SHADE_FRAMES : 0) |
@@ -105,43 +104,41 @@ static void draw_window(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *w
 }
 
 /* A lookup costs the same at every pixel, and quads only where there are tiles. */
-static bool quads_are_cheaper(const tl_i_scene *scene, const tl_i_window *window) {
+static bool quads_are_cheaper(const tl_i_scene *scene, uint64_t tiles, tl_rect cells) {
     const tl_transform *to_screen = &scene->to_screen;
     const double tile_pixels = fabs(to_screen->xx * to_screen->yy - to_screen->xy * to_screen->yx) *
                                scene->record->tile_width * scene->record->tile_height;
-    const double cells = (double)window->area.width * window->area.height * (int)TL_CHUNK_CELLS;
-    return window->tiles < TL_I_FEW_TILES &&
-           (double)window->tiles * (tile_pixels + (int)TL_I_QUAD_PIXELS) * 2 < cells * tile_pixels;
+    return tiles < TL_I_FEW_TILES && (double)tiles * (tile_pixels + (int)TL_I_QUAD_PIXELS) * 2 <
+                                         tile_pixels * cells.width * cells.height;
 }
 
-static void draw_stack_as_quads(tl_gl *gl, const tl_i_stack *stack, tl_rect chunks) {
+static void draw_stack_as_quads(tl_gl *gl, const tl_i_stack *stack, tl_rect cells) {
     tl_i_sink sink = {tl_i_gl_add_quad, gl, 0};
     for (uint32_t i = 0; i < stack->count; i++) {
         tl_i_scene scene = stack->scenes[i];
-        const double width = (double)scene.record->tile_width * (int)TL_CHUNK_SIZE;
-        const double height = (double)scene.record->tile_height * (int)TL_CHUNK_SIZE;
-        scene.visible.left = fmax(scene.visible.left, chunks.x * width);
-        scene.visible.top = fmax(scene.visible.top, chunks.y * height);
-        scene.visible.right = fmin(scene.visible.right, (chunks.x + chunks.width) * width);
-        scene.visible.bottom = fmin(scene.visible.bottom, (chunks.y + chunks.height) * height);
+        const double width = scene.record->tile_width, height = scene.record->tile_height;
+        scene.visible.left = fmax(scene.visible.left, cells.x * width);
+        scene.visible.top = fmax(scene.visible.top, cells.y * height);
+        scene.visible.right = fmin(scene.visible.right, (cells.x + cells.width) * width);
+        scene.visible.bottom = fmin(scene.visible.bottom, (cells.y + cells.height) * height);
         tl_i_draw_cells(&scene, &sink);
     }
 }
 
 /* A failure here is none of the call's, since quads can still draw the area. */
-static bool look_up(tl_gl *gl, const tl_i_stack *stack, tl_i_window *window, tl_rect area) {
+static bool prepare_window(tl_gl *gl, const tl_i_stack *stack, tl_i_window *window, tl_rect area) {
     const bool had_failed = gl->failed;
     gl->failed = false;
     const bool ready = !window->unfit && tl_i_gl_update_window(gl, window, stack, area);
     gl->failed = had_failed;
-    return ready && (!window->tiles || !quads_are_cheaper(stack->scenes, window));
+    return ready;
 }
 
 void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack) {
     const tl_i_scene *scene = stack->scenes;
     const tl_transform to_cells = {1.0 / scene->record->tile_width,  0, 0,
                                    1.0 / scene->record->tile_height, 0, 0};
-    const tl_rect bounds = tl_i_chunks_of(stack_cells(stack));
+    const tl_rect all_cells = stack_cells(stack), bounds = tl_i_chunks_of(all_cells);
     const tl_rect viewed = tl_i_chunks_of(cells_in_box(tl_i_apply_box(&to_cells, scene->visible)));
     const tl_rect chunks = tl_i_intersect(viewed, bounds);
     if (chunks.width <= 0 || chunks.height <= 0)
@@ -149,7 +146,7 @@ void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack) {
     tl_i_window *window =
         is_too_sparse(stack, chunks) ? NULL : tl_i_gl_window(gl, stack, chunks, bounds);
     if (!window) {
-        draw_stack_as_quads(gl, stack, chunks);
+        draw_stack_as_quads(gl, stack, all_cells);
         return;
     }
     /* Only a view beyond the budget or the GPU's textures takes more than one turn. */
@@ -157,10 +154,17 @@ void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack) {
     for (step.y = chunks.y; step.y < chunks.y + chunks.height; step.y += step.height)
         for (step.x = chunks.x; step.x < chunks.x + chunks.width; step.x += step.width) {
             const tl_rect area = tl_i_intersect(step, chunks);
-            if (!look_up(gl, stack, window, area))
-                draw_stack_as_quads(gl, stack, area);
-            else if (window->tiles)
-                draw_window(gl, scene, window, chunks, memcmp(&area, &viewed, sizeof area) == 0);
+            const tl_rect whole = {area.x * TL_CHUNK_SIZE, area.y * TL_CHUNK_SIZE,
+                                   area.width * TL_CHUNK_SIZE, area.height * TL_CHUNK_SIZE};
+            const tl_rect cells = tl_i_intersect(whole, all_cells);
+            const bool ready = prepare_window(gl, stack, window, area);
+            if (ready && !window->tiles)
+                continue;
+            if (ready && !quads_are_cheaper(scene, window->tiles, cells))
+                draw_window(gl, scene, window, chunks, cells,
+                            memcmp(&area, &viewed, sizeof area) == 0);
+            else
+                draw_stack_as_quads(gl, stack, cells);
         }
 }
 

@@ -20,7 +20,7 @@ static const char gl_vertex_source[] =
     "void main() {"
     "gl_Position = vec4((position - NUDGE) * u[0].xy + vec2(-1, 1), 0, 1);"
     "float inset = LINEAR ? 0. : .5;"
-    "at = CELLS ? mat2(u[1]) * position + u[2].xy : source.xy;"
+    "at = CELLS ? mat2(u[1]) * (position + (LINEAR ? 0. : NUDGE)) + u[2].xy : source.xy;"
     "box = CELLS ? u[3] : vec4(min(at, source.zw) + inset, max(at, source.zw) - inset);"
     "tint = vec4(color.rgb * color.a, color.a);"
     "more = vec4(u[2].zw, u[0].z, CELLS ? u[0].w : page);"
@@ -29,7 +29,8 @@ static const char gl_vertex_source[] =
 
 static const char gl_fragment_source[] =
     "in vec2 at; flat in vec4 box, tint, more, wrap; out vec4 result;"
-    /* Filtering has no ties to settle, so it takes this back. */
+    /* Filtering has no ties to settle, so it takes the nudge back. Nearest texels get it twice,
+     * since a rasteriser with few subpixel bits rounds it out of the vertices. */
     "vec2 nudged() { return (dFdx(at) - dFdy(at)) * NUDGE; }"
     "vec3 straight(vec4 c) { return clamp(c.rgb / max(c.a, 1e-6), 0., 1.); }"
 
@@ -76,7 +77,7 @@ static const char gl_fragment_source[] =
      * stray far outside the sprite. */
     "\n#else\n"
     "vec4 shade() {"
-    "return texel(int(more.w), clamp(LINEAR ? at - nudged() : at, box.xy, box.zw));"
+    "return texel(int(more.w), clamp(at + (LINEAR ? -nudged() : nudged()), box.xy, box.zw));"
     "}"
     "\n#endif\n"
 
