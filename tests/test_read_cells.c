@@ -104,7 +104,8 @@ static void overlaps_are_found_exactly(void **state) {
 static decoded decode_copy(const buffer *written, uint32_t *gids, size_t capacity) {
     char *copy = malloc(written->count ? written->count : 1);
     assert_non_null(copy);
-    memcpy(copy, written->items, written->count);
+    for (size_t i = 0; i < written->count; i++)
+        copy[i] = (char)written->items[i];
     decoded result = decode_numbers((bulk){.text = copy, .length = written->count}, gids, capacity);
     if (result.bad)
         result.bad = (const char *)written->items + (result.bad - copy);
