@@ -155,6 +155,15 @@ static void toggling_layers_does_not_pile_up_textures(void **state) {
     }
     assert_true(count_textures() - textures < 24);
     tl_gl_destroy(gl);
+
+    enum { BUDGET = 64 << 10 };
+    gl = tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .budget = BUDGET}, NULL);
+    for (tl_layer layer = 1; layer < 7; layer++) {
+        assert_true(tl_set_layer_visible(level, layer, false));
+        assert_draws_right(gl, level);
+        assert_true(tl_gl_get_stats(gl).texture_bytes <= BUDGET);
+    }
+    tl_gl_destroy(gl);
     tl_close(level);
 }
 

@@ -102,7 +102,7 @@ static void write_vertices(tl_i_batch *batch, const tl_quad *quad, uint32_t slot
  * quad's top edge, so that neighbours in a turned view count as apart. */
 static bool overlaps_batch(tl_i_batch *batch, const tl_quad *quad) {
     const tl_vertex from = batch->vertices[0].position, to = batch->vertices[1].position;
-    const double length = hypot(to.x - from.x, to.y - from.y), slack = TL_I_NUDGE;
+    const double length = hypotf(to.x - from.x, to.y - from.y), slack = TL_I_NUDGE;
     if (!(length > 0) || batch->count == TL_I_BACKDROP_QUADS)
         return true;
     const tl_point across = {(to.x - from.x) / length, (to.y - from.y) / length};

@@ -93,8 +93,9 @@ static bool grow_bands(tl_gl *gl, size_t count) {
 }
 
 bool tl_gl_begin_bands(tl_gl *gl, const tl_level *level, const tl_view *view) {
-    if (gl)
-        gl->bands.next = gl->bands.count = 0;
+    if (!gl)
+        return false;
+    gl->bands.next = gl->bands.count = 0;
     if (!view_has_pixels(view))
         return true;
     if (!tl_i_gl_enter(gl, level))

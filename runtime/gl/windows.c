@@ -45,8 +45,10 @@ void tl_i_gl_drop_idle_windows(tl_gl *gl) {
         tl_i_gl_drop_window(gl, link);
 }
 
+/* But never less than 1. */
 static int32_t at_most(int32_t value, size_t limit) {
-    return (size_t)value < limit ? value : (int32_t)(limit + !limit);
+    const int32_t least = (size_t)value < limit ? value : (int32_t)limit;
+    return least > 0 ? least : 1;
 }
 
 /* Half as much again as is wanted, so that zooming out seldom needs a new window; and no less than
