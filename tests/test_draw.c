@@ -196,7 +196,7 @@ static void a_view_chooses_layers(void **state) {
     assert_string_equal(layers_drawn(level, changed), "115566");
     assert_int_equal(drawn.quads[0].color.g, 8);
 
-    assert_int_equal(tl_background(level, &(tl_view){0}).g, 0x40);
+    assert_int_equal(tl_background(level, &(tl_view){.backdrop.g = 1}).g, 0x40);
     assert_int_equal(tl_background(level, &(tl_view){.pass = TL_PASS_BEHIND}).a, 255);
     assert_int_equal(tl_background(level, &(tl_view){.pass = TL_PASS_FRONT}).a, 0);
     assert_int_equal(tl_background(level, &(tl_view){.first_layer = 2}).a, 0);
@@ -251,6 +251,8 @@ static void a_repeating_image_covers_any_view(void **state) {
         "<map orientation='orthogonal' width='1' height='1' tilewidth='8' tileheight='8'>"
         "<imagelayer repeatx='1' repeaty='1' offsetx='0.5'><image "
         "source='dot.png'/></imagelayer></map>");
+    assert_int_equal(tl_background(level, &(tl_view){0}).a, 0);
+    assert_int_equal(tl_background(level, &(tl_view){.backdrop.a = 255}).a, 255);
     static const double zooms[] = {3, 1, 0.01, 1e-9};
     for (size_t i = 0; i < sizeof zooms / sizeof *zooms; i++) {
         draw(&drawn, level,

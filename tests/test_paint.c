@@ -205,6 +205,8 @@ static void painting_spares_what_it_need_not_touch(void **state) {
     const uint64_t revision = tl_revision(level);
     assert_true(tl_paint_cell(level, GROUND, &rules, 12, 12, 1));
     assert_false(tl_paint_cell(level, GROUND, &rules, 12, 12, 5));
+    const uint32_t misspelt = tl_wang_color_named(&rules.set, "drit").number;
+    assert_false(tl_paint_cell(level, GROUND, &rules, 12, 12, misspelt));
     assert_false(tl_paint_cell(level, 9, &rules, 12, 12, 2));
     assert_false(tl_paint_cell(level, GROUND, &rules, INT32_MAX, 12, 2));
     assert_false(tl_paint_slot(level, GROUND, &rules, (tl_cell){3, 3}, 0, 2));

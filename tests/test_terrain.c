@@ -554,11 +554,11 @@ static void sets_read_as_authored(void **state) {
     assert_int_equal(set.tile_count, 16);
     assert_int_equal(tl_wang_color_named(&set, "c2").number, 2);
     assert_near(tl_wang_color_get(&set, 2).probability, 0.5, 0);
-    assert_int_equal(tl_wang_color_get(&set, 3).number, 0);
+    assert_int_equal(tl_wang_color_get(&set, 3).number, TL_NO_SUCH_COLOR);
     assert_string_equal(tl_wang_color_named(&set, "c3").name, "");
     assert_memory_equal(tl_wang_tile_at(&set, 5).colors, map->colors[5], 8);
     assert_int_equal(none.tileset, 0);
-    assert_int_equal(tl_wang_color_get(&none, 1).number, 0);
+    assert_int_equal(tl_wang_color_get(&none, 1).number, TL_NO_SUCH_COLOR);
     assert_int_equal(tl_wang_gid(&(tl_rules){.set = none}, map->colors[0], 0, 0), 0);
     tl_close(level);
 }

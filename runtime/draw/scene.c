@@ -8,7 +8,8 @@ static tl_color scene_tint(tl_color tint) {
 }
 
 static tl_color scene_fade(tl_color color, float opacity) {
-    color.a = opacity >= 1 ? color.a : opacity > 0 ? (uint8_t)((float)color.a * opacity + 0.5f) : 0;
+    if (!(opacity >= 1))
+        color.a = (uint8_t)(opacity > 0 ? (float)color.a * opacity + 0.5f : 0);
     return color;
 }
 
@@ -144,9 +145,11 @@ void tl_draw(const tl_level *level, const tl_view *view, tl_quad_fn *emit, void 
 }
 
 tl_color tl_background(const tl_level *level, const tl_view *view) {
-    const bool shown = !view->no_background && view->first_layer <= 1 &&
-                       view->pass <= TL_PASS_BEHIND && level->map.flags & TL_MAP_HAS_BACKGROUND;
-    return tl_i_multiply(tl_i_color(shown ? level->map.background : 0), scene_tint(view->tint));
+    if (view->no_background || view->first_layer > 1 || view->pass > TL_PASS_BEHIND)
+        return tl_i_color(0);
+    const bool own = level->map.flags & TL_MAP_HAS_BACKGROUND;
+    return tl_i_multiply(own ? tl_i_color(level->map.background) : view->backdrop,
+                         scene_tint(view->tint));
 }
 
 void tl_draw_sprite(const tl_level *level, const tl_view *view, const tl_sprite *sprite,

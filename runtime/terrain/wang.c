@@ -46,11 +46,10 @@ tl_wang_set tl_wang_set_named(const tl_level *level, const char *name) {
 tl_wang_color tl_wang_color_get(const tl_wang_set *set, uint32_t number) {
     const tl_file *file = set->level->file;
     tl_wang_color color;
-    color.number = number <= set->color_count ? number : 0;
-
-    const tl_wang_color_record *record =
-        TL_RECORD(file, wang_colors,
-                  color.number ? wang_record_of(set)->colors.first + number - 1 : TL_I_NONE);
+    const bool found = number - 1 < set->color_count;
+    color.number = found ? number : TL_NO_SUCH_COLOR;
+    const tl_wang_color_record *record = TL_RECORD(
+        file, wang_colors, found ? wang_record_of(set)->colors.first + number - 1 : TL_I_NONE);
     color.name = tl_i_string(file, record->name);
     color.class_name = tl_i_string(file, record->class_name);
     color.props = tl_i_props(file, record->properties);

@@ -37,8 +37,8 @@ typedef void tl_quad_fn(const tl_quad *quad, void *user);
  * background is not among them: see tl_background(). */
 void tl_draw(const tl_level *level, const tl_view *view, tl_quad_fn *emit, void *user);
 
-/* The colour to blend over the whole view first. Its alpha is 0 if the map has none, or the view
- * does not begin at the bottom layer. */
+/* The colour to blend over the whole view first. It is the map's, or else the view's backdrop; its
+ * alpha is 0 if the view does not begin at the bottom layer. */
 tl_color tl_background(const tl_level *level, const tl_view *view);
 
 /* Gives how many quads the view has. If they fit in `capacity`, stores them by rising depth, so

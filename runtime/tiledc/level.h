@@ -2,11 +2,14 @@
  *
  *     tl_error error;
  *     tl_level *level = tl_open("level.bin", &error);
+ *     if (!level)
+ *         die(error.message);
  *     int hp = tl_prop_int(tl_object_named(level, "boss").props, "hp", 100);
  *     uint32_t gid = tl_gid_at(level, tl_layer_named(level, "ground"), 4, 3);
  *     tl_close(level);
  *
- * Look-ups   A failed one gives a zeroed value with empty strings, which is safe to pass on.
+ * Look-ups   A failed one gives a zeroed value with empty strings, which is safe to pass on. A
+ *            failed open gives NULL, which only the calls that close accept.
  * Lifetimes  Strings and values point into the file, and last until it is closed or the level is
  *            reloaded. They are copies: ask again after an edit or tl_place().
  * Threads    Any number may use one file, or the calls that take a const level. A call that takes
@@ -593,7 +596,8 @@ typedef struct tl_view {
     tl_color tint; /* zeroed means none */
     bool linear;   /* filter textures; otherwise take the nearest texel */
     bool no_parallax;
-    bool no_background; /* leave out the map's background colour */
+    bool no_background; /* leave out the map's background colour, and the backdrop */
+    tl_color backdrop;  /* for a map with no background colour: an opaque one clears the view */
     /* Draw these layers and those between; 0 leaves that end open. A group brings its members. */
     tl_layer first_layer, last_layer;
     tl_pass pass;

@@ -37,8 +37,11 @@ typedef struct tl_wang_set {
     uint32_t index;
 } tl_wang_set;
 
+/* The number after a failed look-up. Painting with it fails, where 0 would erase. */
+#define TL_NO_SUCH_COLOR 256u
+
 typedef struct tl_wang_color {
-    uint32_t number; /* from 1, as in a tile's colours; 0 after a failed look-up */
+    uint32_t number; /* from 1, as in a tile's colours; or TL_NO_SUCH_COLOR */
     const char *name, *class_name;
     tl_props props;
     tl_color color;

@@ -35,6 +35,8 @@ $(BENCH_NAMES:%=bench-%): bench-%: $(BUILD)/tests/bench/bench_% $(BUILD)/tiledc 
 deps-bench: deps
 	@$(call apt_install,libtiled-dev qtbase5-dev)
 
+MINIMAL_CALLS := open close object_named prop_int bounds set_time gl_create gl_draw gl_destroy
+
 # The runtime's code and constants at -Os, by module.
 size:
 	@$(MAKE) -s BUILD=$(BUILD)/small CFLAGS='-Os -fno-asynchronous-unwind-tables' runtime
@@ -46,6 +48,9 @@ size:
 		END { for (i = 0; i < count; i++) printf "| %s | %d |\n", order[i], bytes[order[i]]; \
 		printf "| level, draw and gl | %d |\n| all | %d |\n", \
 			bytes["level"] + bytes["draw"] + bytes["gl"], total }'
+	@$(LD) -r --gc-sections $(MINIMAL_CALLS:%=-u tl_%) -o $(BUILD)/small/minimal.o \
+		$(BUILD)/small/libtiledc.a
+	@size $(BUILD)/small/minimal.o | awk 'NR > 1 { print "| what samples/minimal.c links |", $$4, "|" }'
 
 .PHONY: benchmarks
 benchmarks: $(BENCH_PROGRAMS)

@@ -6,11 +6,12 @@
 #include "document.h"
 #include "support/system.h"
 
-/* Reads the inputs and all that they name except images. Sets the root and the maps' names. */
+/* Reads the inputs and all that they name except images. Sets the root and the maps' names, and
+ * gives ids to layers and objects that lack them. */
 void read_inputs(document *doc);
 
-/* Applies templates, classes, tiles and --set to objects and properties. Gives ids to layers and
- * objects that lack them, and sets the flags that properties stand for. */
+/* Applies templates, classes, tiles and --set to objects and properties. Sets the flags
+ * that properties stand for. */
 void resolve_properties(document *doc);
 
 /* Packs each tile layer's patches into chunks. */
