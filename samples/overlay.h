@@ -187,7 +187,7 @@ static inline void overlay_grid_cell(const overlay_pen *pen, tl_rect area, tl_ce
 }
 
 static inline void overlay_grid(const overlay *self) {
-    tl_color color = {0, 0, 0, 90};
+    tl_color color = {120, 120, 130, 170}; /* shows on dark and light maps */
     overlay_pen pen = overlay_pen_for(self, 0, color);
     tl_map map = tl_map_of(self->level);
     tl_rect declared = {0, 0, map.width, map.height};
