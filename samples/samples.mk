@@ -29,6 +29,9 @@ $(BUILD)/samples/level.bin: $(BUILD)/tiledc $(wildcard samples/level/*)
 .PHONY: samples demo
 samples: $(BUILD)/tiledview $(SMALL_SAMPLES) $(BUILD)/samples/level.bin
 
+# The library needs no package, but `make -j deps demo` may have to install the C compiler.
+$(RUNTIME_OBJECTS): | $(AFTER_DEPS)
+
 demo: $(BUILD)/tiledview $(BUILD)/samples/level.bin
 	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
 		$^ --zoom 2; \
