@@ -31,13 +31,15 @@ int main(int argc, char **argv) {
         return fail(error.message);
 
     tl_box bounds = tl_bounds(level);
-    tl_view view = {
-        .x = (bounds.left + bounds.right) / 2, .y = (bounds.top + bounds.bottom) / 2, .zoom = 2};
+    tl_view view = {.x = (bounds.left + bounds.right) / 2,
+                    .y = (bounds.top + bounds.bottom) / 2,
+                    .zoom = 2,
+                    .backdrop = {0, 0, 0, 255}};
     while (!SDL_QuitRequested()) {
         SDL_FlushEvents(SDL_QUIT + 1, SDL_LASTEVENT);
         SDL_GL_GetDrawableSize(window, &view.width, &view.height);
         tl_set_time(level, (double)SDL_GetTicks64() / 1000);
-        tl_gl_draw(gl, level, &view); /* the map's background colour clears the window */
+        tl_gl_draw(gl, level, &view);
         SDL_GL_SwapWindow(window);
     }
 

@@ -47,7 +47,12 @@ static tl_point keep_inside(tl_point at, tl_box box, double margin_x, double mar
 static void draw(tl_gl *gl, const tl_level *level, const hero *self, int width, int height) {
     tl_point camera =
         keep_inside(self->feet, tl_bounds(level), width / 2.0 / ZOOM, height / 2.0 / ZOOM);
-    tl_view view = {.x = camera.x, .y = camera.y, .width = width, .height = height, .zoom = ZOOM};
+    tl_view view = {.x = camera.x,
+                    .y = camera.y,
+                    .width = width,
+                    .height = height,
+                    .zoom = ZOOM,
+                    .backdrop = {0, 0, 0, 255}};
     uint32_t gid = tl_tileset_named(level, "actors").first_gid + self->facing + self->walking;
     tl_sprite sprite = {.gid = gid | (self->mirrored ? TL_FLIP_HORIZONTAL : 0),
                         .x = self->feet.x,

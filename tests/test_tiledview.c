@@ -165,11 +165,11 @@ static void says_what_is_wrong(void **state) {
                  {"level.bin --png out.png --map cellar", 1, "cellar"},
                  {"level.bin --png out.png --zoom 1e9", 1, "--view or --zoom"},
                  {"level.bin --png absent/out.png", 1, "absent/out.png"},
-                 {"level.bin --png level.bin", 1, "the input"},
+
                  {"map.tmx", 1, "no display"}};
     put_map("map.tmx", "", "1,2,3,0");
     put_text("broken.tmx", "<map");
-    put_text("out.png", "earlier");
+    put_sheet("out.png", 1, 1, 1, 1);
     assert_int_equal(run("tiledc map.tmx -o level.bin && head -c 99 level.bin >short.bin").status,
                      0);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -177,7 +177,44 @@ static void says_what_is_wrong(void **state) {
         assert_contains(done.err, cases[i].message);
         assert_int_equal(done.status, cases[i].status);
     }
-    assert_string_equal(get_bytes("out.png", NULL), "earlier");
+    int width, height;
+    get_png("out.png", &width, &height);
+    assert_int_equal(width, 1);
+}
+
+static void spares_what_the_level_is_made_of(void **state) {
+    (void)state;
+    static const char *const refused[] = {
+        "art/map.tmx --png art/sheet.png", "art/map.tmx --png art/sky.png",
+        "art/map.tmx --png art/tree.png",  "art/map.tmx --png art/tiles.tsx",
+        "art/map.tmx --png art/map.tmx",   "art/map.tmx --png link.png",
+        "level.bin --png art/sheet.png",   "level.bin --png link.png",
+        "level.bin --png level.bin"};
+    put_sheet("art/sheet.png", 8, 8, 2, 2);
+    put_sheet("art/sky.png", 8, 8, 1, 1);
+    put_sheet("art/tree.png", 8, 8, 1, 2);
+    put_text("art/tiles.tsx", "<tileset tilewidth='8' tileheight='8'><tile id='0'><image "
+                              "source='tree.png'/></tile></tileset>");
+    put_text(
+        "art/map.tmx",
+        text("<map orientation='orthogonal' width='3' height='1' tilewidth='8' tileheight='8'>%s"
+             "<tileset firstgid='9' source='tiles.tsx'/><imagelayer><image "
+             "source='sky.png'/></imagelayer></map>",
+             tileset));
+    assert_int_equal(run("tiledc art/map.tmx -o level.bin && ln -s art/sheet.png link.png").status,
+                     0);
+    const char *before = run("cksum art/* level.bin").out;
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
+        outcome done = run("tiledview %s", refused[i]);
+        assert_contains(done.err, "will not replace it");
+        assert_int_equal(done.status, 1);
+    }
+    assert_string_equal(run("cksum art/* level.bin").out, before);
+    /* An earlier picture is replaced, even if it shares its name with the art. */
+    assert_int_equal(run("mkdir shots && tiledview art/map.tmx --png shots/sheet.png && "
+                         "tiledview art/map.tmx --png shots/sheet.png")
+                         .status,
+                     0);
 }
 
 static void manual_and_help_have_the_same_options(void **state) {
@@ -199,6 +236,7 @@ int main(void) {
                                        cmocka_unit_test(draws_a_world_or_one_map),
                                        cmocka_unit_test(hands_a_source_to_tiledc_as_it_is),
                                        cmocka_unit_test(says_what_is_wrong),
+                                       cmocka_unit_test(spares_what_the_level_is_made_of),
                                        cmocka_unit_test(manual_and_help_have_the_same_options)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

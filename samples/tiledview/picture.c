@@ -2,6 +2,7 @@
 #include "picture.h"
 
 #include "graphics.h"
+#include "overwrite.h"
 #include "text.h"
 
 #include <errno.h>
@@ -9,7 +10,6 @@
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     PIECE_SIZE = 2048, /* the least that GLES 3.0 promises */
@@ -143,17 +143,9 @@ static bool write_file(picture *out) {
     return written;
 }
 
-static bool is_same_file(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 bool write_picture(scene *shown, const options *chosen) {
     picture out = {.shown = shown, .chosen = chosen};
-    if (is_same_file(chosen->input, chosen->png))
-        return complain("%s: the picture would overwrite the input", chosen->png);
-    if (!measure(&out))
+    if (!may_write_picture(shown->file, chosen) || !measure(&out))
         return false;
     out.strip = allocate((size_t)out.width * (size_t)out.piece_height, 4);
     bool written = open_graphics(&out.gl, NULL, chosen->gles);
