@@ -459,7 +459,7 @@ static void objects_cover_what_is_solid(void **state) {
         for (int id = 1; id <= OBJECTS; id++)
             objects = text("%s%s", objects, random_object(&seed, id));
         tl_level *level = compile_text(solid_map(
-            grids[i % 2 * 2],
+            grids[i % 2 ? 2 : 0],
             text("<objectgroup id='1' offsetx='3'><properties>%s</properties>%s</objectgroup>",
                  COLLIDES, objects)));
         tl_colliders *colliders = tl_colliders_create(level, NULL);
@@ -615,9 +615,9 @@ static void damaged_files_are_safe(void **state) {
     static const uint32_t nasty[] = {0,          1,          0x7FFFFFFF, 0x80000000,
                                      0xFFFFFFFF, 0x7F800000, 0x7F000000, 0x1FFFFFFF};
     uint64_t seed = first_seed();
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < GRIDS; i += 3) {
         size_t size;
-        put_text("mixed.tmx", mixed_map(&seed, grids[i * 3]));
+        put_text("mixed.tmx", mixed_map(&seed, grids[i]));
         assert_int_equal(run("tiledc mixed.tmx --no-textures -o mixed.bin").status, 0);
         const char *bytes = get_bytes("mixed.bin", &size);
         uint32_t *words = malloc(size);

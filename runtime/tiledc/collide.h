@@ -133,8 +133,8 @@ typedef struct tl_hit {
     tl_cell cell;    /* in a tile layer */
     uint32_t gid;    /* of that cell, or of a tile object */
     uint32_t object; /* an id, in an object layer */
-    const char *class_name;
     bool one_way;
+    const char *class_name;
     double time;       /* the part of the way that is free, from 0 to 1; 1 if nothing was hit */
     tl_point position; /* of the point, or of the middle of the box, at that time */
     tl_point normal;   /* of length 1, out of the solid */

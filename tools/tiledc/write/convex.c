@@ -205,7 +205,7 @@ static void split_polygon(tl_i_builder *builder, tl_point *points, uint32_t coun
 
 void trace_object(tl_i_builder *builder, const tl_object *shape) {
     /* Enough to look round, but not so many that edges get shorter than a pixel or two. */
-    const double size = tl_i_least(fabs(shape->width), fabs(shape->height));
+    const double size = fminf(fabsf(shape->width), fabsf(shape->height));
     const uint32_t segments = size < 8 ? 8 : size < 32 ? 16 : 32;
     tl_i_list *list = &builder->points;
     const uint32_t count = tl_object_outline(shape, TL_WORLD, segments, NULL, 0);
