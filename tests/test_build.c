@@ -1,9 +1,9 @@
 /* tiledc as a step of a build, under real Make and Ninja: depfiles, dates, headers and --watch. */
-#include "support/cli_maps.h"
-
 #include "command/watch.h"
 #include "support/memory.h"
 #include "support/system.h"
+
+#include "support/cli_maps.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -102,6 +102,19 @@ static void make_rests_after_its_own_prerequisites_change(void **state) {
     assert_false(runs_step("make level.bin level.h"));
 }
 
+static void the_documented_rule_remakes_a_deleted_header(void **state) {
+    (void)state;
+    must("mkdir maps && mv art maps && mv map.tmx maps/town.tmx && echo 'int a;' > game.c && "
+         "sed -n '/^```make/,/^```$/{/^```/!p;}' \"$ROOT/docs/build.md\" > Makefile");
+    assert_contains(must("make game.o"), "game.c");
+    must("rm level.h && make level.h && test -s level.h && make game.o");
+    assert_null(strstr(must("make game.o"), "tiledc "));
+    save_again("maps/town.tmx");
+    const char *after_save = must("make game.o");
+    assert_contains(after_save, "tiledc ");
+    assert_null(strstr(after_save, "game.c"));
+}
+
 static void an_unchanged_output_keeps_its_date(void **state) {
     (void)state;
     must(STEP " && touch -t 200101010000 map.tmx art/* && touch -t 200201010000 level.*");
@@ -132,11 +145,11 @@ static void assert_follows(const char *tool, const char *name, bool rests) {
     put_small_project(NULL);
     put_build_files();
     put_sheet(name, 8, 8, 1, 1);
-    const char *source = "";
+    const char *spelled = "";
     for (const char *at = name; *at; at++)
-        source = text("%s&#%d;", source, *at);
+        spelled = text("%s&#%d;", spelled, *at);
     put_text("map.tmx",
-             text(MAP_START "<imagelayer><image source='%s'/></imagelayer></map>", source));
+             text(MAP_START "<imagelayer><image source='%s'/></imagelayer></map>", spelled));
     assert_true(runs_step(tool));
     if (runs_step(tool) && rests)
         fail_msg("%s never rests with \"%s\"", tool, name);
@@ -204,9 +217,9 @@ static void the_header_names_maps_layers_classes_and_enums(void **state) {
     assert_string_equal(must("grep '^#' game.h"),
                         "#define GAME_MAP_MAP \"map.tmx\"\n"
                         "#define GAME_MAP_ROOMS_BOSS_ROOM \"rooms/boss room.tmx\"\n"
-                        "#define GAME_MAP_MAP_LAYER_GROUND 7u\n"
-                        "#define GAME_MAP_ROOMS_BOSS_ROOM_LAYER_BACK 4u\n"
-                        "#define GAME_MAP_ROOMS_BOSS_ROOM_LAYER_BACK_GROUND 9u\n"
+                        "#define GAME_MAP_MAP_LAYER_ID_GROUND 7u\n"
+                        "#define GAME_MAP_ROOMS_BOSS_ROOM_LAYER_ID_BACK 4u\n"
+                        "#define GAME_MAP_ROOMS_BOSS_ROOM_LAYER_ID_BACK_GROUND 9u\n"
                         "#define GAME_LAYER_BACK \"Back\"\n"
                         "#define GAME_LAYER_BACK_GROUND \"Back/ground\"\n"
                         "#define GAME_LAYER_GROUND \"ground\"\n"
@@ -239,20 +252,24 @@ static void watch_follows_saves_and_outlives_bad_ones(void **state) {
     (void)state;
     put_text("second", small_map("second", 1));
     put_text("third", small_map("third", 1));
-    put_text("watch.sh", "tiledc map.tmx -o level.bin --watch 2> log &\n"
-                         "trap \"kill $!\" EXIT\n"
-                         "await() {\n"
-                         "    for try in $(seq 1200); do eval \"$1\" && return; sleep 0.05; done\n"
-                         "    echo \"never: $1\"; cat log; exit 1\n"
-                         "}\n"
-                         "shows() { tiledc --dump level.bin | grep -q \"layer \\\"$1\"; }\n"
-                         "await 'shows ground'\n"
-                         "cat second > map.tmx; await 'shows second'\n"
-                         "echo '<map' > map.tmx; await 'tail -n 1 log | grep -q failed'\n"
-                         "shows second || exit\n"
-                         "mv art/set.png away; mv third map.tmx; await 'grep -q set.png log'\n"
-                         "mv away art/set.png; await 'shows third'\n"
-                         "await 'tail -n 1 log | grep -q \"up to date\"'\n");
+    put_text("project",
+             "{\"folders\":[\".\"],\"propertyTypes\":[{\"name\":\"Door\",\"type\":\"class\"}]}");
+    put_text("watch.sh",
+             "tiledc map.tmx -o level.bin --header level.h --watch 2> log &\n"
+             "trap \"kill $!\" EXIT\n"
+             "await() {\n"
+             "    for try in $(seq 1200); do eval \"$1\" && return; sleep 0.05; done\n"
+             "    echo \"never: $1\"; cat log; exit 1\n"
+             "}\n"
+             "shows() { tiledc --dump level.bin | grep -q \"layer \\\"$1\"; }\n"
+             "await 'shows ground'\n"
+             "cat second > map.tmx; await 'shows second'\n"
+             "echo '<map' > map.tmx; await 'tail -n 1 log | grep -q failed'\n"
+             "shows second || exit\n"
+             "mv art/set.png away; mv third map.tmx; await 'grep -q set.png log'\n"
+             "mv away art/set.png; await 'shows third'\n"
+             "await 'tail -n 1 log | grep -q \"up to date\"'\n"
+             "mv project game.tiled-project; await 'grep -q LEVEL_CLASS_DOOR level.h'\n");
     must("sh watch.sh");
 }
 
@@ -263,7 +280,7 @@ static void a_save_during_a_compile_is_not_missed(void **state) {
     text_array files = {0};
     ARRAY_ADD(files, scratch("map.tmx"));
     alarm(60); /* ends a wait that would be for ever */
-    wait_for_change(&files, compile_began);
+    wait_for_change(&files, &(project_folder_array){0}, compile_began);
     assert_true(alarm(0) > 0);
     release_memory();
 }
@@ -275,6 +292,7 @@ int main(void) {
         TEST(the_depfile_lists_every_file_read),
         TEST(a_step_runs_once_for_each_change),
         TEST(make_rests_after_its_own_prerequisites_change),
+        TEST(the_documented_rule_remakes_a_deleted_header),
         TEST(an_unchanged_output_keeps_its_date),
         TEST(a_world_pattern_notices_a_new_map),
         TEST(awkward_names_stay_names),

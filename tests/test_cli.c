@@ -10,9 +10,12 @@
 
 #include <fcntl.h>
 #include <jansson.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* No file may pass one block. A coverage build's counts go aside, or this would cut them short. */
@@ -63,6 +66,15 @@ static void bad_usage_exits_with_2(void **state) {
         {"map.tmx -o a --map town", "--map needs --dump"},
         {"map.tmx -o a --project p --no-project", "contradict"},
         {"map.tmx -o a --keep set", "--keep needs --strip-unused"},
+        {"map.tmx -o -", "-o cannot write to the standard output"},
+        {"map.tmx -o a --depfile=-", "--depfile cannot write to the standard output"},
+        {"map.tmx -o a -o b", "-o is given twice"},
+        {"map.tmx --dump --dump=json", "--dump is given twice"},
+        {"--dump json map.tmx", "--dump=json"},
+        {"map.tmx --dump-atlas a --no-textures", "no pages"},
+        {"--dump level.bin --set layer:a:b=c", "--set applies to sources"},
+        {"--check --no-project level.bin", "--no-project applies to sources"},
+        {"--check level.bin --max-files 3", "--max-files applies to sources"},
         {"map.tmx --dump=xml", "not \"xml\""},
         {"map.tmx -o a --diagnostics=xml", "text or json"},
         {"map.tmx -o a --page-size 255", "from 256 to 8192"},
@@ -77,9 +89,11 @@ static void bad_usage_exits_with_2(void **state) {
         {"map.tmx -o a --set layer:a:=b", "KIND:PATTERN:NAME=VALUE"},
         {"map.tmx -o a --set lair:a:b=c", "not \"lair\""},
     };
+    must("tiledc map.tmx -o level.bin -o level.bin");
     for (size_t i = 0; i < LENGTH(cases); i++)
         assert_refused(cases[i][0], 2, cases[i][1]);
     assert_null(get_bytes("a", NULL));
+    must("cp map.tmx json && tiledc --dump json");
 }
 
 static void every_spelling_gives_the_same_bytes(void **state) {
@@ -303,6 +317,83 @@ static void no_output_overwrites_an_input(void **state) {
     must("cksum map.tmx art/* flags | cmp - before && test ! -e a.bin");
 }
 
+static void no_output_overwrites_a_source_that_was_not_read(void **state) {
+    (void)state;
+    static const char *const victims[] = {"a.tmx", "B.TMJ", "c.json", "d.png", "e.tiled-project"};
+    static const char *const flags[] = {"-o", "--header", "-o a.bin --depfile"};
+    for (size_t i = 0; i < LENGTH(victims); i++) {
+        put_text(text("other/%s", victims[i]), "precious");
+        for (size_t j = 0; j < LENGTH(flags); j++)
+            assert_refused(text("map.tmx %s other/%s", flags[j], victims[i]), 1, "source or art");
+        assert_string_equal(get_bytes(text("other/%s", victims[i]), NULL), "precious");
+    }
+    must("ln -s other/a.tmx link");
+    assert_refused("map.tmx -o link", 1, "source or art");
+    must("echo old > notes.txt && tiledc map.tmx -o notes.txt && tiledc --check notes.txt");
+    must("tiledc map.tmx -o odd.json --no-textures && tiledc map.tmx -o odd.json && "
+         "cmp odd.json notes.txt");
+}
+
+static void an_atlas_replaces_only_its_own_pages(void **state) {
+    (void)state;
+    must("tiledc map.tmx --dump-atlas pages && cp pages/page-0.png first.png");
+    put_sheet("art/set.png", 8, 8, 3, 3);
+    must("tiledc map.tmx --dump-atlas pages && ! cmp pages/page-0.png first.png");
+    put_text("uses.tmx",
+             MAP_START "<imagelayer><image source='pages/page-0.png'/></imagelayer></map>");
+    assert_refused("uses.tmx --dump-atlas pages", 1, "would overwrite the input");
+    must("cp art/set.png pages/page-0.png");
+    assert_refused("map.tmx --dump-atlas pages", 1, "source or art");
+    must("cmp art/set.png pages/page-0.png");
+}
+
+static void a_dump_of_one_map_among_several_says_which(void **state) {
+    (void)state;
+    must("cp map.tmx other.tmx");
+    const outcome done = run("tiledc --dump=json other.tmx map.tmx -o both.bin");
+    assert_int_equal(done.status, 0);
+    assert_contains(done.err, "\"other.tmx\", the first of 2 maps");
+    const outcome chosen = run("tiledc --dump=json both.bin --map other");
+    assert_string_equal(chosen.out, done.out);
+    assert_string_equal(chosen.err, "");
+}
+
+static volatile sig_atomic_t interrupt;
+
+static void raise_interrupt(int number) {
+    (void)number;
+    (void)raise(interrupt);
+}
+
+/* The limit on a file's size gives a moment at which the write is certainly under way. */
+static _Noreturn void write_until_interrupted(const char *path) {
+    static const char bytes[4096];
+    bool changed;
+    (void)signal(interrupt, SIG_DFL);
+    system_handle_signals();
+    (void)signal(SIGXFSZ, raise_interrupt);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){512, 512});
+    system_replace(path, &(piece){bytes, sizeof bytes}, 1, &changed);
+    _exit(0);
+}
+
+static void an_interrupt_leaves_no_temporary_file(void **state) {
+    (void)state;
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    put_text("level.bin", "earlier");
+    for (size_t i = 0; i < LENGTH(numbers); i++) {
+        interrupt = numbers[i];
+        const pid_t child = fork();
+        if (child == 0)
+            write_until_interrupted(scratch("level.bin"));
+        int status = 0;
+        assert_int_equal(waitpid(child, &status, 0), child);
+        assert_true(WIFSIGNALED(status) && WTERMSIG(status) == numbers[i]);
+        assert_string_equal(must("find . -name '.tiledc*'"), "");
+        assert_string_equal(get_bytes("level.bin", NULL), "earlier");
+    }
+}
+
 static void a_failed_run_keeps_the_earlier_level(void **state) {
     (void)state;
     put_text("level.bin", "earlier");
@@ -379,6 +470,10 @@ int main(void) {
         TEST(strict_makes_warnings_errors),
         TEST(check_verifies_a_level_file),
         TEST(no_output_overwrites_an_input),
+        TEST(no_output_overwrites_a_source_that_was_not_read),
+        TEST(an_atlas_replaces_only_its_own_pages),
+        TEST(a_dump_of_one_map_among_several_says_which),
+        TEST(an_interrupt_leaves_no_temporary_file),
         TEST(a_failed_run_keeps_the_earlier_level),
         TEST(outputs_may_be_links_and_pipes),
         TEST(a_lost_standard_output_is_an_error),

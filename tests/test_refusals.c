@@ -31,6 +31,7 @@ static void bad_syntax_is_placed(void **state) {
         {"<map>\n<a>\n </b></map>", "map:3:2: error: bad XML"},
         {"<map>\n\n<a b='1' b='2'/></map>", "map:3:1: error: bad XML"},
         {"<map><a>&unknown;</a></map>", "bad XML"},
+        {"<map a='salt & pepper'/>", "written &amp;"},
         {"<map <a/>", "the tag does not end"},
         {"<map><!x></map>", "begins no comment"},
         {"<map>\n<<<<<<< HEAD\n</map>", "merge conflict"},
@@ -113,7 +114,7 @@ static void bad_values_name_their_owner(void **state) {
         {"<map orientation='isometric' width='-1'/>", "width -1 is out of range"},
         {XML_MAP("<group name='g' opacity='nan'/>"), "layer \"g\": opacity \"nan\" is not finite"},
         {XML_MAP(XML_OBJECTS("<object id='4' x='1e999'/>")), "object 4: x \"1e999\" is not finite"},
-        {XML_MAP(XML_OBJECTS("<object name='o' y='1e39'/>")), "object \"o\": y 1e+39 is too large"},
+        {XML_MAP(XML_OBJECTS("<object name='o' y='1e39'/>")), "object \"o\": y 1e39 is too large"},
         {XML_MAP(XML_OBJECTS("<object gid='4294967296'/>")), "out of range"},
         {XML_MAP(XML_OBJECTS("<object><polygon points='0,0 1'/></object>")),
          "points are malformed"},
@@ -131,8 +132,11 @@ static void bad_values_name_their_owner(void **state) {
         {JSON_MAP("'tilesets':[" JSON_SHEET(",'tiles':{'a/~':{}}") "]"),
          "map:/tilesets/0/tiles/a~1~0: error"},
         {JSON_MAP(JSON_OBJECTS("{},{'id':9,'properties':[{'name':'n','type':'int','value':3e9}]}")),
-         "map:/layers/0/objects/1/properties/0/value: error: object 9: value 3000000000 is out of "
-         "range"},
+         "map:/layers/0/objects/1/properties/0/value: error: object 9: property \"n\": "
+         "value 3000000000 is out of range"},
+        {XML_MAP("<properties><property name='n' type='list'><item type='int' "
+                 "value='9007199254740993'/></property></properties>"),
+         "property \"n\": value 9007199254740993 is out of range"},
     };
     check_all(examples, COUNT(examples), refusal_of, "map");
 }
@@ -149,6 +153,14 @@ static void what_tiled_opens_is_only_a_warning(void **state) {
         {JSON_MAP("'class':[]"), "class is not text"},
         {JSON_MAP("'skewx':{}"), "skewx is not a number"},
         {JSON_MAP("'properties':[{'name':'a','type':'list','value':1}]"), "not a list"},
+        {XML_MAP("<properties><property name='n' type='int' value='1.50'/></properties>"),
+         "property \"n\": value 1.50 is not a whole number"},
+        {XML_MAP("<group name='g'><properties><property name='y_sort' "
+                 "value='yes'/></properties></group>"),
+         "layer \"g\": property \"y_sort\": \"yes\" is not a bool, and counts as false"},
+        {XML_MAP(
+             XML_SHEET("<properties><property name='draw' type='int' value='2'/></properties>")),
+         "tileset \"sheet\": property \"draw\": \"2\" is not a bool, and counts as true"},
     };
     check_all(examples, COUNT(examples), warnings_of, "map");
     check_all(examples, COUNT(examples), refusal_of, "map --strict");
@@ -165,7 +177,7 @@ static void one_run_names_every_missing_file_and_the_way_there(void **state) {
                     "<object template='gone.tx'/><object template='gone.tx'/>\n  <object "
                     "template='kinds/a.tx'/>")));
     const char *said = refusal_of("map absent.tmx");
-    assert_contains(said, "map:2:1: error: cannot read tileset one.tsx: ");
+    assert_contains(said, "map:2:1: warning: cannot read tileset one.tsx: ");
     assert_contains(said, "two.tsx");
     assert_contains(said, "sky.png");
     assert_contains(said, "absent.tmx");
@@ -187,7 +199,8 @@ static void references_must_lead_to_the_right_kind_of_file(void **state) {
     static const example examples[] = {
         {XML_MAP("<tileset firstgid='1' source='map'/>"), "is a map, not a Tiled tileset"},
         {XML_MAP("<tileset firstgid='1' source='pipe'/>"), "not a regular file"},
-        {XML_MAP("<tileset firstgid='1' source='art:set.tsx'/>"), "fetches nothing"},
+        {XML_MAP("<tileset firstgid='1' source='art:set.tsx'/>" XML_OBJECTS("<object gid='1'/>")),
+         "fetches nothing"},
         {XML_MAP(XML_OBJECTS("<object template='before.tx'/>")),
          "leads back to itself through b.tx"},
         {XML_MAP(XML_OBJECTS("<object template='bare.tx'/>")), "holds no object"},

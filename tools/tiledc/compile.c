@@ -21,6 +21,7 @@ static void run_stages(void *argument) {
     read_inputs(doc);
     resolve_properties(doc);
     bake_cells(doc);
+    check_references(doc);
     read_images(doc);
     stop_after_errors();
 

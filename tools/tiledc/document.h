@@ -130,7 +130,7 @@ typedef struct tileset {
     image *image;      /* NULL for a collection */
     ARRAY(tile) tiles; /* by id: those that the source says something about */
     ARRAY(wang_set) wang_sets;
-    bool missing;         /* stands in for a file that could not be read, which is an error */
+    bool missing;         /* stands in for a file that could not be read */
     uint32_t sheet_count; /* of tiles on the sheet: as declared, until resolve_tiles() */
     word_array art;       /* from bake_textures(): a word for each of those, or none at all */
     uint32_t index;       /* in the document's list */
@@ -247,12 +247,29 @@ typedef struct textures {
     word_array pieces; /* the start of LIST, which TL_ART_PIECES words index */
 } textures;
 
+/* A tileset's file that is not there. That is an error only if something uses one of its tiles. */
+typedef struct absent_tileset {
+    const tileset *stand_in;
+    const char *message;
+    bool in_template; /* a template uses it */
+} absent_tileset;
+
+/* A folder that was searched for projects, and how many it held. */
+typedef struct project_folder {
+    const char *path;
+    size_t count;
+} project_folder;
+
+typedef ARRAY(project_folder) project_folder_array;
+
 typedef struct document {
     const settings *settings;
     const char *root; /* absolute: names and paths in the output are relative to it */
     ARRAY(map *) maps;
     ARRAY(tileset *) tilesets; /* each once, in order of first use */
+    ARRAY(absent_tileset) absent_tilesets;
     ARRAY(project *) projects;
+    project_folder_array project_folders;
     text_array files; /* every file read or missed, absolute and sorted; also after a failure */
     struct file_log *file_log; /* the readers' own */
     textures textures;

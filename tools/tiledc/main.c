@@ -1,4 +1,5 @@
 /* tiledc compiles Tiled maps into one level file. compile.c holds the pipeline. */
+#include "command/guard.h"
 #include "command/inspect.h"
 #include "command/messages.h"
 #include "command/options.h"
@@ -20,6 +21,7 @@ typedef struct run {
     size_t word_count;
     options asked;
     text_array inputs; /* every file read or missed, by absolute path */
+    project_folder_array project_folders;
     diagnostic_array said;
 } run;
 
@@ -49,7 +51,7 @@ static void work_on_level_file(run *job) {
     const char *reason = system_read(asked->settings.inputs.items[0], UINT32_MAX, &bytes);
     if (reason)
         fail(where, "cannot read the level: %s", reason);
-    inspect_level(asked, &bytes, where);
+    inspect_level(asked, &bytes, where, &job->inputs);
 }
 
 static void work_on_sources(run *job) {
@@ -61,11 +63,13 @@ static void work_on_sources(run *job) {
     const bool compiled = compile_sources(&asked->settings, &result, &job->said);
     end_progress();
     note_inputs(job, &result.doc.files);
+    job->project_folders = result.doc.project_folders;
     if (!compiled)
         abandon();
+    guard_outputs(asked, &job->inputs);
     if (asked->dump || asked->atlas_folder) {
         const buffer bytes = join_pieces(&result.level);
-        inspect_level(asked, &bytes, NOWHERE);
+        inspect_level(asked, &bytes, NOWHERE, &job->inputs);
     }
     write_outputs(asked, &result, &job->inputs);
 }
@@ -118,7 +122,7 @@ static int execute(run *job) {
 }
 
 int main(int argc, char **argv) {
-    system_survive_failed_writes();
+    system_handle_signals();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* whole lines, when parallel runs share it */
     for (bool watching = false;;) {
         const int64_t started = system_clock();
@@ -129,7 +133,7 @@ int main(int argc, char **argv) {
         if (watching && !job.asked.json_diagnostics)
             fprintf(stderr, "tiledc: %s; watching for changes\n", status ? "failed" : "up to date");
         if (watching)
-            wait_for_change(&job.inputs, started);
+            wait_for_change(&job.inputs, &job.project_folders, started);
         release_memory();
         if (!watching)
             return status;

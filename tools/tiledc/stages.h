@@ -17,6 +17,9 @@ void resolve_properties(document *doc);
 /* Packs each tile layer's patches into chunks. */
 void bake_cells(document *doc);
 
+/* Reports the absent tilesets, ids that repeat, and object properties that name no object. */
+void check_references(const document *doc);
+
 /* Finds each image's size, and decodes those whose pixels will be stored. */
 void read_images(document *doc);
 

@@ -167,3 +167,10 @@ bool has_rules(const settings *options, rule_target target) {
             return true;
     return false;
 }
+
+int find_name(const char *const *names, const char *name) {
+    for (int i = 0; names[i]; i++)
+        if (!strcmp(names[i], name))
+            return i;
+    return -1;
+}

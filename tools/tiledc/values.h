@@ -22,6 +22,9 @@ static inline const char *skip_space(const char *text) {
     return text;
 }
 
+/* `names` ends with NULL. Gives -1 if the name is not among them. */
+int find_name(const char *const *names, const char *name);
+
 /* A string, with the number, truth or colour that it spells. `text` is kept, and may be NULL. */
 property string_value(const char *text);
 

@@ -90,13 +90,14 @@ static void define_maps(header *out, const document *doc) {
         const char *name = doc->maps.items[i]->name;
         ARRAY_ADD(identifiers, define_string(out, "MAP", path_without_extension(name), name));
     }
-    buffer_print(&out->text, "\n/* The layers of each map, for tl_layer_with_id(). */\n");
+    buffer_print(&out->text,
+                 "\n/* Ids, for tl_layer_with_id(). They are not tl_layer numbers. */\n");
     for (size_t i = 0; i < doc->maps.count; i++) {
         const map *owner = doc->maps.items[i];
         for (size_t j = 0; j < owner->layers.count; j++) {
             const char *path = layer_path(owner, &owner->layers.items[j]);
             ARRAY_ADD(paths, path);
-            define(out, format_text("%s_LAYER", identifiers.items[i]), path);
+            define(out, format_text("%s_LAYER_ID", identifiers.items[i]), path);
             buffer_print(&out->text, "%uu\n", owner->layers.items[j].id);
         }
     }

@@ -1,5 +1,6 @@
 #include "command/inspect.h"
 
+#include "command/guard.h"
 #include "dump/atlas.h"
 #include "dump/colliders.h"
 #include "dump/json.h"
@@ -9,6 +10,7 @@
 #include "support/system.h"
 
 #include "format/records.h"
+#include "tiledc/draw.h"
 
 #include <xxhash.h>
 
@@ -71,7 +73,8 @@ static void dump_map(const tl_file *file, const char *name, dump_kind kind, plac
     run_cleanup(closing);
 }
 
-void inspect_level(const options *asked, const buffer *bytes, place where) {
+void inspect_level(const options *asked, const buffer *bytes, place where,
+                   const text_array *inputs) {
     tl_error error;
     tl_file *file =
         tl_file_open(&(tl_file_desc){.bytes = bytes->items, .size = bytes->count}, &error);
@@ -79,12 +82,17 @@ void inspect_level(const options *asked, const buffer *bytes, place where) {
         fail(where, "%s", error.message);
     add_cleanup(close_file, file);
     verify_checksum(bytes, where);
+    if (asked->atlas_folder)
+        guard_atlas(asked, tl_page_count(file), inputs);
 
     if (asked->dump == DUMP_SUMMARY && !asked->map) {
         for (uint32_t i = 0; i < tl_map_count(file); i++)
             dump_map(file, tl_map_at(file, i).name, DUMP_SUMMARY, where);
     } else if (asked->dump) {
         dump_map(file, asked->map, asked->dump, where);
+        if (!asked->map && tl_map_count(file) > 1)
+            warn(where, "the dump is of \"%s\", the first of %u maps; --map chooses another",
+                 tl_map_at(file, 0).name, tl_map_count(file));
     }
     if (asked->dump == DUMP_SUMMARY)
         dump_sizes(file, bytes->items, stdout);

@@ -8,7 +8,9 @@
 /* Goes by content. True also of one that is cut short or newer. */
 bool is_level_file(const char *path);
 
-/* Opens the bytes, verifies their checksum, and makes the dumps that were asked for. */
-void inspect_level(const options *asked, const buffer *bytes, place where);
+/* Opens the bytes, verifies their checksum, and makes the dumps that were asked for. `inputs` is
+ * every file that the run read. */
+void inspect_level(const options *asked, const buffer *bytes, place where,
+                   const text_array *inputs);
 
 #endif

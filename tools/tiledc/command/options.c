@@ -1,9 +1,11 @@
 #include "command/options.h"
 
+#include "command/inspect.h"
 #include "command/words.h"
 #include "compile.h"
 #include "support/memory.h"
 #include "support/paths.h"
+#include "values.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -14,6 +16,9 @@ enum { MAX_OPTION_FILE_DEPTH = 8, MAX_OPTION_FILES = 1024, HELP_COLUMN = 26 };
 
 /* Readers recurse as deep as the limits on nesting and references allow. */
 enum { MAX_DEPTH_LIMIT = 512 };
+
+/* From DUMP_SUMMARY on. */
+static const char *const dump_names[] = {"summary", "json", "terrain", "colliders", NULL};
 
 typedef struct option option;
 typedef void setter(const option *self, void *field, const char *value);
@@ -31,22 +36,23 @@ static _Noreturn void refuse_value(const option *self, const char *wanted, const
     fail(NOWHERE, "%s takes %s, not \"%s\"", self->name, wanted, value);
 }
 
-/* The position of `value` among `names`, or `count`. */
-static size_t find_name(const char *const *names, size_t count, const char *value) {
-    size_t index = 0;
-    while (index < count && strcmp(names[index], value) != 0)
-        index++;
-    return index;
-}
-
 static void set_flag(const option *self, void *field, const char *value) {
     (void)self, (void)value;
     *(bool *)field = true;
 }
 
 static void set_text(const option *self, void *field, const char *value) {
-    (void)self;
-    *(const char **)field = value;
+    const char **text = field;
+    if (*text && strcmp(*text, value) != 0)
+        fail(NOWHERE, "%s is given twice: \"%s\" and \"%s\"", self->name, *text, value);
+    *text = value;
+}
+
+static void set_output(const option *self, void *field, const char *value) {
+    if (!strcmp(value, "-"))
+        fail(NOWHERE, "%s cannot write to the standard output; a file of that name is ./-",
+             self->name);
+    set_text(self, field, value);
 }
 
 static void add_text(const option *self, void *field, const char *value) {
@@ -54,14 +60,14 @@ static void add_text(const option *self, void *field, const char *value) {
     ARRAY_ADD(*(text_array *)field, value);
 }
 
-static uint64_t parse_number(const option *self, const char *value) {
-    static const char *const units[] = {"", "K", "M", "G"};
+static uint64_t option_number(const option *self, const char *value) {
+    static const char *const units[] = {"", "K", "M", "G", NULL};
     char *end = NULL;
     errno = 0;
     const uint64_t number = strtoull(value, &end, 10);
-    const size_t unit = find_name(units, LENGTH(units), end), shift = 10 * unit;
-    if (*value < '0' || *value > '9' || errno || unit == LENGTH(units) ||
-        number > self->highest >> shift || number << shift < self->lowest)
+    const int unit = find_name(units, end), shift = 10 * unit;
+    if (*value < '0' || *value > '9' || errno || unit < 0 || number > self->highest >> shift ||
+        number << shift < self->lowest)
         refuse_value(
             self, format_text("a number from %" PRIu64 " to %" PRIu64, self->lowest, self->highest),
             value);
@@ -69,19 +75,21 @@ static uint64_t parse_number(const option *self, const char *value) {
 }
 
 static void set_number(const option *self, void *field, const char *value) {
-    *(uint64_t *)field = parse_number(self, value);
+    *(uint64_t *)field = option_number(self, value);
 }
 
 static void set_page_size(const option *self, void *field, const char *value) {
-    *(uint32_t *)field = (uint32_t)parse_number(self, value);
+    *(uint32_t *)field = (uint32_t)option_number(self, value);
 }
 
 static void set_dump(const option *self, void *field, const char *value) {
-    static const char *const kinds[] = {"summary", "json", "terrain", "colliders"};
-    const size_t index = value ? find_name(kinds, LENGTH(kinds), value) : 0;
-    if (index == LENGTH(kinds))
+    const int index = value ? find_name(dump_names, value) : 0;
+    if (index < 0)
         refuse_value(self, "summary, json, terrain or colliders", value);
-    *(dump_kind *)field = (dump_kind)(DUMP_SUMMARY + index);
+    dump_kind *kind = field;
+    if (*kind && *kind != (dump_kind)(DUMP_SUMMARY + index))
+        fail(NOWHERE, "%s is given twice, and a run prints one kind", self->name);
+    *kind = (dump_kind)(DUMP_SUMMARY + index);
 }
 
 static void set_diagnostics(const option *self, void *field, const char *value) {
@@ -92,7 +100,7 @@ static void set_diagnostics(const option *self, void *field, const char *value) 
 
 /* The pattern may hold colons, and the value anything. */
 static void add_rule(const option *self, void *field, const char *value) {
-    static const char *const targets[] = {"layer", "tileset", "tile", "object"};
+    static const char *const targets[] = {"layer", "tileset", "tile", "object", NULL};
     char *target = copy_text(value, strlen(value)), *equals = strchr(target, '=');
     if (equals)
         *equals = 0;
@@ -100,8 +108,8 @@ static void add_rule(const option *self, void *field, const char *value) {
     if (!equals || pattern == name || !name[1])
         refuse_value(self, "KIND:PATTERN:NAME=VALUE", value);
     *pattern++ = *name++ = 0;
-    const size_t index = find_name(targets, LENGTH(targets), target);
-    if (index == LENGTH(targets))
+    const int index = find_name(targets, target);
+    if (index < 0)
         refuse_value(self, "the kind layer, tileset, tile or object", target);
     ARRAY_ADD(((settings *)field)->rules,
               (rule){(rule_target)index, pattern, name, equals + 1, value});
@@ -118,15 +126,15 @@ static void add_rule(const option *self, void *field, const char *value) {
 
 static const option table[] = {
     HEADING("Output"),
-    OPTION("-o", "FILE", set_text, output, "write the level file"),
-    OPTION("--header", "FILE", set_text, header, "write C constants for names and enums"),
-    OPTION("--depfile", "FILE", set_text, depfile, "list the files read, for Make or Ninja"),
+    OPTION("-o", "FILE", set_output, output, "write the level file"),
+    OPTION("--header", "FILE", set_output, header, "write C constants for names and enums"),
+    OPTION("--depfile", "FILE", set_output, depfile, "list the files read, for Make or Ninja"),
     FLAG("--watch", watch, "compile again whenever one of them changes"),
 
     HEADING("Inspecting sources or a level file"),
     FLAG("--check", check, "validate, and write nothing"),
     OPTION("--dump", "[=KIND]", set_dump, dump, "print a summary, json, terrain or colliders"),
-    OPTION("--dump-atlas", "DIR", set_text, atlas_folder, "write the texture pages as PNG"),
+    OPTION("--dump-atlas", "DIR", set_output, atlas_folder, "write the texture pages as PNG"),
     OPTION("--map", "NAME", set_text, map, "choose the map to dump"),
 
     HEADING("Reading"),
@@ -180,6 +188,11 @@ static bool apply_option(options *parsed, const char *word, const char *next) {
         fail(NOWHERE, "%s needs its %s", row->name, row->value);
     if (value && !row->value)
         fail(NOWHERE, "%s takes no value", row->name);
+    if (row->set == set_dump && !value && next && find_name(dump_names, next) >= 0 &&
+        !system_status(next).is_regular)
+        fail(NOWHERE, "the kind of dump follows an equals sign: --dump=%s", next);
+    if (row->field - FIELD(settings) < sizeof(settings))
+        parsed->source_option = row->name;
     row->set(row, (char *)parsed + row->field, value);
     return takes_next;
 }
@@ -234,10 +247,14 @@ static void check_combination(const options *parsed) {
         {parsed->map && !parsed->dump, "--map needs --dump"},
         {asked->project && asked->no_project, "--project and --no-project contradict each other"},
         {asked->keep.count && !asked->strip_unused, "--keep needs --strip-unused"},
+        {asked->no_textures && parsed->atlas_folder, "--no-textures leaves --dump-atlas no pages"},
     };
     for (size_t i = 0; i < LENGTH(faults); i++)
         if (faults[i].holds)
             fail(NOWHERE, "%s", faults[i].message);
+    if (parsed->source_option && is_level_file(asked->inputs.items[0]))
+        fail(NOWHERE, "%s applies to sources, and %s is a compiled level", parsed->source_option,
+             asked->inputs.items[0]);
 }
 
 void parse_options(options *parsed, char *const *words, size_t count) {

@@ -2,44 +2,8 @@
 
 #include "command/depfile.h"
 #include "command/header.h"
-#include "support/memory.h"
-#include "support/paths.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static bool is_same_file(file_status a, file_status b) {
-    return a.is_regular && b.is_regular && a.device == b.device && a.inode == b.inode;
-}
-
-/* The file itself need not exist. */
-static const char *real_place(const char *path) {
-    const char *folder = system_real_path(path_folder(path));
-    return folder ? path_join(folder, format_text("./%s", path_name(path))) : path;
-}
-
-static bool outputs_clash(const char *a, const char *b) {
-    const file_status status = system_status(a);
-    return status.exists ? is_same_file(status, system_status(b))
-                         : !strcmp(real_place(a), real_place(b));
-}
-
-static void refuse_clashes(const options *asked, const text_array *inputs) {
-    const char *const paths[] = {asked->output, asked->header, asked->depfile};
-    const char *const flags[] = {"-o", "--header", "--depfile"};
-    for (size_t i = 0; i < LENGTH(paths); i++) {
-        if (!paths[i])
-            continue;
-        const file_status status = system_status(paths[i]);
-        for (size_t j = 0; status.exists && j < inputs->count; j++)
-            if (is_same_file(status, system_status(inputs->items[j])))
-                fail(NOWHERE, "%s %s would overwrite the input %s", flags[i], paths[i],
-                     shown_path(asked, inputs->items[j]));
-        for (size_t j = 0; j < i; j++)
-            if (paths[j] && outputs_clash(paths[i], paths[j]))
-                fail(NOWHERE, "%s and %s both name %s", flags[j], flags[i], paths[i]);
-    }
-}
 
 /* Gives whether the file's bytes changed. */
 static bool write_pieces(const char *path, const piece *pieces, size_t count) {
@@ -74,7 +38,6 @@ static void satisfy_make(const char *path, const text_array *inputs) {
 }
 
 void write_outputs(const options *asked, const compilation *result, const text_array *inputs) {
-    refuse_clashes(asked, inputs);
     /* The level comes last: while it is old, a build tool runs the step again. */
     if (asked->depfile)
         write_text(asked->depfile, make_depfile(asked, inputs));

@@ -5,8 +5,7 @@
 #include "command/options.h"
 #include "compile.h"
 
-/* `inputs` is every file that the run read or missed, by absolute path. If an output is one of
- * them, or two outputs are one file, nothing is written. */
+/* `inputs` is every file that the run read or missed, by absolute path. */
 void write_outputs(const options *asked, const compilation *result, const text_array *inputs);
 
 #endif

@@ -9,7 +9,31 @@
 #include <png.h>
 #include <string.h>
 
-enum { LARGEST_PAGE = 8192 };
+enum { LARGEST_PAGE = 8192, END_CHUNK_BYTES = 12 };
+
+/* Every page ends with this text chunk and PNG's end chunk, which tells it from someone's art. */
+static const char signed_ending[] = "\0\0\0\x0FtEXtSoftware\0tiledc\x3F\x4B\xDA\x41"
+                                    "\0\0\0\0IEND\xAE\x42\x60\x82";
+enum { ENDING_BYTES = sizeof signed_ending - 1 };
+
+const char *atlas_page_path(const char *folder, size_t index) {
+    return format_text("%s/page-%zu.png", folder, index);
+}
+
+bool is_atlas_page(const char *path) {
+    buffer bytes = {0};
+    const bool ours =
+        !system_read(path, INT32_MAX, &bytes) && bytes.count > ENDING_BYTES &&
+        !memcmp(bytes.items + bytes.count - ENDING_BYTES, signed_ending, ENDING_BYTES);
+    discard(bytes.items, bytes.capacity);
+    return ours;
+}
+
+static const char *write_signed(const char *path, const uint8_t *png, size_t size) {
+    const piece pieces[] = {{png, size - END_CHUNK_BYTES}, {signed_ending, ENDING_BYTES}};
+    bool changed;
+    return system_replace(path, pieces, LENGTH(pieces), &changed);
+}
 
 typedef struct atlas_job {
     const tl_file *file;
@@ -46,11 +70,10 @@ static void dump_page(void *context, size_t index) {
     uint8_t *pixels = allocate(pixel_bytes, 1), *bytes = allocate_dirty(room, 1);
     unpack_page(job->file, (uint32_t)index, pixels);
 
-    const char *path = format_text("%s/page-%zu.png", job->folder, index);
+    const char *path = atlas_page_path(job->folder, index);
     png_alloc_size_t size = room;
-    bool changed;
     const char *problem = png_image_write_to_memory(&png, bytes, &size, 0, pixels, 0, NULL)
-                              ? system_replace(path, &(piece){bytes, size}, 1, &changed)
+                              ? write_signed(path, bytes, size)
                               : png.message;
     if (problem)
         fail(NOWHERE, "cannot write \"%s\": %s", path, problem);

@@ -7,4 +7,7 @@
  */
 void dump_atlas(const tl_file *file, const char *folder);
 
+const char *atlas_page_path(const char *folder, size_t index);
+bool is_atlas_page(const char *path); /* whether dump_atlas() wrote this file */
+
 #endif

@@ -12,4 +12,6 @@ file_ref resolve_reference(const document *doc, const char *holder, const char *
  * is missing. Gives NULL, or the reason, which the caller words as an error or a warning. */
 const char *load_file(const document *doc, const char *path, place where, buffer *contents);
 
+bool names_project(const char *file_name);
+
 #endif

@@ -198,7 +198,10 @@ static void explain_problem(const image_file *file) {
     for (size_t i = 0; i < file->requests.count; i++) {
         const request *wish = &file->requests.items[i];
         if (wish->wants_pixels && wish->is_used) {
-            report(wish->image->place, "%s cannot be read: %s", describe(wish), file->problem);
+            report(wish->image->place,
+                   "%s cannot be read: %s (to do without it, give the %s draw=false, or use "
+                   "--no-textures)",
+                   describe(wish), file->problem, wish->kind);
             return;
         }
     }

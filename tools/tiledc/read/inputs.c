@@ -98,13 +98,25 @@ static void skip_match(const reader *in) {
     warn(in->named_at, "%s matches the pattern, but is not a map", brief_path(in->path));
 }
 
+/* Whether an absent tileset matters is known only once the cells are. */
+static void explain_unreadable(reader *in, const char *reason) {
+    const char *message =
+        format_text("cannot read %s%s%s: %s", in->wanted ? kind_names[in->wanted] : "",
+                    in->wanted ? " " : "", brief_path(in->path), reason);
+    if (in->wanted == FILE_TILESET && (path_is_url(in->path) || !system_status(in->path).exists))
+        in->absence = message;
+    else
+        report(in->named_at, "%s", message);
+}
+
 static void read_file(void *argument) {
     reader *in = argument;
     buffer bytes;
     const char *reason = load_file(in->doc, in->path, in->named_at, &bytes);
-    if (reason)
-        fail(in->named_at, "cannot read %s%s%s: %s", in->wanted ? kind_names[in->wanted] : "",
-             in->wanted ? " " : "", brief_path(in->path), reason);
+    if (reason) {
+        explain_unreadable(in, reason);
+        return;
+    }
     if (in->by_pattern && bytes.count && !looks_like_tree(&bytes)) {
         skip_match(in);
         return;

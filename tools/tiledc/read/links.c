@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Stands in for a file that could not be read, so that the run can find its other faults. */
+/* Stands in for a file that could not be read. It keeps the gids that the map gives it. */
 static tileset *missing_tileset(const reader *in) {
     tileset *set = NEW(tileset);
     *set = (tileset){.name = path_without_extension(path_name(in->path)),
@@ -76,6 +76,8 @@ static void link_template(reader *in) {
     if (use) {
         prototype->tileset = use->tileset;
         prototype->tile_id = (prototype->gid & TL_GID_MASK) - use->first_gid;
+        if (use->tileset->path) /* a template has one tileset, which it names first */
+            in->references.items[0].target->in_template = true;
     } else {
         report(prototype->place, "the template has no tileset for gid %" PRIu32,
                prototype->gid & TL_GID_MASK);
@@ -168,11 +170,17 @@ void link_files(document *doc, reader *const *files, size_t count) {
         if (in->kind == FILE_TEMPLATE)
             link_template(in);
     }
-    for (size_t i = 0; i < count; i++)
-        if (files[i]->kind == FILE_TEMPLATE)
-            check_chain(files[i], count);
+    for (size_t i = 0; i < count; i++) {
+        const reader *in = files[i];
+        if (in->kind == FILE_TEMPLATE)
+            check_chain(in, count);
+        if (in->absence)
+            ARRAY_ADD(doc->absent_tilesets,
+                      (absent_tileset){in->tileset, in->absence, in->in_template});
+    }
     for (size_t i = 0; i < doc->maps.count; i++) {
         map *owner = doc->maps.items[i];
+        merge_repeated_tilesets(owner);
         add_template_tilesets(owner);
         for (size_t j = 0; j < owner->tilesets.count; j++)
             list_tileset(doc, owner->tilesets.items[j].tileset);

@@ -76,6 +76,11 @@ const char *describe(const subject *about) {
     return format_text("%s %" PRId64 ": ", about->kind, about->id);
 }
 
+static const char *introduce(const node *any) {
+    const char *about = describe(&any->subject);
+    return any->property ? format_text("%sproperty \"%s\": ", about, any->property) : about;
+}
+
 #define FORMAT_MESSAGE(message, format)                                                            \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
@@ -84,12 +89,12 @@ const char *describe(const subject *about) {
 
 void node_fail(const node *any, const char *key, const char *format, ...) {
     FORMAT_MESSAGE(message, format);
-    fail(node_place(any, key), "%s%s", describe(&any->subject), message);
+    fail(node_place(any, key), "%s%s", introduce(any), message);
 }
 
 void node_warn(const node *any, const char *key, const char *format, ...) {
     FORMAT_MESSAGE(message, format);
-    warn(node_place(any, key), "%s%s", describe(&any->subject), message);
+    warn(node_place(any, key), "%s%s", introduce(any), message);
 }
 
 void syntax_error(const tree *file, const char *at, const char *format, ...) {
@@ -221,7 +226,7 @@ bool node_number(const node *owner, const char *key, double *number) {
 double node_real(const node *owner, const char *key, double fallback) {
     double number = fallback;
     if (node_number(owner, key, &number) && fabs(number) > FLT_MAX)
-        node_fail(owner, key, "%s %g is too large", field_name(key), number);
+        node_fail(owner, key, "%s %.40s is too large", field_name(key), node_peek(owner, key));
     return number;
 }
 
@@ -231,11 +236,11 @@ int64_t node_whole(const node *owner, const char *key, int64_t low, int64_t high
     if (!node_number(owner, key, &number))
         return fallback;
     if (number < (double)low || number > (double)high)
-        node_fail(owner, key, "%s %.15g is out of range (%" PRId64 " to %" PRId64 ")",
-                  field_name(key), number, low, high);
+        node_fail(owner, key, "%s %.40s is out of range (%" PRId64 " to %" PRId64 ")",
+                  field_name(key), node_peek(owner, key), low, high);
     if ((double)(int64_t)number == number)
         return (int64_t)number;
-    node_warn(owner, key, "%s %g is not a whole number", field_name(key), number);
+    node_warn(owner, key, "%s %.40s is not a whole number", field_name(key), node_peek(owner, key));
     return is_xml(owner) ? fallback : llround(number); /* as Tiled reads each form */
 }
 
@@ -266,13 +271,6 @@ bool node_color(const node *owner, const char *key, uint32_t *color) {
     node_warn(owner, key, "%s \"%.40s\" is not a colour, as #RRGGBB or #AARRGGBB is",
               field_name(key), text);
     return false;
-}
-
-int find_name(const char *const *names, const char *name) {
-    for (int i = 0; names[i]; i++)
-        if (!strcmp(names[i], name))
-            return i;
-    return -1;
 }
 
 static unsigned choose(const node *owner, const char *key, const char *const *names,

@@ -7,7 +7,7 @@
 #ifndef TILEDC_NODE_H
 #define TILEDC_NODE_H
 
-#include "document.h"
+#include "values.h"
 
 typedef struct tree tree;
 
@@ -22,6 +22,7 @@ typedef struct node {
     void *handle; /* NULL if there is no such node */
     const struct spot *spot;
     subject subject;
+    const char *property; /* the name of the one being read, which follows it; may be NULL */
 } node;
 
 /* ---- Files ---- */
@@ -71,7 +72,6 @@ bool node_color(const node *owner, const char *key, uint32_t *color);
  * text the first gives 0 and a warning, and the second fails. */
 unsigned node_choice(const node *owner, const char *key, const char *const *names);
 unsigned node_strict_choice(const node *owner, const char *key, const char *const *names);
-int find_name(const char *const *names, const char *name); /* -1 if it is not there */
 
 /* ---- Children ---- */
 

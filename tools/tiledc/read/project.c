@@ -148,23 +148,32 @@ static size_t closeness(const project_file *file, const char *map_path) {
     return best;
 }
 
-static bool names_project(const char *name) {
+bool names_project(const char *name) {
     const char *extension = strrchr(name, '.');
     /* macOS leaves "._" files beside the real ones on foreign disks. */
     return extension && !strcmp(extension, ".tiled-project") && strncmp(name, "._", 2) != 0;
 }
 
-static project_file *project_in(const document *doc, project_finder *finder, const char *folder,
+static text_array *list_projects(document *doc, const char *folder) {
+    text_array names = system_list_folder(folder), *found = NEW(text_array);
+    project_folder searched = {folder, 0};
+    for (size_t i = 0; i < names.count; i++) {
+        if (!names_project(names.items[i]))
+            continue;
+        searched.count++;
+        const char *path = path_join(folder, format_text("./%s", names.items[i]));
+        if (system_status(path).is_regular)
+            ARRAY_ADD(*found, path);
+    }
+    ARRAY_ADD(doc->project_folders, searched);
+    return found;
+}
+
+static project_file *project_in(document *doc, project_finder *finder, const char *folder,
                                 const char *map_path) {
     table_value *known = table_put(&finder->paths_in_folder, folder, strlen(folder), NULL);
-    if (!known->pointer) {
-        text_array names = system_list_folder(folder), *found = NEW(text_array);
-        for (size_t i = 0; i < names.count; i++)
-            if (names_project(names.items[i]) &&
-                system_status(path_join(folder, names.items[i])).is_regular)
-                ARRAY_ADD(*found, path_join(folder, names.items[i]));
-        known->pointer = found;
-    }
+    if (!known->pointer)
+        known->pointer = list_projects(doc, folder);
     const text_array *paths = known->pointer;
     project_file *best = NULL, *rival = NULL;
     size_t best_closeness = 0;

@@ -234,6 +234,10 @@ static void borrow_names(reader *in, slot where, const property *value) {
 }
 
 static property read_value(reader *in, slot where, property declared) {
+    node named = *where.owner;
+    if (declared.name && *declared.name) /* the items of a list go by its name */
+        named.property = declared.name;
+    where.owner = &named;
     const custom_type *custom = find_custom_type(in->project, declared.custom_type, USE_PROPERTY);
     tl_type type = declared.type ? declared.type : guess_type(where);
     if (custom && !custom->is_enum)
@@ -277,7 +281,7 @@ static property read_entry(reader *in, const node *entry, const custom_type *own
         where.key = NULL;
     double real;
     if (written == TL_TYPE_FLOAT && declared.type == TL_TYPE_INT &&
-        node_number(entry, where.key, &real) && fabs(real) < INT32_MAX) {
+        parse_number(node_peek(entry, where.key), &real) && fabs(real) < INT32_MAX) {
         declared.number = round(real);
         declared.has_number = true;
         return declared;

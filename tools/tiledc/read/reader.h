@@ -55,6 +55,8 @@ struct reader {
 
     /* What the file held. `kind` stays FILE_UNKNOWN if it could not be read. */
     file_kind kind;
+    const char *absence; /* of a tileset that is not there: the message, not yet given */
+    bool in_template;    /* of a tileset: a template uses it */
     ARRAY(map *) maps;
     tileset *tileset;
     object *prototype;
@@ -113,6 +115,9 @@ void read_ldtk_project(reader *in, const node *root);
 
 /* links.c: joins each file to those that it names, and lists the maps' tilesets. */
 void link_files(document *doc, reader *const *files, size_t count);
+
+/* repeats.c: a tileset that the map lists several times is listed once, and its gids follow. */
+void merge_repeated_tilesets(map *owner);
 
 /* files.c */
 void open_file_log(document *doc);

@@ -129,7 +129,9 @@ static _Noreturn void explain_problem(const tree *file, parsed_xml *xml) {
     char *line = strstr(xml->problem, " on line "); /* of the markup, not of the file */
     if (line)
         *line = '\0';
-    const char *message = format_text("bad XML: %s", *xml->problem ? xml->problem : "malformed");
+    const char *message =
+        format_text("bad XML: %s%s", *xml->problem ? xml->problem : "malformed",
+                    strstr(xml->problem, "ntity") ? " (a plain & is written &amp;)" : "");
     const element *elements = xml->outline.elements.items, *current = &elements[xml->current];
     if (xml->opened <= xml->current + current->descendants)
         fail((place){file->source, (uintptr_t)spot_of(&elements[xml->opened])}, "%s", message);

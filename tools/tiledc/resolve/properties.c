@@ -18,11 +18,26 @@ static void resolve_wang_set(resolver *work, wang_set *set) {
     }
 }
 
+/* One of the bools that change how a layer or tileset is drawn. */
+static bool read_switch(const resolver *work, const char *kind, const char *owner_name,
+                        const properties *set, const char *name, bool fallback) {
+    const property *given = find_setting(set, name);
+    const bool value = setting_is_true(set, name, fallback);
+    if (given && (!given->has_number || (given->number != 0 && given->number != 1)))
+        warn(work->place, "%s \"%s\": property \"%s\": \"%.40s\" is not a bool, and counts as %s",
+             kind, owner_name ? owner_name : "", given->name,
+             given->text         ? given->text
+             : given->has_number ? format_text("%g", given->number)
+                                 : "",
+             value ? "true" : "false");
+    return value;
+}
+
 static void resolve_tileset(resolver *work, tileset *set) {
     begin_file(work, set->project, set->place);
     apply_class(work, &set->properties, set->class_name, USE_TILESET);
     apply_rules(work, RULE_TILESET, set->name, NULL, &set->properties);
-    if (!setting_is_true(&set->properties, "draw", true))
+    if (!read_switch(work, "tileset", set->name, &set->properties, "draw", true))
         set->flags |= TL_TILESET_NO_DRAW;
     for (size_t i = 0; i < set->tiles.count; i++) {
         tile *each = &set->tiles.items[i];
@@ -40,9 +55,9 @@ static void resolve_layer(resolver *work, const map *owner, layer *target) {
     work->place = target->place;
     apply_class(work, &target->properties, target->class_name, USE_LAYER);
     apply_layer_rules(work, owner, target);
-    if (!setting_is_true(&target->properties, "draw", true))
+    if (!read_switch(work, "layer", target->name, &target->properties, "draw", true))
         target->flags |= TL_LAYER_NO_DRAW;
-    if (setting_is_true(&target->properties, "y_sort", false))
+    if (read_switch(work, "layer", target->name, &target->properties, "y_sort", false))
         target->flags |= TL_LAYER_Y_SORT;
     if (target->parent)
         target->flags |=

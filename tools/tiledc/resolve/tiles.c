@@ -64,8 +64,8 @@ static void size_collection(tileset *set) {
 }
 
 static bool tile_exists(tile_ref used) {
-    return used.tileset && (used.tileset->missing || used.id < used.tileset->sheet_count ||
-                            find_tile(used.tileset, used.id));
+    return used.tileset &&
+           (used.id < used.tileset->sheet_count || find_tile(used.tileset, used.id));
 }
 
 /* ---- Gids for the tilesets that only templates name ---- */

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,17 @@ text_array system_list_folder(const char *path) {
     run_cleanup(closing);
     ARRAY_SORT(names, compare_names);
     return names;
+}
+
+size_t system_count_names(const char *folder, bool (*counts)(const char *name)) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return 0;
+    size_t count = 0;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        count += counts(entry->d_name);
+    closedir(listing);
+    return count;
 }
 
 /* Gives how many bytes came before the end of the file, or -1. */
@@ -150,6 +162,62 @@ static const char *write_and_close(int descriptor, const piece *pieces, size_t c
     return close(descriptor) != 0 && !problem ? reason() : problem;
 }
 
+#define INTERRUPTED "the run was interrupted"
+
+/* Each side sets its own of these before it reads the other's, so one always sees both. */
+static atomic_int writer_count; /* of the threads that may have a temporary file */
+static atomic_int interruption; /* the signal that is waiting for them */
+
+static void end_if_interrupted(void) {
+    const int number = interruption;
+    if (!number || writer_count)
+        return;
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+static void note_interrupt(int number) {
+    interruption = number;
+    end_if_interrupted();
+}
+
+static void stop_writing(void *unused) {
+    (void)unused;
+    writer_count--;
+    end_if_interrupted();
+}
+
+void system_handle_signals(void) {
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction earlier, action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    for (size_t i = 0; i < LENGTH(interrupts); i++) /* nohup has one ignored, and it stays so */
+        if (sigaction(interrupts[i], NULL, &earlier) == 0 && earlier.sa_handler != SIG_IGN)
+            sigaction(interrupts[i], &action, NULL);
+}
+
+static const char *write_and_rename(const char *target, const piece *pieces, size_t count) {
+    for (unsigned try = 0;; try++) {
+        const char *temporary =
+            format_text("%s/.tiledc-%ld-%u", path_folder(target), (long)getpid(), try);
+        const int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0 && errno == EEXIST)
+            continue;
+        if (descriptor < 0)
+            return reason();
+        const char *problem = write_and_close(descriptor, pieces, count);
+        if (!problem && interruption)
+            problem = INTERRUPTED;
+        if (!problem && rename(temporary, target) != 0)
+            problem = reason();
+        if (problem)
+            unlink(temporary);
+        return problem;
+    }
+}
+
 const char *system_replace(const char *path, const piece *pieces, size_t count, bool *changed) {
     const file_status old = system_status(path);
     *changed = !old.is_regular || !holds(path, old.size, pieces, count);
@@ -162,21 +230,11 @@ const char *system_replace(const char *path, const piece *pieces, size_t count, 
     const char *target = old.exists ? system_real_path(path) : path;
     if (!target)
         return reason();
-    for (unsigned try = 0;; try++) {
-        const char *temporary =
-            format_text("%s/.tiledc-%ld-%u", path_folder(target), (long)getpid(), try);
-        const int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor < 0 && errno == EEXIST)
-            continue;
-        if (descriptor < 0)
-            return reason();
-        const char *problem = write_and_close(descriptor, pieces, count);
-        if (!problem && rename(temporary, target) != 0)
-            problem = reason();
-        if (problem)
-            unlink(temporary);
-        return problem;
-    }
+    cleanup *writing = add_cleanup(stop_writing, NULL);
+    writer_count++;
+    const char *problem = interruption ? INTERRUPTED : write_and_rename(target, pieces, count);
+    run_cleanup(writing);
+    return problem;
 }
 
 const char *system_touch(const char *path) {
@@ -185,11 +243,6 @@ const char *system_touch(const char *path) {
 
 const char *system_make_folder(const char *path) {
     return system_status(path).is_folder || mkdir(path, 0777) == 0 ? NULL : reason();
-}
-
-void system_survive_failed_writes(void) {
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
 }
 
 bool system_is_terminal(int descriptor) {

@@ -18,6 +18,9 @@ const char *system_current_folder(void);
 const char *system_real_path(const char *path);  /* the path itself, or NULL if it leads nowhere */
 text_array system_list_folder(const char *path); /* sorted names; none if it cannot be read */
 
+/* Takes nothing from the pool, so it may be called without end. */
+size_t system_count_names(const char *folder, bool (*counts)(const char *name));
+
 /* Reads a regular file of at most `limit` bytes. A NUL, not counted, follows the contents. */
 const char *system_read(const char *path, uint64_t limit, buffer *contents);
 
@@ -33,8 +36,8 @@ const char *system_touch(const char *path);
 const char *system_make_folder(const char *path); /* it may exist already */
 
 /* Makes a closed pipe and the limit on a file's size fail a write, instead of ending the program.
- */
-void system_survive_failed_writes(void);
+ * An interrupt still ends it, but only once system_replace() has removed its temporary files. */
+void system_handle_signals(void);
 
 bool system_is_terminal(int descriptor);
 unsigned system_core_count(void);
