@@ -13,7 +13,7 @@ static double time_peer(const char *command, const char *map, double best) {
     setenv("PEER", command, 1);
     setenv("PEER_MAP", map, 1);
     for (size_t i = 0; i < RUNS; i++) {
-        const outcome done = run("\"$PEER\" \"$PEER_MAP\"");
+        const outcome done = run("timeout 3 \"$PEER\" \"$PEER_MAP\"");
         times[i] = done.status == 0 ? strtod(done.out, NULL) : 0;
         if (times[i] <= 0 || (best > 0 && times[i] > 3 * best))
             return times[i];

@@ -1,7 +1,8 @@
 /* Other loaders, as commands. The variable PEERS lists them, with spaces between.
  *
  * `COMMAND MAP` loads the map, without its images, and prints how many seconds that took. It exits
- * with another status than 0 if it cannot. Its file name stands for it in the tables. */
+ * with another status than 0 if it cannot, and is stopped after 3 seconds. Its file name stands for
+ * it in the tables. */
 #ifndef TESTS_BENCH_PEERS_H
 #define TESTS_BENCH_PEERS_H
 
