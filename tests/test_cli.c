@@ -57,6 +57,7 @@ static void bad_usage_exits_with_2(void **state) {
         {"", "no input files"},
         {"map.tmx", "give -o FILE"},
         {"map.tmx -o", "-o needs its FILE"},
+        {"map.tmx -o --strict", "-o needs its FILE"},
         {"map.tmx -o ''", "-o needs its FILE"},
         {"map.tmx -o a --colour", "unknown option \"--colour\""},
         {"map.tmx -o a -", "unknown option \"-\""},
@@ -103,6 +104,15 @@ static void every_spelling_gives_the_same_bytes(void **state) {
          "cd art && LC_ALL=C.UTF-8 tiledc \"$PWD/../map.tmx\" --page-size 1024 -o ../c.bin && "
          "cmp ../a.bin ../c.bin");
     must("cp map.tmx ./-@.tmx && tiledc -o @d.bin -- -@.tmx && test -s @d.bin");
+}
+
+static void a_colon_makes_no_url_of_a_local_name(void **state) {
+    (void)state;
+    put_text("my:maps/room:1_2.tmx", MAP_START "</map>");
+    put_text("my:maps/all.world", "{\"patterns\":[{\"regexp\":\"(\\\\d)_(\\\\d)\"}]}");
+    put_text("my:types", "{\"folders\":[]}");
+    assert_contains(must("tiledc --dump my:maps/all.world --root my:maps --project my:types"),
+                    "map \"room:1_2.tmx\"");
 }
 
 static void each_limit_has_its_flag(void **state) {
@@ -411,6 +421,9 @@ static void outputs_may_be_links_and_pipes(void **state) {
     (void)state;
     must("tiledc map.tmx -o plain.bin && echo old > real.bin && ln -s real.bin link.bin && "
          "tiledc map.tmx -o link.bin && test -L link.bin && cmp real.bin plain.bin");
+    must("ln -s ../new.bin art/early && tiledc map.tmx -o art/early && test -L art/early && "
+         "cmp new.bin plain.bin && ln -s loop loop");
+    assert_refused("map.tmx -o loop", 1, "cannot write loop");
     must("mkfifo pipe && { cat pipe > piped.bin & tiledc map.tmx -o pipe && wait; } && "
          "test -p pipe && cmp piped.bin plain.bin");
     assert_refused("--check pipe", 1, "regular file");
@@ -459,6 +472,7 @@ int main(void) {
         TEST(the_man_page_lists_the_same_options),
         TEST(bad_usage_exits_with_2),
         TEST(every_spelling_gives_the_same_bytes),
+        TEST(a_colon_makes_no_url_of_a_local_name),
         TEST(each_limit_has_its_flag),
         TEST(option_files_nest_and_quote),
         TEST(errors_give_the_place_and_the_chain),

@@ -91,6 +91,14 @@ static void repeated_and_dangling_ids_are_warnings(void **state) {
     assert_string_equal(run("tiledc --check map 2>&1 | grep -c warning").out, "4\n");
     refusal_of("map --strict");
 
+    tl_level *level = compile("map");
+    assert_int_equal(tl_layer_with_id(level, 2), 1);
+    assert_string_equal(tl_object_with_id(level, 1).name, "");
+    tl_close(level);
+
+    put_source("map", XML_MAP(XML_OBJECTS("<object id='2000000000'/><object id='2000000000'/>")));
+    assert_contains(warnings_of("map"), "has id 2000000000 too");
+
     put_source("map", text(XML_MAP(XML_OBJECTS("%s")), repeated("<object id='1'/>", 1000)));
     assert_contains(warnings_of("map"), "989 more ids");
     assert_string_equal(run("tiledc --check map 2>&1 | grep -c warning").out, "11\n");

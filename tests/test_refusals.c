@@ -127,6 +127,7 @@ static void bad_values_name_their_owner(void **state) {
         {WANG("<wangtile wangid='1,0'/>"), "not eight numbers"},
         {WANG("<wangcolor/><wangtile wangid='2,0,0,0,0,0,0,0'/>"),
          "Wang set \"w\": tile 0 has colour 2"},
+        {JSON_MAP("'skewx':9007199254740993"), "skewx 9007199254740993 is out of range"},
         {JSON_MAP("'layers':3"), "map:/layers: error: a list belongs here"},
         {JSON_MAP("'layers':[{'type':'sky'}]"), "unknown type of layer \"sky\""},
         {JSON_MAP("'tilesets':[" JSON_SHEET(",'tiles':{'a/~':{}}") "]"),

@@ -43,6 +43,28 @@ tile *find_tile(const tileset *set, uint32_t id) {
                : NULL;
 }
 
+static int compare_tiles(const void *a, const void *b) {
+    return compare_id(&((const tile *)a)->id, b);
+}
+
+void sort_tiles(tileset *set) {
+    ARRAY_SORT(set->tiles, compare_tiles);
+}
+
+static void print_layer_path(buffer *path, const map *owner, const layer *member) {
+    if (member->parent) {
+        print_layer_path(path, owner, &owner->layers.items[member->parent - 1]);
+        buffer_append(path, "/", 1);
+    }
+    buffer_print(path, "%s", member->name ? member->name : "");
+}
+
+const char *layer_path(const map *owner, const layer *member) {
+    buffer path = {0};
+    print_layer_path(&path, owner, member);
+    return buffer_text(&path);
+}
+
 static int compare_uses(const void *a, const void *b) {
     const tileset_use *left = a, *right = b;
     return left->first_gid != right->first_gid ? COMPARE(left->first_gid, right->first_gid)

@@ -136,6 +136,7 @@ typedef struct tileset {
     uint32_t index;       /* in the document's list */
 } tileset;
 
+void sort_tiles(tileset *set);
 tile *find_tile(const tileset *set, uint32_t id); /* among `tiles`; NULL if it is not there */
 
 /* ---- Layers and objects ---- */
@@ -234,6 +235,8 @@ typedef struct map {
     ARRAY(layer) layers;         /* bottom first, each group before its members */
     word_array blocks;           /* from bake_textures(): the blocks that it shows, rising */
 } map;
+
+const char *layer_path(const map *owner, const layer *member); /* as in "town/roofs" */
 
 void sort_tilesets(map *owner); /* after `tilesets` changes; leaves out those with no gids yet */
 const tileset_use *find_tileset(const map *owner, uint32_t gid); /* NULL if none has the gid */

@@ -33,7 +33,7 @@ static void parse(void *argument) {
 static void note_inputs(run *job, const text_array *paths) {
     for (size_t i = 0; i < paths->count; i++) {
         const char *path = paths->items[i];
-        ARRAY_ADD(job->inputs, path_join(job->asked.folder, path));
+        ARRAY_ADD(job->inputs, path_join_local(job->asked.folder, path));
     }
 }
 

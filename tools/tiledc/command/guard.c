@@ -16,7 +16,7 @@ static bool is_same_file(file_status a, file_status b) {
 /* The file itself need not exist. */
 static const char *real_place(const char *path) {
     const char *folder = system_real_path(path_folder(path));
-    return folder ? path_join(folder, format_text("./%s", path_name(path))) : path;
+    return folder ? path_join_local(folder, path_name(path)) : path;
 }
 
 static bool outputs_clash(const char *a, const char *b) {

@@ -64,23 +64,12 @@ static const char *define_string(header *out, const char *kind, const char *name
     return identifier;
 }
 
-static int compare_texts(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Sorted and each once, so that the header changes only when the set of names does. */
 static void define_strings(header *out, const char *kind, text_array names) {
     ARRAY_SORT(names, compare_texts);
     for (size_t i = 0; i < names.count; i++)
         if (!i || strcmp(names.items[i - 1], names.items[i]) != 0)
             define_string(out, kind, names.items[i], names.items[i]);
-}
-
-static const char *layer_path(const map *owner, const layer *member) {
-    const char *name = member->name ? member->name : "";
-    if (!member->parent)
-        return name;
-    return format_text("%s/%s", layer_path(owner, &owner->layers.items[member->parent - 1]), name);
 }
 
 static void define_maps(header *out, const document *doc) {

@@ -182,8 +182,8 @@ static bool apply_option(options *parsed, const char *word, const char *next) {
     const option *row = find_option(word, length);
     const char *value = word[length] ? word + length + is_long : NULL;
     const bool needs_value = row->value && row->value[0] != '[', takes_next = needs_value && !value;
-    if (takes_next)
-        value = next;
+    if (takes_next) /* an option that comes next means that the value was forgotten */
+        value = next && !strncmp(next, "--", 2) ? NULL : next;
     if (needs_value && (!value || !*value))
         fail(NOWHERE, "%s needs its %s", row->name, row->value);
     if (value && !row->value)

@@ -89,10 +89,6 @@ static void add_note(void *argument) {
     ARRAY_ADD(log->paths, entry->path);
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 void note_file(const document *doc, const char *path, place where) {
     with_lock(doc->file_log, add_note, &(note){doc, path, where});
 }
@@ -100,7 +96,7 @@ void note_file(const document *doc, const char *path, place where) {
 void list_files(document *doc) {
     if (!doc->file_log)
         return;
-    ARRAY_SORT(doc->file_log->paths, compare_paths);
+    ARRAY_SORT(doc->file_log->paths, compare_texts);
     doc->files = doc->file_log->paths;
 }
 
@@ -118,7 +114,7 @@ static int compare_without_case(const void *a, const void *b) {
 
 static int compare_names(const void *a, const void *b) {
     int order = compare_without_case(a, b);
-    return order ? order : compare_paths(a, b);
+    return order ? order : compare_texts(a, b);
 }
 
 static void fetch_listing(void *argument) {
@@ -156,8 +152,7 @@ static const char *path_on_disk(file_log *log, const char *holder, const char *p
         size_t length = strcspn(rest, "/");
         if (!system_status(found).is_folder)
             return path;
-        found = path_join(found,
-                          format_text("./%s", name_on_disk(log, found, copy_text(rest, length))));
+        found = path_join_local(found, name_on_disk(log, found, copy_text(rest, length)));
         rest += length;
     }
     return system_status(found).exists ? found : path;
@@ -170,7 +165,7 @@ static bool is_outside_root(const document *doc, const char *path) {
     if (real)
         return !path_is_inside(doc->file_log->real_root, real);
     return doc->file_log->real_root && !path_is_inside(doc->file_log->real_root, path) &&
-           !path_is_inside(path_join(system_current_folder(), doc->settings->root), path);
+           !path_is_inside(path_join_local(system_current_folder(), doc->settings->root), path);
 }
 
 file_ref resolve_reference(const document *doc, const char *holder, const char *authored,

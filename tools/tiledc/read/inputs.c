@@ -239,7 +239,7 @@ static void name_maps(document *doc, reader *const *inputs, size_t input_count) 
     for (size_t i = 0; i < doc->maps.count; i++)
         root = path_common_folder(root, path_folder(doc->maps.items[i]->path));
     doc->root =
-        doc->settings->root ? path_join(system_current_folder(), doc->settings->root) : root;
+        doc->settings->root ? path_join_local(system_current_folder(), doc->settings->root) : root;
     qualify_level_names(doc);
     for (size_t i = 0; i < doc->maps.count; i++)
         if (!doc->maps.items[i]->name)
@@ -251,12 +251,8 @@ void read_inputs(document *doc) {
     reading all = {.doc = doc};
     open_file_log(doc);
     const char *here = system_current_folder();
-    /* With "./" before it, a name with a colon is not taken for a URL. */
-    for (size_t i = 0; i < inputs->count; i++) {
-        const char *given = inputs->items[i];
-        given = path_is_absolute(given) ? given : format_text("./%s", given);
-        enlist(&all, &(reference){.path = path_join(here, given)}, NULL);
-    }
+    for (size_t i = 0; i < inputs->count; i++)
+        enlist(&all, &(reference){.path = path_join_local(here, inputs->items[i])}, NULL);
     size_t input_count = all.files.count;
     read_waves(&all);
 

@@ -218,6 +218,11 @@ static scalar json_field(const node *owner, const char *key) {
     case JSON_STRING:
         return (scalar){.kind = SCALAR_TEXT, .text = json_string_value(value)};
     case JSON_INTEGER:
+        if (llabs(json_integer_value(value) / 2) >= 1LL << 52) /* a double may round it */
+            return (scalar){.kind = SCALAR_NUMBER,
+                            .text = format_text("%" JSON_INTEGER_FORMAT, json_integer_value(value)),
+                            .number = json_number_value(value)};
+        return (scalar){.kind = SCALAR_NUMBER, .number = json_number_value(value)};
     case JSON_REAL:
         return (scalar){.kind = SCALAR_NUMBER, .number = json_number_value(value)};
     case JSON_TRUE:

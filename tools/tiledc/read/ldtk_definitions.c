@@ -39,10 +39,6 @@ static tileset_use add_tileset(ldtk_project *defined, const node *element, tiles
     return *ARRAY_LAST(defined->tilesets);
 }
 
-static int compare_tiles(const void *first, const void *second) {
-    return COMPARE(((const tile *)first)->id, ((const tile *)second)->id);
-}
-
 /* `positions` is the set's own table from an id to its place, from 1. */
 static tile *tile_with_id(tileset *set, table *positions, uint32_t id) {
     table_value *known = table_put(positions, &id, sizeof id, NULL);
@@ -53,8 +49,8 @@ static tile *tile_with_id(tileset *set, table *positions, uint32_t id) {
     return &set->tiles.items[known->number - 1];
 }
 
-static void sort_tiles(tileset *set) {
-    ARRAY_SORT(set->tiles, compare_tiles);
+static void settle_tiles(tileset *set) {
+    sort_tiles(set);
     for (size_t i = 0; i < set->tiles.count; i++)
         sort_properties(&set->tiles.items[i].properties);
 }
@@ -117,7 +113,7 @@ static void read_tile_tags(const ldtk_sheet *sheet, const node *element) {
             tag_tile(sheet, &positions, element, node_size(&at.item, NULL), name,
                      number_value(TL_TYPE_BOOL, 1));
     }
-    sort_tiles(sheet->tiles.tileset);
+    settle_tiles(sheet->tiles.tileset);
 }
 
 static void read_sheet(ldtk_project *defined, const node *element) {
@@ -201,7 +197,7 @@ static tileset_use read_values(ldtk_project *defined, const node *element) {
         uint32_t value = (uint32_t)node_whole(&at.item, "value", 1, LARGEST_VALUE, 1);
         read_value(tile_with_id(set, &positions, value), &at.item, side, &groups);
     }
-    sort_tiles(set);
+    settle_tiles(set);
     return add_tileset(defined, element, set,
                        set->tiles.count ? ARRAY_LAST(set->tiles)->id + 1 : 0);
 }

@@ -177,7 +177,7 @@ const char *node_peek(const node *owner, const char *key) {
     case SCALAR_TEXT:
         return value.text;
     case SCALAR_NUMBER:
-        return number_text(value.number);
+        return value.text ? value.text : number_text(value.number);
     case SCALAR_BOOLEAN:
         return value.number != 0 ? "true" : "false";
     case SCALAR_ABSENT:

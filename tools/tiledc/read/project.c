@@ -161,7 +161,7 @@ static text_array *list_projects(document *doc, const char *folder) {
         if (!names_project(names.items[i]))
             continue;
         searched.count++;
-        const char *path = path_join(folder, format_text("./%s", names.items[i]));
+        const char *path = path_join_local(folder, names.items[i]);
         if (system_status(path).is_regular)
             ARRAY_ADD(*found, path);
     }
@@ -231,8 +231,9 @@ const project *find_project(document *doc, project_finder *finder, const char *m
         return known->pointer;
     const project *found =
         options->project
-            ? types_of(doc, open_project(doc, finder,
-                                         path_join(system_current_folder(), options->project)))
+            ? types_of(doc,
+                       open_project(doc, finder,
+                                    path_join_local(system_current_folder(), options->project)))
             : nearest_project(doc, finder, map_path);
     table_put(&finder->by_folder, folder, strlen(folder), NULL)->pointer = (void *)found;
     return found;

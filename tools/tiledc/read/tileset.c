@@ -194,10 +194,6 @@ static void read_tile_properties(tileset_reader *work, const node *element) {
     }
 }
 
-static int compare_tiles(const void *a, const void *b) {
-    return COMPARE(((const tile *)a)->id, ((const tile *)b)->id);
-}
-
 static void read_tiles(reader *in, const node *element, tileset *set) {
     tileset_reader work = {.in = in, .set = set};
     cursor at = node_list(element, LIST("tiles", "tile"));
@@ -208,7 +204,7 @@ static void read_tiles(reader *in, const node *element, tileset *set) {
         read_tile_properties(&work, element);
     for (size_t i = 0; i < set->tiles.count; i++)
         sort_properties(&set->tiles.items[i].properties);
-    ARRAY_SORT(set->tiles, compare_tiles);
+    sort_tiles(set);
 }
 
 /* ---- Tilesets ---- */

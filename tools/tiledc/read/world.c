@@ -149,7 +149,7 @@ static void read_pattern(reader *in, const node *pattern, const text_array *name
             continue;
         reference entry = {
             .kind = FILE_MAP,
-            .path = path_join(path_folder(in->path), name),
+            .path = path_join_local(path_folder(in->path), name),
             .place = node_place(pattern, "regexp"),
             .x = coordinate(pattern, name, groups[t.capture[0]], "multiplierX", "offsetX"),
             .y = coordinate(pattern, name, groups[t.capture[1]], "multiplierY", "offsetY"),

@@ -36,8 +36,33 @@ static void explain_absent_tilesets(const document *doc) {
 
 enum { MOST_WARNINGS = 10 }; /* for one map: a bad merge can repeat thousands of ids */
 
+/* Tiled counts ids up from 1, so nearly all fit a bitmap a few times as long as their number. */
+typedef struct id_set {
+    uint8_t *bits;
+    size_t bit_count;
+    table others;
+} id_set;
+
+static id_set make_id_set(size_t count) {
+    enum { BYTES_PER_ID = 4 };
+    return (id_set){.bits = allocate(count, BYTES_PER_ID), .bit_count = count * BYTES_PER_ID * 8};
+}
+
+static bool has_id(const id_set *ids, uint32_t id) {
+    if (id < ids->bit_count)
+        return ids->bits[id / 8] >> id % 8 & 1;
+    return table_get(&ids->others, &id, sizeof id) != NULL;
+}
+
+static void add_id(id_set *ids, uint32_t id) {
+    if (id < ids->bit_count)
+        ids->bits[id / 8] |= (uint8_t)(1u << id % 8);
+    else
+        table_put(&ids->others, &id, sizeof id, NULL);
+}
+
 typedef struct id_check {
-    table layers, objects;
+    id_set layers, objects;
     size_t faults;
 } id_check;
 
@@ -54,12 +79,11 @@ static const char *describe(const holder *about) {
     return format_text("%s %" PRIu32, about->kind, about->id);
 }
 
-static void claim_id(id_check *work, table *ids, const uint32_t *id, const holder *about) {
-    bool added;
-    table_put(ids, id, sizeof *id, &added);
-    if (!added && *id && work->faults++ < MOST_WARNINGS)
+static void claim_id(id_check *work, id_set *ids, const holder *about) {
+    if (about->id && has_id(ids, about->id) && work->faults++ < MOST_WARNINGS)
         warn(about->place, "%s: an earlier %s has id %" PRIu32 " too, and look-ups find that one",
-             describe(about), about->kind, *id);
+             describe(about), about->kind, about->id);
+    add_id(ids, about->id);
 }
 
 /* `outer_name` is that of the property around the set, which the items of a list go by. */
@@ -72,36 +96,33 @@ static void follow_properties(id_check *work, const properties *set, const char 
         if (each->type != TL_TYPE_OBJECT || each->number == 0)
             continue;
         const uint32_t id = (uint32_t)(int64_t)each->number;
-        if (!table_get(&work->objects, &id, sizeof id) && work->faults++ < MOST_WARNINGS)
+        if (!has_id(&work->objects, id) && work->faults++ < MOST_WARNINGS)
             warn(about->place, "%s: property \"%s\" names object %.0f, which the map lacks",
                  describe(about), name, each->number);
     }
 }
 
-static holder as_holder(const object *item) {
-    return (holder){"object", item->name, item->id, item->place};
-}
+#define HOLDER(kind, thing) (&(holder){kind, (thing)->name, (thing)->id, (thing)->place})
 
 static void check_ids(const map *owner) {
-    id_check work = {.layers.borrows_keys = true, .objects.borrows_keys = true};
+    size_t object_count = 0;
+    for (size_t i = 0; i < owner->layers.count; i++)
+        object_count += owner->layers.items[i].objects.count;
+    id_check work = {make_id_set(owner->layers.count), make_id_set(object_count), 0};
     for (size_t i = 0; i < owner->layers.count; i++) {
         const layer *each = &owner->layers.items[i];
-        claim_id(&work, &work.layers, &each->id,
-                 &(holder){"layer", each->name, each->id, each->place});
-        for (size_t j = 0; j < each->objects.count; j++) {
-            const holder about = as_holder(&each->objects.items[j]);
-            claim_id(&work, &work.objects, &each->objects.items[j].id, &about);
-        }
+        claim_id(&work, &work.layers, HOLDER("layer", each));
+        for (size_t j = 0; j < each->objects.count; j++)
+            claim_id(&work, &work.objects, HOLDER("object", &each->objects.items[j]));
     }
     follow_properties(&work, &owner->properties, "",
                       &(holder){"map", owner->name, 0, owner->place});
     for (size_t i = 0; i < owner->layers.count; i++) {
         const layer *each = &owner->layers.items[i];
-        follow_properties(&work, &each->properties, "",
-                          &(holder){"layer", each->name, each->id, each->place});
+        follow_properties(&work, &each->properties, "", HOLDER("layer", each));
         for (size_t j = 0; j < each->objects.count; j++) {
-            const holder about = as_holder(&each->objects.items[j]);
-            follow_properties(&work, &each->objects.items[j].properties, "", &about);
+            const object *item = &each->objects.items[j];
+            follow_properties(&work, &item->properties, "", HOLDER("object", item));
         }
     }
     if (work.faults > MOST_WARNINGS)

@@ -48,25 +48,9 @@ void apply_rules(resolver *work, rule_target target, const char *name, const cha
     }
 }
 
-static void print_layer_path(buffer *path, const map *owner, const layer *target) {
-    if (target->parent) {
-        print_layer_path(path, owner, &owner->layers.items[target->parent - 1]);
-        buffer_append(path, "/", 1);
-    }
-    buffer_print(path, "%s", target->name ? target->name : "");
-}
-
 void apply_layer_rules(resolver *work, const map *owner, layer *target) {
-    if (!has_rules(work->doc->settings, RULE_LAYER))
-        return;
-    buffer path = {0};
-    print_layer_path(&path, owner, target);
-    apply_rules(work, RULE_LAYER, target->name, buffer_text(&path), &target->properties);
-    discard(path.items, path.capacity);
-}
-
-static int compare_tiles(const void *a, const void *b) {
-    return COMPARE(((const tile *)a)->id, ((const tile *)b)->id);
+    if (has_rules(work->doc->settings, RULE_LAYER))
+        apply_rules(work, RULE_LAYER, target->name, layer_path(owner, target), &target->properties);
 }
 
 void apply_tile_rules(resolver *work, tileset *set) {
@@ -91,7 +75,7 @@ void apply_tile_rules(resolver *work, tileset *set) {
         if (plain.properties.count)
             ARRAY_ADD(set->tiles, plain);
     }
-    ARRAY_SORT(set->tiles, compare_tiles);
+    sort_tiles(set);
 }
 
 void warn_of_unused_rules(const resolver *work) {

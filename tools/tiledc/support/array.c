@@ -58,3 +58,7 @@ char *buffer_text(buffer *bytes) {
     bytes->items[bytes->count] = 0;
     return (char *)bytes->items;
 }
+
+int compare_texts(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}

@@ -36,6 +36,7 @@ typedef ARRAY(uint32_t) word_array;
 typedef ARRAY(const char *) text_array;
 
 void sort_words(word_array *words);
+int compare_texts(const void *a, const void *b); /* two items of a text_array */
 
 void buffer_append(buffer *bytes, const void *data, size_t size);
 void buffer_print(buffer *bytes, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -68,6 +68,10 @@ const char *path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+const char *path_join_local(const char *folder, const char *path) {
+    return path_join(folder, path_is_url(path) ? format_text("./%s", path) : path);
+}
+
 const char *path_folder(const char *path) {
     const size_t length = (size_t)(path_name(path) - path);
     return length ? copy_text(path, length - (length > root_length(path))) : ".";

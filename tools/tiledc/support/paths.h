@@ -10,6 +10,9 @@ bool path_is_absolute(const char *path); /* "/a" or "C:/a" */
 /* `path` as seen from `folder`, with no ".", ".." or doubled slash left. A URL stays as it is. */
 const char *path_join(const char *folder, const char *path);
 
+/* The same for a name from the disk or the command line, which is no URL even with a colon. */
+const char *path_join_local(const char *folder, const char *path);
+
 /* These take the results of path_join(). */
 const char *path_folder(const char *path);
 const char *path_name(const char *path);

@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -56,10 +57,6 @@ const char *system_current_folder(void) {
     return folder;
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void close_folder(void *folder) {
     closedir(folder);
 }
@@ -75,7 +72,7 @@ text_array system_list_folder(const char *path) {
             ARRAY_ADD(names, copy_text(entry->d_name, strlen(entry->d_name)));
     }
     run_cleanup(closing);
-    ARRAY_SORT(names, compare_names);
+    ARRAY_SORT(names, compare_texts);
     return names;
 }
 
@@ -218,6 +215,21 @@ static const char *write_and_rename(const char *target, const piece *pieces, siz
     }
 }
 
+/* The file that a write to `path` reaches, which need not exist. NULL if links go round. */
+static const char *follow_links(const char *path) {
+    enum { MOST_LINKS = 40 };
+    for (int i = 0; i < MOST_LINKS; i++) {
+        char target[PATH_MAX];
+        const ssize_t length = readlink(path, target, sizeof target);
+        if (length <= 0)
+            return path;
+        const char *next = copy_text(target, (size_t)length);
+        path = *next == '/' ? next : format_text("%s/%s", path_folder(path), next);
+    }
+    errno = ELOOP;
+    return NULL;
+}
+
 const char *system_replace(const char *path, const piece *pieces, size_t count, bool *changed) {
     const file_status old = system_status(path);
     *changed = !old.is_regular || !holds(path, old.size, pieces, count);
@@ -227,7 +239,7 @@ const char *system_replace(const char *path, const piece *pieces, size_t count, 
         const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
         return descriptor < 0 ? reason() : write_and_close(descriptor, pieces, count);
     }
-    const char *target = old.exists ? system_real_path(path) : path;
+    const char *target = follow_links(path);
     if (!target)
         return reason();
     cleanup *writing = add_cleanup(stop_writing, NULL);
