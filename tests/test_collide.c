@@ -3,6 +3,7 @@
 
 #include "collide/blocked.h"
 #include "tiledc/edit.h"
+#include "tiledc/path.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -429,6 +430,46 @@ static void a_box_climbs_slopes_and_stops_at_walls(void **state) {
     assert_true(slide.count == 1 && slide.hits[0].normal.x == -1 && slide.hits[0].cell.x == 11);
 }
 
+static void a_sunken_box_is_pushed_straight_out(void **state) {
+    (void)state;
+    open_scene(compile_rows(
+        COLLIDES, text("%s%s", repeated("............\n", 3), repeated("############\n", 6))));
+    for (int i = 0; i < 32 * 3; i++) {
+        const double x = 70 + i % 32 * 0.5, sunk = (const double[]){3, 10, 20}[i / 32];
+        const tl_box box = {x, 24 + sunk, x + (i < 64 ? 8 : 16), 48 + sunk};
+        const tl_slide slide = tl_slide_box(current.colliders, box, (tl_point){0, 0}, NULL);
+        assert_near(slide.motion.x, 0, 0);
+        assert_near(slide.motion.y, -sunk, 1e-9);
+        tl_hit hits[4];
+        for (uint32_t count = tl_overlap_box(current.colliders, box, NULL, hits, 4); count--;)
+            assert_true(hits[count].normal.y == -1 && fabs(hits[count].depth - sunk) < 1e-9);
+    }
+    assert_near(ray(8, 0, 8, HUGE_VAL).position.y, 48, 1e-6);
+}
+
+static void an_object_that_the_game_hides_is_passable(void **state) {
+    (void)state;
+    open_objects(COLLIDES FLAG("occluder", "true"),
+                 "<object id='1' width='32' height='16' visible='0'/><object id='2' x='32' "
+                 "width='16' height='16'/>");
+    const tl_snapshot shut = tl_take_snapshot(current.level);
+    const tl_path_rules rules = {.area = {0, 0, 4, 3}};
+    const size_t size = tl_pathfinder_size(current.level, &rules);
+    void *memory = test_malloc(size);
+    tl_pathfinder *finder = tl_pathfinder_init(current.level, &rules, memory, size);
+    for (int open = 0; open < 3; open++) {
+        assert_true(open == 1 ? tl_set_object_visible(current.level, 2, false)
+                              : tl_restore_snapshot(current.level, shut));
+        assert_int_equal(ray(40, -9, 40, 99).object, open == 1 ? 0 : 2);
+        assert_int_equal(update().count, open > 0);
+        assert_boxes(open == 1 ? "[0 0 32 16]" : "[0 0 32 16][32 0 48 16]");
+        assert_outlines(open == 1 ? "[0 0 32 16 (4)]" : "[0 0 48 16 (4)]");
+        assert_occluders(open == 1 ? "[0 0 32 16 (4)]" : "[0 0 48 16 (4)]");
+        assert_int_equal(tl_is_walkable(finder, (tl_cell){2, 0}), open == 1);
+    }
+    test_free(memory);
+}
+
 static uint32_t blocked_row(const tl_colliders *colliders, int row) {
     uint16_t rows[16] = {0};
     tl_i_blocked_cells(current.level, colliders, 0, 0, rows);
@@ -474,6 +515,8 @@ int main(void) {
                                        SCENE_TEST(a_sliding_box_never_snags),
                                        SCENE_TEST(a_box_that_nearly_lands_meets_no_seam),
                                        SCENE_TEST(a_ring_keeps_its_hole),
+                                       SCENE_TEST(a_sunken_box_is_pushed_straight_out),
+                                       SCENE_TEST(an_object_that_the_game_hides_is_passable),
                                        SCENE_TEST(a_box_climbs_slopes_and_stops_at_walls),
                                        SCENE_TEST(solid_cells_block_walkers)};
     return cmocka_run_group_tests(tests, NULL, NULL);

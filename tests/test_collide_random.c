@@ -595,6 +595,7 @@ static void use_damaged_level(tl_level *level) {
     if (!colliders)
         return;
     tl_set_gid(level, 1, 29, 1, GID_SLOPE);
+    tl_set_object_visible(level, 3, false);
     tl_set_collision(colliders, 1, tl_gid_at(level, 1, 30, 0) % 16, NULL);
     tl_colliders_update(colliders, NULL, NULL);
     tl_overlap_box(colliders, grown(box, 500), NULL, NULL, 0);

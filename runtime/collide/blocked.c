@@ -123,10 +123,9 @@ static void block_layer(blocked_chunk *chunk, const tl_level *level, tl_layer nu
         block_plain_cells(chunk, &cells);
         return;
     }
-    const tl_cell only = {0, 0};
     visit->box = blocked_chunk_box(chunk);
     if (layer->record->kind == TL_OBJECT_LAYER)
-        tl_i_visit_objects(visit, tl_i_region_items(level->file, state, only));
+        tl_i_visit_objects(visit, state);
     else
         tl_i_visit_cells(visit, tl_i_cells_reaching(&layer->grid, reach, visit->box));
 }

@@ -70,6 +70,41 @@ static void report_layer(tl_colliders *colliders, tl_layer layer) {
         report_region(colliders, layer, at);
 }
 
+typedef struct object_gathering {
+    tl_i_visit visit; /* first, so that a visit leads back here */
+    tl_i_builder *builder;
+} object_gathering;
+
+static void gather_object_piece(tl_i_visit *visit, const tl_i_piece *baked) {
+    tl_i_builder *builder = ((object_gathering *)visit)->builder;
+    tl_i_piece piece = *baked;
+    if (!tl_i_settle_piece(&piece))
+        return;
+    *TL_I_APPEND(builder, &builder->pieces, tl_i_piece) = piece;
+    if (!visit->layer.shadows)
+        tl_i_put_piece(builder, &piece);
+}
+
+/* Draws an object layer's outlines again, round the objects that are left. */
+static void rebuild_objects(const layer_refresh *refresh) {
+    const tl_box everything = {-1e15, -1e15, 1e15, 1e15};
+    tl_i_builder *builder = &refresh->colliders->builder;
+    object_gathering gathering;
+    memset(&gathering, 0, sizeof gathering);
+    gathering.builder = builder;
+    gathering.visit.layer.level = refresh->layer.level;
+    gathering.visit.box = everything;
+    gathering.visit.meet = gather_object_piece;
+    tl_i_start_items(builder);
+    for (uint32_t kind = TL_ITEM_OUTLINE; kind <= TL_ITEM_OCCLUDER; kind++) {
+        gathering.visit.layer.shadows = kind == TL_ITEM_OCCLUDER;
+        builder->pieces.count = 0;
+        tl_i_visit_objects(&gathering.visit, refresh->state);
+        tl_i_expose_edges(builder);
+        tl_i_link_edges(builder, kind);
+    }
+}
+
 /* A hash of the edits that a region depends on. It is 0 where the file's region will do. */
 static uint64_t region_stamp(const layer_refresh *refresh, tl_cell region) {
     const int32_t reach = 2 * refresh->state->margin;
@@ -77,6 +112,14 @@ static uint64_t region_stamp(const layer_refresh *refresh, tl_cell region) {
                            TL_REGION_SIZE + 2 * reach, TL_REGION_SIZE + 2 * reach};
     const tl_rect chunks = tl_i_chunks_of(cells);
     uint64_t stamp = !refresh->as_baked;
+    if (refresh->layer.record->kind == TL_OBJECT_LAYER) {
+        const tl_span objects =
+            TL_SPAN(refresh->layer.level->file, objects, refresh->layer.record->items);
+        for (uint32_t i = 0; refresh->layer.level->overlay && i < objects.count; i++)
+            if (tl_i_object_is_gone(refresh->layer.level, objects.first + i))
+                stamp = (stamp ^ stamp >> 29 ^ (i + 1)) * 0x9E3779B97F4A7C15u;
+        return stamp;
+    }
     for (int32_t y = chunks.y; y < chunks.y + chunks.height; y++)
         for (int32_t x = chunks.x; x < chunks.x + chunks.width; x++)
             stamp += tl_i_chunk_at(refresh->layer.level, refresh->layer.number, x, y).stamp *
@@ -117,7 +160,10 @@ static void refresh_region(layer_refresh *refresh, tl_cell at) {
     if (builder->failed || region.stamp == (is_new ? 0 : built[index].stamp))
         return;
 
-    tl_i_build_cells(builder, &refresh->layer, at);
+    if (refresh->layer.record->kind == TL_OBJECT_LAYER)
+        rebuild_objects(refresh);
+    else
+        tl_i_build_cells(builder, &refresh->layer, at);
     const tl_i_items old = tl_i_region_items(colliders->level->file, refresh->state, at);
     const size_t count = old.next ? (size_t)(old.end - old.next) : 0;
     if (count != builder->words.count ||
@@ -181,7 +227,10 @@ static void refresh_layer(tl_colliders *colliders, tl_layer number, const tl_rec
     if (margin > refresh.state->margin)
         refresh.state->margin = margin;
 
-    if (cells || !refresh.as_baked)
+    const tl_cell only = {0, 0};
+    if (refresh.layer.record->kind == TL_OBJECT_LAYER)
+        refresh_region(&refresh, only);
+    else if (cells || !refresh.as_baked)
         refresh_cells(&refresh, cells ? *cells : tl_i_everywhere());
     else
         refresh_edited_cells(&refresh);
@@ -194,6 +243,8 @@ static void follow_changes(tl_colliders *colliders) {
         if (change.kind == TL_CHANGED_ALL)
             for (tl_layer number = 1; number <= colliders->layers.count; number++)
                 collision_layer(colliders, number)->stale = true;
+        else if (change.kind == TL_CHANGED_OBJECT && change.layer - 1 < colliders->layers.count)
+            collision_layer(colliders, change.layer)->stale = true;
         else if (change.kind == TL_CHANGED_CELLS && change.layer - 1 < colliders->layers.count)
             refresh_layer(colliders, change.layer, &change.cells);
         if (!colliders->builder.failed)

@@ -227,7 +227,10 @@ typedef struct tl_i_visit {
 } tl_i_visit;
 
 void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells);
-void tl_i_visit_objects(tl_i_visit *visit, tl_i_items items);
+
+/* Goes by the baked pieces, less those of the objects that the game has hidden. */
+void tl_i_visit_objects(tl_i_visit *visit, const tl_i_collision_layer *state);
+bool tl_i_object_is_gone(const tl_level *level, uint32_t index); /* an index into OBJS */
 
 /* ---- Building ---- */
 

@@ -204,12 +204,22 @@ void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells) {
     }
 }
 
-void tl_i_visit_objects(tl_i_visit *visit, tl_i_items items) {
+/* What Tiled hides is often just an invisible wall, and stays. */
+bool tl_i_object_is_gone(const tl_level *level, uint32_t index) {
+    return !(TL_RECORD(level->file, objects, index)->flags & TL_OBJECT_HIDDEN) &&
+           !tl_i_object_visible(level, index);
+}
+
+void tl_i_visit_objects(tl_i_visit *visit, const tl_i_collision_layer *state) {
+    const tl_level *level = visit->layer.level;
+    const tl_span baked = TL_SPAN(level->file, regions, state->baked);
+    const bool shadows = visit->layer.shadows;
+    tl_i_items items = tl_i_file_items(
+        level->file, TL_RECORD(level->file, regions, baked.count ? baked.first : TL_I_NONE)->items);
     uint32_t class_name = 0, object = 0;
     tl_i_item item;
     tl_i_piece piece;
-    while (tl_i_next_item(&items, &item) && item.kind != TL_ITEM_OUTLINE &&
-           item.kind != TL_ITEM_OCCLUDER) {
+    while (tl_i_next_item(&items, &item) && (shadows || item.kind != TL_ITEM_OUTLINE)) {
         if (item.kind == TL_ITEM_OWNER) {
             class_name = item.rest[0];
             object = item.rest[1];
@@ -220,7 +230,8 @@ void tl_i_visit_objects(tl_i_visit *visit, tl_i_items items) {
         if (!visit_reaches(visit, &piece.bounds)) {
             if (item.kind == TL_ITEM_BOUNDS && item.rest[0] <= (size_t)(items.end - items.next))
                 items.next += item.rest[0];
-        } else if (item.kind <= TL_ITEM_POLYGON) {
+        } else if ((shadows ? item.kind == TL_ITEM_SHADOW : item.kind <= TL_ITEM_POLYGON) &&
+                   !tl_i_object_is_gone(level, object - 1)) {
             if (item.kind == TL_ITEM_BOX) {
                 for (piece.count = 0; piece.count < 4; piece.count++)
                     piece.points[piece.count] = tl_i_box_corner(&piece.bounds, piece.count);

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-typedef enum probe_kind { PROBE_POINT, PROBE_OVERLAP, PROBE_SWEEP } probe_kind;
+typedef enum probe_kind { PROBE_POINT, PROBE_OVERLAP, PROBE_SWEEP, PROBE_ESCAPE } probe_kind;
 
 typedef struct solid_probe {
     tl_i_visit visit; /* first, so that a visit leads back here */
@@ -165,10 +165,13 @@ static void probe_piece(tl_i_visit *visit, const tl_i_piece *piece) {
     if (one_way && filter->skip_one_way)
         return;
     const probe_contact contact = touch_piece(probe, piece);
+    if (probe->kind == PROBE_ESCAPE && (one_way || contact.rank >= 0))
+        return;
     /* Starting inside comes before any entering, and the deepest first. */
-    const double rank = probe->kind == PROBE_POINT ? -(double)visit->layer.number
-                        : contact.rank >= 0        ? contact.rank
-                                                   : -1 - contact.depth;
+    const double rank = probe->kind == PROBE_POINT    ? -(double)visit->layer.number
+                        : probe->kind == PROBE_ESCAPE ? -contact.leave - probe->slop
+                        : contact.rank >= 0           ? contact.rank
+                                                      : -1 - contact.depth;
     if (contact.missed || contact.time > 1 ||
         (probe->kind != PROBE_OVERLAP && !(rank < probe->rank)) ||
         (one_way && probe->kind == PROBE_SWEEP && !one_way_stops(probe, piece, &contact)))
@@ -239,7 +242,7 @@ static void probe_layer(solid_probe *probe, const tl_level *level, tl_layer numb
         probe_cells(probe, 0, 1, probe->kind == PROBE_SWEEP ? HUGE_VAL : 0);
     } else if (visit->layer.record->kind == TL_OBJECT_LAYER) {
         aim_probe(probe, 0, 1);
-        tl_i_visit_objects(visit, tl_i_region_items(level->file, state, none));
+        tl_i_visit_objects(visit, state);
     }
 }
 
@@ -273,6 +276,33 @@ static tl_hit run_probe(solid_probe *probe, const tl_colliders *colliders) {
     return probe->best;
 }
 
+/* Gives a hit the shortest way that takes a box out of every solid, since the way out of one piece
+ * often leads into the next. It tries the hit's own normal, and then straight up, aside and down.
+ */
+static void find_way_out(const tl_colliders *colliders, tl_box box, const tl_filter *filter,
+                         tl_hit *hit) {
+    const double up = colliders->level->y_up ? 1 : -1, least = hit->depth;
+    const tl_point ways[5] = {hit->normal, {0, up}, {-1, 0}, {1, 0}, {0, -up}};
+    double shortest = HUGE_VAL;
+    hit->depth = 0;
+    for (uint32_t i = 0; i < 5 && shortest > least * 1.001; i++) {
+        double distance = 0;
+        for (uint32_t step = 0; step < 8 && distance < shortest; step++) {
+            solid_probe probe;
+            start_probe(&probe, PROBE_ESCAPE, box, filter);
+            probe.motion = ways[i];
+            probe.middle.x += ways[i].x * distance;
+            probe.middle.y += ways[i].y * distance;
+            if (run_probe(&probe, colliders).layer) {
+                distance -= probe.rank;
+            } else {
+                hit->depth = shortest = distance;
+                hit->normal = ways[i];
+            }
+        }
+    }
+}
+
 tl_hit tl_solid_at(const tl_colliders *colliders, tl_point point, const tl_filter *filter) {
     solid_probe probe;
     start_probe(&probe, PROBE_POINT, tl_i_box_around(&point, 1), filter);
@@ -286,6 +316,20 @@ uint32_t tl_overlap_box(const tl_colliders *colliders, tl_box box, const tl_filt
     probe.hits = hits;
     probe.capacity = capacity;
     run_probe(&probe, colliders);
+    const uint32_t stored = probe.count < capacity ? probe.count : capacity;
+    const tl_hit *deepest = NULL;
+    for (uint32_t i = 0; i < stored; i++)
+        if (!hits[i].one_way && (!deepest || hits[i].depth > deepest->depth))
+            deepest = &hits[i];
+    if (!deepest)
+        return probe.count;
+    tl_hit way = *deepest;
+    find_way_out(colliders, box, filter, &way);
+    for (uint32_t i = 0; i < stored; i++)
+        if (!hits[i].one_way) {
+            hits[i].normal = way.normal;
+            hits[i].depth = way.depth;
+        }
     return probe.count;
 }
 
@@ -293,8 +337,13 @@ tl_hit tl_sweep_box(const tl_colliders *colliders, tl_box box, tl_point motion,
                     const tl_filter *filter) {
     solid_probe probe;
     start_probe(&probe, PROBE_SWEEP, box, filter);
-    probe.motion = motion;
-    return run_probe(&probe, colliders);
+    /* An endless way is one that is longer than any map. */
+    probe.motion.x = fabs(motion.x) == HUGE_VAL ? copysign(1e10, motion.x) : motion.x;
+    probe.motion.y = fabs(motion.y) == HUGE_VAL ? copysign(1e10, motion.y) : motion.y;
+    tl_hit hit = run_probe(&probe, colliders);
+    if (probe.rank < 0 && !probe.thin)
+        find_way_out(colliders, box, filter, &hit);
+    return hit;
 }
 
 tl_hit tl_cast_ray(const tl_colliders *colliders, tl_point from, tl_point to,

@@ -261,7 +261,8 @@ void tl_i_follow_edits(tl_pathfinder *finder) {
     for (int reading = 0; reading < 2; reading++) {
         tl_change change;
         for (uint64_t at = finder->revision; tl_next_change(level, &at, &change);) {
-            if (moved || change.kind == TL_CHANGED_ALL) {
+            if (moved || change.kind == TL_CHANGED_ALL ||
+                (change.kind == TL_CHANGED_OBJECT && layer_blocks(finder, change.layer))) {
                 restart_pathfinder(finder);
                 return;
             }

@@ -3,11 +3,13 @@
  *     tl_colliders *colliders = tl_colliders_create(level, &error);
  *     tl_hit hit = tl_cast_ray(colliders, eye, target, NULL);
  *     if (hit.layer)
- *         tl_set_gid(level, hit.layer, hit.cell.x, hit.cell.y, 0, &error);
- *     tl_colliders_update(colliders, &rebuilt, &error);
+ *         tl_set_gid(level, hit.layer, hit.cell.x, hit.cell.y, 0);
+ *     tl_colliders_update(colliders, NULL, &error);
  *
  * Layers     Those with the property `collision`, `one_way` or `occluder`, and those given to
- *            tl_set_collision(). Visibility, parallax and animation play no part.
+ *            tl_set_collision(). Their visibility, parallax and animation play no part.
+ * Objects    One that the game hides with tl_set_object_visible() stops being solid. One that is
+ *            hidden in Tiled is an invisible wall, and is always solid.
  * Space      Everything is in the world: layer offsets and tl_place() apply at once.
  * Edits      Queries see them at once, and shapes after tl_colliders_update().
  * Lifetimes  An update voids every walk and collider. After tl_reload(), update before anything
@@ -138,7 +140,9 @@ typedef struct tl_hit {
     double time;       /* the part of the way that is free, from 0 to 1; 1 if nothing was hit */
     tl_point position; /* of the point, or of the middle of the box, at that time */
     tl_point normal;   /* of length 1, out of the solid */
-    double depth;      /* for what starts inside: how far along the normal it is out */
+    /* For what starts inside: how far along the normal it is out. For a box that is out of every
+     * solid, or 0 if it is buried about eight tiles deep; for a point or ray, out of this one. */
+    double depth;
 } tl_hit;
 
 /* Every query accepts NULL for this. */

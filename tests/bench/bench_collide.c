@@ -15,6 +15,7 @@ typedef struct cave {
     int32_t size;
     uint64_t seed;
     tl_view view;
+    tl_box clear[1024]; /* places that a player could be in */
     tl_gl *gl;
     void (*finish)(void);
     double sum; /* keeps results alive */
@@ -38,12 +39,22 @@ static void put_cave(const char *name, int32_t size, bool slopes) {
     put_text(text("%s.tmx", name), map);
 }
 
+static tl_box random_box(cave *made) {
+    const double x = random_between(&made->seed, 0, made->size * 16),
+                 y = random_between(&made->seed, 0, made->size * 16);
+    return (tl_box){x, y, x + 12, y + 24};
+}
+
 static cave open_cave(const char *name, int32_t size) {
     cave made = {.level = compile(text("%s.tmx --set layer:ground:collision=true", name)),
                  .size = size,
                  .seed = 1};
     made.colliders = tl_colliders_create(made.level, NULL);
     made.view = (tl_view){.x = size * 8.0, .y = size * 8.0, .width = 640, .height = 480};
+    for (size_t i = 0; i < 1024;) {
+        made.clear[i] = random_box(&made);
+        i += !tl_overlap_box(made.colliders, made.clear[i], NULL, NULL, 0);
+    }
     made.gl = use_gl(DESKTOP_GL);
     made.finish = (void (*)(void))load_gl("glFinish");
     begin_picture(made.view.width, made.view.height);
@@ -94,12 +105,6 @@ static void create_colliders(void *argument) {
     tl_colliders_destroy(tl_colliders_create(((cave *)argument)->level, NULL));
 }
 
-static tl_box random_box(cave *made) {
-    const double x = random_between(&made->seed, 0, made->size * 16),
-                 y = random_between(&made->seed, 0, made->size * 16);
-    return (tl_box){x, y, x + 12, y + 24};
-}
-
 static void query_point(void *argument) {
     cave *made = argument;
     const tl_box box = random_box(made);
@@ -121,7 +126,9 @@ static void query_ray(void *argument) {
 
 static void query_sweep(void *argument) {
     cave *made = argument;
-    made->sum += tl_sweep_box(made->colliders, random_box(made), (tl_point){3, 5}, NULL).time;
+    made->sum += tl_sweep_box(made->colliders, made->clear[random_below(&made->seed, 1024)],
+                              (tl_point){3, 5}, NULL)
+                     .time;
 }
 
 static void join_outlines_in_view(void *argument) {

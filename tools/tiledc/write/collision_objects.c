@@ -117,6 +117,10 @@ static void build_object_pass(tl_i_builder *builder, const tl_i_solid_layer *hol
     tl_i_expose_edges(builder);
     if (!holder->shadows && builder->nodes.count)
         put_piece_tree(builder, builder->nodes.items);
+    const tl_i_piece *pieces = builder->pieces.items;
+    for (uint32_t i = 0; holder->shadows && i < builder->pieces.count; i++)
+        tl_i_put_shape(builder, TL_ITEM_SHADOW, pieces[i].material, pieces[i].object,
+                       pieces[i].points, pieces[i].count);
     tl_i_link_edges(builder, holder->shadows ? TL_ITEM_OCCLUDER : TL_ITEM_OUTLINE);
 }
 
