@@ -3,7 +3,7 @@
 
 bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad) {
     const uint32_t index = (art & TL_ART_BLOCK) >> 8, slot = art & TL_ART_SLOT;
-    const tl_block_record *block = TL_RECORD(file, blocks, index);
+    const tl_block_record *block = TL_HOT_RECORD(file, blocks, index);
     if ((art & TL_ART_KIND) != TL_ART_SPRITE || slot >= block->count || block->columns == 0 ||
         block->page >= TL_COUNT(file, pages))
         return false;
@@ -60,11 +60,8 @@ static void art_emit_pieces(const tl_i_scene *scene, tl_i_sink *sink, uint32_t f
         return;
     const tl_transform to_picture = tl_i_invert(place);
     const tl_box seen = tl_i_apply_box(&to_picture, scene->visible);
-    tl_rect pieces = {tl_i_floor(seen.left / TL_PIECE_SIZE), tl_i_floor(seen.top / TL_PIECE_SIZE),
-                      0, 0};
-    pieces.width = tl_i_floor(seen.right / TL_PIECE_SIZE) - pieces.x + 1;
-    pieces.height = tl_i_floor(seen.bottom / TL_PIECE_SIZE) - pieces.y + 1;
-    pieces = tl_i_intersect(pieces, all);
+    const tl_rect pieces =
+        tl_i_intersect(tl_i_cells_under(&seen, TL_PIECE_SIZE, TL_PIECE_SIZE), all);
     for (int32_t y = pieces.y; y < pieces.y + pieces.height; y++) {
         for (int32_t x = pieces.x; x < pieces.x + pieces.width; x++) {
             const tl_box part = {art_piece_edge(x, width), art_piece_edge(y, height),

@@ -18,7 +18,7 @@ static bool depth_precedes(const tl_quad *a, const tl_quad *b) {
 }
 
 /* Shell sort: it needs no memory, unlike qsort, and is quick on layers that come nearly sorted. */
-void tl_i_sort_quads(tl_quad *quads, size_t count) {
+static void depth_sort(tl_quad *quads, size_t count) {
     for (size_t gap = count; gap > 1;) {
         gap = gap / 3 | 1;
         for (size_t i = gap; i < count; i++) {
@@ -37,7 +37,7 @@ size_t tl_draw_sorted(const tl_level *level, const tl_view *view, tl_quad *quads
     depth_list list = {quads, 0, capacity};
     tl_draw(level, view, depth_collect, &list);
     if (list.count <= capacity)
-        tl_i_sort_quads(quads, list.count);
+        depth_sort(quads, list.count);
     return list.count;
 }
 

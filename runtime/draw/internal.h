@@ -43,8 +43,6 @@ static inline tl_vertex tl_i_vertex(const tl_transform *to_screen, double x, dou
     return vertex;
 }
 
-void tl_i_sort_quads(tl_quad *quads, size_t count);
-
 /* Emits what is in view of a picture. `place` takes its pixels to the layer's. */
 void tl_i_draw_art(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, int32_t width,
                    int32_t height, const tl_transform *place, double depth);

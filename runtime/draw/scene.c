@@ -15,9 +15,8 @@ static tl_color scene_fade(tl_color color, float opacity) {
 
 static void scene_aim(tl_i_scene *scene, const tl_appearance *look) {
     const tl_view *view = scene->view;
-    const tl_transform from_map = tl_i_map_to_screen(scene->level, view, look->parallax);
-    const tl_transform shift = tl_i_translation(look->offset.x, look->offset.y);
-    scene->to_screen = tl_i_compose(&from_map, &shift);
+    scene->to_screen = tl_i_map_to_screen(scene->level, view, look->parallax);
+    tl_i_shift(&scene->to_screen, look->offset);
     const tl_transform from_screen = tl_i_invert(&scene->to_screen);
     scene->visible = tl_i_picture_box(&from_screen, view->width, view->height);
     scene->offset_y = look->offset.y;
@@ -79,7 +78,7 @@ static void scene_draw_objects(const tl_i_scene *scene, tl_i_sink *sink) {
     const tl_file *file = scene->level->file;
     const tl_span nodes = TL_SPAN(file, nodes, scene->record->index);
     for (uint64_t i = 0; i < nodes.count; i++) {
-        const tl_node_record *node = TL_RECORD(file, nodes, nodes.first + (uint32_t)i);
+        const tl_node_record *node = TL_HOT_RECORD(file, nodes, nodes.first + (uint32_t)i);
         const tl_box bounds = {node->left, node->top, node->right, node->bottom};
         if (!tl_i_overlap(&bounds, &scene->visible))
             i += node->skip;

@@ -67,7 +67,7 @@ bool tl_set_gid(tl_level *level, tl_layer layer, int32_t x, int32_t y, uint32_t 
     tl_i_edited_chunk *chunk = tl_i_find_chunk(level, layer, at.x, at.y);
     if (gid == (chunk ? chunk->gids[index] : tl_gid_at(level, layer, x, y)))
         return true;
-    if (x < -TL_CELL_LIMIT || x > TL_CELL_LIMIT || y < -TL_CELL_LIMIT || y > TL_CELL_LIMIT)
+    if (!tl_i_is_cell(x, y))
         return false;
     tl_i_extent changed = {0, 0, 0, 0};
     if (!chunk || tl_i_is_remembering(level))
@@ -96,9 +96,7 @@ static bool seek_stroke(const tl_level *level, const cell_stroke *stroke, tl_cel
 
 /* Lays the stroke over a copy of one chunk's gids. */
 static void lay_stroke(const cell_stroke *stroke, tl_cell at, uint32_t gids[TL_CHUNK_CELLS]) {
-    const tl_rect whole = {at.x * TL_CHUNK_SIZE, at.y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
-                           TL_CHUNK_SIZE};
-    const tl_rect part = tl_i_intersect(whole, stroke->cells);
+    const tl_rect part = tl_i_part_in_chunk(stroke->cells, at.x, at.y);
     for (int32_t y = part.y; y < part.y + part.height; y++) {
         uint32_t *row = gids + tl_i_cell_index(part.x, y);
         const size_t from = (size_t)(y - stroke->cells.y) * (size_t)stroke->cells.width +
@@ -150,9 +148,8 @@ static bool paint_stroke(tl_level *level, const cell_stroke *stroke) {
 
 static bool set_cells(tl_level *level, tl_layer layer, tl_rect cells, const uint32_t *gids,
                       uint32_t gid) {
-    const tl_rect everywhere = {-TL_CELL_LIMIT, -TL_CELL_LIMIT, 2 * TL_CELL_LIMIT + 1,
-                                2 * TL_CELL_LIMIT + 1};
-    const cell_stroke stroke = {layer, tl_i_intersect(cells, everywhere), gids, plain_gid(gid)};
+    const cell_stroke stroke = {layer, tl_i_intersect(cells, tl_i_all_cells()), gids,
+                                plain_gid(gid)};
     if (!begin_cells(level, layer))
         return false;
     if (cells.width <= 0 || cells.height <= 0)

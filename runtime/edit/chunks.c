@@ -12,15 +12,9 @@ static uint32_t is_litter(const tl_i_edited_chunk *chunk) {
     return block && !block->pins && (!chunk->stamp || !block->filled);
 }
 
-static bool is_edited_at(const tl_i_edited_layer *layer, uint32_t index, int32_t x, int32_t y) {
-    return index < layer->chunk_count && layer->chunks[index].x == x && layer->chunks[index].y == y;
-}
-
 tl_i_edited_chunk *tl_i_find_chunk(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
-    const tl_i_edited_layer *edited = &level->overlay->layers[layer - 1];
-    const uint32_t index = tl_i_edited_bound(edited, x, y);
-    return is_edited_at(edited, index, x, y) && edited->chunks[index].gids ? &edited->chunks[index]
-                                                                           : NULL;
+    tl_i_edited_chunk *chunk = tl_i_edited_at(&level->overlay->layers[layer - 1], x, y);
+    return chunk && chunk->gids ? chunk : NULL;
 }
 
 /* Gives a chunk a block that holds the cells it has now. */
@@ -43,9 +37,12 @@ static tl_i_edited_chunk *copy_chunk(tl_level *level, tl_layer layer, int32_t x,
         for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++)
             block->filled += block->gids[i] != 0;
     }
-    const uint32_t index = tl_i_edited_bound(edited, x, y);
-    tl_i_edited_chunk *chunk = &edited->chunks[index];
-    if (!is_edited_at(edited, index, x, y)) {
+    tl_i_edited_chunk *chunk = tl_i_edited_at(edited, x, y);
+    if (!chunk) {
+        const tl_i_places list = tl_i_edited_places(edited);
+        const tl_cell at = {x, y};
+        const uint32_t index = tl_i_place_bound(&list, at);
+        chunk = &edited->chunks[index];
         memmove(chunk + 1, chunk, (edited->chunk_count++ - index) * sizeof *chunk);
         chunk->x = x;
         chunk->y = y;

@@ -57,6 +57,7 @@ typedef struct tl_i_edits {
     tl_i_version *versions;
     tl_i_layer_name *names;
     uint64_t admitted[TL_I_ADMITTED]; /* a cache of the layer and gid pairs that were admitted */
+    tl_change feed[TL_I_FEED_LENGTH];
 } tl_i_edits;
 
 /* Cells from left and top up to, but not including, right and bottom. Zeroed, it is empty. */

@@ -4,8 +4,7 @@
 #include <string.h>
 
 void tl_i_discard(const tl_level *level, void *memory) {
-    if (memory)
-        tl_i_resize(&level->file->allocator, memory, 0);
+    tl_i_resize(&level->file->allocator, memory, 0);
 }
 
 void *tl_i_grow(const tl_level *level, void *items, uint32_t *capacity, uint32_t needed,
@@ -74,6 +73,7 @@ bool tl_i_begin_edits(tl_level *level) {
         edits->overlay.layers[i].record = tl_i_unedited_layer(level, i + 1);
     /* A reload raises the revision, so handles from before it match none of these. */
     edits->serial = tl_i_scramble(level->revision);
+    edits->overlay.feed = edits->feed;
     edits->overlay.release = release_edits;
     level->overlay = &edits->overlay;
     return true;

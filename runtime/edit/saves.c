@@ -18,10 +18,3 @@ tl_i_identity tl_i_identity_of(const tl_level *level, int table, uint32_t number
     }
     return identity;
 }
-
-uint64_t tl_i_save_checksum(const uint8_t *bytes, size_t size) {
-    uint64_t hash = 0xCBF29CE484222325u; /* FNV-1a */
-    for (size_t i = TL_I_SAVE_CHECKED_FROM; i < size; i++)
-        hash = (hash ^ bytes[i]) * 0x100000001B3u;
-    return hash;
-}

@@ -33,6 +33,11 @@ static inline uint32_t tl_i_identity_count(const tl_level *level, int table) {
 }
 
 tl_i_identity tl_i_identity_of(const tl_level *level, int table, uint32_t number);
-uint64_t tl_i_save_checksum(const uint8_t *bytes, size_t size); /* of a whole save */
+
+/* Of a whole save, which is longer than its header. */
+static inline uint64_t tl_i_save_checksum(const uint8_t *bytes, size_t size) {
+    return tl_i_hash(TL_I_HASH_START, bytes + TL_I_SAVE_CHECKED_FROM,
+                     size - TL_I_SAVE_CHECKED_FROM);
+}
 
 #endif

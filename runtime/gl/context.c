@@ -144,8 +144,7 @@ void *tl_i_gl_allocate(tl_gl *gl, size_t size) {
 }
 
 void tl_i_gl_free(tl_gl *gl, void *memory) {
-    if (memory)
-        tl_i_resize(&gl->desc.allocator, memory, 0);
+    tl_i_resize(&gl->desc.allocator, memory, 0);
 }
 
 bool tl_i_gl_enter(tl_gl *gl, const tl_level *level) {

@@ -38,7 +38,7 @@ typedef struct tl_i_resident {
     uint64_t checksum;
     uint32_t map_index, page_count;
     uintptr_t last_level; /* these two only tell that a reload has replaced it */
-    uint32_t name_hash;
+    uint64_t name_hash;
     struct tl_i_window *windows;
     tl_i_gl_page **pages; /* by the file's page index; NULL until needed */
 } tl_i_resident;
@@ -133,26 +133,27 @@ typedef struct tl_i_gl_objects {
 } tl_i_gl_objects;
 
 struct tl_gl {
-    tl_i_gl_functions call;
-    tl_gl_desc desc;
     bool embedded, web; /* OpenGL ES or WebGL; WebGL */
     bool past_3_0;
     bool lost; /* no object may be used or deleted */
     int max_texture_size;
-    tl_error error;
-    tl_gl_stats stats;
     tl_i_resident *residents; /* the latest first */
     tl_i_gl_page *pages;
-    tl_i_bands bands;
-    tl_i_gl_objects objects;
+    tl_gl_desc desc;
     /* The call in progress, whose map is the first resident */
     uint64_t calls;
     const tl_level *level;
     const tl_view *view;
     bool failed, srgb, unpack_set;
+    uint32_t *scratch; /* TL_UNPACK_BYTES */
+
+    tl_gl_stats stats;
+    tl_i_gl_functions call;
+    tl_error error;
+    tl_i_bands bands;
+    tl_i_gl_objects objects;
     tl_i_uniforms uniforms;
     tl_i_batch batch;
-    uint32_t *scratch; /* TL_UNPACK_BYTES */
 };
 
 /* context.c. Each public call that uses a level lies between tl_i_gl_enter(), if that succeeds, and

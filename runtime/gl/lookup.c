@@ -13,24 +13,11 @@ enum { TL_I_MANY_CHUNKS = 4096, TL_I_SPARSE = 16 };
  * while there are few of them, which keeps the CPU's share flat. */
 enum { TL_I_QUAD_PIXELS = 128, TL_I_FEW_TILES = 1024 };
 
-/* Those that hold a box's corners, and all between. */
-static tl_rect cells_in_box(tl_box box) {
-    const int32_t left = tl_i_floor(box.left), top = tl_i_floor(box.top);
-    const tl_rect cells = {left, top, tl_i_floor(box.right) + 1 - left,
-                           tl_i_floor(box.bottom) + 1 - top};
-    return cells;
-}
-
 static tl_rect stack_cells(const tl_i_stack *stack) {
-    tl_box box = TL_I_NO_BOX;
-    for (uint32_t i = 0; i < stack->count; i++) {
-        const tl_layer_record *record = stack->scenes[i].record;
-        const tl_point first = {(double)record->left, (double)record->top};
-        const tl_point last = {record->right - 1.0, record->bottom - 1.0};
-        tl_i_enclose(&box, first);
-        tl_i_enclose(&box, last);
-    }
-    return cells_in_box(box);
+    tl_rect cells = {0, 0, 0, 0};
+    for (uint32_t i = 0; i < stack->count; i++)
+        tl_i_unite(&cells, tl_i_layer_cells(stack->scenes[i].record));
+    return cells;
 }
 
 static bool is_too_sparse(const tl_i_stack *stack, tl_rect chunks) {
@@ -136,12 +123,12 @@ static bool prepare_window(tl_gl *gl, const tl_i_stack *stack, tl_i_window *wind
 
 void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack) {
     const tl_i_scene *scene = stack->scenes;
-    const tl_transform to_cells = {1.0 / scene->record->tile_width,  0, 0,
-                                   1.0 / scene->record->tile_height, 0, 0};
+    const double side = TL_CHUNK_SIZE;
     const tl_rect all_cells = stack_cells(stack), bounds = tl_i_chunks_of(all_cells);
-    const tl_rect viewed = tl_i_chunks_of(cells_in_box(tl_i_apply_box(&to_cells, scene->visible)));
+    const tl_rect viewed = tl_i_cells_under(&scene->visible, side * scene->record->tile_width,
+                                            side * scene->record->tile_height);
     const tl_rect chunks = tl_i_intersect(viewed, bounds);
-    if (chunks.width <= 0 || chunks.height <= 0)
+    if (!chunks.width)
         return;
     tl_i_window *window =
         is_too_sparse(stack, chunks) ? NULL : tl_i_gl_window(gl, stack, chunks, bounds);

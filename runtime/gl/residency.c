@@ -1,6 +1,8 @@
 /* The pages on the GPU, and the maps that keep them there. */
 #include "internal.h"
 
+#include <string.h>
+
 /* What a map counts against the budget besides its textures, so that their number is bounded. */
 enum { TL_I_RESIDENT_COST = 16 << 10 };
 
@@ -51,8 +53,8 @@ static tl_i_resident *make_resident(tl_gl *gl, const tl_level *level) {
     resident->map_index = level->map_index;
     resident->page_count = page_count;
     resident->pages = (tl_i_gl_page **)(resident + 1);
-    for (const char *name = tl_i_string(level->file, level->map.name); *name; name++)
-        resident->name_hash = resident->name_hash * 31 + (uint8_t)*name;
+    const char *name = tl_i_string(level->file, level->map.name);
+    resident->name_hash = tl_i_hash(TL_I_HASH_START, name, strlen(name));
     gl->stats.maps++;
     return resident;
 }
@@ -154,7 +156,8 @@ tl_i_gl_page *tl_i_gl_need(tl_gl *gl, uint32_t page_index, uint32_t block) {
         if (!page)
             return NULL;
         /* Files that share a page may number its blocks from different starts. */
-        const uint32_t own = block - TL_RECORD(gl->level->file, pages, page_index)->blocks.first;
+        const uint32_t own =
+            block - TL_HOT_RECORD(gl->level->file, pages, page_index)->blocks.first;
         if (own < page->page.block_count) {
             if (!page->uploaded[own])
                 page->uploaded[own] = upload_block(gl, page, block);

@@ -81,12 +81,9 @@ void tl_i_gl_copy_backdrop(tl_gl *gl, tl_box screen) {
     const tl_rect viewport = {view->viewport_x, view->viewport_y, view->width, view->height};
     const tl_rect reachable = tl_i_intersect(viewport, limit);
     const double top = (double)view->viewport_y + view->height;
-    tl_rect area;
-    area.x = tl_i_floor(view->viewport_x + screen.left) - 1;
-    area.y = tl_i_floor(top - screen.bottom);
-    area.width = tl_i_floor(view->viewport_x + screen.right) + 1 - area.x;
-    area.height = tl_i_floor(top - screen.top) + 2 - area.y;
-    area = tl_i_intersect(area, reachable);
+    const tl_box flipped = {view->viewport_x + screen.left - 1, top - screen.bottom,
+                            view->viewport_x + screen.right, top - screen.top + 1};
+    const tl_rect area = tl_i_intersect(tl_i_cells_under(&flipped, 1, 1), reachable);
     open_backdrop(gl, reachable);
 
     const unsigned target = gl_integer(gl, TL_GL_DRAW_FRAMEBUFFER_BINDING);

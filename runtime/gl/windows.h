@@ -50,23 +50,24 @@ typedef struct tl_i_known_gid {
 
 typedef struct tl_i_window {
     struct tl_i_window *next; /* the one used before it */
-    tl_i_stack_key key;
     uint64_t last_call;
     int32_t columns, rows; /* in chunks */
+    tl_i_window_chunk *chunks;
     unsigned cells_texture, frames_texture;
-    tl_i_slots slots;
     bool flips; /* it has met a flipped tile */
     bool unfit; /* it has met tiles that entries cannot describe */
     /* The chunks that were last brought up to date, and what they hold */
+    uint32_t traits;
     tl_rect area;
     uint64_t stamp, tiles;
-    uint32_t traits;
     /* The animated tiles met so far */
     double time;
     uint32_t animated_count, framed_count; /* the first framed_count have their frames */
+
+    tl_i_stack_key key;
+    tl_i_slots slots;
     uint32_t animated[TL_I_MAX_ANIMATED], frames[TL_I_MAX_ANIMATED];
     tl_i_known_gid known[1 << TL_I_KNOWN_GID_BITS];
-    tl_i_window_chunk *chunks;
 } tl_i_window;
 
 /* A stack's window, large enough for `wanted` chunks if the limits allow. `bounds` are the stack's

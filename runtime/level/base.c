@@ -1,4 +1,4 @@
-/* Errors, memory, and checked reads of a file's strings, spans and indexes. */
+/* Errors, memory, hashing, and checked reads of a file's strings, spans and indexes. */
 #include "internal.h"
 
 #include <stdio.h>
@@ -35,6 +35,16 @@ void *tl_i_allocate(const tl_allocator *allocator, size_t size, tl_error *error)
     return NULL;
 }
 
+uint64_t tl_i_hash(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001B3);
+    return hash;
+}
+
+const void *tl_i_record(const tl_file *file, tl_i_section_id id, uint32_t index) {
+    return tl_i_hot_record(file, id, index);
+}
+
 tl_span tl_i_span(const tl_file *file, tl_i_section_id id, tl_span span) {
     if ((uint64_t)span.first + span.count > file->sections[id].count)
         span.first = span.count = 0;
@@ -42,7 +52,7 @@ tl_span tl_i_span(const tl_file *file, tl_i_section_id id, tl_span span) {
 }
 
 const char *tl_i_string(const tl_file *file, uint32_t offset) {
-    return TL_RECORD(file, strings, offset);
+    return TL_HOT_RECORD(file, strings, offset);
 }
 
 tl_color tl_i_color(uint32_t argb) {
@@ -71,7 +81,7 @@ uint32_t tl_i_bound(const tl_file *file, tl_i_section_id id, tl_span span, const
     uint32_t low = span.first, high = span.first + span.count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        if (base_order(file, tl_i_record(file, id, middle), text, number) < (int)past)
+        if (base_order(file, tl_i_hot_record(file, id, middle), text, number) < (int)past)
             low = middle + 1;
         else
             high = middle;

@@ -3,31 +3,6 @@
 
 #include <string.h>
 
-static int64_t cell_least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-tl_rect tl_i_intersect(tl_rect a, tl_rect b) {
-    tl_rect both = {a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, 0, 0};
-    const int64_t width = cell_least((int64_t)a.x + a.width, (int64_t)b.x + b.width) - both.x;
-    const int64_t height = cell_least((int64_t)a.y + a.height, (int64_t)b.y + b.height) - both.y;
-    if (width > 0 && height > 0) {
-        both.width = (int32_t)width;
-        both.height = (int32_t)height;
-    }
-    return both;
-}
-
-tl_rect tl_i_chunks_of(tl_rect cells) {
-    tl_rect chunks = {tl_i_chunk_of(cells.x), tl_i_chunk_of(cells.y), 0, 0};
-    if (cells.width > 0 && cells.height > 0) {
-        const int64_t round_up = TL_CHUNK_SIZE - 1;
-        chunks.width = (int32_t)(((cells.x & round_up) + cells.width + round_up) / TL_CHUNK_SIZE);
-        chunks.height = (int32_t)(((cells.y & round_up) + cells.height + round_up) / TL_CHUNK_SIZE);
-    }
-    return chunks;
-}
-
 void tl_i_unpack_chunk(const tl_i_chunk *chunk, uint32_t gids[TL_CHUNK_CELLS]) {
     const tl_i_chunk copy = *chunk; /* which the stores cannot alias */
     for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++)
@@ -85,8 +60,7 @@ bool tl_next_cell(tl_walk *walk) {
             continue;
         walk->x = walk->chunk.x * TL_CHUNK_SIZE + (int32_t)(index % TL_CHUNK_SIZE);
         walk->y = walk->chunk.y * TL_CHUNK_SIZE + (int32_t)(index / TL_CHUNK_SIZE);
-        if ((uint32_t)(walk->x - walk->area.x) < (uint32_t)walk->area.width &&
-            (uint32_t)(walk->y - walk->area.y) < (uint32_t)walk->area.height) {
+        if (tl_i_rect_holds(&walk->area, walk->x, walk->y)) {
             cell_name_tile(walk, gid);
             return true;
         }

@@ -9,7 +9,7 @@ uint32_t tl_i_chunk_hash(int32_t x, int32_t y, uint32_t seed) {
 
 static tl_i_chunk chunk_packed(const tl_file *file, uint32_t first) {
     tl_i_chunk chunk = {NULL, NULL, 0, 0, 0};
-    const uint32_t *words = TL_RECORD(file, cells, first);
+    const uint32_t *words = TL_HOT_RECORD(file, cells, first);
     const uint32_t count = words[0];
     if (count - 1 >= TL_CHUNK_CELLS)
         return chunk;
@@ -31,24 +31,20 @@ tl_i_chunk tl_i_file_chunk(const tl_file *file, const tl_layer_record *layer, in
     const uint32_t hash = tl_i_chunk_hash(x, y, layer->seed);
     for (uint32_t probe = 0; probe < TL_CHUNK_MAX_PROBES; probe++) {
         const uint32_t slot = (hash + probe) & (layer->index.count - 1);
-        const uint32_t number = *TL_RECORD(file, lists, layer->index.first + slot);
+        const uint32_t number = *TL_HOT_RECORD(file, lists, layer->index.first + slot);
         if (number == 0)
             break;
-        const tl_chunk_record *record = TL_RECORD(file, chunks, layer->items.first + number - 1);
+        const tl_chunk_record *record =
+            TL_HOT_RECORD(file, chunks, layer->items.first + number - 1);
         if (record->x == x && record->y == y)
             return chunk_packed(file, record->cells);
     }
     return empty;
 }
 
-/* Both kinds of chunk begin with x and y, and are sorted by y then x. */
-typedef struct chunk_list {
-    const uint8_t *bytes;
-    uint32_t count, stride;
-} chunk_list;
-
-static tl_cell chunk_position(const chunk_list *list, uint32_t index) {
-    const int32_t *pair = (const int32_t *)(list->bytes + (size_t)index * list->stride);
+static tl_cell chunk_position(const tl_i_places *list, uint32_t index) {
+    const int32_t *pair =
+        (const int32_t *)((const uint8_t *)list->records + (size_t)index * list->stride);
     const tl_cell position = {pair[0], pair[1]};
     return position;
 }
@@ -57,7 +53,7 @@ static bool chunk_precedes(tl_cell a, tl_cell b) {
     return a.y < b.y || (a.y == b.y && a.x < b.x);
 }
 
-static uint32_t chunk_bound(const chunk_list *list, tl_cell at) {
+uint32_t tl_i_place_bound(const tl_i_places *list, tl_cell at) {
     uint32_t low = 0, high = list->count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
@@ -69,33 +65,26 @@ static uint32_t chunk_bound(const chunk_list *list, tl_cell at) {
     return low;
 }
 
-static chunk_list chunk_edited_list(const tl_i_edited_layer *layer) {
-    const chunk_list list = {(const uint8_t *)layer->chunks, layer->chunk_count,
-                             sizeof *layer->chunks};
-    return list;
-}
-
-uint32_t tl_i_edited_bound(const tl_i_edited_layer *layer, int32_t x, int32_t y) {
-    const chunk_list list = chunk_edited_list(layer);
-    const tl_cell at = {x, y};
+tl_i_edited_chunk *tl_i_edited_at(const tl_i_edited_layer *layer, int32_t x, int32_t y) {
+    const uint32_t count = layer->chunk_count;
+    if (!count)
+        return NULL;
     /* Where the chunks fill a rectangle, as a generated layer's do, there is no need to search. */
-    if (list.count) {
-        const tl_i_edited_chunk *first = layer->chunks, *last = first + (list.count - 1);
-        const int64_t guess =
-            ((int64_t)y - first->y) * ((int64_t)last->x - first->x + 1) + x - first->x;
-        if ((uint64_t)guess < list.count && first[guess].x == x && first[guess].y == y)
-            return (uint32_t)guess;
-    }
-    return chunk_bound(&list, at);
+    tl_i_edited_chunk *first = layer->chunks, *last = first + (count - 1);
+    const int64_t guess =
+        ((int64_t)y - first->y) * ((int64_t)last->x - first->x + 1) + x - first->x;
+    if ((uint64_t)guess < count && first[guess].x == x && first[guess].y == y)
+        return first + guess;
+    const tl_i_places list = tl_i_edited_places(layer);
+    const tl_cell at = {x, y};
+    tl_i_edited_chunk *found = first + tl_i_place_bound(&list, at);
+    return found <= last && found->x == x && found->y == y ? found : NULL;
 }
 
 tl_i_chunk tl_i_chunk_at(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
     if (level->overlay && layer - 1 < level->layer_count) {
-        const tl_i_edited_layer *edited = &level->overlay->layers[layer - 1];
-        const uint32_t index = tl_i_edited_bound(edited, x, y);
-        const tl_i_edited_chunk *found =
-            index < edited->chunk_count ? &edited->chunks[index] : NULL;
-        if (found && found->x == x && found->y == y) {
+        const tl_i_edited_chunk *found = tl_i_edited_at(&level->overlay->layers[layer - 1], x, y);
+        if (found) {
             const tl_i_chunk chunk = {found->gids, NULL, found->gids ? TL_CHUNK_CELLS + 0u : 0u, 0,
                                       found->stamp};
             return chunk;
@@ -106,11 +95,11 @@ tl_i_chunk tl_i_chunk_at(const tl_level *level, tl_layer layer, int32_t x, int32
 
 /* Moves `at` to the nearest chunk of either list in one direction, itself included. The search
  * never goes backwards, even in a list that is out of order. */
-static bool chunk_nearest(const chunk_list lists[2], tl_cell *at, int32_t step) {
+static bool chunk_nearest(const tl_i_places lists[2], tl_cell *at, int32_t step) {
     const tl_cell from = {at->x + (step < 0), at->y};
     bool found = false;
     for (int i = 0; i < 2; i++) {
-        const uint32_t index = chunk_bound(&lists[i], from) - (step < 0);
+        const uint32_t index = tl_i_place_bound(&lists[i], from) - (step < 0);
         if (index >= lists[i].count)
             continue;
         const tl_cell position = chunk_position(&lists[i], index);
@@ -121,17 +110,9 @@ static bool chunk_nearest(const chunk_list lists[2], tl_cell *at, int32_t step) 
     return found;
 }
 
-bool tl_i_step_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at,
-                     int32_t step) {
-    const tl_layer_record *record = tl_i_layer(level, layer);
-    if (record->kind != TL_TILE_LAYER || area.width <= 0 || area.height <= 0)
+bool tl_i_step_place(const tl_i_places lists[2], tl_rect area, tl_cell *at, int32_t step) {
+    if (area.width <= 0 || area.height <= 0)
         return false;
-    const tl_span span = TL_SPAN(level->file, chunks, record->items);
-    chunk_list lists[2] = {{(const uint8_t *)TL_RECORD(level->file, chunks, span.first), span.count,
-                            level->file->sections[tl_i_section_chunks].stride},
-                           {NULL, 0, 0}};
-    if (level->overlay)
-        lists[1] = chunk_edited_list(&level->overlay->layers[layer - 1]);
     const tl_cell start = {step > 0 ? area.x : area.x + area.width - 1,
                            step > 0 ? area.y : area.y + area.height - 1};
     for (bool on_chunk = false;;) {
@@ -149,6 +130,20 @@ bool tl_i_step_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cel
             return false;
         }
     }
+}
+
+bool tl_i_step_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at,
+                     int32_t step) {
+    const tl_layer_record *record = tl_i_layer(level, layer);
+    if (record->kind != TL_TILE_LAYER)
+        return false;
+    const tl_span span = TL_SPAN(level->file, chunks, record->items);
+    tl_i_places lists[2] = {{TL_HOT_RECORD(level->file, chunks, span.first), span.count,
+                             level->file->sections[tl_i_section_chunks].stride},
+                            {NULL, 0, 0}};
+    if (level->overlay)
+        lists[1] = tl_i_edited_places(&level->overlay->layers[layer - 1]);
+    return tl_i_step_place(lists, area, at, step);
 }
 
 bool tl_i_seek_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at) {

@@ -47,7 +47,7 @@ tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile) {
     const tl_span frames = TL_SPAN(level->file, frames, tile->record->frames);
     uint32_t id = tile->id;
     for (uint32_t i = 0; i < frames.count; i++) {
-        const tl_frame_record *frame = TL_RECORD(level->file, frames, frames.first + i);
+        const tl_frame_record *frame = TL_HOT_RECORD(level->file, frames, frames.first + i);
         id = frame->id;
         if (frame->duration == 0 || time < frame->duration)
             break;

@@ -139,22 +139,20 @@ tl_cell tl_i_cell_at(const tl_i_grid *grid, tl_point point) {
 }
 
 tl_rect tl_i_anchors_in(const tl_i_grid *grid, tl_box box) {
-    tl_box cells = TL_I_NO_BOX;
-    for (uint32_t corner = 0; corner < 4; corner++) {
-        const tl_cell cell = tl_i_cell_at(grid, tl_i_box_corner(&box, corner));
-        tl_i_enclose(&cells, tl_i_point(cell.x, cell.y));
-    }
     /* An upright cell's anchor lies in the cell below it. Others' lie within two cells. */
     const int32_t slack = grid->orientation == TL_ORTHOGONAL ? 0 : 2;
-    const tl_rect rect = {(int32_t)cells.left - slack, (int32_t)cells.top - slack - 1,
-                          (int32_t)(cells.right - cells.left) + 1 + 2 * slack,
-                          (int32_t)(cells.bottom - cells.top) + 1 + 2 * slack};
-    return rect;
+    tl_rect cells = {0, 0, 0, 0};
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const tl_cell cell = tl_i_cell_at(grid, tl_i_box_corner(&box, corner));
+        const tl_rect around = {cell.x - slack, cell.y - slack - 1, 1 + 2 * slack, 1 + 2 * slack};
+        tl_i_unite(&cells, around);
+    }
+    return cells;
 }
 
 tl_transform tl_i_object_projection(const tl_i_grid *grid) {
     if (grid->orientation != TL_ISOMETRIC && grid->orientation != TL_OBLIQUE)
-        return tl_i_translation(0, 0);
+        return tl_i_unmoved;
     /* On an isometric map both axes count in tile heights. */
     const double unit_x = grid->orientation == TL_ISOMETRIC ? grid->height : grid->width;
     tl_transform projection = grid_lattice(grid);

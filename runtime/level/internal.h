@@ -24,27 +24,31 @@ typedef struct tl_i_section {
 typedef enum tl_i_storage { TL_I_BORROWED, TL_I_MAPPED, TL_I_ALLOCATED } tl_i_storage;
 
 struct tl_file {
-    tl_i_section sections[TL_I_SECTION_COUNT];
-    uint64_t checksum;
     tl_allocator allocator;
+    uint64_t checksum;
     const void *bytes;
     size_t size;
     tl_i_storage storage;
+    tl_i_section sections[TL_I_SECTION_COUNT];
     void *widened[TL_I_SECTION_COUNT]; /* copies of sections whose records were short */
 };
 
 extern const uint32_t tl_i_zeros[64]; /* stands for any record that is not there */
 
-static inline const void *tl_i_record(const tl_file *file, tl_i_section_id id, uint32_t index) {
+static inline const void *tl_i_hot_record(const tl_file *file, tl_i_section_id id, uint32_t index) {
     const tl_i_section *section = &file->sections[id];
     if (index >= section->count)
         return tl_i_zeros;
     return section->bytes + (size_t)index * section->stride;
 }
 
-/* Never NULL: TL_RECORD(file, layers, i)->opacity. */
+const void *tl_i_record(const tl_file *file, tl_i_section_id id, uint32_t index);
+
+/* Never NULL: TL_RECORD(file, layers, i)->opacity. The second is inlined, for inner loops. */
 #define TL_RECORD(file, name, index)                                                               \
     ((const tl_i_record_##name *)tl_i_record(file, tl_i_section_##name, index))
+#define TL_HOT_RECORD(file, name, index)                                                           \
+    ((const tl_i_record_##name *)tl_i_hot_record(file, tl_i_section_##name, index))
 #define TL_COUNT(file, name) ((file)->sections[tl_i_section_##name].count)
 
 /* The span if it lies within its section, else an empty one. Pass every span through this before
@@ -87,6 +91,10 @@ void *tl_i_allocate(const tl_allocator *allocator, size_t size, tl_error *error)
 bool tl_i_load(tl_file *file, const char *path, bool copy, size_t limit, tl_error *error);
 void tl_i_unload(tl_file *file);
 
+/* Takes more bytes into an FNV-1a hash, which starts as TL_I_HASH_START. */
+#define TL_I_HASH_START UINT64_C(0xCBF29CE484222325)
+uint64_t tl_i_hash(uint64_t hash, const void *bytes, size_t size);
+
 /* The checksum in a header, which need not be a valid one. */
 uint64_t tl_i_checksum(const void *header);
 
@@ -99,11 +107,11 @@ typedef struct tl_i_edited_chunk {
 } tl_i_edited_chunk;
 
 typedef struct tl_i_edited_layer {
-    tl_layer_record record;    /* replaces the file's */
     const char *name;          /* of a layer that the game added, else NULL */
     tl_i_edited_chunk *chunks; /* by y then x; they replace the file's */
     uint32_t chunk_count, chunk_capacity;
-    uint64_t stamp; /* the XOR of its chunks' stamps */
+    uint64_t stamp;         /* the XOR of its chunks' stamps */
+    tl_layer_record record; /* replaces the file's */
 } tl_i_edited_layer;
 
 enum { TL_I_FEED_LENGTH = 1024 };
@@ -111,14 +119,13 @@ enum { TL_I_FEED_LENGTH = 1024 };
 typedef struct tl_i_overlay {
     tl_i_edited_layer *layers; /* layer_count of them */
     uint8_t *toggled;          /* NULL, or a bit for each object of the map: visibility reversed */
-    tl_change feed[TL_I_FEED_LENGTH]; /* the change from revision r is at r % TL_I_FEED_LENGTH */
+    tl_change *feed;           /* the change from revision r is at r % TL_I_FEED_LENGTH */
     void (*release)(tl_level *level); /* frees the overlay */
 } tl_i_overlay;
 
 struct tl_level {
     const tl_file *file;
     tl_file *owned_file;
-    tl_map_record map; /* a copy, whose layers, tilesets and objects lie within their sections */
     uint32_t map_index;
     uint32_t layer_count;
     tl_i_overlay *overlay; /* NULL until the first edit */
@@ -126,8 +133,9 @@ struct tl_level {
     uint64_t feed_start; /* the feed knows nothing from before this revision */
     int64_t milliseconds;
     double fraction, speed; /* the part of a millisecond that is left over */
-    tl_transform to_world, to_map;
     bool y_up;
+    tl_map_record map; /* a copy, whose layers, tilesets and objects lie within their sections */
+    tl_transform to_world, to_map;
 };
 
 /* Sets up a level in place, for one of the file's maps. */
@@ -150,7 +158,46 @@ void tl_i_admit_gid(const tl_level *level, tl_layer_record *layer, uint32_t gid)
 
 bool tl_i_object_visible(const tl_level *level, uint32_t index); /* an index into OBJS */
 
+/* ---- Rectangles. An empty one that these give has no width and no height. ---- */
+
+tl_rect tl_i_all_cells(void); /* those within TL_CELL_LIMIT */
+tl_rect tl_i_intersect(tl_rect a, tl_rect b);
+void tl_i_unite(tl_rect *rect, tl_rect more);         /* neither may reach far beyond all cells */
+tl_rect tl_i_grow_rect(tl_rect rect, int32_t margin); /* but not beyond all cells */
+tl_rect tl_i_chunks_of(tl_rect cells);                /* the chunks that hold any of them */
+tl_rect tl_i_part_in_chunk(tl_rect cells, int32_t x, int32_t y);
+
+/* On an upright grid of that cell size, the cells that hold a box's corners and all between. */
+tl_rect tl_i_cells_under(const tl_box *box, double width, double height);
+
+static inline bool tl_i_is_cell(int32_t x, int32_t y) {
+    return x >= -TL_CELL_LIMIT && x <= TL_CELL_LIMIT && y >= -TL_CELL_LIMIT && y <= TL_CELL_LIMIT;
+}
+
+/* The rectangle must lie within all cells, or have no width. */
+static inline bool tl_i_rect_holds(const tl_rect *rect, int32_t x, int32_t y) {
+    return (uint32_t)x - (uint32_t)rect->x < (uint32_t)rect->width &&
+           (uint32_t)y - (uint32_t)rect->y < (uint32_t)rect->height;
+}
+
+static inline int32_t tl_i_clamp(int32_t value, int32_t low, int32_t high) {
+    return value < low ? low : value > high ? high : value;
+}
+
 /* ---- Chunks ---- */
+
+/* Records that begin with x and y, and are sorted by y then x. */
+typedef struct tl_i_places {
+    const void *records;
+    uint32_t count, stride;
+} tl_i_places;
+
+/* The index of the first record at or after `at`. */
+uint32_t tl_i_place_bound(const tl_i_places *list, tl_cell at);
+
+/* Moves `*at` to the first place of either list at or after it within `area`; or with a `step` of
+ * -1, to the last at or before it. False if there is none. */
+bool tl_i_step_place(const tl_i_places lists[2], tl_rect area, tl_cell *at, int32_t step);
 
 typedef struct tl_i_chunk {
     const uint32_t *gids;   /* a palette; or the cells themselves, where `indices` is NULL */
@@ -173,12 +220,15 @@ bool tl_i_seek_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cel
 bool tl_i_step_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at,
                      int32_t step);
 
-/* The index of the first edited chunk at or after (x, y). */
-uint32_t tl_i_edited_bound(const tl_i_edited_layer *layer, int32_t x, int32_t y);
+tl_i_edited_chunk *tl_i_edited_at(const tl_i_edited_layer *layer, int32_t x,
+                                  int32_t y); /* or NULL */
+
+static inline tl_i_places tl_i_edited_places(const tl_i_edited_layer *layer) {
+    const tl_i_places list = {layer->chunks, layer->chunk_count, sizeof *layer->chunks};
+    return list;
+}
 
 uint32_t tl_i_chunk_hash(int32_t x, int32_t y, uint32_t seed);
-tl_rect tl_i_chunks_of(tl_rect cells); /* the chunks that hold any of them */
-tl_rect tl_i_intersect(tl_rect a, tl_rect b);
 void tl_i_unpack_chunk(const tl_i_chunk *chunk, uint32_t gids[TL_CHUNK_CELLS]);
 
 static inline int32_t tl_i_chunk_of(int32_t cell) {
@@ -282,14 +332,20 @@ static inline bool tl_i_overlap(const tl_box *a, const tl_box *b) {
     return a->left < b->right && b->left < a->right && a->top < b->bottom && b->top < a->bottom;
 }
 
-tl_point tl_i_point(double x, double y);
-tl_transform tl_i_translation(double x, double y);
+static inline tl_point tl_i_point(double x, double y) {
+    const tl_point point = {x, y};
+    return point;
+}
+
+extern const tl_transform tl_i_unmoved;
+
 tl_transform tl_i_rotation(double degrees); /* exact at multiples of 90 */
 
 /* Scales and then turns about `pivot`, which goes to `origin`. */
 tl_transform tl_i_frame_at(tl_point origin, double degrees, tl_point scale, tl_point pivot);
 
 tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner);
+void tl_i_shift(tl_transform *transform, tl_point offset); /* adds it to what goes in */
 tl_transform tl_i_invert(const tl_transform *transform);
 tl_box tl_i_apply_box(const tl_transform *transform, tl_box box);
 tl_box tl_i_picture_box(const tl_transform *place, int32_t width, int32_t height);
@@ -297,6 +353,8 @@ tl_point tl_i_box_corner(const tl_box *box, uint32_t corner); /* clockwise from 
 void tl_i_enclose(tl_box *box, tl_point point);
 int32_t tl_i_floor(double value); /* saturates just past TL_CELL_LIMIT; NaN gives the low end */
 
+tl_point tl_i_layer_offset(const tl_level *level, tl_layer layer); /* through its groups */
+tl_point tl_i_point_in_layer(const tl_level *level, tl_layer layer, tl_point world);
 tl_transform tl_i_layer_to_world(const tl_level *level, tl_layer layer);
 tl_transform tl_i_map_to_screen(const tl_level *level, const tl_view *view, tl_point parallax);
 

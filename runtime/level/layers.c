@@ -8,7 +8,7 @@ const tl_layer_record *tl_i_layer(const tl_level *level, tl_layer layer) {
         return (const tl_layer_record *)tl_i_zeros;
     if (level->overlay)
         return &level->overlay->layers[layer - 1].record;
-    return TL_RECORD(level->file, layers, level->map.layers.first + layer - 1);
+    return TL_HOT_RECORD(level->file, layers, level->map.layers.first + layer - 1);
 }
 
 static uint8_t layer_scale_channel(uint8_t a, uint8_t b) {
@@ -64,7 +64,7 @@ tl_appearance tl_i_appearance(const tl_level *level, tl_layer layer, const tl_vi
 }
 
 static int32_t layer_clamp(int32_t value, int32_t low) {
-    return value < low ? low : value > TL_CELL_LIMIT + 1 ? TL_CELL_LIMIT + 1 : value;
+    return tl_i_clamp(value, low, TL_CELL_LIMIT + 1);
 }
 
 tl_rect tl_i_layer_cells(const tl_layer_record *record) {

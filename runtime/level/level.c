@@ -17,7 +17,7 @@ void tl_i_level_init(tl_level *level, const tl_file *file, uint32_t map_index) {
     memset(level, 0, sizeof *level);
     level_bind(level, file, map_index);
     level->speed = 1;
-    level->to_world = level->to_map = tl_i_translation(0, 0);
+    level->to_world = level->to_map = tl_i_unmoved;
 }
 
 static bool level_find_map(const tl_file *file, const char *name, uint32_t *index,

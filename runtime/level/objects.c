@@ -132,7 +132,7 @@ tl_objects tl_i_shapes(const tl_level *level, const tl_i_tile *tile,
                        const tl_transform *transform) {
     tl_objects shapes = object_members(level, object_group_of(level, tile));
     shapes.transform = *transform;
-    shapes.projection = tl_i_translation(0, 0);
+    shapes.projection = tl_i_unmoved;
     if (tile->set->flags & TL_TILESET_ISOMETRIC_GRID) {
         /* They lie on one diamond of the tileset's grid, at the bottom of the image. */
         const double width = tile->set->grid_width, height = tile->set->grid_height;
@@ -146,8 +146,7 @@ tl_objects tl_i_shapes(const tl_level *level, const tl_i_tile *tile,
 
 tl_objects tl_tile_shapes(const tl_tile *tile) {
     const tl_i_tile found = tl_i_tile_numbered(tile->level, tile->tileset, tile->id);
-    const tl_transform unmoved = tl_i_translation(0, 0);
-    return tl_i_shapes(tile->level, &found, &unmoved);
+    return tl_i_shapes(tile->level, &found, &tl_i_unmoved);
 }
 
 tl_layer_info tl_tile_shape_layer(const tl_tile *tile) {

@@ -89,9 +89,8 @@ static tl_box outline_curve_bounds(const tl_object *object, const tl_transform *
 }
 
 tl_box tl_object_bounds(const tl_object *object, tl_space space) {
-    const tl_transform unmoved = tl_i_translation(0, 0);
     if (outline_is_curve(object))
-        return outline_curve_bounds(object, space == TL_WORLD ? &object->transform : &unmoved);
+        return outline_curve_bounds(object, space == TL_WORLD ? &object->transform : &tl_i_unmoved);
     tl_box bounds = TL_I_NO_BOX;
     if (!outline_trace(object, space, 0, NULL, 0, &bounds))
         memset(&bounds, 0, sizeof bounds);

@@ -1,12 +1,10 @@
 /* From a gid to its tileset and tile. */
 #include "internal.h"
 
-static const tl_tileset_ref_record *const tile_no_ref = (const tl_tileset_ref_record *)tl_i_zeros;
-
 const tl_tileset_ref_record *tl_i_tileset_ref(const tl_level *level, uint32_t number) {
     const tl_span refs = level->map.tilesets;
     if (number - 1 >= refs.count)
-        return tile_no_ref;
+        return (const tl_tileset_ref_record *)tl_i_zeros;
     const uint32_t listed = TL_RECORD(level->file, tileset_refs, refs.first + number - 1)->listed;
     return TL_RECORD(level->file, tileset_refs, refs.first + listed);
 }
@@ -19,7 +17,7 @@ uint32_t tl_i_ref_of(const tl_level *level, uint32_t gid) {
 }
 
 static const tl_tileset_record *tile_set_of(const tl_file *file, const tl_tileset_ref_record *ref) {
-    return TL_RECORD(file, tilesets, ref->number ? ref->tileset : TL_I_NONE);
+    return TL_HOT_RECORD(file, tilesets, ref->number ? ref->tileset : TL_I_NONE);
 }
 
 tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t id) {
@@ -28,10 +26,10 @@ tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t i
     uint32_t index = TL_I_NONE;
     if (id >= set->entries.count)
         index = tl_i_find_first(file, tl_i_section_tiles, set->tiles, NULL, id);
-    else if (((tile.art = *TL_RECORD(file, lists, set->entries.first + id)) & TL_ART_KIND) ==
+    else if (((tile.art = *TL_HOT_RECORD(file, lists, set->entries.first + id)) & TL_ART_KIND) ==
              TL_ART_TILE)
         index = set->tiles.first + (tile.art & ~TL_ART_KIND);
-    tile.record = TL_RECORD(file, tiles, index);
+    tile.record = TL_HOT_RECORD(file, tiles, index);
     if (index == TL_I_NONE) {
         tile.exists = id < set->sheet_count;
     } else {
@@ -49,7 +47,7 @@ static tl_i_tile tile_through(const tl_file *file, const tl_tileset_ref_record *
 
 tl_i_tile tl_i_tile_of(const tl_level *level, uint32_t gid) {
     const tl_tileset_ref_record *ref =
-        TL_RECORD(level->file, tileset_refs, tl_i_ref_of(level, gid));
+        TL_HOT_RECORD(level->file, tileset_refs, tl_i_ref_of(level, gid));
     return tile_through(level->file, ref, (gid & TL_GID_MASK) - ref->first_gid);
 }
 

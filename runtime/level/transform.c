@@ -3,19 +3,17 @@
 
 #include <math.h>
 
-tl_point tl_i_point(double x, double y) {
-    const tl_point point = {x, y};
-    return point;
-}
+const tl_transform tl_i_unmoved = {1, 0, 0, 1, 0, 0};
 
 tl_point tl_apply(const tl_transform *transform, tl_point point) {
     return tl_i_point(transform->xx * point.x + transform->xy * point.y + transform->x,
                       transform->yx * point.x + transform->yy * point.y + transform->y);
 }
 
-tl_transform tl_i_translation(double x, double y) {
-    const tl_transform moved = {1, 0, 0, 1, x, y};
-    return moved;
+void tl_i_shift(tl_transform *transform, tl_point offset) {
+    const tl_point origin = tl_apply(transform, offset);
+    transform->x = origin.x;
+    transform->y = origin.y;
 }
 
 tl_transform tl_i_rotation(double degrees) {
@@ -63,9 +61,7 @@ tl_transform tl_i_invert(const tl_transform *transform) {
                             transform->xx / area,
                             0,
                             0};
-    const tl_point origin = tl_apply(&inverse, tl_i_point(-transform->x, -transform->y));
-    inverse.x = origin.x;
-    inverse.y = origin.y;
+    tl_i_shift(&inverse, tl_i_point(-transform->x, -transform->y));
     return inverse;
 }
 

@@ -27,10 +27,20 @@ tl_box tl_bounds(const tl_level *level) {
     return tl_i_apply_box(&level->to_world, tl_i_map_bounds(level));
 }
 
+tl_point tl_i_layer_offset(const tl_level *level, tl_layer layer) {
+    return tl_i_appearance(level, layer, NULL).offset;
+}
+
 tl_transform tl_i_layer_to_world(const tl_level *level, tl_layer layer) {
-    const tl_point offset = tl_i_appearance(level, layer, NULL).offset;
-    const tl_transform shift = tl_i_translation(offset.x, offset.y);
-    return tl_i_compose(&level->to_world, &shift);
+    tl_transform to_world = level->to_world;
+    tl_i_shift(&to_world, tl_i_layer_offset(level, layer));
+    return to_world;
+}
+
+tl_point tl_i_point_in_layer(const tl_level *level, tl_layer layer, tl_point world) {
+    const tl_point point = tl_apply(&level->to_map, world);
+    const tl_point offset = tl_i_layer_offset(level, layer);
+    return tl_i_point(point.x - offset.x, point.y - offset.y);
 }
 
 tl_point tl_cell_center(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
@@ -41,9 +51,7 @@ tl_point tl_cell_center(const tl_level *level, tl_layer layer, int32_t x, int32_
 
 tl_cell tl_cell_at(const tl_level *level, tl_layer layer, tl_point world) {
     const tl_i_grid grid = tl_i_grid_of(level, layer);
-    const tl_point offset = tl_i_appearance(level, layer, NULL).offset;
-    const tl_point point = tl_apply(&level->to_map, world);
-    return tl_i_cell_at(&grid, tl_i_point(point.x - offset.x, point.y - offset.y));
+    return tl_i_cell_at(&grid, tl_i_point_in_layer(level, layer, world));
 }
 
 uint32_t tl_cell_outline(const tl_level *level, tl_layer layer, int32_t x, int32_t y,
@@ -62,14 +70,13 @@ tl_transform tl_i_map_to_screen(const tl_level *level, const tl_view *view, tl_p
     const tl_transform from_world =
         tl_i_frame_at(tl_i_point(view->width >> 1, view->height >> 1), view->rotation,
                       tl_i_point(zoom, level->y_up ? -zoom : zoom), camera);
-    const tl_transform from_map = tl_i_compose(&from_world, &level->to_world);
-    if (view->no_parallax)
-        return from_map;
-    const tl_point center = tl_apply(&level->to_map, camera);
-    const tl_transform shift =
-        tl_i_translation((1 - parallax.x) * (center.x - level->map.parallax_x),
-                         (1 - parallax.y) * (center.y - level->map.parallax_y));
-    return tl_i_compose(&from_map, &shift);
+    tl_transform from_map = tl_i_compose(&from_world, &level->to_world);
+    if (!view->no_parallax) {
+        const tl_point center = tl_apply(&level->to_map, camera);
+        tl_i_shift(&from_map, tl_i_point((1 - parallax.x) * (center.x - level->map.parallax_x),
+                                         (1 - parallax.y) * (center.y - level->map.parallax_y)));
+    }
+    return from_map;
 }
 
 static tl_transform view_of_layer(const tl_level *level, const tl_view *view, tl_layer layer) {

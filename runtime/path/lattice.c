@@ -49,13 +49,8 @@ tl_cell tl_i_lattice_step(const tl_i_lattice *lattice, tl_cell point, uint32_t d
     return tl_i_lattice_cell(lattice, point);
 }
 
-static bool is_on_lattice(tl_cell cell) {
-    return cell.x >= -TL_CELL_LIMIT && cell.x <= TL_CELL_LIMIT && cell.y >= -TL_CELL_LIMIT &&
-           cell.y <= TL_CELL_LIMIT;
-}
-
 uint32_t tl_neighbors(const tl_level *level, tl_cell cell, tl_moves moves, tl_cell neighbors[8]) {
-    if (!level || !is_on_lattice(cell))
+    if (!level || !tl_i_is_cell(cell.x, cell.y))
         return 0;
     const tl_i_lattice lattice = tl_i_lattice_of(level, moves);
     const tl_cell point = tl_i_lattice_point(&lattice, cell);
@@ -67,7 +62,7 @@ uint32_t tl_neighbors(const tl_level *level, tl_cell cell, tl_moves moves, tl_ce
 }
 
 uint32_t tl_distance(const tl_level *level, tl_cell from, tl_cell to, tl_moves moves) {
-    if (!level || !is_on_lattice(from) || !is_on_lattice(to))
+    if (!level || !tl_i_is_cell(from.x, from.y) || !tl_i_is_cell(to.x, to.y))
         return UINT32_MAX;
     const tl_i_lattice lattice = tl_i_lattice_of(level, moves);
     from = tl_i_lattice_point(&lattice, from);

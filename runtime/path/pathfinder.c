@@ -11,16 +11,6 @@ enum { PATH_AREA_MAX = 1 << 26, PATH_SIDE_MAX = 1 << 17 };
 static const tl_path_rules default_path_rules = {TL_FOUR_WAY, {0, 0, 0, 0}, false, NULL, 0, 0,
                                                  0,           NULL,         NULL,  NULL};
 
-static tl_rect path_union(tl_rect a, tl_rect b) {
-    if (!a.width || !a.height || !b.width || !b.height)
-        return a.width && a.height ? a : b;
-    const int32_t right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
-    const int32_t bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
-    const int32_t x = a.x < b.x ? a.x : b.x, y = a.y < b.y ? a.y : b.y;
-    const tl_rect both = {x, y, right - x, bottom - y};
-    return both;
-}
-
 static tl_rect path_area(const tl_level *level, const tl_path_rules *rules) {
     tl_rect area = {0, 0, level->map.width, level->map.height};
     if (rules->area.width > 0 && rules->area.height > 0) {
@@ -28,9 +18,9 @@ static tl_rect path_area(const tl_level *level, const tl_path_rules *rules) {
     } else if (level->map.flags & TL_MAP_INFINITE) {
         area.width = area.height = 0;
         for (tl_layer layer = 1; layer <= level->layer_count; layer++)
-            area = path_union(area, tl_i_layer_cells(tl_i_layer(level, layer)));
+            tl_i_unite(&area, tl_i_layer_cells(tl_i_layer(level, layer)));
     }
-    return tl_i_intersect(area, tl_i_everywhere());
+    return tl_i_intersect(area, tl_i_all_cells());
 }
 
 /* A search looks at the nodes a step beyond the area, though it never uses what it sees. */
@@ -115,9 +105,7 @@ static void read_path_chunk(tl_pathfinder *finder, int32_t chunk_x, int32_t chun
     const tl_i_chunk ground = tl_i_chunk_at(finder->level, rules->floor, chunk_x, chunk_y);
     const tl_i_chunk costs = tl_i_chunk_at(finder->level, rules->costs, chunk_x, chunk_y);
 
-    const tl_rect whole = {chunk_x * TL_CHUNK_SIZE, chunk_y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
-                           TL_CHUNK_SIZE};
-    const tl_rect part = tl_i_intersect(whole, rules->area);
+    const tl_rect part = tl_i_part_in_chunk(rules->area, chunk_x, chunk_y);
     for (tl_cell cell = {part.x, part.y}; cell.y < part.y + part.height; cell.y++) {
         for (cell.x = part.x; cell.x < part.x + part.width; cell.x++) {
             const uint32_t i = tl_i_cell_index(cell.x, cell.y);
@@ -137,9 +125,7 @@ static uint8_t *path_chunk_state(const tl_pathfinder *finder, int32_t x, int32_t
 }
 
 tl_i_path_node *tl_i_node_at(tl_pathfinder *finder, tl_cell cell) {
-    const tl_rect area = finder->rules.area;
-    if ((uint32_t)cell.x - (uint32_t)area.x >= (uint32_t)area.width ||
-        (uint32_t)cell.y - (uint32_t)area.y >= (uint32_t)area.height)
+    if (!tl_i_rect_holds(&finder->rules.area, cell.x, cell.y))
         return NULL;
     const int32_t x = tl_i_chunk_of(cell.x), y = tl_i_chunk_of(cell.y);
     uint8_t *state = path_chunk_state(finder, x, y);
@@ -195,16 +181,14 @@ static bool layer_blocks(const tl_pathfinder *finder, tl_layer layer) {
 
 /* Changes when a collision layer moves, or when its tiles come to reach more or less far. */
 static uint64_t layout_of_layers(const tl_pathfinder *finder) {
-    uint64_t hash = 0;
+    uint64_t hash = TL_I_HASH_START;
     for (tl_layer layer = 1; layer <= finder->level->layer_count; layer++) {
         if (!layer_blocks(finder, layer))
             continue;
-        const tl_appearance appearance = tl_i_appearance(finder->level, layer, NULL);
-        uint64_t words[4];
-        memcpy(words, &appearance.offset, sizeof appearance.offset);
-        memcpy(words + 2, tl_i_layer(finder->level, layer)->reach, 2 * sizeof *words);
-        for (int i = 0; i < 4; i++)
-            hash = (hash ^ hash >> 29 ^ words[i] ^ words[i] >> 32) * 0x9E3779B97F4A7C15u;
+        const tl_point offset = tl_i_layer_offset(finder->level, layer);
+        const tl_layer_record *record = tl_i_layer(finder->level, layer);
+        hash = tl_i_hash(hash, &offset, sizeof offset);
+        hash = tl_i_hash(hash, record->reach, sizeof record->reach);
     }
     return hash;
 }
@@ -220,7 +204,7 @@ static tl_rect cells_under_change(const tl_level *level, const tl_change *change
                      tl_i_anchor(&layer.grid, corner & 1 ? cells.x + cells.width : cells.x - 1,
                                  corner & 2 ? cells.y + cells.height : cells.y - 1));
     const tl_i_grid map = tl_i_grid_of(level, 0);
-    const tl_point offset = tl_i_appearance(level, change->layer, NULL).offset;
+    const tl_point offset = tl_i_layer_offset(level, change->layer);
     box.left += offset.x + layer.reach.left - map.width;
     box.top += offset.y + layer.reach.top;
     box.right += offset.x + layer.reach.right;
@@ -232,7 +216,7 @@ static tl_rect cells_under_change(const tl_level *level, const tl_change *change
  * can't wait, because the exits of the cells around them lead into them unchecked. */
 static void refresh_path_cells(tl_pathfinder *finder, tl_rect cells, bool reading) {
     /* A step on a staggered grid may cross two lines. */
-    const tl_rect around = {cells.x - 2, cells.y - 2, cells.width + 4, cells.height + 4};
+    const tl_rect around = tl_i_grow_rect(cells, 2);
     const tl_rect chunks = tl_i_chunks_of(tl_i_intersect(around, finder->rules.area));
     for (int32_t y = chunks.y; y < chunks.y + chunks.height; y++) {
         for (int32_t x = chunks.x; x < chunks.x + chunks.width; x++) {

@@ -268,10 +268,6 @@ static uint32_t store_path(tl_pathfinder *finder, tl_i_path_spot last, tl_cell *
     return count;
 }
 
-static int32_t hold_within(int32_t value, int32_t first, int32_t count) {
-    return value < first ? first : value < first + count ? value : first + count - 1;
-}
-
 tl_path tl_find_path(tl_pathfinder *finder, const tl_path_query *query, tl_cell *cells,
                      uint32_t capacity) {
     tl_path path = {TL_PATH_NONE, 0, 0, 0};
@@ -285,8 +281,8 @@ tl_path tl_find_path(tl_pathfinder *finder, const tl_path_query *query, tl_cell 
         return path;
 
     const tl_rect area = finder->rules.area;
-    const tl_cell goal = {hold_within(query->to.x, area.x, area.width),
-                          hold_within(query->to.y, area.y, area.height)};
+    const tl_cell goal = {tl_i_clamp(query->to.x, area.x, area.x + area.width - 1),
+                          tl_i_clamp(query->to.y, area.y, area.y + area.height - 1)};
     plan_search(finder, query, goal);
     const tl_i_path_spot end = run_search(finder, query, &path);
     if (path.status == TL_PATH_FOUND && !walkable && !arrived)

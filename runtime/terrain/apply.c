@@ -3,17 +3,11 @@
 
 /* ---- Reading the terrain ---- */
 
-static int32_t nearest_within(int32_t value, int32_t first, int32_t count) {
-    if (value < first)
-        return first;
-    return value - first < count ? value : first + count - 1;
-}
-
 static uint8_t terrain_value(const tl_i_tiler *tiler, const tl_terrain *terrain, tl_cell at,
                              uint32_t slot) {
     const tl_rect area = terrain->area;
-    const int32_t x = nearest_within(at.x, area.x, area.width);
-    const int32_t y = nearest_within(at.y, area.y, area.height);
+    const int32_t x = tl_i_clamp(at.x, area.x, area.x + area.width - 1);
+    const int32_t y = tl_i_clamp(at.y, area.y, area.y + area.height - 1);
     if (x != at.x || y != at.y) {
         if (terrain->bordered)
             return terrain->outside;
@@ -39,7 +33,7 @@ const uint8_t *tl_i_read_run(const tl_i_tiler *tiler, const tl_i_run *run, uint3
         if (toward != TL_I_OWN_CELL)
             at = tl_i_beyond(tiler->layout, at, toward);
         for (size_t i = first, done; i < run->count; i += done, at.x += (int32_t)done) {
-            if (!terrain->values || !tl_i_rect_holds(area, at)) {
+            if (!terrain->values || !tl_i_rect_holds(&area, at.x, at.y)) {
                 values[i] = terrain_value(tiler, terrain, at, slot);
                 done = step;
                 continue;
@@ -181,24 +175,9 @@ static void tile_wang_run(const tl_i_tiler *tiler, const tl_i_run *run, closest_
 
 /* ---- Rectangles ---- */
 
-tl_rect tl_i_all_cells(void) {
-    const tl_rect all = {-TL_CELL_LIMIT, -TL_CELL_LIMIT, 2 * TL_CELL_LIMIT + 1,
-                         2 * TL_CELL_LIMIT + 1};
-    return all;
-}
-
-tl_rect tl_i_grow_rect(tl_rect rect, int32_t margin) {
-    rect = tl_i_intersect(rect, tl_i_all_cells());
-    if (rect.width <= 0 || rect.height <= 0)
-        return rect;
-    const tl_rect grown = {rect.x - margin, rect.y - margin, rect.width + 2 * margin,
-                           rect.height + 2 * margin};
-    return tl_i_intersect(grown, tl_i_all_cells());
-}
-
 tl_rect tl_i_affected_tiles(const tl_i_tiler *tiler, tl_rect area, tl_rect changed) {
     changed = tl_i_grow_rect(tl_i_intersect(changed, area), 0);
-    if (changed.width <= 0 || changed.height <= 0)
+    if (!changed.width)
         return changed;
     /* A cell reaches its neighbours; on the dual grid, only the tiles on its own corners. The far
      * corner of a staggered diamond is two lines away. */
@@ -259,7 +238,7 @@ bool tl_autotile(const tl_rules *rules, const tl_terrain *terrain, tl_rect chang
         return false;
     const tl_rect all = tl_i_affected_tiles(&tiler, terrain->area, terrain->area);
     const tl_rect tiles = tl_i_affected_tiles(&tiler, terrain->area, changed);
-    if (tiles.width > 0 && tiles.height > 0)
+    if (tiles.width)
         tl_i_tile_rect(&tiler, terrain, tiles, gids + tl_i_rect_index(all, tiles.x, tiles.y),
                        (size_t)all.width);
     return true;
@@ -284,8 +263,8 @@ void tl_set_slot(const tl_rules *rules, tl_rect area, uint8_t *values, tl_cell c
     const tl_i_spot spot = {cell, slot};
     tl_i_spot sharers[4];
     for (uint32_t i = tl_i_sharers(&tiler, spot, sharers); i--;) {
-        const tl_cell at = sharers[i].cell;
-        if (tl_i_rect_holds(area, at))
+        const tl_rect at = {sharers[i].cell.x, sharers[i].cell.y, 1, 1};
+        if (tl_i_intersect(at, area).width)
             values[tl_i_rect_index(area, at.x, at.y) * 8 + sharers[i].slot] = (uint8_t)terrain;
     }
 }

@@ -64,7 +64,7 @@ static bool redraw_autolayer(tl_level *level, const tl_autolayer *autolayer,
                              const tl_i_tiler *tiler, tl_rect changed) {
     const tl_rect bounds = tl_i_terrain_bounds(level, autolayer->cells);
     const tl_rect tiles = tl_i_affected_tiles(tiler, bounds, changed);
-    if (tiles.width <= 0 || tiles.height <= 0)
+    if (!tiles.width)
         return true;
     if (tiles.width <= TL_CHUNK_SIZE && tiles.height <= TL_CHUNK_SIZE)
         return redraw_near_chunk(level, autolayer, tiler, bounds, tiles);
@@ -73,8 +73,7 @@ static bool redraw_autolayer(tl_level *level, const tl_autolayer *autolayer,
     const tl_rect chunks = tl_i_chunks_of(tl_i_grow_rect(tiles, TL_I_NEIGHBOR_REACH));
     tl_cell at = {chunks.x, chunks.y};
     for (; tl_i_seek_chunk(level, autolayer->cells, chunks, &at); at.x++) {
-        const tl_rect cells = {at.x * TL_CHUNK_SIZE, at.y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
-                               TL_CHUNK_SIZE};
+        const tl_rect cells = tl_i_part_in_chunk(bounds, at.x, at.y);
         const tl_rect part = tl_i_intersect(tl_i_affected_tiles(tiler, bounds, cells), tiles);
         if (!redraw_near_chunk(level, autolayer, tiler, bounds, part))
             return false;
@@ -108,8 +107,8 @@ static bool arrange_autolayer(tl_level *level, tl_autolayer *autolayer, const tl
     const tl_cell origin = {0, 0};
     const tl_point corner = tl_i_neighbor_offset(&grid, tiler->layout, origin, 7);
     const double share = tiler->dual ? 0.5 : 0;
-    const tl_point group = tl_i_appearance(level, tl_i_layer(level, picture)->parent, NULL).offset;
-    tl_point offset = tl_i_appearance(level, cells, NULL).offset;
+    const tl_point group = tl_i_layer_offset(level, tl_i_layer(level, picture)->parent);
+    tl_point offset = tl_i_layer_offset(level, cells);
     offset.x += corner.x * share - group.x;
     offset.y += corner.y * share - group.y;
     return tl_set_layer_offset(level, picture, offset) && tl_set_layer_visible(level, cells, false);

@@ -177,18 +177,11 @@ const uint8_t *tl_i_read_run(const tl_i_tiler *tiler, const tl_i_run *run, uint3
 void tl_i_tile_masked_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t *gids);
 uint32_t tl_i_scheme_size(tl_scheme scheme); /* of `gids` */
 
-static inline bool tl_i_rect_holds(tl_rect rect, tl_cell cell) {
-    return cell.x >= rect.x && (int64_t)cell.x - rect.x < rect.width && cell.y >= rect.y &&
-           (int64_t)cell.y - rect.y < rect.height;
-}
-
 static inline size_t tl_i_rect_index(tl_rect area, int32_t x, int32_t y) {
     return (size_t)(y - area.y) * (size_t)area.width + (size_t)(x - area.x);
 }
 
 bool tl_i_suits_terrain(const tl_i_tiler *tiler, const tl_terrain *terrain);
-tl_rect tl_i_all_cells(void);
-tl_rect tl_i_grow_rect(tl_rect rect, int32_t margin); /* but not beyond those */
 tl_rect tl_i_affected_tiles(const tl_i_tiler *tiler, tl_rect area, tl_rect changed);
 
 /* Stores the tiles of `tiles`, with `stride` gids from row to row. */

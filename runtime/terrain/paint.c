@@ -14,8 +14,8 @@ typedef struct paint_job {
     const tl_level *level;
     tl_layer layer;
     uint32_t color;
-    tl_rect window, bounds;
-    uint32_t head, tail; /* of the queue, which is a ring */
+    tl_rect window, bounds; /* the second is the part where terrain may lie */
+    uint32_t head, tail;    /* of the queue, which is a ring */
     uint8_t states[PAINT_CELLS], fixed[PAINT_CELLS];
     uint16_t queue[PAINT_CELLS];
     uint8_t colors[PAINT_CELLS][8];
@@ -61,7 +61,7 @@ static void fix_spot(paint_job *job, tl_i_spot spot, uint32_t color, bool by_bru
     tl_i_spot sharers[4];
     const uint32_t count = tl_i_sharers(job->tiler, spot, sharers);
     for (const tl_i_spot *at = sharers; at < sharers + count; at++) {
-        if (!tl_i_rect_holds(job->window, at->cell) || !tl_i_rect_holds(job->bounds, at->cell))
+        if (!tl_i_rect_holds(&job->bounds, at->cell.x, at->cell.y))
             continue;
         const size_t index = tl_i_rect_index(job->window, at->cell.x, at->cell.y);
         uint8_t *state = &job->states[index];
@@ -119,16 +119,15 @@ static void mend_cell(paint_job *job, uint32_t index) {
 
 /* The least rectangle that holds the changed cells. */
 static tl_rect painted_area(const paint_job *job) {
-    tl_cell low = {INT32_MAX, INT32_MAX}, high = {INT32_MIN, INT32_MIN};
-    for (uint32_t i = 0; i < job->tail && i < PAINT_CELLS; i++) {
+    if (job->tail >= PAINT_CELLS)
+        return job->bounds;
+    tl_rect area = {0, 0, 0, 0};
+    for (uint32_t i = 0; i < job->tail; i++) {
         const tl_cell cell = painted_cell(job, job->queue[i]);
-        low.x = cell.x < low.x ? cell.x : low.x;
-        low.y = cell.y < low.y ? cell.y : low.y;
-        high.x = cell.x > high.x ? cell.x : high.x;
-        high.y = cell.y > high.y ? cell.y : high.y;
+        const tl_rect one = {cell.x, cell.y, 1, 1};
+        tl_i_unite(&area, one);
     }
-    const tl_rect area = {low.x, low.y, high.x - low.x + 1, high.y - low.y + 1};
-    return job->tail < PAINT_CELLS ? area : tl_i_intersect(job->window, job->bounds);
+    return area;
 }
 
 static uint32_t painted_gid(const paint_job *job, tl_cell cell) {
@@ -152,7 +151,7 @@ static bool paint_slots(tl_level *level, tl_layer layer, const tl_i_tiler *tiler
     job.layer = layer;
     job.color = color;
     job.window = window;
-    job.bounds = tl_i_terrain_bounds(level, layer);
+    job.bounds = tl_i_intersect(window, tl_i_terrain_bounds(level, layer));
     job.head = job.tail = 0;
     memset(job.states, 0, sizeof job.states);
 
@@ -182,7 +181,7 @@ static bool paint_whole_cell(tl_level *level, tl_layer layer, const tl_i_tiler *
                              uint32_t terrain) {
     enum { SIDE = 2 * TL_I_NEIGHBOR_REACH + 1, WIDER = 2 * SIDE - 1 };
     const tl_rect bounds = tl_i_terrain_bounds(level, layer), changed = {cell.x, cell.y, 1, 1};
-    if (!tl_i_rect_holds(bounds, cell))
+    if (!tl_i_rect_holds(&bounds, cell.x, cell.y))
         return true;
     const tl_rect tiles = tl_i_affected_tiles(tiler, bounds, changed);
     uint8_t values[WIDER * WIDER];
@@ -214,7 +213,7 @@ static bool prepare_painting(tl_i_tiler *tiler, const tl_level *level, tl_layer 
 
 static bool paint_prepared(tl_level *level, tl_layer layer, const tl_i_tiler *tiler, tl_cell cell,
                            uint32_t slots, uint32_t terrain) {
-    if (!tl_i_rect_holds(tl_i_all_cells(), cell))
+    if (!tl_i_is_cell(cell.x, cell.y))
         return false;
     return tl_i_by_whole_cells(tiler) ? paint_whole_cell(level, layer, tiler, cell, terrain)
                                       : paint_slots(level, layer, tiler, cell, slots, terrain);

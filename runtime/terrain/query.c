@@ -41,9 +41,7 @@ tl_point tl_i_neighbor_offset(const tl_i_grid *grid, tl_layout layout, tl_cell c
 tl_i_spot tl_i_nearest_spot(const tl_i_tiler *tiler, const tl_level *level, tl_layer layer,
                             tl_point world) {
     const tl_i_grid grid = tl_i_grid_of(level, layer);
-    const tl_transform to_world = tl_i_layer_to_world(level, layer);
-    const tl_transform to_layer = tl_i_invert(&to_world);
-    const tl_point point = tl_apply(&to_layer, world);
+    const tl_point point = tl_i_point_in_layer(level, layer, world);
     tl_i_spot spot = {tl_i_cell_at(&grid, point), 0};
 
     /* Measure in steps of the square grid, so that stretched cells divide as regular ones do. */

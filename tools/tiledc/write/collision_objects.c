@@ -107,7 +107,7 @@ static void build_object_pass(tl_i_builder *builder, const tl_i_solid_layer *hol
     tl_objects objects = tl_objects_in_layer(holder->level, holder->number);
     tl_level unplaced = *holder->level;
     unplaced.layer_count = 0;
-    unplaced.to_world = tl_i_translation(0, 0);
+    unplaced.to_world = tl_i_unmoved;
     objects.level = &unplaced;
     builder->pieces.count = 0;
     for (uint32_t i = 0; i < objects.count; i++) {

@@ -167,8 +167,7 @@ static shape_role role_of(const object *shape) {
 /* Leaves the convex pieces of one of a tile's shapes in the builder, and widens `entry`'s spill. */
 static void split_shape(rule_writer *writer, const tl_i_tile *found, uint32_t index,
                         collision_rule *entry) {
-    const tl_transform unmoved = tl_i_translation(0, 0);
-    const tl_objects shapes = tl_i_shapes(&writer->level, found, &unmoved);
+    const tl_objects shapes = tl_i_shapes(&writer->level, found, &tl_i_unmoved);
     const tl_object shape = tl_object_at(&shapes, index);
     const tl_point image_size = {found->width, found->height};
     const tl_point diamond_size = {found->set->grid_height, found->set->grid_height};

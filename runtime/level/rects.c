@@ -1,0 +1,66 @@
+/* Rectangles of cells and of chunks. */
+#include "internal.h"
+
+tl_rect tl_i_all_cells(void) {
+    const tl_rect all = {-TL_CELL_LIMIT, -TL_CELL_LIMIT, 2 * TL_CELL_LIMIT + 1,
+                         2 * TL_CELL_LIMIT + 1};
+    return all;
+}
+
+static int64_t rect_least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+tl_rect tl_i_intersect(tl_rect a, tl_rect b) {
+    tl_rect both = {a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, 0, 0};
+    const int64_t width = rect_least((int64_t)a.x + a.width, (int64_t)b.x + b.width) - both.x;
+    const int64_t height = rect_least((int64_t)a.y + a.height, (int64_t)b.y + b.height) - both.y;
+    if (width > 0 && height > 0) {
+        both.width = (int32_t)width;
+        both.height = (int32_t)height;
+    }
+    return both;
+}
+
+void tl_i_unite(tl_rect *rect, tl_rect more) {
+    if (more.width <= 0 || more.height <= 0)
+        return;
+    if (rect->width <= 0)
+        *rect = more;
+    const int32_t right = rect->x + rect->width, bottom = rect->y + rect->height;
+    rect->x = more.x < rect->x ? more.x : rect->x;
+    rect->y = more.y < rect->y ? more.y : rect->y;
+    rect->width = (more.x + more.width > right ? more.x + more.width : right) - rect->x;
+    rect->height = (more.y + more.height > bottom ? more.y + more.height : bottom) - rect->y;
+}
+
+tl_rect tl_i_grow_rect(tl_rect rect, int32_t margin) {
+    rect = tl_i_intersect(rect, tl_i_all_cells());
+    if (!rect.width)
+        return rect;
+    const tl_rect grown = {rect.x - margin, rect.y - margin, rect.width + 2 * margin,
+                           rect.height + 2 * margin};
+    return tl_i_intersect(grown, tl_i_all_cells());
+}
+
+tl_rect tl_i_chunks_of(tl_rect cells) {
+    tl_rect chunks = {tl_i_chunk_of(cells.x), tl_i_chunk_of(cells.y), 0, 0};
+    if (cells.width > 0 && cells.height > 0) {
+        const int64_t round_up = TL_CHUNK_SIZE - 1;
+        chunks.width = (int32_t)(((cells.x & round_up) + cells.width + round_up) / TL_CHUNK_SIZE);
+        chunks.height = (int32_t)(((cells.y & round_up) + cells.height + round_up) / TL_CHUNK_SIZE);
+    }
+    return chunks;
+}
+
+tl_rect tl_i_part_in_chunk(tl_rect cells, int32_t x, int32_t y) {
+    const tl_rect whole = {x * TL_CHUNK_SIZE, y * TL_CHUNK_SIZE, TL_CHUNK_SIZE, TL_CHUNK_SIZE};
+    return tl_i_intersect(cells, whole);
+}
+
+tl_rect tl_i_cells_under(const tl_box *box, double width, double height) {
+    const int32_t left = tl_i_floor(box->left / width), top = tl_i_floor(box->top / height);
+    const tl_rect cells = {left, top, tl_i_floor(box->right / width) + 1 - left,
+                           tl_i_floor(box->bottom / height) + 1 - top};
+    return cells;
+}
