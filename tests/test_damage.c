@@ -46,6 +46,25 @@ static void no_altered_byte_breaks_a_call(void **state) {
     }
 }
 
+static void a_tileset_has_no_more_tiles_than_there_are_gids(void **state) {
+    (void)state;
+    size_t size;
+    uint8_t *bytes = compiled("map.tmx", &size);
+    const tl_section_record *section = (const void *)(bytes + sizeof(tl_header_record));
+    while (memcmp(section->tag, "TSET", 4) != 0)
+        section++;
+    for (size_t i = 0; i < section->count; i++)
+        ((tl_tileset_record *)(bytes + section->offset + i * section->stride))->sheet_count =
+            UINT32_MAX;
+    tl_file *file = tl_file_open(&(tl_file_desc){.bytes = bytes, .size = size}, NULL);
+    tl_level *level = tl_level_open(file, NULL, NULL);
+    assert_int_equal(tl_tileset_get(level, 1).tile_count, TL_GID_MASK);
+    assert_int_equal(tl_tile_at(level, 1, TL_GID_MASK - 1).tileset, 1);
+    assert_int_equal(tl_tile_at(level, 1, TL_GID_MASK).tileset, 0);
+    tl_close(level);
+    tl_file_close(file);
+}
+
 typedef struct ration {
     size_t calls, failing_call, live;
 } ration;
@@ -93,6 +112,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_level_cut_at_any_length_is_refused),
         cmocka_unit_test(no_altered_byte_breaks_a_call),
+        cmocka_unit_test(a_tileset_has_no_more_tiles_than_there_are_gids),
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(reading_allocates_nothing),
     };

@@ -31,7 +31,7 @@ tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t i
         index = set->tiles.first + (tile.art & ~TL_ART_KIND);
     tile.record = TL_HOT_RECORD(file, tiles, index);
     if (index == TL_I_NONE) {
-        tile.exists = id < set->sheet_count;
+        tile.exists = id < set->sheet_count && id < TL_GID_MASK;
     } else {
         tile.art = tile.record->art;
         tile.width = tile.record->width;
@@ -78,7 +78,8 @@ tl_tileset tl_tileset_get(const tl_level *level, uint32_t number) {
     set.class_name = tl_i_string(file, record->class_name);
     set.path = tl_i_string(file, record->path);
     set.props = tl_i_props(file, record->properties);
-    set.tile_count = record->sheet_count + tile_extras(file, record).count;
+    const uint64_t count = (uint64_t)record->sheet_count + tile_extras(file, record).count;
+    set.tile_count = count < TL_GID_MASK ? (uint32_t)count : TL_GID_MASK;
     set.tile_width = record->tile_width;
     set.tile_height = record->tile_height;
     set.margin = record->margin;
