@@ -5,15 +5,15 @@
 
 /* Where a picture lies, relative to a cell's anchor. */
 typedef struct cells_shape {
-    tl_point corners[4];
     tl_box bounds;
+    tl_point corners[4];
 } cells_shape;
 
 /* What a gid looks like now. */
 typedef struct cells_look {
+    bool is_sprite;
     tl_quad quad;
     cells_shape shape;
-    bool is_sprite;
 } cells_look;
 
 /* The chunk that a step along a row of chunks reaches. Sixteen rows of cells take the same steps.
@@ -30,11 +30,11 @@ enum { CELLS_LOOKS = 64, CELLS_LINKS = 64 };
 typedef struct cells_painter {
     const tl_i_scene *scene;
     tl_i_sink *sink;
-    tl_i_grid grid;
     tl_box anchors; /* a tile that stands outside this cannot reach the view */
     tl_rect area, chunks;
     double depth_offset;
     int32_t step; /* along rows: 1 or -1 */
+    tl_i_grid grid;
     cells_shape shape;
     uint32_t shape_key[6]; /* all that the last shape depended on */
     uint32_t gids[CELLS_LOOKS];

@@ -23,11 +23,11 @@ typedef struct save_loader {
     const uint8_t *at, *end; /* of the section being read */
     tl_status status;
     bool writing;
-    tl_load_options options;
-    tl_misfit first_misfit; /* its name is NULL if there is none */
     load_table tilesets, layers;
     uint32_t added_count;
     uint32_t last_with_cells; /* the saved number of that layer */
+    tl_load_options options;
+    tl_misfit first_misfit; /* its name is NULL if there is none */
 } save_loader;
 
 /* Records the first failure. Every later read gives nothing, so that loops end. */

@@ -9,8 +9,7 @@ tl_i_identity tl_i_identity_of(const tl_level *level, int table, uint32_t number
         identity.id = layer->id;
         identity.path = tl_i_string(file, layer->path);
     } else {
-        const tl_tileset_record *set =
-            TL_RECORD(file, tilesets, tl_i_tileset_ref(level, number)->tileset);
+        const tl_tileset_record *set = tl_i_tileset(level, number);
         identity.name = tl_i_string(file, set->name);
         identity.path = tl_i_string(file, set->path);
         if (!*identity.path)

@@ -48,7 +48,8 @@ void tl_i_gl_flush(tl_gl *gl) {
         return;
     if (batch->features & TL_I_SHADE_BACKDROP) {
         const tl_point level = {1, 0};
-        tl_i_gl_copy_backdrop(gl, box_along(batch->vertices, batch->count * 4, level));
+        const tl_box box = box_along(batch->vertices, batch->count * 4, level);
+        tl_i_gl_copy_backdrop(gl, &box);
     }
     set_blending(gl);
     for (unsigned i = 0; i < batch->slots.count; i++)
@@ -160,10 +161,10 @@ static float pixel_edge(double at, int32_t size) {
     return (float)(fmin(fmax(at, 0), size) + TL_I_NUDGE);
 }
 
-void tl_i_gl_add_box(tl_gl *gl, tl_box box, tl_quad *quad, const tl_i_slots *slots,
+void tl_i_gl_add_box(tl_gl *gl, const tl_box *box, tl_quad *quad, const tl_i_slots *slots,
                      uint32_t features) {
     tl_i_batch *batch = &gl->batch;
-    const tl_box whole = {floor(box.left), floor(box.top), ceil(box.right), ceil(box.bottom)};
+    const tl_box whole = {floor(box->left), floor(box->top), ceil(box->right), ceil(box->bottom)};
     if (quad->opaque)
         batch->count = batch->slots.count = 0;
     tl_i_gl_flush(gl);

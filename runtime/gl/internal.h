@@ -189,7 +189,7 @@ uint32_t tl_i_gl_slot(tl_i_slots *slots, tl_i_gl_page *page);
 
 /* Starts a batch with the pixels that touch a box, in the quad's colour and blend mode. An opaque
  * box must fill the view. `slots` may be NULL. */
-void tl_i_gl_add_box(tl_gl *gl, tl_box box, tl_quad *quad, const tl_i_slots *slots,
+void tl_i_gl_add_box(tl_gl *gl, const tl_box *box, tl_quad *quad, const tl_i_slots *slots,
                      uint32_t features);
 
 /* windows.c */
@@ -203,6 +203,6 @@ void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack);
 
 /* target.c */
 bool tl_i_gl_target_encodes(tl_gl *gl); /* it converts to sRGB, and cannot be told not to */
-void tl_i_gl_copy_backdrop(tl_gl *gl, tl_box screen);
+void tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen);
 
 #endif

@@ -22,15 +22,15 @@ static tl_rect stack_cells(const tl_i_stack *stack) {
 
 static bool is_too_sparse(const tl_i_stack *stack, tl_rect chunks) {
     const tl_level *level = stack->scenes->level;
-    const double count = (double)chunks.width * chunks.height;
-    double stored = 0;
+    const int64_t count = (int64_t)chunks.width * chunks.height;
+    int64_t stored = 0;
     for (uint32_t i = 0; i < stack->count; i++) {
         const tl_i_scene *scene = &stack->scenes[i];
         stored += TL_SPAN(level->file, chunks, scene->record->items).count;
         if (level->overlay)
             stored += level->overlay->layers[scene->layer - 1].chunk_count;
     }
-    return count > (int)TL_I_MANY_CHUNKS && count > stored * (int)TL_I_SPARSE;
+    return count > TL_I_MANY_CHUNKS && count > stored * TL_I_SPARSE;
 }
 
 /* The shader counts from the chunk `origin`, which is near the view, so that floats are precise
@@ -81,7 +81,7 @@ static void draw_window(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *w
     tl_i_prepare_quad(scene, 0, &quad);
     quad.opaque = covers_view && !(traits & TL_I_SHOWS_THROUGH);
     for (int sheet = (traits & TL_I_HAS_SECOND_SHEET) != 0; sheet >= 0; sheet--) {
-        tl_i_gl_add_box(gl, box, &quad, &window->slots, features);
+        tl_i_gl_add_box(gl, &box, &quad, &window->slots, features);
         gl->uniforms.sheet = (float)sheet;
         tl_i_gl_bind(gl, TL_I_CELLS_UNIT, TL_GL_TEXTURE_2D_ARRAY, window->cells_texture);
         tl_i_gl_bind(gl, TL_I_FRAMES_UNIT, TL_GL_TEXTURE_2D, window->frames_texture);
@@ -99,21 +99,25 @@ static bool quads_are_cheaper(const tl_i_scene *scene, uint64_t tiles, tl_rect c
                                          tile_pixels * cells.width * cells.height;
 }
 
-static void draw_stack_as_quads(tl_gl *gl, const tl_i_stack *stack, tl_rect cells) {
+static void draw_stack_as_quads(tl_gl *gl, const tl_i_stack *stack, const tl_rect *cells) {
+    const double width = stack->scenes->record->tile_width,
+                 height = stack->scenes->record->tile_height;
+    tl_box visible = stack->scenes->visible; /* which the layers share */
+    visible.left = fmax(visible.left, cells->x * width);
+    visible.top = fmax(visible.top, cells->y * height);
+    visible.right = fmin(visible.right, (cells->x + cells->width) * width);
+    visible.bottom = fmin(visible.bottom, (cells->y + cells->height) * height);
     tl_i_sink sink = {tl_i_gl_add_quad, gl, 0};
     for (uint32_t i = 0; i < stack->count; i++) {
         tl_i_scene scene = stack->scenes[i];
-        const double width = scene.record->tile_width, height = scene.record->tile_height;
-        scene.visible.left = fmax(scene.visible.left, cells.x * width);
-        scene.visible.top = fmax(scene.visible.top, cells.y * height);
-        scene.visible.right = fmin(scene.visible.right, (cells.x + cells.width) * width);
-        scene.visible.bottom = fmin(scene.visible.bottom, (cells.y + cells.height) * height);
+        scene.visible = visible;
         tl_i_draw_cells(&scene, &sink);
     }
 }
 
 /* A failure here is none of the call's, since quads can still draw the area. */
-static bool prepare_window(tl_gl *gl, const tl_i_stack *stack, tl_i_window *window, tl_rect area) {
+static bool prepare_window(tl_gl *gl, const tl_i_stack *stack, tl_i_window *window,
+                           const tl_rect *area) {
     const bool had_failed = gl->failed;
     gl->failed = false;
     const bool ready = !window->unfit && tl_i_gl_update_window(gl, window, stack, area);
@@ -131,9 +135,9 @@ void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack) {
     if (!chunks.width)
         return;
     tl_i_window *window =
-        is_too_sparse(stack, chunks) ? NULL : tl_i_gl_window(gl, stack, chunks, bounds);
+        is_too_sparse(stack, chunks) ? NULL : tl_i_gl_window(gl, stack, &chunks, &bounds);
     if (!window) {
-        draw_stack_as_quads(gl, stack, all_cells);
+        draw_stack_as_quads(gl, stack, &all_cells);
         return;
     }
     /* Only a view beyond the budget or the GPU's textures takes more than one turn. */
@@ -144,14 +148,14 @@ void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack) {
             const tl_rect whole = {area.x * TL_CHUNK_SIZE, area.y * TL_CHUNK_SIZE,
                                    area.width * TL_CHUNK_SIZE, area.height * TL_CHUNK_SIZE};
             const tl_rect cells = tl_i_intersect(whole, all_cells);
-            const bool ready = prepare_window(gl, stack, window, area);
+            const bool ready = prepare_window(gl, stack, window, &area);
             if (ready && !window->tiles)
                 continue;
             if (ready && !quads_are_cheaper(scene, window->tiles, cells))
                 draw_window(gl, scene, window, chunks, cells,
                             memcmp(&area, &viewed, sizeof area) == 0);
             else
-                draw_stack_as_quads(gl, stack, cells);
+                draw_stack_as_quads(gl, stack, &cells);
         }
 }
 

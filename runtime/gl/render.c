@@ -28,7 +28,7 @@ static void fill_background(tl_gl *gl) {
     quad.color = tl_background(gl->level, gl->view);
     quad.opaque = quad.color.a == 255;
     if (quad.color.a)
-        tl_i_gl_add_box(gl, all, &quad, NULL, 0);
+        tl_i_gl_add_box(gl, &all, &quad, NULL, 0);
 }
 
 /* Layers with nothing to draw need not part their neighbours. */

@@ -75,14 +75,14 @@ static void resolve_to_backdrop(tl_gl *gl, unsigned target, tl_rect area) {
     gl->call.BindFramebuffer(TL_GL_DRAW_FRAMEBUFFER, target);
 }
 
-void tl_i_gl_copy_backdrop(tl_gl *gl, tl_box screen) {
+void tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen) {
     const tl_view *view = gl->view;
     const tl_rect limit = {0, 0, gl->max_texture_size, gl->max_texture_size};
     const tl_rect viewport = {view->viewport_x, view->viewport_y, view->width, view->height};
     const tl_rect reachable = tl_i_intersect(viewport, limit);
     const double top = (double)view->viewport_y + view->height;
-    const tl_box flipped = {view->viewport_x + screen.left - 1, top - screen.bottom,
-                            view->viewport_x + screen.right, top - screen.top + 1};
+    const tl_box flipped = {view->viewport_x + screen->left - 1, top - screen->bottom,
+                            view->viewport_x + screen->right, top - screen->top + 1};
     const tl_rect area = tl_i_intersect(tl_i_cells_under(&flipped, 1, 1), reachable);
     open_backdrop(gl, reachable);
 

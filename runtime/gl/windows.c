@@ -59,14 +59,14 @@ static int32_t roomy_side(int32_t wanted, int32_t bound, int32_t before, size_t 
     return at_most(side > before ? side : before, limit);
 }
 
-static tl_cell window_size(const tl_gl *gl, uint32_t layers, tl_rect wanted, tl_rect bounds,
-                           tl_cell before) {
+static tl_cell window_size(const tl_gl *gl, uint32_t layers, const tl_rect *wanted,
+                           const tl_rect *bounds, tl_cell before) {
     const size_t side = (size_t)gl->max_texture_size / TL_CHUNK_SIZE;
     const size_t chunks = gl->desc.budget / window_chunk_bytes(layers);
     tl_cell size;
-    size.x = at_most(roomy_side(wanted.width, bounds.width, before.x, side), chunks);
-    size.y =
-        at_most(roomy_side(wanted.height, bounds.height, before.y, side), chunks / (size_t)size.x);
+    size.x = at_most(roomy_side(wanted->width, bounds->width, before.x, side), chunks);
+    size.y = at_most(roomy_side(wanted->height, bounds->height, before.y, side),
+                     chunks / (size_t)size.x);
     return size;
 }
 
@@ -100,7 +100,8 @@ static void make_stack_key(const tl_i_stack *stack, tl_i_stack_key *key) {
             key->layers[i] = scenes[i].layer;
 }
 
-tl_i_window *tl_i_gl_window(tl_gl *gl, const tl_i_stack *stack, tl_rect wanted, tl_rect bounds) {
+tl_i_window *tl_i_gl_window(tl_gl *gl, const tl_i_stack *stack, const tl_rect *wanted,
+                            const tl_rect *bounds) {
     tl_i_stack_key key;
     make_stack_key(stack, &key);
     /* Hiding and showing layers makes ever new stacks, so the oldest window gives way. */
@@ -114,8 +115,8 @@ tl_i_window *tl_i_gl_window(tl_gl *gl, const tl_i_stack *stack, tl_rect wanted, 
     tl_i_window *window = *link;
     const tl_cell before = {window ? window->columns : 0, window ? window->rows : 0};
     const tl_cell size = window_size(gl, key.count, wanted, bounds, before);
-    if (window && (window->unfit || (at_most(wanted.width, (size_t)size.x) <= before.x &&
-                                     at_most(wanted.height, (size_t)size.y) <= before.y))) {
+    if (window && (window->unfit || (at_most(wanted->width, (size_t)size.x) <= before.x &&
+                                     at_most(wanted->height, (size_t)size.y) <= before.y))) {
         *link = window->next;
     } else {
         if (window)
@@ -195,9 +196,9 @@ static bool update_frames(tl_gl *gl, tl_i_window *window) {
 /* ---- Chunks ---- */
 
 typedef struct tl_i_chunk_lists {
-    uint32_t texels[(int)TL_I_STACK_LAYERS * TL_CHUNK_CELLS];
-    uint8_t depths[TL_CHUNK_CELLS]; /* TL_I_STACK_LAYERS once a cell is covered */
     uint32_t channels, tiles, covered, traits;
+    uint8_t depths[TL_CHUNK_CELLS]; /* TL_I_STACK_LAYERS once a cell is covered */
+    uint32_t texels[(int)TL_I_STACK_LAYERS * TL_CHUNK_CELLS];
 } tl_i_chunk_lists;
 
 /* Puts a layer's tiles under those that are listed. */
@@ -265,17 +266,17 @@ static uint64_t stack_stamp(const tl_i_stack *stack, const tl_cell *at) {
     return stamp;
 }
 
-static bool update_chunks(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack, tl_rect area,
-                          bool edited) {
-    const int32_t first_column = tl_i_wrap(area.x, window->columns);
+static bool update_chunks(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack,
+                          const tl_rect *area, bool edited) {
+    const int32_t first_column = tl_i_wrap(area->x, window->columns);
     window->tiles = 0;
     window->traits = 0;
     tl_cell at;
-    for (at.y = area.y; at.y < area.y + area.height; at.y++) {
+    for (at.y = area->y; at.y < area->y + area->height; at.y++) {
         tl_i_window_chunk *row =
             &window->chunks[(ptrdiff_t)tl_i_wrap(at.y, window->rows) * window->columns];
         int32_t column = first_column;
-        for (at.x = area.x; at.x < area.x + area.width; at.x++) {
+        for (at.x = area->x; at.x < area->x + area->width; at.x++) {
             tl_i_window_chunk *chunk = &row[column];
             const uint64_t stamp = edited ? stack_stamp(stack, &at) : 0;
             if (!chunk->traits || chunk->at.x != at.x || chunk->at.y != at.y ||
@@ -294,13 +295,14 @@ static bool update_chunks(tl_gl *gl, tl_i_window *window, const tl_i_stack *stac
     return true;
 }
 
-bool tl_i_gl_update_window(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack, tl_rect area) {
+bool tl_i_gl_update_window(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack,
+                           const tl_rect *area) {
     const uint64_t stamp = stack_stamp(stack, NULL);
-    if (stamp != window->stamp || memcmp(&area, &window->area, sizeof area) != 0) {
+    if (stamp != window->stamp || memcmp(area, &window->area, sizeof *area) != 0) {
         window->area.width = 0;
         if (!update_chunks(gl, window, stack, area, stamp != 0))
             return false;
-        window->area = area;
+        window->area = *area;
         window->stamp = stamp;
     }
     return !(window->traits & TL_I_HAS_ANIMATED) || update_frames(gl, window);

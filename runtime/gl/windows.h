@@ -72,10 +72,12 @@ typedef struct tl_i_window {
 
 /* A stack's window, large enough for `wanted` chunks if the limits allow. `bounds` are the stack's
  * chunks. NULL on failure. */
-tl_i_window *tl_i_gl_window(tl_gl *gl, const tl_i_stack *stack, tl_rect wanted, tl_rect bounds);
+tl_i_window *tl_i_gl_window(tl_gl *gl, const tl_i_stack *stack, const tl_rect *wanted,
+                            const tl_rect *bounds);
 
 /* Brings an area of chunks, which must fit, and the frames up to date. */
-bool tl_i_gl_update_window(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack, tl_rect area);
+bool tl_i_gl_update_window(tl_gl *gl, tl_i_window *window, const tl_i_stack *stack,
+                           const tl_rect *area);
 
 static inline int32_t tl_i_wrap(int32_t value, int32_t size) {
     return (value % size + size) % size;

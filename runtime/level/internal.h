@@ -261,6 +261,7 @@ typedef struct tl_i_tile {
 } tl_i_tile;
 
 const tl_tileset_ref_record *tl_i_tileset_ref(const tl_level *level, uint32_t number);
+const tl_tileset_record *tl_i_tileset(const tl_level *level, uint32_t number);
 uint32_t tl_i_ref_of(const tl_level *level, uint32_t gid); /* an index into TREF, or TL_I_NONE */
 tl_i_tile tl_i_tile_of(const tl_level *level, uint32_t gid);
 tl_i_tile tl_i_tile_numbered(const tl_level *level, uint32_t tileset, uint32_t id);
@@ -339,7 +340,7 @@ static inline tl_point tl_i_point(double x, double y) {
 
 extern const tl_transform tl_i_unmoved;
 
-tl_transform tl_i_rotation(double degrees); /* exact at multiples of 90 */
+tl_point tl_i_direction(double degrees); /* of length 1; exact at multiples of 90 */
 
 /* Scales and then turns about `pivot`, which goes to `origin`. */
 tl_transform tl_i_frame_at(tl_point origin, double degrees, tl_point scale, tl_point pivot);

@@ -36,8 +36,8 @@ static tl_point outline_curve_point(const tl_object *object, uint32_t index, uin
                   (object->width > object->height ? 90 : 0);
         center = second ? radii : tl_i_point(object->width - radii.x, object->height - radii.y);
     }
-    const tl_transform turn = tl_i_rotation(degrees);
-    return tl_i_point(center.x + radii.x * turn.xx, center.y + radii.y * turn.yx);
+    const tl_point way = tl_i_direction(degrees);
+    return tl_i_point(center.x + radii.x * way.x, center.y + radii.y * way.y);
 }
 
 static bool outline_is_curve(const tl_object *object) {

@@ -20,6 +20,10 @@ static const tl_tileset_record *tile_set_of(const tl_file *file, const tl_tilese
     return TL_HOT_RECORD(file, tilesets, ref->number ? ref->tileset : TL_I_NONE);
 }
 
+const tl_tileset_record *tl_i_tileset(const tl_level *level, uint32_t number) {
+    return tile_set_of(level->file, tl_i_tileset_ref(level, number));
+}
+
 tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t id) {
     const tl_tileset_record *set = sibling->set;
     tl_i_tile tile = {set, NULL, sibling->tileset, id, 0, set->tile_width, set->tile_height, true};
@@ -70,7 +74,7 @@ uint32_t tl_tileset_count(const tl_level *level) {
 tl_tileset tl_tileset_get(const tl_level *level, uint32_t number) {
     const tl_file *file = level->file;
     const tl_tileset_ref_record *ref = tl_i_tileset_ref(level, number);
-    const tl_tileset_record *record = tile_set_of(file, ref);
+    const tl_tileset_record *record = tl_i_tileset(level, number);
     tl_tileset set;
     set.number = ref->number;
     set.first_gid = ref->first_gid;
@@ -147,7 +151,7 @@ tl_tile tl_tile_of(const tl_level *level, uint32_t gid) {
 }
 
 tl_tile tl_tile_at(const tl_level *level, uint32_t tileset, uint32_t index) {
-    const tl_tileset_record *set = tile_set_of(level->file, tl_i_tileset_ref(level, tileset));
+    const tl_tileset_record *set = tl_i_tileset(level, tileset);
     uint32_t id = index;
     if (index >= set->sheet_count) {
         const tl_span extras = tile_extras(level->file, set);

@@ -16,29 +16,21 @@ void tl_i_shift(tl_transform *transform, tl_point offset) {
     transform->y = origin.y;
 }
 
-tl_transform tl_i_rotation(double degrees) {
-    double sine = 0, cosine = 1;
-    if (degrees != 0) {
-        sine = sin(degrees * (TL_I_PI / 180));
-        cosine = cos(degrees * (TL_I_PI / 180));
-        if (degrees / 90 == floor(degrees / 90)) {
-            sine = floor(sine + 0.5);
-            cosine = floor(cosine + 0.5);
-        }
-    }
-    const tl_transform turned = {cosine, sine, -sine, cosine, 0, 0};
-    return turned;
+tl_point tl_i_direction(double degrees) {
+    if (degrees == 0)
+        return tl_i_point(1, 0);
+    const double radians = degrees * (TL_I_PI / 180);
+    const tl_point unit = {cos(radians), sin(radians)};
+    if (degrees / 90 != floor(degrees / 90))
+        return unit;
+    return tl_i_point(floor(unit.x + 0.5), floor(unit.y + 0.5));
 }
 
 tl_transform tl_i_frame_at(tl_point origin, double degrees, tl_point scale, tl_point pivot) {
-    tl_transform frame = tl_i_rotation(degrees);
-    frame.xx *= scale.x;
-    frame.yx *= scale.x;
-    frame.xy *= scale.y;
-    frame.yy *= scale.y;
-    const tl_point turned = tl_apply(&frame, pivot);
-    frame.x = origin.x - turned.x;
-    frame.y = origin.y - turned.y;
+    const tl_point way = tl_i_direction(degrees);
+    tl_transform frame = {way.x * scale.x, way.y * scale.x, -way.y * scale.y,
+                          way.x * scale.y, origin.x,        origin.y};
+    tl_i_shift(&frame, tl_i_point(-pivot.x, -pivot.y));
     return frame;
 }
 

@@ -77,9 +77,7 @@ static uint32_t least_tile_cost(const tl_pathfinder *finder) {
     uint32_t least = TL_I_COST_UNIT;
     for (uint32_t number = 1; finder->rules.costs && number <= level->map.tilesets.count;
          number++) {
-        const uint32_t set = tl_i_tileset_ref(level, number)->tileset;
-        const tl_span tiles =
-            TL_SPAN(level->file, tiles, TL_RECORD(level->file, tilesets, set)->tiles);
+        const tl_span tiles = TL_SPAN(level->file, tiles, tl_i_tileset(level, number)->tiles);
         for (uint32_t i = 0; i < tiles.count; i++) {
             const uint32_t cost =
                 cost_of_props(finder, TL_RECORD(level->file, tiles, tiles.first + i)->properties);

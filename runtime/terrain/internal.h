@@ -118,6 +118,7 @@ static inline const tl_wang_pattern_record *tl_i_probe_pattern(const tl_i_tiler 
     return tl_i_pattern_at(tiler, tl_i_pattern_place(hash, shift, tiler->counts[TL_WANG_PATTERNS]));
 }
 
+const tl_wang_pattern_record *tl_i_exact_pattern(const tl_i_tiler *tiler, tl_i_pattern pattern);
 const tl_wang_pattern_record *tl_i_closest_pattern(const tl_i_tiler *tiler, tl_i_pattern pattern);
 
 /* One byte of the closest or the steps, or `otherwise` past their end. */

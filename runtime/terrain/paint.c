@@ -98,7 +98,7 @@ static uint64_t mending_cost(const paint_job *job, uint32_t index, const uint8_t
 static void mend_cell(paint_job *job, uint32_t index) {
     const tl_i_tiler *tiler = job->tiler;
     const tl_i_pattern wanted = tl_i_pattern_of(job->colors[index]);
-    if (!wanted || tl_i_pattern_of(tl_i_probe_pattern(tiler, wanted)->colors) == wanted)
+    if (!wanted || tl_i_exact_pattern(tiler, wanted))
         return;
     const uint8_t *best = job->colors[index];
     uint64_t lowest = UINT64_MAX;

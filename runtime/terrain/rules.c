@@ -93,11 +93,16 @@ uint64_t tl_i_noise_at(tl_cell cell, uint32_t seed) {
     return tl_i_stir(tl_i_stir(row)) + (uint64_t)(int64_t)cell.x * TL_I_GOLDEN_STEP;
 }
 
+const tl_wang_pattern_record *tl_i_exact_pattern(const tl_i_tiler *tiler, tl_i_pattern pattern) {
+    const tl_wang_pattern_record *record = tl_i_probe_pattern(tiler, pattern);
+    return tl_i_pattern_of(record->colors) == pattern ? record : NULL;
+}
+
 uint32_t tl_i_wang_gid(const tl_i_tiler *tiler, tl_i_pattern pattern, tl_cell cell) {
     if (!pattern)
         return 0;
-    const tl_wang_pattern_record *record = tl_i_probe_pattern(tiler, pattern);
-    if (tl_i_pattern_of(record->colors) != pattern)
+    const tl_wang_pattern_record *record = tl_i_exact_pattern(tiler, pattern);
+    if (!record)
         record = tl_i_closest_pattern(tiler, pattern);
     const tl_wang_choice_record *columns = tl_i_choices_of(tiler, record->choices);
     const uint64_t noise = tl_i_noise_at(cell, tiler->rules->seed);

@@ -2,11 +2,7 @@
 #include "internal.h"
 
 static tl_span wang_sets_of(const tl_level *level, uint32_t tileset) {
-    const tl_file *file = level->file;
-    const uint32_t index = tileset >= 1 && tileset <= tl_tileset_count(level)
-                               ? tl_i_tileset_ref(level, tileset)->tileset
-                               : TL_I_NONE;
-    return TL_SPAN(file, wang_sets, TL_RECORD(file, tilesets, index)->wang_sets);
+    return TL_SPAN(level->file, wang_sets, tl_i_tileset(level, tileset)->wang_sets);
 }
 
 static const tl_wang_set_record *wang_record_of(const tl_wang_set *set) {
