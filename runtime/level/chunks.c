@@ -42,6 +42,13 @@ tl_i_chunk tl_i_file_chunk(const tl_file *file, const tl_layer_record *layer, in
     return empty;
 }
 
+tl_i_places tl_i_file_places(const tl_file *file, tl_i_section_id id, tl_span span) {
+    span = tl_i_span(file, id, span);
+    const tl_i_places list = {tl_i_hot_record(file, id, span.first), span.count,
+                              file->sections[id].stride};
+    return list;
+}
+
 static tl_cell chunk_position(const tl_i_places *list, uint32_t index) {
     const int32_t *pair =
         (const int32_t *)((const uint8_t *)list->records + (size_t)index * list->stride);
@@ -137,9 +144,7 @@ bool tl_i_step_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cel
     const tl_layer_record *record = tl_i_layer(level, layer);
     if (record->kind != TL_TILE_LAYER)
         return false;
-    const tl_span span = TL_SPAN(level->file, chunks, record->items);
-    tl_i_places lists[2] = {{TL_HOT_RECORD(level->file, chunks, span.first), span.count,
-                             level->file->sections[tl_i_section_chunks].stride},
+    tl_i_places lists[2] = {tl_i_file_places(level->file, tl_i_section_chunks, record->items),
                             {NULL, 0, 0}};
     if (level->overlay)
         lists[1] = tl_i_edited_places(&level->overlay->layers[layer - 1]);

@@ -192,6 +192,8 @@ typedef struct tl_i_places {
     uint32_t count, stride;
 } tl_i_places;
 
+tl_i_places tl_i_file_places(const tl_file *file, tl_i_section_id id, tl_span span);
+
 /* The index of the first record at or after `at`. */
 uint32_t tl_i_place_bound(const tl_i_places *list, tl_cell at);
 
@@ -220,11 +222,11 @@ bool tl_i_seek_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cel
 bool tl_i_step_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at,
                      int32_t step);
 
-tl_i_edited_chunk *tl_i_edited_at(const tl_i_edited_layer *layer, int32_t x,
-                                  int32_t y); /* or NULL */
+/* NULL if the overlay has no such chunk. */
+tl_i_edited_chunk *tl_i_edited_at(const tl_i_edited_layer *layer, int32_t x, int32_t y);
 
-static inline tl_i_places tl_i_edited_places(const tl_i_edited_layer *layer) {
-    const tl_i_places list = {layer->chunks, layer->chunk_count, sizeof *layer->chunks};
+static inline tl_i_places tl_i_edited_places(const tl_i_edited_layer *edited) {
+    const tl_i_places list = {edited->chunks, edited->chunk_count, sizeof *edited->chunks};
     return list;
 }
 
