@@ -34,9 +34,8 @@ static bool piece_blocks(const tl_i_piece *piece, const tl_i_grid *grid, tl_poin
             left |= tl_i_turn(piece->points[0], piece->points[1], points[i]) < 0;
             right |= tl_i_turn(piece->points[0], piece->points[1], points[i]) > 0;
         }
-        const tl_box box = tl_i_box_around(points, count), *line = &piece->bounds;
-        return left && right && box.left < line->right && line->left < box.right &&
-               box.top < line->bottom && line->top < box.bottom;
+        const tl_box box = tl_i_box_around(points, count);
+        return left && right && tl_i_overlap(&box, &piece->bounds);
     }
     tl_point middle = tl_i_center(grid, x, y);
     middle.x -= offset.x;
@@ -64,7 +63,7 @@ static void block_piece(tl_i_visit *visit, const tl_i_piece *piece) {
                         bounds->right + chunk->offset.x, bounds->bottom + chunk->offset.y};
     const tl_box cell = {0, -chunk->grid.height, chunk->grid.width, 0};
     const tl_rect nearby =
-        tl_i_intersect(tl_i_cells_reaching(&chunk->grid, &cell, box), chunk->cells);
+        tl_i_intersect(tl_i_cells_reaching(&chunk->grid, &cell, &box), chunk->cells);
     for (int32_t y = nearby.y; y < nearby.y + nearby.height; y++)
         for (int32_t x = nearby.x; x < nearby.x + nearby.width; x++)
             if (piece_blocks(piece, &chunk->grid, chunk->offset, x, y))
@@ -111,7 +110,7 @@ static void block_layer(blocked_chunk *chunk, const tl_level *level, tl_layer nu
     const tl_i_solid_layer *layer = &visit->layer;
     tl_i_solid_layer_init(&visit->layer, level, number, state->traits);
     visit->tile.gid = 0;
-    chunk->offset = tl_i_appearance(level, number, NULL).offset;
+    chunk->offset = tl_i_layer_offset(level, number);
     chunk->aligned = layer->record->kind == TL_TILE_LAYER && chunk->offset.x == 0 &&
                      chunk->offset.y == 0 && layer->grid.width == chunk->grid.width &&
                      layer->grid.height == chunk->grid.height;
@@ -127,7 +126,7 @@ static void block_layer(blocked_chunk *chunk, const tl_level *level, tl_layer nu
     if (layer->record->kind == TL_OBJECT_LAYER)
         tl_i_visit_objects(visit, state);
     else
-        tl_i_visit_cells(visit, tl_i_cells_reaching(&layer->grid, reach, visit->box));
+        tl_i_visit_cells(visit, tl_i_cells_reaching(&layer->grid, reach, &visit->box));
 }
 
 void tl_i_blocked_cells(const tl_level *level, const tl_colliders *colliders, int32_t chunk_x,

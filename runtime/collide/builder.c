@@ -105,14 +105,14 @@ void tl_i_put_shape(tl_i_builder *builder, uint32_t head, uint32_t material, uin
                   count);
 }
 
-void tl_i_put_box(tl_i_builder *builder, tl_box box, uint32_t material, uint32_t object) {
-    const tl_point corners[2] = {{box.left, box.top}, {box.right, box.bottom}};
+void tl_i_put_box(tl_i_builder *builder, const tl_box *box, uint32_t material, uint32_t object) {
+    const tl_point corners[2] = {{box->left, box->top}, {box->right, box->bottom}};
     tl_i_put_shape(builder, TL_ITEM_BOX, material, object, corners, 2);
 }
 
 void tl_i_put_piece(tl_i_builder *builder, const tl_i_piece *piece) {
     if (tl_i_piece_is_box(piece))
-        tl_i_put_box(builder, piece->bounds, piece->material, piece->object);
+        tl_i_put_box(builder, &piece->bounds, piece->material, piece->object);
     else
         tl_i_put_shape(builder, TL_ITEM_POLYGON, piece->material, piece->object, piece->points,
                        piece->count);
@@ -246,6 +246,6 @@ void tl_i_put_merged_boxes(tl_i_builder *builder) {
     merge_box_rows(&builder->boxes);
     merge_box_rows(&builder->boxes);
     for (uint32_t i = 0; i < builder->boxes.count; i++)
-        tl_i_put_box(builder, boxes[i].box, boxes[i].material, 0);
+        tl_i_put_box(builder, &boxes[i].box, boxes[i].material, 0);
     builder->boxes.count = 0;
 }

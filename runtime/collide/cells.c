@@ -107,10 +107,8 @@ static void read_window(const region_window *window, tl_cell region) {
             const tl_i_chunk chunk =
                 tl_i_chunk_at(window->layer->level, window->layer->number,
                               region.x * chunks_across + x, region.y * chunks_across + y);
-            const tl_rect whole = {x * TL_CHUNK_SIZE, y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
-                                   TL_CHUNK_SIZE};
             if (chunk.count)
-                read_window_chunk(window, chunk, tl_i_intersect(whole, cells));
+                read_window_chunk(window, chunk, tl_i_part_in_chunk(cells, x, y));
         }
 }
 
@@ -122,7 +120,7 @@ static void mark_crowded_cells(const region_window *window) {
     const tl_box *cell = &layer->cell.bounds;
     for (uint32_t i = 0; i < window->builder->pieces.count; i++) {
         const tl_rect cells =
-            tl_i_intersect(tl_i_cells_reaching(&layer->grid, cell, pieces[i].bounds),
+            tl_i_intersect(tl_i_cells_reaching(&layer->grid, cell, &pieces[i].bounds),
                            window_cells(2 * window->margin));
         for (int32_t y = cells.y; y < cells.y + cells.height; y++)
             for (int32_t x = cells.x; x < cells.x + cells.width; x++) {
@@ -220,7 +218,7 @@ static void put_cell_block(const region_window *window, tl_rect block, uint32_t 
         const tl_box box = {block.x * grid->width, block.y * grid->height,
                             (block.x + block.width) * grid->width,
                             (block.y + block.height) * grid->height};
-        tl_i_put_box(window->builder, box, material, 0);
+        tl_i_put_box(window->builder, &box, material, 0);
         return;
     }
     tl_i_piece piece;

@@ -53,8 +53,8 @@ static bool track_layers(tl_colliders *colliders) {
 typedef struct layer_refresh {
     tl_colliders *colliders;
     tl_i_collision_layer *state;
-    tl_i_solid_layer layer;
     bool as_baked; /* with no edits, its regions are the file's */
+    tl_i_solid_layer layer;
 } layer_refresh;
 
 static void report_region(tl_colliders *colliders, tl_layer layer, tl_cell at) {
@@ -63,7 +63,7 @@ static void report_region(tl_colliders *colliders, tl_layer layer, tl_cell at) {
 }
 
 static void report_layer(tl_colliders *colliders, tl_layer layer) {
-    const tl_rect all = tl_i_regions_of(tl_i_everywhere(), 0);
+    const tl_rect all = tl_i_regions_of(tl_i_all_cells(), 0);
     tl_cell at = {all.x, all.y};
     for (; tl_i_seek_region(colliders->level->file, collision_layer(colliders, layer), all, &at);
          at.x++)
@@ -154,7 +154,8 @@ static void refresh_region(layer_refresh *refresh, tl_cell at) {
     tl_i_builder *builder = &colliders->builder;
     tl_i_list *list = &refresh->state->built;
     tl_i_built_region *built = (tl_i_built_region *)list->items;
-    const uint32_t index = tl_i_region_bound(built, sizeof *built, list->count, at);
+    const tl_i_places places = tl_i_built_places(refresh->state);
+    const uint32_t index = tl_i_place_bound(&places, at);
     const bool is_new = index == list->count || built[index].x != at.x || built[index].y != at.y;
     const tl_i_built_region region = {at.x, at.y, NULL, 0, region_stamp(refresh, at)};
     if (builder->failed || region.stamp == (is_new ? 0 : built[index].stamp))
@@ -206,10 +207,9 @@ static void refresh_edited_cells(layer_refresh *refresh) {
         return;
     const tl_i_edited_layer *edited = &level->overlay->layers[refresh->layer.number - 1];
     for (uint32_t i = 0; i < edited->chunk_count; i++) {
-        const tl_rect cells = {edited->chunks[i].x * TL_CHUNK_SIZE,
-                               edited->chunks[i].y * TL_CHUNK_SIZE, TL_CHUNK_SIZE, TL_CHUNK_SIZE};
-        if (edited->chunks[i].stamp)
-            refresh_cells(refresh, cells);
+        const tl_i_edited_chunk *chunk = &edited->chunks[i];
+        if (chunk->stamp)
+            refresh_cells(refresh, tl_i_part_in_chunk(tl_i_all_cells(), chunk->x, chunk->y));
     }
 }
 
@@ -231,7 +231,7 @@ static void refresh_layer(tl_colliders *colliders, tl_layer number, const tl_rec
     if (refresh.layer.record->kind == TL_OBJECT_LAYER)
         refresh_region(&refresh, only);
     else if (cells || !refresh.as_baked)
-        refresh_cells(&refresh, cells ? *cells : tl_i_everywhere());
+        refresh_cells(&refresh, cells ? *cells : tl_i_all_cells());
     else
         refresh_edited_cells(&refresh);
 }

@@ -51,12 +51,12 @@ enum { TL_I_PIECE_POINTS = 8 };
 
 /* A strictly convex polygon of positive area; or with two points, a wall of no thickness. */
 typedef struct tl_i_piece {
-    tl_point points[TL_I_PIECE_POINTS];
     tl_box bounds;
     uint32_t count, material;
     uint32_t object; /* a number in OBJS */
     uint8_t inner;   /* a bit for each edge that is known to be no part of an outline */
     bool foreign;    /* it belongs to a neighbouring region */
+    tl_point points[TL_I_PIECE_POINTS];
 } tl_i_piece;
 
 /* Makes a piece of its points, which are convex but for rounding. False if nothing is left. */
@@ -161,15 +161,17 @@ enum { TL_I_WITH_SPECKS = 16 };
 /* Never NULL. */
 const tl_i_collision_layer *tl_i_collision_layer_of(const tl_colliders *colliders, tl_layer layer);
 
-/* The index of the first region at or after `at`, among records that start with x and y. */
-uint32_t tl_i_region_bound(const void *records, size_t stride, uint32_t count, tl_cell at);
+static inline tl_i_places tl_i_built_places(const tl_i_collision_layer *state) {
+    const tl_i_places list = {state->built.items, state->built.count, sizeof(tl_i_built_region)};
+    return list;
+}
+
 tl_i_items tl_i_region_items(const tl_file *file, const tl_i_collision_layer *layer, tl_cell at);
 
 /* Moves `*at` to the first baked or built region at or after it within `area`, if there is one. */
 bool tl_i_seek_region(const tl_file *file, const tl_i_collision_layer *layer, tl_rect area,
                       tl_cell *at);
 tl_rect tl_i_regions_of(tl_rect cells, int32_t margin); /* those within `margin` cells of them */
-tl_rect tl_i_everywhere(void);                          /* holds every cell */
 
 static inline tl_cell tl_i_region_of_chunk(int32_t x, int32_t y) {
     const tl_cell region = {(x - (x & 1)) / 2, (y - (y & 1)) / 2};
@@ -196,8 +198,8 @@ typedef struct tl_i_solid_layer {
     bool shadows; /* pieces are occluders, not colliders */
     /* Tile layers. These count from a cell's anchor. */
     tl_i_grid grid;
-    tl_i_piece cell;
     tl_box reach; /* holds any tile's pieces */
+    tl_i_piece cell;
 } tl_i_solid_layer;
 
 void tl_i_solid_layer_init(tl_i_solid_layer *layer, const tl_level *level, tl_layer number,
@@ -213,17 +215,14 @@ bool tl_i_next_piece(const tl_i_solid_tile *solid, tl_i_items *items, tl_point a
 void tl_i_cell_piece(const tl_i_solid_layer *layer, tl_point anchor, uint32_t material,
                      tl_i_piece *piece);
 
-/* Holds every cell that could touch `box`, if what it holds stays within `reach` of its anchor. */
-tl_rect tl_i_cells_reaching(const tl_i_grid *grid, const tl_box *reach, tl_box box);
-
 /* Meets each piece that a moving box may touch. */
 typedef struct tl_i_visit {
-    tl_i_solid_layer layer;
     tl_box box;
     tl_point motion;
     void (*meet)(struct tl_i_visit *visit, const tl_i_piece *piece);
     tl_cell cell;         /* where a tile's piece is from */
     tl_i_solid_tile tile; /* likewise; its gid starts as 0 */
+    tl_i_solid_layer layer;
 } tl_i_visit;
 
 void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells);
@@ -252,7 +251,7 @@ void tl_i_release_builder(tl_i_builder *builder);
 void tl_i_put_item(tl_i_builder *builder, uint32_t head, const tl_point *points, uint32_t count);
 void tl_i_put_shape(tl_i_builder *builder, uint32_t head, uint32_t material, uint32_t object,
                     const tl_point *points, uint32_t count);
-void tl_i_put_box(tl_i_builder *builder, tl_box box, uint32_t material, uint32_t object);
+void tl_i_put_box(tl_i_builder *builder, const tl_box *box, uint32_t material, uint32_t object);
 void tl_i_put_piece(tl_i_builder *builder, const tl_i_piece *piece);
 
 /* Tidies `points` and puts them, leaving that list empty. */

@@ -85,77 +85,33 @@ const tl_i_collision_layer *tl_i_collision_layer_of(const tl_colliders *collider
     return (const tl_i_collision_layer *)colliders->layers.items + (layer - 1);
 }
 
-static tl_cell region_place(const void *records, size_t stride, uint32_t index) {
-    tl_cell place;
-    memcpy(&place, (const uint8_t *)records + stride * index, sizeof place);
-    return place;
-}
-
-static bool region_precedes(tl_cell a, tl_cell b) {
-    return a.y != b.y ? a.y < b.y : a.x < b.x;
-}
-
-uint32_t tl_i_region_bound(const void *records, size_t stride, uint32_t count, tl_cell at) {
-    uint32_t low = 0;
-    while (low < count) {
-        const uint32_t middle = low + (count - low) / 2;
-        if (region_precedes(region_place(records, stride, middle), at))
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
-}
-
-/* The first region of each kind at or after a place; either may be NULL. */
-typedef struct region_pair {
-    const tl_region_record *baked;
-    const tl_i_built_region *built;
-} region_pair;
-
-static region_pair regions_from(const tl_file *file, const tl_i_collision_layer *layer,
-                                tl_cell at) {
-    const tl_span baked = TL_SPAN(file, regions, layer->baked);
-    const tl_i_built_region *built = (const tl_i_built_region *)layer->built.items;
-    const uint32_t i =
-        tl_i_region_bound(TL_RECORD(file, regions, baked.first),
-                          file->sections[tl_i_section_regions].stride, baked.count, at);
-    const uint32_t j = tl_i_region_bound(built, sizeof *built, layer->built.count, at);
-    const region_pair pair = {i < baked.count ? TL_RECORD(file, regions, baked.first + i) : NULL,
-                              j < layer->built.count ? built + j : NULL};
-    return pair;
+/* The record of a list that lies at a place, or NULL. */
+static const void *region_at(const tl_i_places *list, tl_cell at) {
+    const uint32_t index = tl_i_place_bound(list, at);
+    if (index == list->count)
+        return NULL;
+    const void *record = (const uint8_t *)list->records + (size_t)index * list->stride;
+    return memcmp(record, &at, sizeof at) == 0 ? record : NULL;
 }
 
 tl_i_items tl_i_region_items(const tl_file *file, const tl_i_collision_layer *layer, tl_cell at) {
-    const region_pair pair = regions_from(file, layer, at);
-    tl_i_items items = {NULL, NULL};
-    if (pair.built && pair.built->x == at.x && pair.built->y == at.y) {
-        items.next = pair.built->words;
-        items.end = items.next ? items.next + pair.built->count : NULL;
-    } else if (pair.baked && pair.baked->x == at.x && pair.baked->y == at.y) {
-        items = tl_i_file_items(file, pair.baked->items);
+    tl_i_places list = tl_i_built_places(layer);
+    const tl_i_built_region *built = (const tl_i_built_region *)region_at(&list, at);
+    if (built) {
+        const tl_i_items items = {built->words, built->words ? built->words + built->count : NULL};
+        return items;
     }
-    return items;
+    list = tl_i_file_places(file, tl_i_section_regions, layer->baked);
+    const tl_region_record *baked = (const tl_region_record *)region_at(&list, at);
+    const tl_i_items none = {NULL, NULL};
+    return baked ? tl_i_file_items(file, baked->items) : none;
 }
 
 bool tl_i_seek_region(const tl_file *file, const tl_i_collision_layer *layer, tl_rect area,
                       tl_cell *at) {
-    for (;;) {
-        const region_pair pair = regions_from(file, layer, *at);
-        tl_cell next = {0, INT32_MAX};
-        if (pair.baked)
-            next = region_place(pair.baked, 0, 0);
-        if (pair.built && region_precedes(region_place(pair.built, 0, 0), next))
-            next = region_place(pair.built, 0, 0);
-        if (next.y >= area.y + area.height)
-            return false;
-        *at = next;
-        if (next.x >= area.x + area.width)
-            at->y++;
-        else if (next.x >= area.x)
-            return true;
-        at->x = area.x;
-    }
+    const tl_i_places lists[2] = {tl_i_file_places(file, tl_i_section_regions, layer->baked),
+                                  tl_i_built_places(layer)};
+    return tl_i_step_place(lists, area, at, 1);
 }
 
 static int32_t region_of_cell(int64_t cell) {
@@ -171,10 +127,4 @@ tl_rect tl_i_regions_of(tl_rect cells, int32_t margin) {
     regions.width = region_of_cell((int64_t)cells.x + cells.width - 1 + margin) - regions.x + 1;
     regions.height = region_of_cell((int64_t)cells.y + cells.height - 1 + margin) - regions.y + 1;
     return regions;
-}
-
-tl_rect tl_i_everywhere(void) {
-    const tl_rect all = {-TL_CELL_LIMIT, -TL_CELL_LIMIT, 2 * TL_CELL_LIMIT + 1,
-                         2 * TL_CELL_LIMIT + 1};
-    return all;
 }

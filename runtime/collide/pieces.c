@@ -135,12 +135,6 @@ void tl_i_cell_piece(const tl_i_solid_layer *layer, tl_point anchor, uint32_t ma
     move_piece(piece, anchor);
 }
 
-tl_rect tl_i_cells_reaching(const tl_i_grid *grid, const tl_box *reach, tl_box box) {
-    const tl_box anchors = {box.left - reach->right, box.top - reach->bottom,
-                            box.right - reach->left, box.bottom - reach->top};
-    return tl_i_anchors_in(grid, anchors);
-}
-
 /* ---- Visits ---- */
 
 static bool visit_reaches(const tl_i_visit *visit, const tl_box *bounds) {
@@ -189,9 +183,7 @@ void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells) {
                 : !tl_i_seek_chunk(layer->level, layer->number, chunks, &at))
             return;
         const tl_i_chunk chunk = tl_i_chunk_at(layer->level, layer->number, at.x, at.y);
-        const tl_rect whole = {at.x * TL_CHUNK_SIZE, at.y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
-                               TL_CHUNK_SIZE};
-        const tl_rect part = tl_i_intersect(whole, cells);
+        const tl_rect part = tl_i_part_in_chunk(cells, at.x, at.y);
         for (int32_t y = part.y; y < part.y + part.height; y++)
             for (int32_t x = part.x; x < part.x + part.width; x++) {
                 const uint32_t gid = tl_i_chunk_gid(&chunk, tl_i_cell_index(x, y));

@@ -200,7 +200,7 @@ static tl_rect aim_probe(solid_probe *probe, double from, double to) {
     const tl_box swept = {
         box.left + tl_i_least(visit->motion.x, 0), box.top + tl_i_least(visit->motion.y, 0),
         box.right + tl_i_most(visit->motion.x, 0), box.bottom + tl_i_most(visit->motion.y, 0)};
-    return tl_i_cells_reaching(&visit->layer.grid, &visit->layer.reach, swept);
+    return tl_i_cells_reaching(&visit->layer.grid, &visit->layer.reach, &swept);
 }
 
 /* Halves a long way, so that what is empty or lies beyond a hit is never looked at. */
@@ -232,7 +232,7 @@ static void probe_layer(solid_probe *probe, const tl_level *level, tl_layer numb
     probe->to_world = to_world;
     probe->thin = half.x <= slop || half.y <= slop;
     probe->slop = probe->thin ? slop / 16384 : slop;
-    probe->start = tl_i_apply_box(&to_layer, box);
+    probe->start = tl_i_apply_box(&to_layer, &box);
     probe->travel.x = to_layer.xx * motion.x + to_layer.xy * motion.y;
     probe->travel.y = to_layer.yx * motion.x + to_layer.yy * motion.y;
     tl_i_solid_layer_init(&visit->layer, level, number, state->traits);

@@ -44,14 +44,14 @@ static void enter_walk_layer(tl_collider_walk *walk, tl_layer number) {
     walk->regions = none;
     if (!tl_i_collision_layer_of(walk->colliders, number)->traits)
         return;
-    tl_rect cells = tl_i_everywhere();
+    tl_rect cells = tl_i_all_cells();
     walk->collider.transform = tl_i_layer_to_world(level, number);
     if (walk->bounded && tl_i_layer(level, number)->kind == TL_TILE_LAYER) {
         const tl_transform to_layer = tl_i_invert(&walk->collider.transform);
         tl_i_solid_layer layer;
         tl_i_solid_layer_init(&layer, level, number, 0);
-        cells =
-            tl_i_cells_reaching(&layer.grid, &layer.reach, tl_i_apply_box(&to_layer, walk->area));
+        const tl_box area = tl_i_apply_box(&to_layer, &walk->area);
+        cells = tl_i_cells_reaching(&layer.grid, &layer.reach, &area);
     }
     walk->regions = tl_i_regions_of(cells, 0);
     walk->collider.region.x = walk->regions.x - 1;
@@ -90,7 +90,7 @@ static bool enter_next_region(tl_collider_walk *walk) {
         const tl_i_collision_layer *state =
             tl_i_collision_layer_of(walk->colliders, collider->region.layer);
         tl_cell at = {collider->region.x + 1, collider->region.y};
-        if (walk->regions.width > 0 && tl_i_seek_region(level->file, state, walk->regions, &at)) {
+        if (tl_i_seek_region(level->file, state, walk->regions, &at)) {
             const tl_i_grid grid = tl_i_grid_of(level, collider->region.layer);
             const tl_point zero = tl_i_solid_anchor(&grid, 0, 0);
             const tl_point first =

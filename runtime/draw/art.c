@@ -59,7 +59,7 @@ static void art_emit_pieces(const tl_i_scene *scene, tl_i_sink *sink, uint32_t f
     if (first + (int64_t)all.width * all.height > TL_COUNT(file, lists))
         return;
     const tl_transform to_picture = tl_i_invert(place);
-    const tl_box seen = tl_i_apply_box(&to_picture, scene->visible);
+    const tl_box seen = tl_i_apply_box(&to_picture, &scene->visible);
     const tl_rect pieces =
         tl_i_intersect(tl_i_cells_under(&seen, TL_PIECE_SIZE, TL_PIECE_SIZE), all);
     for (int32_t y = pieces.y; y < pieces.y + pieces.height; y++) {

@@ -60,7 +60,7 @@ static void cells_find_shape(cells_painter *painter, const tl_i_tile *tile, cons
     const tl_box picture = {0, 0, (double)shown->width, (double)shown->height};
     for (uint32_t i = 0; i < 4; i++)
         painter->shape.corners[i] = tl_apply(&place, tl_i_box_corner(&picture, i));
-    painter->shape.bounds = tl_i_apply_box(&place, picture);
+    painter->shape.bounds = tl_i_apply_box(&place, &picture);
 }
 
 static cells_look *cells_look_of(cells_painter *painter, uint32_t gid) {
@@ -201,17 +201,17 @@ static int32_t cells_draw_diagonal(cells_painter *painter, int32_t sum) {
 }
 
 void tl_i_draw_cells(const tl_i_scene *scene, tl_i_sink *sink) {
-    const float *reach = scene->record->reach;
-    const tl_box *seen = &scene->visible;
-    const tl_box anchors = {seen->left - reach[2], seen->top - reach[3], seen->right - reach[0],
-                            seen->bottom - reach[1]};
+    const float *edges = scene->record->reach;
+    const tl_box reach = {edges[0], edges[1], edges[2], edges[3]}, *seen = &scene->visible;
+    const tl_box anchors = {seen->left - reach.right, seen->top - reach.bottom,
+                            seen->right - reach.left, seen->bottom - reach.top};
     cells_painter painter;
     painter.scene = scene;
     painter.sink = sink;
     painter.grid = tl_i_grid_of(scene->level, scene->layer);
     painter.anchors = anchors;
-    painter.area =
-        tl_i_intersect(tl_i_anchors_in(&painter.grid, anchors), tl_i_layer_cells(scene->record));
+    painter.area = tl_i_intersect(tl_i_cells_reaching(&painter.grid, &reach, seen),
+                                  tl_i_layer_cells(scene->record));
     painter.chunks = tl_i_chunks_of(painter.area);
     painter.step = 1;
     memset(painter.shape_key, 0, sizeof painter.shape_key);

@@ -64,7 +64,7 @@ static tl_box aim_lookup(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *
                              (tl_i_wrap(origin.y, window->rows) * side + 0.5) / rows};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++)
         gl->uniforms.lookup[i] = (float)values[i];
-    return tl_i_apply_box(&to_screen, cells);
+    return tl_i_apply_box(&to_screen, &cells);
 }
 
 /* `chunks` are all that the view shows of the stack, and `cells` those in the window to draw. */

@@ -138,12 +138,14 @@ tl_cell tl_i_cell_at(const tl_i_grid *grid, tl_point point) {
     return cell;
 }
 
-tl_rect tl_i_anchors_in(const tl_i_grid *grid, tl_box box) {
+tl_rect tl_i_cells_reaching(const tl_i_grid *grid, const tl_box *reach, const tl_box *box) {
+    const tl_box anchors = {box->left - reach->right, box->top - reach->bottom,
+                            box->right - reach->left, box->bottom - reach->top};
     /* An upright cell's anchor lies in the cell below it. Others' lie within two cells. */
     const int32_t slack = grid->orientation == TL_ORTHOGONAL ? 0 : 2;
     tl_rect cells = {0, 0, 0, 0};
     for (uint32_t corner = 0; corner < 4; corner++) {
-        const tl_cell cell = tl_i_cell_at(grid, tl_i_box_corner(&box, corner));
+        const tl_cell cell = tl_i_cell_at(grid, tl_i_box_corner(&anchors, corner));
         const tl_rect around = {cell.x - slack, cell.y - slack - 1, 1 + 2 * slack, 1 + 2 * slack};
         tl_i_unite(&cells, around);
     }

@@ -318,8 +318,8 @@ tl_point tl_i_center(const tl_i_grid *grid, int32_t x, int32_t y);
 uint32_t tl_i_corners(const tl_i_grid *grid, int32_t x, int32_t y, tl_point corners[6]);
 tl_cell tl_i_cell_at(const tl_i_grid *grid, tl_point point);
 
-/* Holds every cell whose anchor lies in the box. */
-tl_rect tl_i_anchors_in(const tl_i_grid *grid, tl_box box);
+/* Holds every cell that could touch `box`, if what it holds stays within `reach` of its anchor. */
+tl_rect tl_i_cells_reaching(const tl_i_grid *grid, const tl_box *reach, const tl_box *box);
 
 /* From Tiled's object coordinates to layer pixels. */
 tl_transform tl_i_object_projection(const tl_i_grid *grid);
@@ -350,7 +350,7 @@ tl_transform tl_i_frame_at(tl_point origin, double degrees, tl_point scale, tl_p
 tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner);
 void tl_i_shift(tl_transform *transform, tl_point offset); /* adds it to what goes in */
 tl_transform tl_i_invert(const tl_transform *transform);
-tl_box tl_i_apply_box(const tl_transform *transform, tl_box box);
+tl_box tl_i_apply_box(const tl_transform *transform, const tl_box *box);
 tl_box tl_i_picture_box(const tl_transform *place, int32_t width, int32_t height);
 tl_point tl_i_box_corner(const tl_box *box, uint32_t corner); /* clockwise from the top left */
 void tl_i_enclose(tl_box *box, tl_point point);

@@ -82,7 +82,7 @@ static tl_box outline_curve_bounds(const tl_object *object, const tl_transform *
     const tl_box centers = {radii.x, radii.y, object->width - radii.x, object->height - radii.y};
     const double reach_x = hypot(to->xx * radii.x, to->xy * radii.y);
     const double reach_y = hypot(to->yx * radii.x, to->yy * radii.y);
-    const tl_box inner = tl_i_apply_box(to, centers);
+    const tl_box inner = tl_i_apply_box(to, &centers);
     const tl_box box = {inner.left - reach_x, inner.top - reach_y, inner.right + reach_x,
                         inner.bottom + reach_y};
     return box;

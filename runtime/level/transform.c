@@ -69,16 +69,16 @@ tl_point tl_i_box_corner(const tl_box *box, uint32_t corner) {
                       corner & 2 ? box->bottom : box->top);
 }
 
-tl_box tl_i_apply_box(const tl_transform *transform, tl_box box) {
+tl_box tl_i_apply_box(const tl_transform *transform, const tl_box *box) {
     tl_box around = TL_I_NO_BOX;
     for (uint32_t corner = 0; corner < 4; corner++)
-        tl_i_enclose(&around, tl_apply(transform, tl_i_box_corner(&box, corner)));
+        tl_i_enclose(&around, tl_apply(transform, tl_i_box_corner(box, corner)));
     return around;
 }
 
 tl_box tl_i_picture_box(const tl_transform *place, int32_t width, int32_t height) {
     const tl_box picture = {0, 0, (double)width, (double)height};
-    return tl_i_apply_box(place, picture);
+    return tl_i_apply_box(place, &picture);
 }
 
 int32_t tl_i_floor(double value) {

@@ -24,7 +24,8 @@ tl_transform tl_map_to_world(const tl_level *level) {
 }
 
 tl_box tl_bounds(const tl_level *level) {
-    return tl_i_apply_box(&level->to_world, tl_i_map_bounds(level));
+    const tl_box bounds = tl_i_map_bounds(level);
+    return tl_i_apply_box(&level->to_world, &bounds);
 }
 
 tl_point tl_i_layer_offset(const tl_level *level, tl_layer layer) {

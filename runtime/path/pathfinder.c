@@ -203,11 +203,12 @@ static tl_rect cells_under_change(const tl_level *level, const tl_change *change
                                  corner & 2 ? cells.y + cells.height : cells.y - 1));
     const tl_i_grid map = tl_i_grid_of(level, 0);
     const tl_point offset = tl_i_layer_offset(level, change->layer);
-    box.left += offset.x + layer.reach.left - map.width;
+    box.left += offset.x + layer.reach.left;
     box.top += offset.y + layer.reach.top;
     box.right += offset.x + layer.reach.right;
-    box.bottom += offset.y + layer.reach.bottom + map.height;
-    return tl_i_anchors_in(&map, box);
+    box.bottom += offset.y + layer.reach.bottom;
+    const tl_box cell = {0, -map.height, map.width, 0};
+    return tl_i_cells_reaching(&map, &cell, &box);
 }
 
 /* Marks the chunks that were read around some cells as stale, or reads the stale ones again. That
