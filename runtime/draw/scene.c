@@ -16,7 +16,7 @@ static tl_color scene_fade(tl_color color, float opacity) {
 static void scene_aim(tl_i_scene *scene, const tl_appearance *look) {
     const tl_view *view = scene->view;
     scene->to_screen = tl_i_map_to_screen(scene->level, view, look->parallax);
-    tl_i_shift(&scene->to_screen, look->offset);
+    tl_i_shift(&scene->to_screen, look->offset.x, look->offset.y);
     const tl_transform from_screen = tl_i_invert(&scene->to_screen);
     scene->visible = tl_i_picture_box(&from_screen, view->width, view->height);
     scene->offset_y = look->offset.y;

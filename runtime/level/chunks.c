@@ -60,7 +60,7 @@ static bool chunk_precedes(tl_cell a, tl_cell b) {
     return a.y < b.y || (a.y == b.y && a.x < b.x);
 }
 
-uint32_t tl_i_place_bound(const tl_i_places *list, tl_cell at) {
+static inline uint32_t chunk_bound(const tl_i_places *list, tl_cell at) {
     uint32_t low = 0, high = list->count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
@@ -70,6 +70,10 @@ uint32_t tl_i_place_bound(const tl_i_places *list, tl_cell at) {
             high = middle;
     }
     return low;
+}
+
+uint32_t tl_i_place_bound(const tl_i_places *list, tl_cell at) {
+    return chunk_bound(list, at);
 }
 
 tl_i_edited_chunk *tl_i_edited_at(const tl_i_edited_layer *layer, int32_t x, int32_t y) {
@@ -84,7 +88,7 @@ tl_i_edited_chunk *tl_i_edited_at(const tl_i_edited_layer *layer, int32_t x, int
         return first + guess;
     const tl_i_places list = tl_i_edited_places(layer);
     const tl_cell at = {x, y};
-    tl_i_edited_chunk *found = first + tl_i_place_bound(&list, at);
+    tl_i_edited_chunk *found = first + chunk_bound(&list, at);
     return found <= last && found->x == x && found->y == y ? found : NULL;
 }
 
@@ -106,7 +110,7 @@ static bool chunk_nearest(const tl_i_places lists[2], tl_cell *at, int32_t step)
     const tl_cell from = {at->x + (step < 0), at->y};
     bool found = false;
     for (int i = 0; i < 2; i++) {
-        const uint32_t index = tl_i_place_bound(&lists[i], from) - (step < 0);
+        const uint32_t index = chunk_bound(&lists[i], from) - (step < 0);
         if (index >= lists[i].count)
             continue;
         const tl_cell position = chunk_position(&lists[i], index);

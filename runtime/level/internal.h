@@ -335,10 +335,8 @@ static inline bool tl_i_overlap(const tl_box *a, const tl_box *b) {
     return a->left < b->right && b->left < a->right && a->top < b->bottom && b->top < a->bottom;
 }
 
-static inline tl_point tl_i_point(double x, double y) {
-    const tl_point point = {x, y};
-    return point;
-}
+/* A call, because inlined it leads GCC to pair x and y through memory, which stalls. */
+tl_point tl_i_point(double x, double y);
 
 extern const tl_transform tl_i_unmoved;
 
@@ -348,7 +346,7 @@ tl_point tl_i_direction(double degrees); /* of length 1; exact at multiples of 9
 tl_transform tl_i_frame_at(tl_point origin, double degrees, tl_point scale, tl_point pivot);
 
 tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner);
-void tl_i_shift(tl_transform *transform, tl_point offset); /* adds it to what goes in */
+void tl_i_shift(tl_transform *transform, double x, double y); /* adds them to what goes in */
 tl_transform tl_i_invert(const tl_transform *transform);
 tl_box tl_i_apply_box(const tl_transform *transform, const tl_box *box);
 tl_box tl_i_picture_box(const tl_transform *place, int32_t width, int32_t height);

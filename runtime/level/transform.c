@@ -5,15 +5,19 @@
 
 const tl_transform tl_i_unmoved = {1, 0, 0, 1, 0, 0};
 
+tl_point tl_i_point(double x, double y) {
+    const tl_point point = {x, y};
+    return point;
+}
+
 tl_point tl_apply(const tl_transform *transform, tl_point point) {
     return tl_i_point(transform->xx * point.x + transform->xy * point.y + transform->x,
                       transform->yx * point.x + transform->yy * point.y + transform->y);
 }
 
-void tl_i_shift(tl_transform *transform, tl_point offset) {
-    const tl_point origin = tl_apply(transform, offset);
-    transform->x = origin.x;
-    transform->y = origin.y;
+void tl_i_shift(tl_transform *transform, double x, double y) {
+    transform->x += transform->xx * x + transform->xy * y;
+    transform->y += transform->yx * x + transform->yy * y;
 }
 
 tl_point tl_i_direction(double degrees) {
@@ -30,7 +34,7 @@ tl_transform tl_i_frame_at(tl_point origin, double degrees, tl_point scale, tl_p
     const tl_point way = tl_i_direction(degrees);
     tl_transform frame = {way.x * scale.x, way.y * scale.x, -way.y * scale.y,
                           way.x * scale.y, origin.x,        origin.y};
-    tl_i_shift(&frame, tl_i_point(-pivot.x, -pivot.y));
+    tl_i_shift(&frame, -pivot.x, -pivot.y);
     return frame;
 }
 
@@ -53,7 +57,7 @@ tl_transform tl_i_invert(const tl_transform *transform) {
                             transform->xx / area,
                             0,
                             0};
-    tl_i_shift(&inverse, tl_i_point(-transform->x, -transform->y));
+    tl_i_shift(&inverse, -transform->x, -transform->y);
     return inverse;
 }
 

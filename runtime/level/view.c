@@ -34,7 +34,8 @@ tl_point tl_i_layer_offset(const tl_level *level, tl_layer layer) {
 
 tl_transform tl_i_layer_to_world(const tl_level *level, tl_layer layer) {
     tl_transform to_world = level->to_world;
-    tl_i_shift(&to_world, tl_i_layer_offset(level, layer));
+    const tl_point offset = tl_i_layer_offset(level, layer);
+    tl_i_shift(&to_world, offset.x, offset.y);
     return to_world;
 }
 
@@ -74,8 +75,8 @@ tl_transform tl_i_map_to_screen(const tl_level *level, const tl_view *view, tl_p
     tl_transform from_map = tl_i_compose(&from_world, &level->to_world);
     if (!view->no_parallax) {
         const tl_point center = tl_apply(&level->to_map, camera);
-        tl_i_shift(&from_map, tl_i_point((1 - parallax.x) * (center.x - level->map.parallax_x),
-                                         (1 - parallax.y) * (center.y - level->map.parallax_y)));
+        tl_i_shift(&from_map, (1 - parallax.x) * (center.x - level->map.parallax_x),
+                   (1 - parallax.y) * (center.y - level->map.parallax_y));
     }
     return from_map;
 }
