@@ -1,6 +1,7 @@
 /* Frames of 1920 by 1080 pixels, beside SDL2's renderer. An argument picks tables by title. */
 #include "bench/bench.h"
 #include "support/gl_calls.h"
+#include "support/idle_gl.h"
 #include "support/scenery.h"
 
 #include "tiledc/edit.h"
@@ -68,46 +69,13 @@ static double time_ours(scene *s, bench_fn *frame) {
     return seconds;
 }
 
-/* A driver that does nothing, but says that all is well. */
-static int return_one(void) {
-    return 1;
-}
-
-static const char *report_version(unsigned name) {
-    (void)name;
-    return "3.3";
-}
-
-static void report_limit(unsigned name, int *value) {
-    (void)name;
-    *value = 16384;
-}
-
-static void report_success(unsigned object, unsigned name, int *value) {
-    (void)object, (void)name;
-    *value = 1;
-}
-
-static void name_objects(int count, unsigned *names) {
-    for (int i = 0; i < count; i++)
-        names[i] = 1;
-}
-
-static void *load_nothing(const char *name) {
-    return !strcmp(name, "glGetString")      ? (void *)report_version
-           : !strcmp(name, "glGetIntegerv")  ? (void *)report_limit
-           : !strcmp(name, "glGetProgramiv") ? (void *)report_success
-           : !strncmp(name, "glGen", 5)      ? (void *)name_objects
-                                             : (void *)return_one;
-}
-
 static void swing(void *argument) {
     for (int i = 0; i < 16; i++)
         draw_only(argument);
 }
 
 static double time_our_cpu(scene *s) {
-    s->gl = tl_gl_create(load_nothing, NULL);
+    s->gl = tl_gl_create(load_idle_gl, NULL);
     for (int i = 0; i < SWING * 2 / 16; i++)
         swing(s);
     const double seconds = bench_time(swing, s, BUDGET / 4) / 16;
@@ -379,7 +347,7 @@ static void edited_frames(void) {
                             (tl_rect){0, 0, size, size}, 1));
         aim(&s, 32);
         scroll(&s);
-        s.gl = tl_gl_create(load_nothing, NULL);
+        s.gl = tl_gl_create(load_idle_gl, NULL);
         bench_row(text("%d×%d, outside the driver", size, size),
                   bench_time(edit_and_draw, &s, BUDGET / 4), NULL, 0);
         tl_gl_destroy(s.gl);

@@ -23,6 +23,7 @@ static victim victims[] = {
     {.name = "room_1_2.tmx", .input = "room_1_2.tmx"},
     {.name = "diamonds.tmj", .input = "diamonds.tmj"},
     {.name = "all.world", .input = "all.world"},
+    {.name = "game.ldtk", .input = "game.ldtk"},
     {.name = "tiles.tsx", .input = "map.tmx"},
     {.name = "thing.tx", .input = "map.tmx"},
     {.name = "types.tiled-project", .input = "map.tmx"},

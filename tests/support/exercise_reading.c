@@ -1,6 +1,7 @@
 #include "support/exercise.h"
 
-#include "tiledc/draw.h"
+#include "support/idle_gl.h"
+#include "tiledc/gl.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -146,6 +147,19 @@ uint64_t exercise_reading(const tl_level *level) {
     return answers;
 }
 
+static void draw_with_gl(tl_gl *gl, const tl_level *level) {
+    tl_view view = {.x = 20, .y = 10, .width = 64, .height = 48};
+    if (!gl)
+        return;
+    tl_gl_draw(gl, level, &view);
+    tl_gl_draw_sprites(gl, level, &view, &(tl_sprite){.gid = 2}, 1);
+    view.zoom = 0.25;
+    view.linear = true;
+    tl_gl_draw(gl, level, &view);
+    tl_gl_begin_bands(gl, level, &view);
+    tl_gl_draw_band(gl, 1e9);
+}
+
 bool exercise_bytes(const void *bytes, size_t size, const tl_allocator *allocator) {
     tl_error error = {0};
     tl_file_desc desc = {.bytes = bytes, .size = size, .copy = true};
@@ -153,15 +167,20 @@ bool exercise_bytes(const void *bytes, size_t size, const tl_allocator *allocato
         desc.allocator = *allocator;
     tl_file *file = tl_file_open(&desc, &error);
     REQUIRE(file || (error.status != TL_OK && error.message[0]));
+    const tl_gl_desc idle = {.loader = load_idle_gl, .allocator = desc.allocator};
+    tl_gl *gl = file ? tl_gl_create_with(&idle, NULL) : NULL;
     for (uint32_t i = 0; file && i < tl_map_count(file) && i < 4; i++) {
         tl_level *level = tl_level_open(file, i ? tl_map_at(file, i).name : NULL, &error);
         if (level) {
             tl_advance(level, 0.12);
             exercise_reading(level);
+            draw_with_gl(gl, level);
             exercise_playing(level);
+            draw_with_gl(gl, level);
         }
         tl_close(level);
     }
+    tl_gl_destroy(gl);
     tl_file_close(file);
     return file != NULL;
 }

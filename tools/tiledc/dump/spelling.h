@@ -5,7 +5,7 @@
 #include "tiledc/level.h"
 
 typedef struct spelling {
-    char text[32];
+    char text[40];
 } spelling;
 
 /* The fewest digits that read back as the same number. */
