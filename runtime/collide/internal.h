@@ -181,14 +181,7 @@ static inline tl_cell tl_i_region_of_chunk(int32_t x, int32_t y) {
 /* ---- The pieces of a layer ---- */
 
 /* Tiled rounds the anchors of an isometric grid of odd width, which would leave cracks. */
-static inline tl_point tl_i_solid_anchor(const tl_i_grid *grid, int32_t x, int32_t y) {
-    tl_point anchor = {x * grid->step_x, (y + 1.0) * grid->step_y};
-    if (grid->orientation != TL_ORTHOGONAL)
-        anchor = tl_i_anchor(grid, x, y);
-    if (grid->orientation == TL_ISOMETRIC)
-        anchor.x = ((double)x - y - 1) * grid->step_x + grid->origin_x;
-    return anchor;
-}
+tl_point tl_i_solid_anchor(const tl_i_grid *grid, int32_t x, int32_t y);
 
 typedef struct tl_i_solid_layer {
     const tl_level *level;

@@ -4,6 +4,15 @@
 #include <math.h>
 #include <string.h>
 
+tl_point tl_i_solid_anchor(const tl_i_grid *grid, int32_t x, int32_t y) {
+    tl_point anchor = {x * grid->step_x, (y + 1.0) * grid->step_y};
+    if (grid->orientation != TL_ORTHOGONAL)
+        anchor = tl_i_anchor(grid, x, y);
+    if (grid->orientation == TL_ISOMETRIC)
+        anchor.x = ((double)x - y - 1) * grid->step_x + grid->origin_x;
+    return anchor;
+}
+
 void tl_i_solid_layer_init(tl_i_solid_layer *layer, const tl_level *level, tl_layer number,
                            uint32_t traits) {
     tl_i_piece *cell = &layer->cell;

@@ -17,7 +17,8 @@ tl_point tl_i_tile_offset(const tl_i_tile *shown, tl_point size) {
 
 tl_transform tl_i_fit_tile(const tl_level *level, const tl_i_tile *shown, uint32_t gid,
                            tl_point size) {
-    tl_point scale = fit_scale(shown, size), center = tl_i_tile_offset(shown, size);
+    const tl_point scale = fit_scale(shown, size);
+    tl_point center = tl_i_tile_offset(shown, size);
     center.x += size.x / 2;
     center.y -= size.y / 2;
     bool mirror_x = gid & TL_FLIP_HORIZONTAL, mirror_y = gid & TL_FLIP_VERTICAL;
@@ -32,9 +33,10 @@ tl_transform tl_i_fit_tile(const tl_level *level, const tl_i_tile *shown, uint32
         center.x += (size.y - size.x) / 2;
         center.y += (size.y - size.x) / 2;
     }
-    scale = tl_i_point(mirror_x ? -scale.x : scale.x, mirror_y ? -scale.y : scale.y);
-    return tl_i_frame_at(center, degrees, scale,
-                         tl_i_point(shown->width / 2.0, shown->height / 2.0));
+    tl_transform fitted = tl_i_frame_at(center, degrees, mirror_x ? -scale.x : scale.x,
+                                        mirror_y ? -scale.y : scale.y);
+    tl_i_shift(&fitted, shown->width / -2.0, shown->height / -2.0);
+    return fitted;
 }
 
 tl_point tl_i_cell_box(const tl_i_tile *tile, const tl_layer_record *layer) {
@@ -58,8 +60,8 @@ tl_transform tl_i_stand_tile(const tl_level *level, const tl_i_tile *shown, uint
                              double degrees) {
     const tl_point corner = tl_i_align(level, shown, alignment, size);
     const tl_transform fitted = tl_i_fit_tile(level, shown, gid, size);
-    const tl_transform frame =
-        tl_i_frame_at(position, degrees, tl_i_point(1, 1), tl_i_point(-corner.x, -corner.y));
+    tl_transform frame = tl_i_frame_at(position, degrees, 1, 1);
+    tl_i_shift(&frame, corner.x, corner.y);
     return tl_i_compose(&frame, &fitted);
 }
 

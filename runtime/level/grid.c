@@ -101,8 +101,8 @@ uint32_t tl_i_corners(const tl_i_grid *grid, int32_t x, int32_t y, tl_point corn
             continue;
         const double across = hexagon[i][0] * breadth / 2;
         const double along = (hexagon[i][1] * length + hexagon[i][2] * grid->side) / 2;
-        corners[count++] = grid->stagger_x ? tl_i_point(center.x + along, center.y - across)
-                                           : tl_i_point(center.x + across, center.y + along);
+        corners[count].x = center.x + (grid->stagger_x ? along : across);
+        corners[count++].y = center.y + (grid->stagger_x ? -across : along);
     }
     return count;
 }

@@ -342,8 +342,8 @@ extern const tl_transform tl_i_unmoved;
 
 tl_point tl_i_direction(double degrees); /* of length 1; exact at multiples of 90 */
 
-/* Scales and then turns about `pivot`, which goes to `origin`. */
-tl_transform tl_i_frame_at(tl_point origin, double degrees, tl_point scale, tl_point pivot);
+/* Scales, turns, and then moves to `origin`. */
+tl_transform tl_i_frame_at(tl_point origin, double degrees, double scale_x, double scale_y);
 
 tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner);
 void tl_i_shift(tl_transform *transform, double x, double y); /* adds them to what goes in */

@@ -26,8 +26,10 @@ static tl_map map_describe(const tl_file *file, const tl_map_record *record) {
     map.stagger_even = record->flags & TL_MAP_STAGGER_EVEN;
     map.has_background = record->flags & TL_MAP_HAS_BACKGROUND;
     map.background = tl_i_color(record->background);
-    map.parallax_origin = tl_i_point(record->parallax_x, record->parallax_y);
-    map.world_position = tl_i_point(record->world_x, record->world_y);
+    map.parallax_origin.x = record->parallax_x;
+    map.parallax_origin.y = record->parallax_y;
+    map.world_position.x = record->world_x;
+    map.world_position.y = record->world_y;
     map.world_bounds = map_world_bounds(record);
     return map;
 }

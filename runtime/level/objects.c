@@ -23,8 +23,7 @@ static tl_objects object_list(const tl_level *level, tl_span span, bool indexed)
 /* A shape is projected and then turned about its position. Tiles and text stay upright. */
 static tl_transform object_transform(const tl_objects *list, const tl_object_record *record) {
     const tl_point position = tl_apply(&list->projection, tl_i_point(record->x, record->y));
-    tl_transform local =
-        tl_i_frame_at(position, record->rotation, tl_i_point(1, 1), tl_i_point(0, 0));
+    tl_transform local = tl_i_frame_at(position, record->rotation, 1, 1);
     if (record->shape < TL_TEXT) {
         tl_transform slant = list->projection;
         slant.x = slant.y = 0;

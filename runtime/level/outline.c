@@ -11,7 +11,8 @@ static tl_box outline_box(const tl_object *object) {
         const tl_i_tile tile = tl_i_tile_of(object->level, object->gid);
         const tl_point offset = tl_i_tile_offset(&tile, size);
         corner = tl_i_align(object->level, &tile, TL_ALIGN_UNSPECIFIED, size);
-        corner = tl_i_point(corner.x + offset.x, corner.y + offset.y - size.y);
+        corner.x += offset.x;
+        corner.y = corner.y + offset.y - size.y;
     }
     const tl_box box = {corner.x, corner.y, corner.x + size.x, corner.y + size.y};
     return box;
@@ -34,10 +35,12 @@ static tl_point outline_curve_point(const tl_object *object, uint32_t index, uin
         const uint32_t first = second ? count / 2 : 0, end = second ? count : count / 2;
         degrees = 180.0 * (index - first) / (end - first - 1) + (second ? 180 : 0) -
                   (object->width > object->height ? 90 : 0);
-        center = second ? radii : tl_i_point(object->width - radii.x, object->height - radii.y);
+        center.x = second ? radii.x : object->width - radii.x;
+        center.y = second ? radii.y : object->height - radii.y;
     }
     const tl_point way = tl_i_direction(degrees);
-    return tl_i_point(center.x + radii.x * way.x, center.y + radii.y * way.y);
+    const tl_point point = {center.x + radii.x * way.x, center.y + radii.y * way.y};
+    return point;
 }
 
 static bool outline_is_curve(const tl_object *object) {
@@ -58,9 +61,10 @@ static uint32_t outline_trace(const tl_object *object, tl_space space, uint32_t 
         count = segments == 0 ? 32 : segments < 4 ? 4 : segments;
     for (uint32_t i = 0; i < count && (bounds || i < capacity); i++) {
         const tl_point_record *record = TL_RECORD(file, points, span.first + i);
-        tl_point point = listed                     ? tl_i_point(record->x, record->y)
-                         : outline_is_curve(object) ? outline_curve_point(object, i, count)
-                                                    : tl_i_box_corner(&box, i);
+        tl_point point = {record->x, record->y};
+        if (!listed)
+            point = outline_is_curve(object) ? outline_curve_point(object, i, count)
+                                             : tl_i_box_corner(&box, i);
         if (space == TL_WORLD)
             point = tl_apply(&object->transform, point);
         if (bounds)

@@ -30,11 +30,10 @@ tl_point tl_i_direction(double degrees) {
     return tl_i_point(floor(unit.x + 0.5), floor(unit.y + 0.5));
 }
 
-tl_transform tl_i_frame_at(tl_point origin, double degrees, tl_point scale, tl_point pivot) {
+tl_transform tl_i_frame_at(tl_point origin, double degrees, double scale_x, double scale_y) {
     const tl_point way = tl_i_direction(degrees);
-    tl_transform frame = {way.x * scale.x, way.y * scale.x, -way.y * scale.y,
-                          way.x * scale.y, origin.x,        origin.y};
-    tl_i_shift(&frame, -pivot.x, -pivot.y);
+    const tl_transform frame = {way.x * scale_x, way.y * scale_x, -way.y * scale_y,
+                                way.x * scale_y, origin.x,        origin.y};
     return frame;
 }
 

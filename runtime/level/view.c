@@ -7,15 +7,15 @@ static double view_or_one(double value) {
 
 void tl_place(tl_level *level, const tl_placement *placement) {
     const double up = placement->y_up ? -1 : 1;
-    tl_point anchor = {0, 0};
+    const tl_point origin = {placement->x, placement->y};
+    level->y_up = placement->y_up;
+    level->to_world =
+        tl_i_frame_at(origin, placement->rotation * up, view_or_one(placement->scale_x),
+                      view_or_one(placement->scale_y) * up);
     if (placement->bottom_left) {
         const tl_box bounds = tl_i_map_bounds(level);
-        anchor = tl_i_point(bounds.left, bounds.bottom);
+        tl_i_shift(&level->to_world, -bounds.left, -bounds.bottom);
     }
-    const tl_point scale = {view_or_one(placement->scale_x), view_or_one(placement->scale_y) * up};
-    level->y_up = placement->y_up;
-    level->to_world = tl_i_frame_at(tl_i_point(placement->x, placement->y),
-                                    placement->rotation * up, scale, anchor);
     level->to_map = tl_i_invert(&level->to_world);
 }
 
@@ -69,9 +69,10 @@ uint32_t tl_cell_outline(const tl_level *level, tl_layer layer, int32_t x, int32
 tl_transform tl_i_map_to_screen(const tl_level *level, const tl_view *view, tl_point parallax) {
     const double zoom = view_or_one(view->zoom);
     const tl_point camera = {view->x, view->y};
-    const tl_transform from_world =
-        tl_i_frame_at(tl_i_point(view->width >> 1, view->height >> 1), view->rotation,
-                      tl_i_point(zoom, level->y_up ? -zoom : zoom), camera);
+    const tl_point middle = {(double)(view->width >> 1), (double)(view->height >> 1)};
+    tl_transform from_world =
+        tl_i_frame_at(middle, view->rotation, zoom, level->y_up ? -zoom : zoom);
+    tl_i_shift(&from_world, -camera.x, -camera.y);
     tl_transform from_map = tl_i_compose(&from_world, &level->to_world);
     if (!view->no_parallax) {
         const tl_point center = tl_apply(&level->to_map, camera);
