@@ -80,25 +80,8 @@ static void time_growth(void) {
     tenfold("100 to 1,000 maps", write_world(100), write_world(1000));
 }
 
-static void time_dumps(void) {
-    bench_heading("Inspecting a level");
-    const char *maps[] = {write_cell_map(1024, 1024, CELLS_ZSTD), write_object_map(50000, false)};
-    static const char *const modes[] = {"--check", "--dump", "--dump=json"};
-    for (size_t i = 0; i < 2; i++) {
-        compile_cost(maps[i]);
-        for (size_t j = 0; j < sizeof modes / sizeof *modes; j++) {
-            const bench_cost cost =
-                bench_command((const char *[]){"tiledc", modes[j], "out.bin", NULL}, NULL, 0.3);
-            bench_row(
-                with_memory(text("`%s`, %s", modes[j], i ? "50,000 objects" : "1024×1024×4"), cost),
-                cost.seconds, NULL, 0);
-        }
-    }
-}
-
 int main(void) {
     time_cells();
-    time_dumps();
     time_growth();
     time_objects();
     return 0;

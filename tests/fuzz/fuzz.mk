@@ -9,6 +9,11 @@ FUZZ_SECONDS ?= 900
 $(FUZZ_NAMES:%=$(BUILD)/tests/fuzz/fuzz_%): %: %.o $(BUILD)/libtests.a $(BUILD)/libcompiler.a $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(TEST_LIBS)
 
+# The runtime compares few magic values, and tracing its comparisons halves the fuzzers' speed.
+ifneq ($(findstring fuzzer,$(CFLAGS)),)
+$(BUILD)/runtime/%.o: override CFLAGS += -fno-sanitize-coverage=trace-cmp
+endif
+
 .PHONY: fuzzers fuzz-replay $(FUZZ_NAMES:%=fuzz-%)
 fuzzers: $(BUILD)/tiledc
 	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
