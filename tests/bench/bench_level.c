@@ -19,6 +19,14 @@ static void open_and_read(void *path) {
     tl_close(level);
 }
 
+static void open_bytes(void *desc) {
+    tl_file *file = tl_file_open(desc, NULL);
+    tl_level *level = tl_level_open(file, NULL, NULL);
+    kept = tl_gid_at(level, 1, 20, 20);
+    tl_close(level);
+    tl_file_close(file);
+}
+
 static void *count_bytes(void *total, void *memory, size_t size) {
     *(size_t *)total += size;
     if (size)
@@ -48,6 +56,9 @@ static void time_opening(int side) {
     const char *path = scratch("compiled.bin");
     bench_row(text("%d×%d×4 (heap %zu bytes)", side, side, heap_after_opening(path)),
               bench_time(open_and_read, (void *)path, 0.5), best.name, best.seconds);
+    tl_file_desc desc = {0};
+    desc.bytes = get_bytes("compiled.bin", &desc.size);
+    bench_row("The same from the caller's memory", bench_time(open_bytes, &desc, 0.5), NULL, 0);
 }
 
 static int32_t any_coordinate(void) {
