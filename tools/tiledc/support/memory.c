@@ -38,6 +38,8 @@ static block blocks = {&blocks, &blocks};
 static cleanup *cleanups;
 static _Thread_local uint8_t *slab;
 static _Thread_local size_t slab_left;
+static unsigned run_number; /* Threads outlive a run, but their slabs do not. */
+static _Thread_local unsigned slab_run;
 
 static bool is_large(size_t size) {
     return size + 1 > SMALL_LIMIT;
@@ -72,9 +74,10 @@ static void *take(size_t count, size_t item_size, bool zeroed) {
         return link_block(entry);
     }
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (size >= slab_left) {
+    if (size >= slab_left || slab_run != run_number) {
         slab = take(1, SLAB_SIZE, false);
         slab_left = SLAB_SIZE;
+        slab_run = run_number;
     }
     uint8_t *memory = slab;
     slab += size;
@@ -167,6 +170,5 @@ void release_memory(void) {
         free(entry);
     }
     blocks = (block){&blocks, &blocks};
-    slab = NULL;
-    slab_left = 0;
+    run_number++;
 }

@@ -1,3 +1,6 @@
+/* Helpers are started on demand and then kept. A caller works on its own tasks, and waits only for
+ * those that a helper has begun: on a busy build machine, waiting for a thread to be scheduled at
+ * all takes longer than compiling a small map. */
 #include "support/parallel.h"
 
 #include "support/diagnostics.h"
@@ -5,20 +8,19 @@
 #include "support/system.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 /* The readers recurse, and some systems give threads little stack. */
-enum { STACK_BYTES = 8 << 20, MAX_HELPERS = 255 };
+enum { STACK_BYTES = 8 << 20 };
 
 typedef struct job {
+    struct job *older; /* among those with tasks left to begin */
+    uint64_t number;
     const char *label;
-    size_t count;
     task_fn *task;
     void *context;
     diagnostic_array *said; /* by each task */
-    atomic_size_t next;
-    atomic_bool failed;
-    size_t done; /* under progress_lock */
+    size_t count, begun, done;
+    bool failed;
 } job;
 
 typedef struct step {
@@ -26,17 +28,26 @@ typedef struct step {
     size_t index;
 } step;
 
-static unsigned wanted_threads;
-static atomic_int busy_helpers;
-static progress_fn *show_progress;
-static pthread_mutex_t progress_lock = PTHREAD_MUTEX_INITIALIZER;
+/* The lock guards all of this and the jobs. Only a task runs without it. */
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    job *newest;
+    uint64_t job_count;
+    unsigned threads, helpers, busy_helpers;
+    progress_fn *show_progress;
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 
 void set_thread_count(unsigned count) {
-    wanted_threads = count;
+    pthread_mutex_lock(&pool.lock);
+    pool.threads = count;
+    pthread_mutex_unlock(&pool.lock);
 }
 
 void set_progress(progress_fn *progress) {
-    show_progress = progress;
+    pthread_mutex_lock(&pool.lock);
+    pool.show_progress = progress;
+    pthread_mutex_unlock(&pool.lock);
 }
 
 static void run_step(void *argument) {
@@ -44,66 +55,83 @@ static void run_step(void *argument) {
     self->job->task(self->job->context, self->index);
 }
 
-static bool take_step(job *work) {
-    step self = {work, atomic_fetch_add(&work->next, 1)};
-    if (self.index >= work->count)
-        return false;
-    if (!attempt(run_step, &self, &work->said[self.index]))
-        work->failed = true;
-    if (work->label && show_progress) {
-        pthread_mutex_lock(&progress_lock);
-        show_progress(work->label, ++work->done, work->count);
-        pthread_mutex_unlock(&progress_lock);
+static void take_step(job *work) {
+    step self = {work, work->begun++};
+    if (work->begun == work->count) {
+        job **link = &pool.newest;
+        while (*link != work)
+            link = &(*link)->older;
+        *link = work->older;
     }
-    return true;
+    pthread_mutex_unlock(&pool.lock);
+    const bool finished = attempt(run_step, &self, &work->said[self.index]);
+    pthread_mutex_lock(&pool.lock);
+    work->failed |= !finished;
+    work->done++;
+    if (work->label && pool.show_progress)
+        pool.show_progress(work->label, work->done, work->count);
+    if (work->done == work->count && work->count > 1)
+        pthread_cond_broadcast(&pool.changed);
 }
 
-static void *help(void *work) {
-    while (take_step(work))
-        continue;
-    busy_helpers--;
+static void *help(void *unused) {
+    (void)unused;
+    pthread_mutex_lock(&pool.lock);
+    for (;;) {
+        while (!pool.newest || pool.busy_helpers + 1 >= pool.threads)
+            pthread_cond_wait(&pool.changed, &pool.lock);
+        pool.busy_helpers++;
+        take_step(pool.newest);
+        pool.busy_helpers--;
+    }
     return NULL;
 }
 
-static bool start_helper(job *work, int threads, pthread_t *thread) {
-    bool started = false;
+static bool start_helper(void) {
     pthread_attr_t attributes;
-    if (++busy_helpers < threads && pthread_attr_init(&attributes) == 0) {
-        started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
-                  pthread_create(thread, &attributes, help, work) == 0;
-        pthread_attr_destroy(&attributes);
-    }
-    if (!started)
-        busy_helpers--;
+    pthread_t thread;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    const bool started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+                         pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED) == 0 &&
+                         pthread_create(&thread, &attributes, help, NULL) == 0;
+    pthread_attr_destroy(&attributes);
     return started;
 }
 
-static unsigned core_count;
+static void call_helpers(size_t wanted) {
+    if (!pool.threads)
+        pool.threads = system_core_count();
+    pthread_cond_broadcast(&pool.changed);
+    while (pool.helpers + 1 < pool.threads && pool.helpers - pool.busy_helpers < wanted &&
+           start_helper())
+        pool.helpers++;
+}
 
-static void count_cores(void) {
-    core_count = system_core_count();
+static void finish_job(job *work) {
+    pthread_mutex_lock(&pool.lock);
+    work->number = pool.job_count++;
+    work->older = pool.newest;
+    pool.newest = work;
+    if (work->count > 1)
+        call_helpers(work->count - 1);
+    while (work->done < work->count) {
+        if (work->begun < work->count)
+            take_step(work);
+        else if (pool.newest && pool.newest->number > work->number) /* older ones would nest deep */
+            take_step(pool.newest);
+        else
+            pthread_cond_wait(&pool.changed, &pool.lock);
+    }
+    pthread_mutex_unlock(&pool.lock);
 }
 
 void parallel_for(const char *label, size_t count, task_fn *task, void *context) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, count_cores);
-    const int threads = (int)(wanted_threads ? wanted_threads : core_count);
-    job work = {.label = label, .count = count, .task = task, .context = context};
+    if (count == 0)
+        return;
+    job work = {.label = label, .task = task, .context = context, .count = count};
     work.said = allocate(count, sizeof *work.said);
-
-    pthread_t helpers[MAX_HELPERS];
-    size_t started = 0;
-    do {
-        while (started < MAX_HELPERS && work.next + started + 1 < count &&
-               start_helper(&work, threads, &helpers[started]))
-            started++;
-    } while (take_step(&work));
-
-    busy_helpers--; /* while this thread waits, a task may have its core */
-    for (size_t i = 0; i < started; i++)
-        pthread_join(helpers[i], NULL);
-    busy_helpers++;
-
+    finish_job(&work);
     for (size_t i = 0; i < count; i++)
         repeat_diagnostics(&work.said[i]);
     discard(work.said, count * sizeof *work.said);

@@ -145,18 +145,13 @@ static bool holds(const char *path, uint64_t file_size, const piece *pieces, siz
 }
 
 static const char *write_and_close(int descriptor, const piece *pieces, size_t count) {
-    const char *problem = NULL;
-    for (size_t i = 0; i < count; i++) {
-        for (size_t done = 0; !problem && done < pieces[i].size;) {
-            const ssize_t put =
-                write(descriptor, (const uint8_t *)pieces[i].bytes + done, pieces[i].size - done);
-            if (put >= 0)
-                done += (size_t)put;
-            else if (errno != EINTR)
-                problem = reason();
-        }
-    }
-    return close(descriptor) != 0 && !problem ? reason() : problem;
+    FILE *file = fdopen(descriptor, "wb");
+    const char *problem = file ? NULL : reason();
+    for (size_t i = 0; !problem && i < count; i++)
+        if (pieces[i].size && fwrite(pieces[i].bytes, pieces[i].size, 1, file) != 1)
+            problem = reason();
+    const bool closed = (file ? fclose(file) : close(descriptor)) == 0;
+    return closed || problem ? problem : reason();
 }
 
 #define INTERRUPTED "the run was interrupted"
