@@ -201,6 +201,56 @@ static void the_nearest_project_that_lists_the_folder_counts(void **state) {
     assert_contains(refusal_of("p/a/b/map --project gone"), "cannot read the project gone");
 }
 
+static void put_old_project(const char *object_types) {
+    put_source("old/game.tiled-project",
+               "{'folders':['.'],'objectTypesFile':'../data/types','propertyTypes':["
+               "{'type':'enum','name':'Bat','values':['Small','Big']},"
+               "{'type':'class','name':'Bat','useAs':['object'],"
+               "'members':[{'name':'replaced','type':'int','value':1}]}]}");
+    put_source("data/types", object_types);
+    put_source("old/map", XML_MAP_WITH("class='Bat'", "<tileset firstgid='1'><tile id='0' "
+                                                      "type='Bat'/></tileset>" XML_OBJECTS(
+                                                          "<object type='Bat'/>")));
+}
+
+static void object_types_give_defaults_to_objects_and_tiles(void **state) {
+    (void)state;
+    static const char *const forms[] = {
+        "<objecttypes><objecttype name='Bat'><property name='first' default='1'/></objecttype>"
+        "<objecttype name='Bat'><property name='hp' type='int' default='7'/>"
+        "<property name='cry' type='file' default='cry.ogg'/><property name='note'/>"
+        "<property name='size' propertytype='Bat' default='Big'/></objecttype></objecttypes>",
+        "[{'name':'Bat','properties':[{'name':'first','value':1}]},"
+        "{'name':'Bat','properties':[{'name':'hp','type':'int','value':7},"
+        "{'name':'cry','type':'file','value':'cry.ogg'},{'name':'note'},"
+        "{'name':'size','type':'string','propertytype':'Bat','value':'Big'}]}]"};
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        put_old_project(forms[i]);
+        tl_level *level = compile("old/map --root . --strict --depfile old.d");
+        const tl_props props = tl_object_with_id(level, 1).props;
+        assert_int_equal(props.count, 4);
+        assert_from(props, "hp", 7, TL_ORIGIN_CLASS, "Bat");
+        assert_from(props, "size", 1, TL_ORIGIN_CLASS, "Bat");
+        assert_string_equal(tl_prop(props, "cry").text, "data/cry.ogg");
+        assert_string_equal(tl_prop_string(props, "note", "absent"), "");
+        assert_from(tl_tile_of(level, 1).props, "hp", 7, TL_ORIGIN_CLASS, "Bat");
+        assert_int_equal(tl_map_of(level).props.count, 0);
+        assert_contains(get_bytes("old.d", NULL), "data/types");
+        tl_close(level);
+    }
+}
+
+static void object_types_are_checked_like_any_source(void **state) {
+    (void)state;
+    put_old_project(text("[%s]", repeated(" ", 2000)));
+    assert_contains(refusal_of("old/map --strict --root old"), "data/types: it lies outside");
+    assert_contains(refusal_of("old/map --max-source-bytes 1K"), "data/types: it is larger");
+    put_old_project("{}");
+    assert_contains(refusal_of("old/map"), "types: error: the file is not a list of Tiled object");
+    run("rm data/types");
+    assert_contains(warnings_of("old/map"), "/objectTypesFile: warning: cannot read the object");
+}
+
 static void a_class_that_holds_itself_loses_that_member(void **state) {
     (void)state;
     put_source("loop.json",
@@ -302,6 +352,8 @@ int main(void) {
         cmocka_unit_test(a_class_value_is_completed_from_its_own_class),
         cmocka_unit_test(every_kind_of_thing_takes_class_defaults),
         cmocka_unit_test(the_nearest_project_that_lists_the_folder_counts),
+        cmocka_unit_test(object_types_give_defaults_to_objects_and_tiles),
+        cmocka_unit_test(object_types_are_checked_like_any_source),
         cmocka_unit_test(a_class_that_holds_itself_loses_that_member),
         cmocka_unit_test(an_instance_overrides_field_by_field),
         cmocka_unit_test(a_template_may_bring_its_own_tileset),

@@ -21,7 +21,8 @@ static void bad_syntax_is_placed(void **state) {
     (void)state;
     static const example examples[] = {
         {" \n", "map: error: the file is empty"},
-        {"hello", "neither XML nor a JSON object"},
+        {"hello", "neither XML nor JSON"},
+        {"[{'layers':[]}]", "not a Tiled map"},
         {"version https://git-lfs.github.com/spec/v1", "Git LFS pointer"},
         {"<map>\n<layer/>", "map:2:9: error: the file is cut short"},
         {"<map><!-- a", "cut short"},

@@ -11,7 +11,7 @@ int put_small_sheet(void **state) {
 void put_source(const char *name, const char *contents) {
     char *copy = strdup(contents);
     assert_non_null(copy);
-    for (char *c = copy; *copy == '{' && (c = strchr(c, '\''));)
+    for (char *c = copy; *copy && strchr("{[", *copy) && (c = strchr(c, '\''));)
         *c = '"';
     put_text(name, copy);
     free(copy);

@@ -132,8 +132,8 @@ node open_tree(const settings *options, const char *path, place named_at, buffer
         fail((place){origin, 0}, "the file is empty");
     if (!strncmp(first, "version https://git-lfs", 23))
         fail((place){origin, 0}, "the file is a Git LFS pointer: run `git lfs pull`");
-    if (*first != '<' && *first != '{')
-        fail((place){origin, 0}, "the file is neither XML nor a JSON object");
+    if (*first != '<' && *first != '{' && *first != '[')
+        fail((place){origin, 0}, "the file is neither XML nor JSON");
     file->form = *first == '<' ? &xml_form : &json_form;
     node root = {.tree = file};
     file->form->parse(file, &root);

@@ -1,4 +1,4 @@
-/* Finds the Tiled project of a map, and reads its classes and enums. */
+/* Finds the Tiled project of a map, and reads its classes, enums and object types. */
 #include "read/files.h"
 #include "read/reader.h"
 #include "support/paths.h"
@@ -38,8 +38,12 @@ static bool is_member(const node *entry) {
            declared.type >= TL_TYPE_FILE;
 }
 
-static custom_type declare_type(const node *entry, const char *name) {
-    custom_type type = {.name = name, .place = node_place(entry, NULL), .uses = USE_PROPERTY};
+static custom_type declare_type(const node *entry, bool is_object_type) {
+    custom_type type = {.name = entry->subject.name,
+                        .place = node_place(entry, NULL),
+                        .uses = is_object_type ? USE_OBJECT | USE_TILE : USE_PROPERTY};
+    if (is_object_type)
+        return type; /* no value can be of it, so nothing asks what its members are */
     type.is_enum = strcmp(node_peek(entry, "type"), "class") != 0;
     if (type.is_enum) {
         type.as_flags = node_flag(entry, "valuesAsFlags", false);
@@ -59,12 +63,46 @@ static custom_type declare_type(const node *entry, const char *name) {
 typedef struct type_entry {
     node entry;
     size_t index;
+    bool is_object_type;
 } type_entry;
+
+typedef ARRAY(type_entry) type_entries;
 
 static int compare_entries(const void *a, const void *b) {
     const type_entry *first = a, *second = b;
     int order = strcmp(first->entry.subject.name, second->entry.subject.name);
     return order ? order : COMPARE(first->index, second->index);
+}
+
+static void add_entries(type_entries *entries, cursor at, bool are_object_types) {
+    while (next_item(&at)) {
+        at.item.subject = (subject){"type", node_text(&at.item, "name"), -1};
+        type_entry found = {at.item, entries->count, are_object_types};
+        if (at.item.subject.name)
+            ARRAY_ADD(*entries, found);
+    }
+}
+
+/* Declares the types in order of name, and gives the entry of each. As in Tiled, an object type
+ * replaces an earlier class of its name that objects or tiles use. */
+static type_entries declare_types(project *result, type_entries entries) {
+    type_entries kept = {0};
+    ARRAY_SORT(entries, compare_entries);
+    for (size_t i = 0; i < entries.count; i++) {
+        const type_entry *each = &entries.items[i];
+        const custom_type type = declare_type(&each->entry, each->is_object_type);
+        const custom_type *earlier =
+            each->is_object_type ? find_custom_type(result, type.name, type.uses) : NULL;
+        const size_t position = earlier ? (size_t)(earlier - result->types.items) : kept.count;
+        if (position < kept.count) {
+            result->types.items[position] = type;
+            kept.items[position] = *each;
+        } else {
+            ARRAY_ADD(result->types, type);
+            ARRAY_ADD(kept, *each);
+        }
+    }
+    return kept;
 }
 
 static void index_enums(indexed_project *types) {
@@ -77,32 +115,64 @@ static void index_enums(indexed_project *types) {
     }
 }
 
+static properties read_defaults(reader *in, const type_entry *type) {
+    properties members = {0};
+    if (type->is_object_type) {
+        for (cursor at = node_list(&type->entry, LIST("properties", "property")); next_item(&at);)
+            ARRAY_ADD(members, read_object_type_property(in, &at.item));
+    } else {
+        for (cursor at = node_list(&type->entry, LIST("members")); next_item(&at);)
+            if (is_member(&at.item))
+                ARRAY_ADD(members, read_property(in, &at.item));
+    }
+    sort_properties(&members);
+    return members;
+}
+
+/* Before Tiled 1.9, the classes of objects and tiles were in a file of their own. Gives no node if
+ * there is none. */
+static node open_object_types(const document *doc, const project_file *file, const char **path) {
+    const char *authored = node_text(&file->root, "objectTypesFile");
+    if (!authored)
+        return (node){0};
+    const place where = node_place(&file->root, "objectTypesFile");
+    *path = resolve_reference(doc, file->path, authored, where).path;
+    buffer bytes;
+    const char *reason = load_file(doc, *path, where, &bytes);
+    if (reason) {
+        /* Tiled opens a project whose file is gone. */
+        (system_status(*path).exists ? report : warn)(where, "cannot read the object types %s: %s",
+                                                      brief_path(*path), reason);
+        return (node){0};
+    }
+    node root = open_tree(doc->settings, *path, where, bytes);
+    if (is_xml(&root) ? strcmp(node_name(&root), "objecttypes") != 0
+                      : node_field(&root, NULL).kind != SCALAR_ARRAY)
+        node_fail(&root, NULL, "the file is not a list of Tiled object types");
+    return root;
+}
+
 /* A member's value may be of any type in the project, so all are declared before any is read. */
 static project *read_types(const document *doc, const project_file *file) {
-    ARRAY(type_entry) entries = {0};
-    for (cursor at = node_list(&file->root, LIST("propertyTypes")); next_item(&at);) {
-        at.item.subject = (subject){"type", node_text(&at.item, "name"), -1};
-        if (at.item.subject.name)
-            ARRAY_ADD(entries, (type_entry){at.item, at.index});
-    }
-    ARRAY_SORT(entries, compare_entries);
-
     indexed_project *indexed = NEW(indexed_project);
     project *result = &indexed->project;
-    for (size_t i = 0; i < entries.count; i++)
-        ARRAY_ADD(result->types,
-                  declare_type(&entries.items[i].entry, entries.items[i].entry.subject.name));
+    reader in = {.doc = doc, .path = file->path, .project = result}, in_object_types = in;
+    const node object_types = open_object_types(doc, file, &in_object_types.path);
+    type_entries entries = {0};
+    add_entries(&entries, node_list(&file->root, LIST("propertyTypes")), false);
+    add_entries(&entries, node_list(&object_types, LIST(NULL, "objecttype")), true);
+    entries = declare_types(result, entries);
     index_enums(indexed);
-    reader in = {.doc = doc, .path = file->path, .project = result};
+
     properties *members = allocate(entries.count, sizeof *members);
     for (size_t i = 0; i < entries.count; i++) {
-        for (cursor at = node_list(&entries.items[i].entry, LIST("members")); next_item(&at);)
-            if (is_member(&at.item))
-                ARRAY_ADD(members[i], read_property(&in, &at.item));
-        sort_properties(&members[i]);
+        const type_entry *type = &entries.items[i];
+        members[i] = read_defaults(type->is_object_type ? &in_object_types : &in, type);
     }
     for (size_t i = 0; i < entries.count; i++)
         result->types.items[i].members = members[i];
+    if (object_types.handle)
+        close_tree(&object_types);
     return result;
 }
 
@@ -128,7 +198,8 @@ static project_file *open_project(const document *doc, project_finder *finder, c
     if (reason)
         fail(NOWHERE, "cannot read the project %s: %s", brief_path(path), reason);
     file->root = open_tree(doc->settings, path, NOWHERE, bytes);
-    bool has_parts = node_has(&file->root, "folders") || node_has(&file->root, "propertyTypes");
+    bool has_parts = node_has(&file->root, "folders") || node_has(&file->root, "propertyTypes") ||
+                     node_has(&file->root, "objectTypesFile");
     if (is_xml(&file->root) || (doc->settings->project && !has_parts))
         node_fail(&file->root, NULL, "the file is not a Tiled project");
     for (cursor at = node_list(&file->root, LIST("folders")); next_item(&at);)

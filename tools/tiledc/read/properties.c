@@ -293,6 +293,11 @@ property read_property(reader *in, const node *entry) {
     return read_entry(in, entry, NULL, 0);
 }
 
+property read_object_type_property(reader *in, const node *entry) {
+    return read_value(in, (slot){entry, is_xml(entry) ? "default" : "value", 0},
+                      read_declaration(entry));
+}
+
 property read_file_property(reader *in, const node *value) {
     return read_file_value(in, (slot){value, NULL, 0});
 }

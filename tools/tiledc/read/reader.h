@@ -96,6 +96,7 @@ properties read_properties(reader *in, const node *owner);
 properties read_keyed_properties(reader *in, const node *values, const node *types);
 property read_declaration(const node *entry); /* a name, type and custom type with no value */
 property read_property(reader *in, const node *entry);
+property read_object_type_property(reader *in, const node *entry);
 property read_file_property(reader *in, const node *value);
 
 /* project.c */
