@@ -93,10 +93,10 @@ static type_entries declare_types(project *result, type_entries entries) {
         const custom_type type = declare_type(&each->entry, each->is_object_type);
         const custom_type *earlier =
             each->is_object_type ? find_custom_type(result, type.name, type.uses) : NULL;
-        const size_t position = earlier ? (size_t)(earlier - result->types.items) : kept.count;
-        if (position < kept.count) {
-            result->types.items[position] = type;
-            kept.items[position] = *each;
+        const size_t at = earlier ? (size_t)(earlier - result->types.items) : kept.count;
+        if (at < kept.count) {
+            result->types.items[at] = type;
+            kept.items[at] = *each;
         } else {
             ARRAY_ADD(result->types, type);
             ARRAY_ADD(kept, *each);
