@@ -170,6 +170,7 @@ static void awkward_names_stay_names(void **state) {
         "a b#c$d%e.png",
         "1:2 (copy) [3].png",
         "a=b.png",
+        "=.png",
         "100% (50%).png",
         "$(shell touch run).png",
         "include",
@@ -186,6 +187,32 @@ static void awkward_names_stay_names(void **state) {
     for (size_t i = 0; i < LENGTH(in_make); i++)
         assert_follows("make", in_make[i], true);
     assert_follows("ninja", "Bob's.png", false);
+}
+
+static void a_name_is_not_taken_for_a_pattern(void **state) {
+    (void)state;
+    put_text("tiles1.png", "");
+    assert_follows("make", "tiles[1].png", true);
+    assert_follows("ninja", "tiles[1].png", false);
+}
+
+static void a_name_with_no_spelling_is_reported(void **state) {
+    (void)state;
+    assert_contains(must("cp map.tmx 'a;b' && tiledc 'a;b' -o level.bin --depfile level.d 2>&1"),
+                    "warning: the depfile cannot spell the name");
+}
+
+static void make_follows_awkward_outputs_and_folders(void **state) {
+    (void)state;
+    put_text("all.world", "{\"patterns\":[{\"regexp\":\"m(.)(.).tmx\"}]}");
+    must("mkdir 'maps (old)' && mv map.tmx m00.tmx && mv all.world art m00.tmx 'maps (old)'");
+    put_text("Makefile", "OUT = cpu=arm.bin\n-include level.d\n$(OUT):\n"
+                         "\t@tiledc maps*/all.world -o $@ --depfile level.d && echo RAN\n");
+    assert_runs_once("make");
+    do
+        must("touch maps*/art/set.png");
+    while (date_of("maps (old)/art/set.png") <= date_of("cpu=arm.bin"));
+    assert_runs_once("make");
 }
 
 static void parallel_runs_do_not_disturb_each_other(void **state) {
@@ -296,6 +323,9 @@ int main(void) {
         TEST(an_unchanged_output_keeps_its_date),
         TEST(a_world_pattern_notices_a_new_map),
         TEST(awkward_names_stay_names),
+        TEST(a_name_is_not_taken_for_a_pattern),
+        TEST(a_name_with_no_spelling_is_reported),
+        TEST(make_follows_awkward_outputs_and_folders),
         TEST(parallel_runs_do_not_disturb_each_other),
         TEST(the_header_names_maps_layers_classes_and_enums),
         TEST(any_name_gives_a_unique_identifier_and_no_code),

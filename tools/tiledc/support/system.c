@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -85,6 +86,13 @@ size_t system_count_names(const char *folder, bool (*counts)(const char *name)) 
         count += counts(entry->d_name);
     closedir(listing);
     return count;
+}
+
+bool system_pattern_matches(const char *pattern) {
+    glob_t found = {0};
+    const bool matches = glob(pattern, GLOB_NOSORT, NULL, &found) == 0;
+    globfree(&found);
+    return matches;
 }
 
 /* Gives how many bytes came before the end of the file, or -1. */

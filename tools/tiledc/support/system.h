@@ -15,8 +15,9 @@ typedef struct file_status {
 
 file_status system_status(const char *path); /* follows links */
 const char *system_current_folder(void);
-const char *system_real_path(const char *path);  /* the path itself, or NULL if it leads nowhere */
-text_array system_list_folder(const char *path); /* sorted names; none if it cannot be read */
+const char *system_real_path(const char *path);   /* the path itself, or NULL if it leads nowhere */
+text_array system_list_folder(const char *path);  /* sorted names; none if it cannot be read */
+bool system_pattern_matches(const char *pattern); /* any file, as in a shell */
 
 /* Takes nothing from the pool, so it may be called without end. */
 size_t system_count_names(const char *folder, bool (*counts)(const char *name));
