@@ -430,6 +430,19 @@ static void a_box_climbs_slopes_and_stops_at_walls(void **state) {
     assert_true(slide.count == 1 && slide.hits[0].normal.x == -1 && slide.hits[0].cell.x == 11);
 }
 
+/* A box that ends a step just short of a crest goes on at that depth, which counts as touching. */
+static void the_foot_of_a_slope_is_no_wall(void **state) {
+    (void)state;
+    open_scene(compile_rows(COLLIDES, "\\../\n####\n"));
+    for (int i = 0; i < 32; i++) {
+        const double sunk = (i >> 1) / 1024.0, way = i % 2 ? 1 : -1;
+        const tl_box box = {26, sunk, 38, 16 + sunk};
+        const tl_slide slide = tl_slide_box(current.colliders, box, (tl_point){14 * way, 0}, NULL);
+        assert_near(slide.motion.x, 12 * way, 0.02);
+        assert_near(slide.motion.y, -2, 0.02);
+    }
+}
+
 static void a_sunken_box_is_pushed_straight_out(void **state) {
     (void)state;
     open_scene(compile_rows(
@@ -518,6 +531,7 @@ int main(void) {
                                        SCENE_TEST(a_sunken_box_is_pushed_straight_out),
                                        SCENE_TEST(an_object_that_the_game_hides_is_passable),
                                        SCENE_TEST(a_box_climbs_slopes_and_stops_at_walls),
+                                       SCENE_TEST(the_foot_of_a_slope_is_no_wall),
                                        SCENE_TEST(solid_cells_block_walkers)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

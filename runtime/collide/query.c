@@ -1,9 +1,9 @@
 /* Point, box, ray and swept-box queries. They read cells, not regions, and so never lag an edit.
  *
  * A box against a piece is the box's middle against the piece grown by the box, which is convex: it
- * lies behind a plane for each edge of either. Hits are judged and ordered as if those planes lay a
- * little deeper. The grown pieces of neighbouring tiles still overlap then, so whatever slides
- * along them never reaches the seam between them.
+ * lies behind a plane for each edge of either. Hits are judged and ordered as if the box were a
+ * little smaller on every side. That box stays clear of whatever the real one slides along, so it
+ * never meets the seam between two tiles, or the tip of a slope.
  */
 #include "internal.h"
 
@@ -41,24 +41,25 @@ typedef struct probe_contact {
 static void cross_plane(const solid_probe *probe, probe_contact *contact, tl_point normal,
                         double gap, bool is_face) {
     const double speed = normal.x * probe->motion.x + normal.y * probe->motion.y;
-    const double bite = probe->thin ? -probe->slop : probe->slop;
-    const bool outside = gap >= -probe->slop;
+    const double slop = probe->slop * (fabs(normal.x) + fabs(normal.y));
+    const double bite = probe->thin ? -slop : probe->kind == PROBE_ESCAPE ? 0 : slop;
+    const bool outside = gap >= -slop;
     if (is_face && -gap < contact->depth) {
         contact->depth = -gap;
         contact->nearest = normal;
     }
-    if (fabs(speed) <= probe->slop * 1e-6) {
+    if (fabs(speed) <= slop * 1e-6) {
         /* Right on the plane, a thin probe is inside a piece that lies to the right or below. */
         const tl_transform *to_world = &probe->to_world;
         const double across = normal.x * to_world->xx + normal.y * to_world->yx;
         const double down = normal.x * to_world->xy + normal.y * to_world->yy;
         contact->missed |=
-            probe->thin ? gap > probe->slop || (outside && across + down * 1e-6 > 0) : outside;
+            probe->thin ? gap > slop || (outside && across + down * 1e-6 > 0) : outside;
     } else if (speed > 0) {
         contact->missed |= outside;
         contact->leave = tl_i_least(contact->leave, (gap + bite) / -speed);
     } else if (outside) {
-        const double rank = (gap + probe->slop) / -speed;
+        const double rank = (gap + slop) / -speed;
         contact->enter = tl_i_most(contact->enter, (gap + bite) / -speed);
         contact->time = tl_i_most(contact->time, gap / -speed);
         if (is_face && rank > contact->rank) {
@@ -169,7 +170,7 @@ static void probe_piece(tl_i_visit *visit, const tl_i_piece *piece) {
         return;
     /* Starting inside comes before any entering, and the deepest first. */
     const double rank = probe->kind == PROBE_POINT    ? -(double)visit->layer.number
-                        : probe->kind == PROBE_ESCAPE ? -contact.leave - probe->slop
+                        : probe->kind == PROBE_ESCAPE ? -contact.leave
                         : contact.rank >= 0           ? contact.rank
                                                       : -1 - contact.depth;
     if (contact.missed || contact.time > 1 ||
