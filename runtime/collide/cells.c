@@ -10,14 +10,17 @@
 
 enum { WIDEST_MARGIN = 128, HAS_PIECES = 2 /* which is no material */ };
 
+/* A like shape touches the cell at more than a point or a whole edge, so both need clipping. */
+enum { CROWDED = 0xFF };
+
 /* A region and the cells around it that bear on its outlines. */
 typedef struct region_window {
     tl_i_builder *builder;
     const tl_i_solid_layer *layer;
     int32_t margin, side;
-    uint32_t *fill;   /* at cell (0, 0): the material of each cell that is solid all over, or 0 */
-    uint8_t *crowded; /* likewise: whether a shape touches it; NULL if there are no shapes */
-    int32_t across[4][6]; /* from a cell to the one over each edge, by the parity of x and y */
+    uint32_t *fill;    /* at cell (0, 0): the material of each cell that is solid all over, or 0 */
+    uint8_t *contacts; /* likewise: a bit for each edge that a like shape shares, or CROWDED */
+    int32_t across[2][2][6]; /* from a cell to the one over each edge, by the parity of y and x */
 } region_window;
 
 int32_t tl_i_margin(const tl_i_solid_layer *layer) {
@@ -112,30 +115,62 @@ static void read_window(const region_window *window, tl_cell region) {
         }
 }
 
-/* Marks the solid cells that a like shape touches at more than a point: their edges need clipping.
- */
-static void mark_crowded_cells(const region_window *window) {
-    const tl_i_solid_layer *layer = window->layer;
-    const tl_i_piece *pieces = (const tl_i_piece *)window->builder->pieces.items;
-    const tl_box *cell = &layer->cell.bounds;
-    for (uint32_t i = 0; i < window->builder->pieces.count; i++) {
-        const tl_rect cells =
-            tl_i_intersect(tl_i_cells_reaching(&layer->grid, cell, &pieces[i].bounds),
-                           window_cells(2 * window->margin));
-        for (int32_t y = cells.y; y < cells.y + cells.height; y++)
-            for (int32_t x = cells.x; x < cells.x + cells.width; x++) {
-                const int32_t index = y * window->side + x;
-                if (window->fill[index] != pieces[i].material || window->crowded[index])
-                    continue;
-                const tl_point at = tl_i_solid_anchor(&layer->grid, x, y);
-                const tl_box *shape = &pieces[i].bounds;
-                const double across = tl_i_least(at.x + cell->right, shape->right) -
-                                      tl_i_most(at.x + cell->left, shape->left);
-                const double down = tl_i_least(at.y + cell->bottom, shape->bottom) -
-                                    tl_i_most(at.y + cell->top, shape->top);
-                window->crowded[index] = across >= 0 && down >= 0 && across + down > 0;
+/* Gives the `contacts` that a piece adds to the cell at `anchor`. Where the two share a whole edge,
+ * as a slope does with the ground, they touch nowhere else, and that edge just drops out. */
+static uint32_t touch_cell(const tl_i_piece *cell, tl_point anchor, tl_i_piece *piece) {
+    const tl_box *own = &cell->bounds, *shape = &piece->bounds;
+    const double across = tl_i_least(anchor.x + own->right, shape->right) -
+                          tl_i_most(anchor.x + own->left, shape->left);
+    const double down = tl_i_least(anchor.y + own->bottom, shape->bottom) -
+                        tl_i_most(anchor.y + own->top, shape->top);
+    if (!(across >= 0 && down >= 0 && across + down > 0))
+        return 0;
+    for (uint32_t i = 0, j = piece->count - 1; piece->count > 2 && i < piece->count; j = i++) {
+        const tl_point from = {piece->points[j].x - anchor.x, piece->points[j].y - anchor.y};
+        const tl_point to = {piece->points[i].x - anchor.x, piece->points[i].y - anchor.y};
+        for (uint32_t n = 0, k = cell->count - 1; n < cell->count; k = n++)
+            if (tl_i_same_point(cell->points[k], to) && tl_i_same_point(cell->points[n], from)) {
+                piece->inner |= (uint8_t)(1u << j);
+                return 1u << k;
             }
     }
+    return CROWDED;
+}
+
+/* A bit for each edge of a solid cell that has no like cell over it. */
+static inline uint32_t open_edges(const region_window *window, int32_t x, int32_t y) {
+    const uint32_t *cell = &window->fill[y * window->side + x], fill = *cell;
+    const int32_t *across = window->across[y & 1][x & 1];
+    int open = (cell[across[0]] != fill) | (cell[across[1]] != fill) << 1 |
+               (cell[across[2]] != fill) << 2 | (cell[across[3]] != fill) << 3;
+    if (window->layer->cell.count > 4)
+        open |= (cell[across[4]] != fill) << 4 | (cell[across[5]] != fill) << 5;
+    return (uint32_t)open;
+}
+
+/* Notes how a shape touches the like cells around it, and makes pieces of those that it crowds. */
+static void find_contacts(const region_window *window, uint32_t index) {
+    const tl_i_solid_layer *layer = window->layer;
+    const tl_i_list *pieces = &window->builder->pieces;
+    tl_i_piece shape = ((const tl_i_piece *)pieces->items)[index], piece;
+    const tl_rect cells =
+        tl_i_intersect(tl_i_cells_reaching(&layer->grid, &layer->cell.bounds, &shape.bounds),
+                       window_cells(2 * window->margin));
+    for (int32_t y = cells.y; y < cells.y + cells.height; y++)
+        for (int32_t x = cells.x; x < cells.x + cells.width; x++) {
+            uint8_t *contacts = &window->contacts[y * window->side + x];
+            if (window->fill[y * window->side + x] != shape.material || *contacts == CROWDED)
+                continue;
+            const tl_point anchor = tl_i_solid_anchor(&layer->grid, x, y);
+            *contacts |= (uint8_t)touch_cell(&layer->cell, anchor, &shape);
+            if (*contacts != CROWDED)
+                continue;
+            tl_i_cell_piece(layer, anchor, shape.material, &piece);
+            if (cells_outside(x, y) <= window->margin)
+                piece.inner = (uint8_t)~open_edges(window, x, y);
+            add_window_piece(window, &piece, x, y);
+        }
+    ((tl_i_piece *)pieces->items)[index].inner = shape.inner;
 }
 
 /* Cells are symmetric, so a neighbour's middle is this one's, mirrored in the middle of the edge.
@@ -154,23 +189,16 @@ static void find_cells_across(region_window *window) {
             const tl_cell other = tl_i_cell_at(&layer->grid, mirrored);
             const bool adjacent =
                 (uint32_t)(other.x - x + 1) < 3 && (uint32_t)(other.y - y + 1) < 3;
-            window->across[parity][k] = adjacent ? (other.y - y) * window->side + other.x - x : 0;
+            window->across[y][x][k] = adjacent ? (other.y - y) * window->side + other.x - x : 0;
         }
     }
 }
 
-/* `open` has a bit for each edge that has no like cell over it. */
 static void add_cell_edges(const region_window *window, int32_t x, int32_t y, uint32_t open) {
     const tl_i_piece *cell = &window->layer->cell;
     const tl_point anchor = tl_i_solid_anchor(&window->layer->grid, x, y);
     const int32_t index = y * window->side + x;
-    if (window->crowded && window->crowded[index]) {
-        tl_i_piece piece;
-        tl_i_cell_piece(window->layer, anchor, window->fill[index], &piece);
-        piece.inner = (uint8_t)~open;
-        add_window_piece(window, &piece, x, y);
-        return;
-    }
+    open &= ~(uint32_t)window->contacts[index];
     for (uint32_t k = 0; open >> k; k++) {
         if (!(open >> k & 1))
             continue;
@@ -187,26 +215,13 @@ static void add_cell_edges(const region_window *window, int32_t x, int32_t y, ui
 }
 
 static void find_cell_edges(const region_window *window) {
-    const uint8_t *crowded = window->crowded;
-    const int32_t margin = window->margin, reach = crowded ? 2 * margin : margin;
-    const bool hexagons = window->layer->cell.count > 4;
-    for (int32_t y = -reach; y < TL_REGION_SIZE + reach; y++) {
+    const int32_t margin = window->margin;
+    for (int32_t y = -margin; y < TL_REGION_SIZE + margin; y++) {
         const uint32_t *row = window->fill + (ptrdiff_t)y * window->side;
-        const int32_t(*by_parity)[6] = window->across + (ptrdiff_t)(y & 1) * 2;
-        for (int32_t x = -reach; x < TL_REGION_SIZE + reach; x++) {
-            const uint32_t *cell = row + x, fill = *cell;
-            if (!fill)
-                continue;
-            const int32_t *across = by_parity[x & 1];
-            int open = 0;
-            if (!crowded || cells_outside(x, y) <= margin) {
-                open = (cell[across[0]] != fill) | (cell[across[1]] != fill) << 1 |
-                       (cell[across[2]] != fill) << 2 | (cell[across[3]] != fill) << 3;
-                if (hexagons)
-                    open |= (cell[across[4]] != fill) << 4 | (cell[across[5]] != fill) << 5;
-            }
-            if (open || (crowded && crowded[cell - window->fill]))
-                add_cell_edges(window, x, y, (uint32_t)open);
+        for (int32_t x = -margin; x < TL_REGION_SIZE + margin; x++) {
+            const uint32_t open = row[x] ? open_edges(window, x, y) : 0;
+            if (open)
+                add_cell_edges(window, x, y, open);
         }
     }
 }
@@ -284,12 +299,13 @@ static void build_window(region_window *window, tl_cell region) {
     uint32_t *cells = (uint32_t *)builder->cells.items;
     memset(cells, 0, count * (sizeof *cells + 1));
     window->fill = cells + origin;
+    window->contacts = (uint8_t *)(cells + count) + origin;
     builder->pieces.count = 0;
     read_window(window, region);
 
     const uint32_t shapes = builder->pieces.count;
-    window->crowded = shapes ? (uint8_t *)(cells + count) + origin : NULL;
-    mark_crowded_cells(window);
+    for (uint32_t i = 0; i < shapes; i++)
+        find_contacts(window, i);
     find_cell_edges(window);
     if (!window->layer->shadows) {
         put_cell_blocks(window);
