@@ -52,6 +52,7 @@ static bool begin_cells(tl_level *level, tl_layer layer) {
 }
 
 static bool finish_cells(tl_level *level, tl_layer layer, const tl_i_extent *changed, bool done) {
+    tl_i_list_fresh_chunks(level, layer);
     tl_i_widen_layer(level, layer, changed);
     tl_i_post_cells(level, layer, changed);
     tl_i_sweep_chunks(level);
@@ -134,6 +135,7 @@ static bool paint_stroke(tl_level *level, const cell_stroke *stroke) {
             return finish_cells(level, layer, &changed, false);
         }
     }
+    tl_i_list_fresh_chunks(level, layer);
     for (tl_cell at = first; seek_stroke(level, stroke, &at); at.x++) {
         tl_i_edited_chunk *chunk = tl_i_find_chunk(level, layer, at.x, at.y);
         if (!chunk)

@@ -17,40 +17,45 @@ tl_i_edited_chunk *tl_i_find_chunk(const tl_level *level, tl_layer layer, int32_
     return chunk && chunk->gids ? chunk : NULL;
 }
 
-/* Gives a chunk a block that holds the cells it has now. */
-static tl_i_edited_chunk *copy_chunk(tl_level *level, tl_layer layer, int32_t x, int32_t y) {
+/* Gives a place that the layer has not edited a chunk among the fresh ones. */
+static tl_i_edited_chunk *add_fresh_chunk(tl_level *level, tl_i_edited_layer *edited, int32_t x,
+                                          int32_t y) {
     tl_i_edits *edits = tl_i_edits_of(level);
-    tl_i_edited_layer *edited = &edits->overlay.layers[layer - 1];
+    const tl_i_edited_chunk chunk = {x, y, NULL, 0};
+    const uint32_t count = edits->fresh_count + 1;
+    void *fresh = tl_i_grow(level, edits->fresh, &edits->fresh_capacity, count, sizeof chunk);
+    if (!fresh)
+        return NULL;
+    edits->fresh = (tl_i_edited_chunk *)fresh;
     void *chunks = tl_i_grow(level, edited->chunks, &edited->chunk_capacity,
-                             edited->chunk_count + 1, sizeof *edited->chunks);
+                             edited->chunk_count + count, sizeof chunk);
     if (!chunks)
         return NULL;
     edited->chunks = (tl_i_edited_chunk *)chunks;
+    edits->fresh[edits->fresh_count] = chunk;
+    return &edits->fresh[edits->fresh_count++];
+}
+
+/* Gives a chunk a block that holds the cells it has now. */
+static tl_i_edited_chunk *copy_chunk(tl_level *level, tl_layer layer, int32_t x, int32_t y) {
+    tl_i_edited_layer *edited = &level->overlay->layers[layer - 1];
     tl_i_cell_block *block =
         (tl_i_cell_block *)tl_i_allocate(&level->file->allocator, sizeof *block, NULL);
-    if (!block)
+    tl_i_edited_chunk *chunk = tl_i_edited_at(edited, x, y);
+    if (block && !chunk)
+        chunk = add_fresh_chunk(level, edited, x, y);
+    if (!block || !chunk) {
+        tl_i_discard(level, block);
         return NULL;
-
+    }
     const tl_i_chunk now = tl_i_chunk_at(level, layer, x, y);
     if (now.count) {
         tl_i_unpack_chunk(&now, block->gids);
         for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++)
             block->filled += block->gids[i] != 0;
     }
-    tl_i_edited_chunk *chunk = tl_i_edited_at(edited, x, y);
-    if (!chunk) {
-        const tl_i_places list = tl_i_edited_places(edited);
-        const tl_cell at = {x, y};
-        const uint32_t index = tl_i_place_bound(&list, at);
-        chunk = &edited->chunks[index];
-        memmove(chunk + 1, chunk, (edited->chunk_count++ - index) * sizeof *chunk);
-        chunk->x = x;
-        chunk->y = y;
-        chunk->stamp = 0;
-        edits->chunk_total++;
-    }
     chunk->gids = block->gids;
-    edits->litter += is_litter(chunk);
+    tl_i_edits_of(level)->litter += is_litter(chunk);
     return chunk;
 }
 
@@ -59,9 +64,29 @@ tl_i_edited_chunk *tl_i_prepare_chunk(tl_level *level, tl_layer layer, int32_t x
     if (!chunk)
         chunk = copy_chunk(level, layer, x, y);
     /* New cells may widen the layer's record. */
-    const bool prepared = chunk && tl_i_remember(level, TL_I_MEMO_LAYER, layer, 0, 0) &&
-                          tl_i_remember(level, TL_I_MEMO_CHUNK, layer, x, y);
+    const bool prepared =
+        chunk && tl_i_remember_layer(level, layer) && tl_i_remember_chunk(level, layer, chunk);
     return prepared ? chunk : NULL;
+}
+
+/* Merges from the back, so that no chunk moves twice. */
+void tl_i_list_fresh_chunks(tl_level *level, tl_layer layer) {
+    tl_i_edits *edits = tl_i_edits_of(level);
+    if (!edits->fresh_count)
+        return;
+    tl_i_edited_layer *edited = &edits->overlay.layers[layer - 1];
+    tl_i_places unmoved = tl_i_edited_places(edited);
+    edited->chunk_count += edits->fresh_count;
+    edits->chunk_total += edits->fresh_count;
+    while (edits->fresh_count) {
+        const tl_i_edited_chunk *chunk = &edits->fresh[--edits->fresh_count];
+        const tl_cell at = {chunk->x, chunk->y};
+        const uint32_t index = tl_i_place_bound(&unmoved, at);
+        tl_i_edited_chunk *place = edited->chunks + index + edits->fresh_count;
+        memmove(place + 1, edited->chunks + index, (unmoved.count - index) * sizeof *chunk);
+        *place = *chunk;
+        unmoved.count = index;
+    }
 }
 
 void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, uint32_t first,

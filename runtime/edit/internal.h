@@ -53,7 +53,9 @@ typedef struct tl_i_edits {
     uint32_t chunk_total;
     uint32_t litter; /* blocks that a sweep would free */
     uint32_t version_capacity, free_version;
+    uint32_t fresh_count, fresh_capacity;
     uint64_t serial;
+    tl_i_edited_chunk *fresh;
     tl_i_version *versions;
     tl_i_layer_name *names;
     uint64_t admitted[TL_I_ADMITTED]; /* a cache of the layer and gid pairs that were admitted */
@@ -109,9 +111,13 @@ tl_layer_record tl_i_unedited_layer(const tl_level *level, tl_layer layer);
 
 /* ---- chunks.c ---- */
 
-/* NULL unless the chunk has a block. Preparing and sweeping move chunks. */
+/* NULL unless the chunk has a block. Preparing, listing and sweeping move chunks. */
 tl_i_edited_chunk *tl_i_find_chunk(const tl_level *level, tl_layer layer, int32_t x, int32_t y);
+
+/* A chunk that is new to its layer is fresh, and cannot be found until it is listed. So prepare one
+ * layer's chunks by y then x, each once, and then list them, even after a failure. */
 tl_i_edited_chunk *tl_i_prepare_chunk(tl_level *level, tl_layer layer, int32_t x, int32_t y);
+void tl_i_list_fresh_chunks(tl_level *level, tl_layer layer);
 
 /* Exchanges `gids` with `count` cells of a prepared chunk, and widens `changed`. */
 void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, uint32_t first,
@@ -130,8 +136,10 @@ static inline bool tl_i_is_remembering(const tl_level *level) {
     return versions && versions[0].child_count;
 }
 
-/* Copies a value that is about to change, if the latest snapshot still depends on it. */
-bool tl_i_remember(tl_level *level, tl_i_memo_kind kind, tl_layer layer, int32_t x, int32_t y);
+/* These copy what is about to change, if the latest snapshot still depends on it. */
+bool tl_i_remember_chunk(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk);
+bool tl_i_remember_layer(tl_level *level, tl_layer layer);
+bool tl_i_remember_object(tl_level *level, uint32_t position);
 
 /* Where a key's memo is in a tree, or would go. */
 tl_i_memo **tl_i_memo_link(tl_i_memo **tree, const tl_i_memo_key *key);

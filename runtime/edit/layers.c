@@ -38,7 +38,7 @@ static bool change_look(tl_level *level, tl_layer layer, int word, const void *v
     tl_i_get_look(record, look);
     if (memcmp(&look[word], value, size) == 0)
         return true;
-    if (!tl_i_remember(level, TL_I_MEMO_LAYER, layer, 0, 0))
+    if (!tl_i_remember_layer(level, layer))
         return false;
     memcpy(&look[word], value, size);
     tl_i_set_look(record, look);
@@ -92,7 +92,7 @@ const char *tl_i_prepare_added_layer(tl_level *level, tl_layer layer, const char
     if (!layers)
         return NULL;
     edits->overlay.layers = (tl_i_edited_layer *)layers;
-    return tl_i_remember(level, TL_I_MEMO_LAYER, layer, 0, 0) ? keep_layer_name(level, name) : NULL;
+    return tl_i_remember_layer(level, layer) ? keep_layer_name(level, name) : NULL;
 }
 
 void tl_i_write_added_layer(tl_level *level, const char *name, bool y_sort) {
@@ -119,7 +119,7 @@ bool tl_i_prepare_object(tl_level *level, uint32_t position) {
     if (!overlay->toggled)
         overlay->toggled = (uint8_t *)tl_i_allocate(&level->file->allocator,
                                                     level->map.objects.count / 8 + 1, NULL);
-    return overlay->toggled && tl_i_remember(level, TL_I_MEMO_OBJECT, 0, (int32_t)position, 0);
+    return overlay->toggled && tl_i_remember_object(level, position);
 }
 
 void tl_i_toggle_object(tl_level *level, uint32_t position) {

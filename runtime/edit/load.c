@@ -234,10 +234,10 @@ static void load_cells(save_loader *in) {
         at.x = load_step(in, at.x);
         at.y = load_step(in, at.y);
         if (!load_expects(in, first || at.y > last.y || (at.y == last.y && at.x > last.x)))
-            return;
+            break;
         tl_i_edited_chunk *chunk = tl_i_prepare_chunk(level, layer, at.x, at.y);
         if (!load_needs(in, chunk != NULL, TL_ERROR_MEMORY) || !chunk)
-            return;
+            break;
         uint32_t gids[TL_CHUNK_CELLS];
         memcpy(gids, chunk->gids, sizeof gids);
         load_runs(in, layer, at, &source, gids);
@@ -247,6 +247,7 @@ static void load_cells(save_loader *in) {
             tl_i_widen_layer(level, layer, &changed);
         }
     }
+    tl_i_list_fresh_chunks(level, layer);
 }
 
 static void load_objects(save_loader *in) {

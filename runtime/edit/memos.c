@@ -18,35 +18,40 @@ tl_i_memo *tl_i_take_memo(tl_i_memo **tree) {
     return leaf;
 }
 
-bool tl_i_remember(tl_level *level, tl_i_memo_kind kind, tl_layer layer, int32_t x, int32_t y) {
+/* Copies a value unless the latest snapshot has no need of it. `chunk` is its owner, or NULL. */
+static bool remember_value(tl_level *level, const tl_i_memo_key *key, const void *value,
+                           size_t size, tl_i_edited_chunk *chunk) {
     if (!tl_i_is_remembering(level))
         return true;
     tl_i_version *versions = tl_i_edits_of(level)->versions;
-    const tl_i_memo_key key = {kind, layer, x, y};
-    tl_i_memo **link = tl_i_memo_link(&versions[versions[0].children].memos, &key);
+    tl_i_memo **link = tl_i_memo_link(&versions[versions[0].children].memos, key);
     if (*link)
         return true;
-
-    const bool toggled = kind == TL_I_MEMO_OBJECT && tl_i_is_toggled(level, (uint32_t)x);
-    const void *value = &toggled;
-    size_t size = sizeof toggled;
-    tl_i_edited_chunk *chunk = NULL;
-    if (kind == TL_I_MEMO_LAYER) {
-        value = &level->overlay->layers[layer - 1];
-        size = sizeof(tl_i_edited_layer);
-    } else if (kind == TL_I_MEMO_CHUNK) {
-        chunk = tl_i_find_chunk(level, layer, x, y);
-        value = chunk->gids;
-        size = TL_CHUNK_CELLS * sizeof *chunk->gids;
-    }
     tl_i_memo *memo = (tl_i_memo *)tl_i_resize(&level->file->allocator, NULL, sizeof *memo + size);
     if (!memo)
         return false;
     memo->branches[0] = memo->branches[1] = NULL;
-    memo->key = key;
+    memo->key = *key;
     memcpy(memo + 1, value, size);
     *link = memo;
     if (chunk)
         tl_i_pin_chunk(level, chunk, true);
     return true;
+}
+
+bool tl_i_remember_chunk(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk) {
+    const tl_i_memo_key key = {TL_I_MEMO_CHUNK, layer, chunk->x, chunk->y};
+    return remember_value(level, &key, chunk->gids, TL_CHUNK_CELLS * sizeof *chunk->gids, chunk);
+}
+
+bool tl_i_remember_layer(tl_level *level, tl_layer layer) {
+    const tl_i_memo_key key = {TL_I_MEMO_LAYER, layer, 0, 0};
+    return remember_value(level, &key, &level->overlay->layers[layer - 1],
+                          sizeof(tl_i_edited_layer), NULL);
+}
+
+bool tl_i_remember_object(tl_level *level, uint32_t position) {
+    const tl_i_memo_key key = {TL_I_MEMO_OBJECT, 0, (int32_t)position, 0};
+    const bool toggled = tl_i_is_toggled(level, position);
+    return remember_value(level, &key, &toggled, sizeof toggled, NULL);
 }

@@ -39,6 +39,7 @@ static void release_edits(tl_level *level) {
         tl_i_discard(level, name);
     }
     tl_i_discard(level, edits->versions);
+    tl_i_discard(level, edits->fresh);
     tl_i_discard(level, edits->overlay.layers);
     tl_i_discard(level, edits->overlay.toggled);
     tl_i_discard(level, edits);

@@ -109,6 +109,15 @@ static void fill_from_array(void *argument) {
     tl_close(level);
 }
 
+/* Every chunk of the second half goes before all those of the first. */
+static void fill_upper_half_last(void *argument) {
+    const workload *work = argument;
+    tl_level *level = make_level(work);
+    for (int32_t y = work->side / 2; y >= 0; y -= work->side / 2)
+        assert_true(tl_set_gids(level, 1, (tl_rect){0, y, work->side, work->side / 2}, work->gids));
+    tl_close(level);
+}
+
 /* As generators of side-on worlds do. It is the order that suits chunks least. */
 static void fill_by_columns(void *argument) {
     const workload *work = argument;
@@ -132,6 +141,8 @@ static void measure_side(int32_t side) {
     const double cells = (double)cell_count(&work);
     bench_row("make a level from an array, for each cell",
               bench_time(fill_from_array, &work, 0.1) / cells, NULL, 0);
+    bench_row("make its lower half and then its upper, for each cell",
+              bench_time(fill_upper_half_last, &work, 0.1) / cells, NULL, 0);
     const double start = bench_now();
     fill_by_columns(&work);
     bench_row("make it a cell at a time, by columns, for each cell", (bench_now() - start) / cells,
