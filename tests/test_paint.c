@@ -364,6 +364,48 @@ static void a_dual_picture_follows_its_cells(void **state) {
     }
 }
 
+static void a_background_tile_covers_a_finite_map(void **state) {
+    (void)state;
+    uint32_t table[16];
+    for (uint32_t i = 0; i < 16; i++)
+        table[i] = 100 + i;
+    for (int size = 0; size <= 70; size += 70) {
+        tl_level *level = open_numbered(TL_LAYOUT_SQUARE, size);
+        tl_autolayer shown = {.cells = GROUND,
+                              .rules = {.scheme = TL_SCHEME_CORNER16, .terrain = 1, .gids = table}};
+        assert_true(tl_set_gid(level, GROUND, 5, 5, NUMBERS));
+        assert_int_equal(tl_update_autolayer(level, &shown), size != 0);
+        for (int32_t i = 0; size && i < 71 * 71; i++)
+            assert_int_equal(tl_gid_at(level, shown.picture, i % 71, i / 71) == 100,
+                             (i % 71 + 1) / 2 != 3 || (i / 71 + 1) / 2 != 3);
+        tl_close(level);
+    }
+}
+
+static void a_picture_keeps_to_cells_in_a_group(void **state) {
+    (void)state;
+    wang_map *map = new_wang_map(TL_LAYOUT_SQUARE, TL_WANG_CORNER, 1);
+    add_wang_pairs(map, 0xAA, 0, 1);
+    map->more = "<group id='7' name='room'><layer id='8' name='rock' visible='0' width='1' "
+                "height='1'><data encoding='csv'>1</data></layer></group>";
+    map->size = 1;
+    tl_level *level = compile_wang_map(map);
+    tl_autolayer shown = {.cells = tl_layer_named(level, "rock"),
+                          .picture = tl_layer_named(level, "picture"),
+                          .rules = {.set = tl_wang_set_named(level, "set"), .dual = true}};
+    const tl_snapshot start = tl_take_snapshot(level);
+    for (int round = 0; round < 3; round++) {
+        assert_true(round == 1 ? tl_set_layer_offset(level, tl_layer_named(level, "room"),
+                                                     (tl_point){40, 0})
+                               : tl_restore_snapshot(level, start));
+        assert_true(tl_update_autolayer(level, &shown));
+        tl_point corners[6];
+        tl_cell_outline(level, shown.cells, 0, 0, corners);
+        assert_near(tl_cell_center(level, shown.picture, 0, 0).x, corners[0].x, 0);
+    }
+    tl_close(level);
+}
+
 static uint8_t always_second(void *user, uint32_t gid) {
     (void)user;
     return gid ? 2 : 0;
@@ -463,6 +505,8 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_long_chain_of_colors_stops_at_the_reach),
         cmocka_unit_test(roads_and_blobs_are_painted_by_the_cell),
         cmocka_unit_test(a_dual_picture_follows_its_cells),
+        cmocka_unit_test(a_background_tile_covers_a_finite_map),
+        cmocka_unit_test(a_picture_keeps_to_cells_in_a_group),
         cmocka_unit_test(collision_reads_the_cells_under_a_dual_picture),
         cmocka_unit_test(damaged_tables_do_no_harm),
     };

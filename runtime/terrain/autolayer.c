@@ -59,7 +59,17 @@ static bool redraw_near_chunk(tl_level *level, const tl_autolayer *autolayer,
     return store_tiled_blocks(level, autolayer->picture, tiler, &around, tiles);
 }
 
-/* Goes by the chunks that hold terrain, so that the empty parts of an area cost nothing. */
+/* Whether there are tiles where there is no terrain, as when Corner16's first is a background. */
+static bool tiles_bare_ground(const tl_i_tiler *tiler) {
+    const tl_rect one = {0, 0, 1, 1};
+    uint8_t value;
+    uint32_t gid;
+    const tl_terrain bare = tl_i_window_around(one, one, &value);
+    tl_i_tile_rect(tiler, &bare, one, &gid, 1);
+    return gid != 0;
+}
+
+/* Where it can, goes by the chunks that hold terrain, so that the empty parts cost nothing. */
 static bool redraw_autolayer(tl_level *level, const tl_autolayer *autolayer,
                              const tl_i_tiler *tiler, tl_rect changed) {
     const tl_rect bounds = tl_i_terrain_bounds(level, autolayer->cells);
@@ -68,15 +78,20 @@ static bool redraw_autolayer(tl_level *level, const tl_autolayer *autolayer,
         return true;
     if (tiles.width <= TL_CHUNK_SIZE && tiles.height <= TL_CHUNK_SIZE)
         return redraw_near_chunk(level, autolayer, tiler, bounds, tiles);
-    if (!tl_fill(level, autolayer->picture, tiles, 0))
+    const bool everywhere = tiles_bare_ground(tiler);
+    if (everywhere ? (int64_t)tiles.width * tiles.height > TL_FILL_LIMIT
+                   : !tl_fill(level, autolayer->picture, tiles, 0))
         return false;
     const tl_rect chunks = tl_i_chunks_of(tl_i_grow_rect(tiles, TL_I_NEIGHBOR_REACH));
-    tl_cell at = {chunks.x, chunks.y};
-    for (; tl_i_seek_chunk(level, autolayer->cells, chunks, &at); at.x++) {
-        const tl_rect cells = tl_i_part_in_chunk(bounds, at.x, at.y);
-        const tl_rect part = tl_i_intersect(tl_i_affected_tiles(tiler, bounds, cells), tiles);
-        if (!redraw_near_chunk(level, autolayer, tiler, bounds, part))
-            return false;
+    for (tl_cell at = {0, chunks.y}; at.y < chunks.y + chunks.height; at.y++) {
+        for (at.x = chunks.x; at.x < chunks.x + chunks.width; at.x++) {
+            if (!everywhere && !tl_i_seek_chunk(level, autolayer->cells, chunks, &at))
+                return true;
+            const tl_rect cells = tl_i_part_in_chunk(bounds, at.x, at.y);
+            const tl_rect part = tl_i_intersect(tl_i_affected_tiles(tiler, bounds, cells), tiles);
+            if (!redraw_near_chunk(level, autolayer, tiler, bounds, part))
+                return false;
+        }
     }
     return true;
 }
@@ -132,8 +147,7 @@ bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer) {
                 tl_i_grow_rect(change.cells,
                                change.layer == autolayer->picture ? TL_I_NEIGHBOR_REACH : 0));
         else if (change.kind == TL_CHANGED_LAYER)
-            partial =
-                change.layer != autolayer->cells || arrange_autolayer(level, autolayer, &tiler);
+            partial = arrange_autolayer(level, autolayer, &tiler); /* a group may have moved */
         else
             partial = change.kind != TL_CHANGED_ALL;
     }
