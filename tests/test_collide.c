@@ -233,6 +233,21 @@ static void object_layers_add_their_shapes(void **state) {
     assert_int_equal(walk.collider.object, 4);
 }
 
+/* Queries skip runs of objects by their bounds, so neighbours in the file must be near. */
+static void objects_are_stored_by_where_their_shapes_are(void **state) {
+    (void)state;
+    const char *objects = "";
+    for (int i = 0, x = 0; i < 16; i++, x = i * 7 % 16 * 32)
+        objects = text("%s<object id='%d'><polygon points='%d,0 %d,9 %d,9'/></object>", objects,
+                       i + 1, x, x, x + 9);
+    open_objects(COLLIDES, objects);
+    tl_collider_walk walk = tl_walk_colliders(current.colliders, 1, TL_COLLIDER_POLYGON, NULL);
+    for (int i = 0; i < 16; i++) {
+        assert_true(tl_next_collider(&walk));
+        assert_near(tl_collider_bounds(&walk.collider).left, i * 32, 0);
+    }
+}
+
 static void the_dump_has_whole_shapes(void **state) {
     (void)state;
     uint32_t gids[40] = {GID_SLOPE};
@@ -519,6 +534,7 @@ int main(void) {
                                        SCENE_TEST(near_misses_are_snapped),
                                        SCENE_TEST(shapes_follow_the_tilesets_grid),
                                        SCENE_TEST(object_layers_add_their_shapes),
+                                       SCENE_TEST(objects_are_stored_by_where_their_shapes_are),
                                        SCENE_TEST(the_dump_has_whole_shapes),
                                        SCENE_TEST(equal_regions_are_stored_once),
                                        SCENE_TEST(updates_name_what_changed),

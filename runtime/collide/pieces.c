@@ -211,6 +211,11 @@ bool tl_i_object_is_gone(const tl_level *level, uint32_t index) {
            !tl_i_object_visible(level, index);
 }
 
+/* An object layer's boxes and polygons come first, if it has any. */
+static bool may_precede_solids(uint32_t kind) {
+    return kind != TL_ITEM_OUTLINE && kind != TL_ITEM_SHADOW;
+}
+
 void tl_i_visit_objects(tl_i_visit *visit, const tl_i_collision_layer *state) {
     const tl_level *level = visit->layer.level;
     const tl_span baked = TL_SPAN(level->file, regions, state->baked);
@@ -220,7 +225,7 @@ void tl_i_visit_objects(tl_i_visit *visit, const tl_i_collision_layer *state) {
     uint32_t class_name = 0, object = 0;
     tl_i_item item;
     tl_i_piece piece;
-    while (tl_i_next_item(&items, &item) && (shadows || item.kind != TL_ITEM_OUTLINE)) {
+    while (tl_i_next_item(&items, &item) && (shadows || may_precede_solids(item.kind))) {
         if (item.kind == TL_ITEM_OWNER) {
             class_name = item.rest[0];
             object = item.rest[1];

@@ -17,14 +17,17 @@ static int compare_object_places(const void *a, const void *b) {
     return (y < x && y < (x ^ y) ? left->x < right->x : left->y < right->y) ? -1 : 1;
 }
 
-static const placed_object *order_objects(const tl_file *file, tl_span objects) {
-    placed_object *keys = allocate(objects.count, sizeof *keys);
-    for (uint32_t i = 0; i < objects.count; i++) {
-        const tl_object_record *record = TL_RECORD(file, objects, objects.first + i);
-        keys[i] = (placed_object){(uint32_t)(tl_i_floor(record->x) + 2 * TL_CELL_LIMIT),
-                                  (uint32_t)(tl_i_floor(record->y) + 2 * TL_CELL_LIMIT), i};
+/* By the middles of their shapes: a generated map may give every polygon the position (0, 0). */
+static const placed_object *order_objects(const tl_objects *objects) {
+    placed_object *keys = allocate(objects->count, sizeof *keys);
+    for (uint32_t i = 0; i < objects->count; i++) {
+        const tl_object shape = tl_object_at(objects, i);
+        const tl_box box = tl_object_bounds(&shape, TL_WORLD);
+        keys[i] = (placed_object){
+            (uint32_t)(tl_i_floor((box.left + box.right) / 2) + 2 * TL_CELL_LIMIT),
+            (uint32_t)(tl_i_floor((box.top + box.bottom) / 2) + 2 * TL_CELL_LIMIT), i};
     }
-    sort_items(keys, objects.count, sizeof *keys, compare_object_places);
+    sort_items(keys, objects->count, sizeof *keys, compare_object_places);
     return keys;
 }
 
@@ -102,16 +105,10 @@ static void put_piece_tree(tl_i_builder *builder, const tl_i_piece_node *node) {
 }
 
 static void build_object_pass(tl_i_builder *builder, const tl_i_solid_layer *holder,
-                              const placed_object *keys) {
-    /* Seen through a level with no layers and no placement, objects lie in their layer's pixels. */
-    tl_objects objects = tl_objects_in_layer(holder->level, holder->number);
-    tl_level unplaced = *holder->level;
-    unplaced.layer_count = 0;
-    unplaced.to_world = tl_i_unmoved;
-    objects.level = &unplaced;
+                              const tl_objects *objects, const placed_object *keys) {
     builder->pieces.count = 0;
-    for (uint32_t i = 0; i < objects.count; i++) {
-        const tl_object shape = tl_object_at(&objects, keys[i].index);
+    for (uint32_t i = 0; i < objects->count; i++) {
+        const tl_object shape = tl_object_at(objects, keys[i].index);
         add_object_pieces(builder, holder, &shape);
     }
     tl_i_expose_edges(builder);
@@ -125,13 +122,18 @@ static void build_object_pass(tl_i_builder *builder, const tl_i_solid_layer *hol
 }
 
 void build_objects(tl_i_builder *builder, tl_i_solid_layer *holder) {
-    const tl_file *file = holder->level->file;
+    /* Seen through a level with no layers and no placement, objects lie in their layer's pixels. */
+    tl_objects objects = tl_objects_in_layer(holder->level, holder->number);
+    tl_level unplaced = *holder->level;
+    unplaced.layer_count = 0;
+    unplaced.to_world = tl_i_unmoved;
+    objects.level = &unplaced;
+    const placed_object *keys = order_objects(&objects);
     tl_i_start_items(builder);
-    const placed_object *keys = order_objects(file, holder->record->items);
     holder->shadows = false;
     if (holder->traits & TL_I_COLLIDING)
-        build_object_pass(builder, holder, keys);
+        build_object_pass(builder, holder, &objects, keys);
     holder->shadows = true;
     if (holder->traits & TL_TRAIT_OCCLUDER)
-        build_object_pass(builder, holder, keys);
+        build_object_pass(builder, holder, &objects, keys);
 }
