@@ -215,6 +215,20 @@ static void make_follows_awkward_outputs_and_folders(void **state) {
     assert_runs_once("make");
 }
 
+static void cmake_reads_the_depfile_too(void **state) {
+    (void)state;
+    put_text("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(game NONE)\n"
+                               "add_custom_command(OUTPUT level.bin DEPFILE level.d COMMAND " STEP
+                               ")\nadd_custom_target(level ALL DEPENDS level.bin)\n");
+    put_sheet("100% grass.png", 8, 8, 1, 1);
+    put_text("map.tmx",
+             MAP_START "<imagelayer><image source='100% grass.png'/></imagelayer></map>");
+    must("cmake -G 'Unix Makefiles' .");
+    assert_runs_once("make");
+    save_again("100% grass.png");
+    assert_runs_once("make");
+}
+
 static void parallel_runs_do_not_disturb_each_other(void **state) {
     (void)state;
     put_text("other.tmx", small_map("other", 3));
@@ -326,6 +340,7 @@ int main(void) {
         TEST(a_name_is_not_taken_for_a_pattern),
         TEST(a_name_with_no_spelling_is_reported),
         TEST(make_follows_awkward_outputs_and_folders),
+        TEST(cmake_reads_the_depfile_too),
         TEST(parallel_runs_do_not_disturb_each_other),
         TEST(the_header_names_maps_layers_classes_and_enums),
         TEST(any_name_gives_a_unique_identifier_and_no_code),

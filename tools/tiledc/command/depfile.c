@@ -36,8 +36,13 @@ static void append_name(buffer *text, const char *name, const char *escaped) {
         buffer_print(text, *at == '$' ? "$%c" : strchr(escaped, *at) ? "\\%c" : "%c", *at);
 }
 
+/* Make finds a target with "=" only by a pattern, and CMake only by its name. */
 static void append_target(buffer *text, const char *name) {
-    append_name(text, has_spelling(name) && !strchr(name, '=') ? name : as_pattern(name), " #:%");
+    const bool spelled = has_spelling(name);
+    if (!spelled || strchr(name, '='))
+        buffer_print(text, "%s ", as_pattern(name));
+    if (spelled)
+        append_name(text, name, " #:%");
     buffer_print(text, ":");
 }
 
@@ -52,12 +57,12 @@ static void append_input(buffer *text, const char *name, const char *lead) {
 }
 
 /* Ninja would refuse an escaped "%" here. Left bare, it makes a pattern that matches the file's own
- * name, and a pattern needs an empty recipe. */
+ * name, and a pattern needs an empty recipe. That is a tab, since CMake takes ";" for a file. */
 static void append_empty_rule(buffer *text, const char *name) {
     if (strchr(name, '='))
         return; /* no spelling suits both tools */
     append_name(text, name, " #:");
-    buffer_print(text, strchr(name, '%') ? ": ;\n" : ":\n");
+    buffer_print(text, strchr(name, '%') ? ":\n\t\n" : ":\n");
 }
 
 /* The likes of "include", ".IGNORE", "~" and "%" mean something to Make, and an absolute path
