@@ -253,6 +253,20 @@ static void forms_mix_and_paths_follow_their_file(void **state) {
     tl_close(level);
 }
 
+static void a_file_url_names_a_file(void **state) {
+    (void)state;
+    put_sheet("my art/1%.png", 8, 8, 2, 1);
+    const char *map = text(XML_MAP("<imagelayer><image source='file://%s'/></imagelayer>"),
+                           scratch("my%20art/1%.png"));
+    tl_level *level = compile_source(map);
+    assert_string_equal(tl_layer_get(level, 1).image.path, "my art/1%.png");
+    assert_int_equal(tl_layer_get(level, 1).image.width, 16);
+    tl_close(level);
+    assert_contains(refusal_of("map --strict"), "is a URI");
+    put_source("map", XML_MAP("<imagelayer><image source='file://host/a.png'/></imagelayer>"));
+    assert_contains(refusal_of("map"), "it is a URL");
+}
+
 static void a_name_in_the_wrong_case_is_found_with_a_warning(void **state) {
     (void)state;
     put_source("Tiles/Set.tsx", XML_SHEET(""));
@@ -277,6 +291,7 @@ int main(void) {
         cmocka_unit_test(old_files_get_ids_offsets_and_animations),
         cmocka_unit_test(wang_sets_of_every_age_are_read),
         cmocka_unit_test(forms_mix_and_paths_follow_their_file),
+        cmocka_unit_test(a_file_url_names_a_file),
         cmocka_unit_test(a_name_in_the_wrong_case_is_found_with_a_warning),
     };
     return cmocka_run_group_tests(tests, put_small_sheet, NULL);

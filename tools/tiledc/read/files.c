@@ -5,6 +5,7 @@
 #include "support/paths.h"
 #include "support/system.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -168,6 +169,22 @@ static bool is_outside_root(const document *doc, const char *path) {
            !path_is_inside(path_join_local(system_current_folder(), doc->settings->root), path);
 }
 
+/* Tiled opens the file that such a URL names. */
+static const char *without_file_scheme(const char *path) {
+    if (strncmp(path, "file:/", 6) != 0 || (path[6] == '/' && path[7] != '/'))
+        return path;
+    buffer local = {0};
+    for (const char *at = path + 5; *at; at++) {
+        char byte = *at;
+        if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+            byte = (char)strtol(copy_text(at + 1, 2), NULL, 16);
+            at += 2;
+        }
+        buffer_append(&local, &byte, 1);
+    }
+    return buffer_text(&local);
+}
+
 file_ref resolve_reference(const document *doc, const char *holder, const char *authored,
                            place where) {
     bool is_url = path_is_url(authored), has_backslash = strchr(authored, '\\') != NULL;
@@ -182,7 +199,7 @@ file_ref resolve_reference(const document *doc, const char *holder, const char *
         if (fault)
             report(where, "\"%s\" %s, which --strict refuses", authored, fault);
     }
-    return (file_ref){path_join(path_folder(holder), portable), authored};
+    return (file_ref){path_join(path_folder(holder), without_file_scheme(portable)), authored};
 }
 
 void check_file_property(const document *doc, const char *path, place where) {
