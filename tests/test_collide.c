@@ -233,6 +233,15 @@ static void object_layers_add_their_shapes(void **state) {
     assert_int_equal(walk.collider.object, 4);
 }
 
+static void polylines_that_meet_are_snapped_alike(void **state) {
+    (void)state;
+    open_objects(COLLIDES, "<object id='1' y='32.25'><polyline points='0,0 40,0'/></object>"
+                           "<object id='2' y='32.25'><polyline points='40,0 60,-10'/></object>");
+    assert_near(tl_cast_ray(current.colliders, (tl_point){9, 0}, (tl_point){9, 64}, NULL).time, 0.5,
+                1e-9);
+    assert_outlines("[0 22.25 60 32 (4)]");
+}
+
 /* Queries skip runs of objects by their bounds, so neighbours in the file must be near. */
 static void objects_are_stored_by_where_their_shapes_are(void **state) {
     (void)state;
@@ -449,7 +458,7 @@ static void a_box_climbs_slopes_and_stops_at_walls(void **state) {
 static void the_foot_of_a_slope_is_no_wall(void **state) {
     (void)state;
     open_scene(compile_rows(COLLIDES, "\\../\n####\n"));
-    for (int i = 0; i < 32; i++) {
+    for (int i = 0; i < 36; i++) {
         const double sunk = (i >> 1) / 1024.0, way = i % 2 ? 1 : -1;
         const tl_box box = {26, sunk, 38, 16 + sunk};
         const tl_slide slide = tl_slide_box(current.colliders, box, (tl_point){14 * way, 0}, NULL);
@@ -535,6 +544,7 @@ int main(void) {
                                        SCENE_TEST(shapes_follow_the_tilesets_grid),
                                        SCENE_TEST(object_layers_add_their_shapes),
                                        SCENE_TEST(objects_are_stored_by_where_their_shapes_are),
+                                       SCENE_TEST(polylines_that_meet_are_snapped_alike),
                                        SCENE_TEST(the_dump_has_whole_shapes),
                                        SCENE_TEST(equal_regions_are_stored_once),
                                        SCENE_TEST(updates_name_what_changed),

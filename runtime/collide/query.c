@@ -225,7 +225,8 @@ static void probe_layer(solid_probe *probe, const tl_level *level, tl_layer numb
     tl_i_visit *visit = &probe->visit;
     const tl_transform to_world = tl_i_layer_to_world(level, number),
                        to_layer = tl_i_invert(&to_world);
-    const double slop = sqrt(fabs(to_world.xx * to_world.yy - to_world.xy * to_world.yx)) / 64;
+    /* Not a step of the lattice, or rounding would decide whether a rise of one step is a wall. */
+    const double slop = sqrt(fabs(to_world.xx * to_world.yy - to_world.xy * to_world.yx)) / 60;
     const tl_point middle = probe->middle, half = probe->half, motion = probe->motion;
     const tl_box box = {middle.x - half.x - slop, middle.y - half.y - slop,
                         middle.x + half.x + slop, middle.y + half.y + slop};

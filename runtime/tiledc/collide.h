@@ -158,7 +158,7 @@ typedef struct tl_filter {
 tl_hit tl_solid_at(const tl_colliders *colliders, tl_point point, const tl_filter *filter);
 
 /* Gives how many cells and objects a box overlaps, and stores the first `capacity`. Here and below,
- * a box that goes less than 1/64 of a map pixel into something only touches it. */
+ * a box that goes less than 1/60 of a map pixel into something only touches it. */
 uint32_t tl_overlap_box(const tl_colliders *colliders, tl_box box, const tl_filter *filter,
                         tl_hit *hits, uint32_t capacity);
 

@@ -36,8 +36,9 @@ static double snap_to_grid_line(double value, double step) {
     return fabs(value - line) < 0.5 ? line : value;
 }
 
-/* Moves corners that just miss a line of the grid on to it, unless that could flatten the shape. */
-static void snap_object_outline(tl_i_builder *builder, const tl_i_grid *grid) {
+/* Moves corners that just miss a line of the grid on to it, unless the shape could vanish. A
+ * polyline may flatten: it must snap like those that it meets, or they would come apart. */
+static void snap_object_outline(tl_i_builder *builder, const tl_i_grid *grid, bool is_line) {
     const tl_transform projection = tl_i_object_projection(grid),
                        inverse = tl_i_invert(&projection);
     const double step_x = grid->orientation == TL_ISOMETRIC ? grid->height : grid->width;
@@ -45,10 +46,11 @@ static void snap_object_outline(tl_i_builder *builder, const tl_i_grid *grid) {
     tl_box box = TL_I_NO_BOX;
     for (uint32_t i = 0; i < builder->points.count; i++)
         tl_i_enclose(&box, points[i] = tl_apply(&inverse, points[i]));
+    const bool wide = box.right - box.left >= 1, tall = box.bottom - box.top >= 1;
     for (uint32_t i = 0; i < builder->points.count; i++) {
-        if (box.right - box.left >= 1)
+        if (wide || (is_line && tall))
             points[i].x = snap_to_grid_line(points[i].x, step_x);
-        if (box.bottom - box.top >= 1)
+        if (tall || (is_line && wide))
             points[i].y = snap_to_grid_line(points[i].y, grid->height);
         points[i] = tl_apply(&projection, points[i]);
     }
@@ -72,7 +74,7 @@ static void add_object_pieces(tl_i_builder *builder, const tl_i_solid_layer *hol
 
     trace_object(builder, shape);
     if (shape->shape == TL_RECTANGLE || shape->shape == TL_POLYGON || shape->shape == TL_POLYLINE)
-        snap_object_outline(builder, &holder->grid);
+        snap_object_outline(builder, &holder->grid, shape->shape == TL_POLYLINE);
     memset(&part, 0, sizeof part);
     part.material = solid.material;
     part.object = shape->index + 1;
