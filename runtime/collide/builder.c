@@ -22,6 +22,12 @@ bool tl_i_reserve(tl_i_builder *builder, tl_i_list *list, size_t count, size_t s
     return true;
 }
 
+void *tl_i_append(tl_i_builder *builder, tl_i_list *list, size_t size) {
+    if (list->count == list->capacity && !tl_i_reserve(builder, list, list->count + 1u, size))
+        return &builder->spare;
+    return (uint8_t *)list->items + size * list->count++;
+}
+
 void tl_i_sort(tl_i_list *list, size_t size, int (*compare)(const void *, const void *)) {
     /* A heap sort: qsort() may allocate, and orders ties differently from one library to the next.
      */

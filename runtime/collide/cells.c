@@ -138,14 +138,12 @@ static uint32_t touch_cell(const tl_i_piece *cell, tl_point anchor, tl_i_piece *
 }
 
 /* A bit for each edge of a solid cell that has no like cell over it. */
-static inline uint32_t open_edges(const region_window *window, int32_t x, int32_t y) {
-    const uint32_t *cell = &window->fill[y * window->side + x], fill = *cell;
-    const int32_t *across = window->across[y & 1][x & 1];
-    int open = (cell[across[0]] != fill) | (cell[across[1]] != fill) << 1 |
-               (cell[across[2]] != fill) << 2 | (cell[across[3]] != fill) << 3;
-    if (window->layer->cell.count > 4)
-        open |= (cell[across[4]] != fill) << 4 | (cell[across[5]] != fill) << 5;
-    return (uint32_t)open;
+static uint32_t open_edges(const region_window *window, int32_t x, int32_t y) {
+    const uint32_t *cell = &window->fill[y * window->side + x];
+    uint32_t open = 0;
+    for (uint32_t k = 0; k < window->layer->cell.count; k++)
+        open |= (uint32_t)(cell[window->across[y & 1][x & 1][k]] != *cell) << k;
+    return open;
 }
 
 /* Notes how a shape touches the like cells around it, and makes pieces of those that it crowds. */
@@ -194,11 +192,11 @@ static void find_cells_across(region_window *window) {
     }
 }
 
-static void add_cell_edges(const region_window *window, int32_t x, int32_t y, uint32_t open) {
+static void add_cell_edges(const region_window *window, int32_t x, int32_t y) {
     const tl_i_piece *cell = &window->layer->cell;
     const tl_point anchor = tl_i_solid_anchor(&window->layer->grid, x, y);
     const int32_t index = y * window->side + x;
-    open &= ~(uint32_t)window->contacts[index];
+    const uint32_t open = open_edges(window, x, y) & ~(uint32_t)window->contacts[index];
     for (uint32_t k = 0; open >> k; k++) {
         if (!(open >> k & 1))
             continue;
@@ -214,15 +212,18 @@ static void add_cell_edges(const region_window *window, int32_t x, int32_t y, ui
     }
 }
 
-static void find_cell_edges(const region_window *window) {
-    const int32_t margin = window->margin;
-    for (int32_t y = -margin; y < TL_REGION_SIZE + margin; y++) {
-        const uint32_t *row = window->fill + (ptrdiff_t)y * window->side;
-        for (int32_t x = -margin; x < TL_REGION_SIZE + margin; x++) {
-            const uint32_t open = row[x] ? open_edges(window, x, y) : 0;
-            if (open)
-                add_cell_edges(window, x, y, open);
-        }
+/* Takes the even or the odd cells of a row, since those have their neighbours alike. A cell of
+ * four edges is its own fifth and sixth. */
+static void find_cell_edges(const region_window *window, int32_t parity, int32_t y) {
+    int32_t x = ((window->margin + parity) & 1) - window->margin;
+    const int32_t *across = window->across[y & 1][parity], end = TL_REGION_SIZE + window->margin;
+    const ptrdiff_t a = across[0], b = across[1], c = across[2], d = across[3], e = across[4],
+                    f = across[5];
+    for (const uint32_t *cell = &window->fill[y * window->side + x]; x < end; x += 2, cell += 2) {
+        const uint32_t fill = *cell;
+        if (fill && (cell[a] != fill || cell[b] != fill || cell[c] != fill || cell[d] != fill ||
+                     cell[e] != fill || cell[f] != fill))
+            add_cell_edges(window, x, y);
     }
 }
 
@@ -306,7 +307,9 @@ static void build_window(region_window *window, tl_cell region) {
     const uint32_t shapes = builder->pieces.count;
     for (uint32_t i = 0; i < shapes; i++)
         find_contacts(window, i);
-    find_cell_edges(window);
+    for (int32_t y = -window->margin; y < TL_REGION_SIZE + window->margin; y++)
+        for (int32_t parity = 0; parity < 2; parity++)
+            find_cell_edges(window, parity, y);
     if (!window->layer->shadows) {
         put_cell_blocks(window);
         put_tile_pieces(builder, shapes);

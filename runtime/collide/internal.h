@@ -228,11 +228,7 @@ bool tl_i_object_is_gone(const tl_level *level, uint32_t index); /* an index int
 
 bool tl_i_reserve(tl_i_builder *builder, tl_i_list *list, size_t count, size_t size);
 
-static inline void *tl_i_append(tl_i_builder *builder, tl_i_list *list, size_t size) {
-    if (list->count == list->capacity && !tl_i_reserve(builder, list, list->count + 1u, size))
-        return &builder->spare;
-    return (uint8_t *)list->items + size * list->count++;
-}
+void *tl_i_append(tl_i_builder *builder, tl_i_list *list, size_t size); /* never NULL */
 
 #define TL_I_APPEND(builder, list, type) ((type *)tl_i_append(builder, list, sizeof(type)))
 

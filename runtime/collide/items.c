@@ -114,17 +114,10 @@ bool tl_i_seek_region(const tl_file *file, const tl_i_collision_layer *layer, tl
     return tl_i_step_place(lists, area, at, 1);
 }
 
-static int32_t region_of_cell(int64_t cell) {
-    const int64_t limit = TL_CELL_LIMIT + TL_REGION_SIZE;
-    cell = cell < -limit ? -limit : cell > limit ? limit : cell;
-    return (int32_t)((cell + limit) / TL_REGION_SIZE - limit / TL_REGION_SIZE);
-}
-
 tl_rect tl_i_regions_of(tl_rect cells, int32_t margin) {
-    tl_rect regions;
-    regions.x = region_of_cell((int64_t)cells.x - margin);
-    regions.y = region_of_cell((int64_t)cells.y - margin);
-    regions.width = region_of_cell((int64_t)cells.x + cells.width - 1 + margin) - regions.x + 1;
-    regions.height = region_of_cell((int64_t)cells.y + cells.height - 1 + margin) - regions.y + 1;
-    return regions;
+    const tl_rect chunks = tl_i_chunks_of(tl_i_grow_rect(cells, margin));
+    const tl_cell first = tl_i_region_of_chunk(chunks.x, chunks.y);
+    const tl_rect regions = {first.x, first.y, ((chunks.x & 1) + chunks.width + 1) / 2,
+                             ((chunks.y & 1) + chunks.height + 1) / 2};
+    return chunks.width ? regions : chunks;
 }
