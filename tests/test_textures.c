@@ -293,7 +293,7 @@ static void stripping_keeps_what_can_show(void **state) {
     assert_string_equal(drawn_ids(content, "--strip-unused --keep a:b:9-10 --keep a:b:14"),
                         "124679aef");
     assert_string_equal(drawn_ids(content, "--strip-unused --keep a:b"), "0123456789abcdef");
-    const char *wrong[] = {"a", "a:b:", "a:b:4-", "a:b:5-4", "a:b:1-2-3", "a:bc"};
+    const char *wrong[] = {"a", "a:b:", "a:b:4-", "a:b:5-4", "a:b:1-2-3", "a:bc", "a:b:16"};
     for (size_t i = 0; i < LENGTH(wrong); i++)
         assert_contains(run("tiledc map.tmx -o map.bin --strip-unused --keep %s", wrong[i]).err,
                         "TILESET[:ID[-ID]]");

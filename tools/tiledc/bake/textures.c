@@ -155,14 +155,19 @@ static void keep_map(baker *state, uint32_t index) {
     state->map_number = 0;
 }
 
-static void keep_range(baker *state, tileset *set, uint64_t first, uint64_t last) {
+/* False if the range holds no tile. */
+static bool keep_range(baker *state, tileset *set, uint64_t first, uint64_t last) {
+    bool found = first < set->sheet_count;
     for (uint64_t id = first; id <= last && id < set->sheet_count; id++)
         visit_with_frames((tile_ref){set, (uint32_t)id}, keep_tile, state);
     for (size_t i = 0; i < set->tiles.count; i++) {
         const uint32_t id = set->tiles.items[i].id;
-        if (id >= set->sheet_count && id >= first && id <= last)
+        if (id >= set->sheet_count && id >= first && id <= last) {
             visit_with_frames((tile_ref){set, id}, keep_tile, state);
+            found = true;
+        }
     }
+    return found;
 }
 
 static void keep_wang_tiles(baker *state, tileset *set) {
@@ -195,10 +200,8 @@ static void keep_listed(baker *state, const char *entry) {
         const char *name = set->name ? set->name : "";
         uint64_t first, last;
         if (strncmp(entry, name, strlen(name)) == 0 &&
-            read_ids(entry + strlen(name), &first, &last)) {
-            keep_range(state, set, first, last);
-            matched = true;
-        }
+            read_ids(entry + strlen(name), &first, &last))
+            matched |= keep_range(state, set, first, last);
     }
     if (!matched)
         warn(NOWHERE, "--keep \"%s\" names no tileset's tiles; its form is TILESET[:ID[-ID]]",
@@ -281,8 +284,7 @@ void bake_textures(document *doc) {
 
     compare_sprites(&state.atlas);
     choose_sprites(&state);
-    pack_sprites(&state.atlas, doc->settings->page_size ? doc->settings->page_size : 2048,
-                 &doc->textures);
+    pack_sprites(&state.atlas, doc->settings->page_size, &doc->textures);
 
     for (size_t i = 0; i < doc->tilesets.count; i++)
         give_tileset_art(&state, doc->tilesets.items[i]);
