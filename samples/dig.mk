@@ -31,3 +31,5 @@ test: test-box2d
 
 need-box2d: $(AFTER_DEPS)
 	@$(call require,box2d)
+	@$(PKG_CONFIG) --exists 'box2d < 3' || { echo "the digging sample and its test need Box2D 2.4; \
+		'make -k' does the rest" >&2; exit 1; }

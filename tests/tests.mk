@@ -4,7 +4,9 @@ TEST_SOURCES := $(wildcard tests/test_*.c)
 TEST_NAMES := $(TEST_SOURCES:tests/test_%.c=%)
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 TEST_PACKAGES := cmocka sdl2
-TEST_FLAGS = $(TILEDC_FLAGS) -Itests -Isamples $(call package_flags,$(TEST_PACKAGES))
+# cmocka 2 deprecates assertions for which version 1 has no replacement.
+CMOCKA_FLAGS := -DCMOCKA_DISABLE_DEPRECATION_WARNINGS
+TEST_FLAGS = $(TILEDC_FLAGS) -Itests -Isamples $(CMOCKA_FLAGS) $(call package_flags,$(TEST_PACKAGES))
 TEST_LIBS = $(call package_libs,$(TEST_PACKAGES)) $(TILEDC_LIBS)
 
 $(BUILD)/tests/%.o: PART_FLAGS = $(TEST_FLAGS)

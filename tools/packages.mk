@@ -20,7 +20,7 @@ package_sdl2 := libsdl2-dev
 package_cmocka := libcmocka-dev
 
 DEBIAN_PACKAGES := gcc g++ libc6-dev pkg-config cmake ninja-build git libbox2d-dev libegl1 libgl1 \
-	libgles2 libgl1-mesa-dri \
+	libgles2 libgl1-mesa-dri locales \
 	$(foreach name,jansson mxml zlib libzstd libpng libxxhash stb sdl2 cmocka,$(package_$(name)))
 
 missing = { echo "$(1) is missing: install $(package_$(1)) (README.md has other systems' names), \

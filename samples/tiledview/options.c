@@ -13,7 +13,7 @@ static const char help[] =
     "Shows a compiled level, or a map, world or LDtk project, and follows it as it changes.\n"
     "\n"
     "  --png OUT         write a picture and exit; needs no display\n"
-    "  --view X,Y,W,H    the rectangle of map pixels to show (default: everything)\n"
+    "  --view X,Y,W,H    the rectangle of map pixels to show (default: the whole map)\n"
     "  --zoom Z          screen pixels to a map pixel; OUT is W*Z by H*Z\n"
     "  --time MS         stop the clock at this many milliseconds\n"
     "  --linear          filter textures, instead of taking the nearest texel\n"
