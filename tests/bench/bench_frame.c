@@ -1,5 +1,11 @@
-/* Frames of 1920 by 1080 pixels, beside SDL2's renderer. An argument picks tables by title. */
+/* Frames of 1920 by 1080 pixels, beside SDL2's renderer.
+ *
+ *     bench_frame [FOLDER [TITLE]]
+ *
+ * FOLDER holds real maps, and TITLE picks tables by a part of their title. */
 #include "bench/bench.h"
+#include "bench/maps.h"
+#include "sdl_painter.h"
 #include "support/gl_calls.h"
 #include "support/idle_gl.h"
 #include "support/scenery.h"
@@ -12,8 +18,9 @@
 #include <string.h>
 
 enum { WIDTH = 1920, HEIGHT = 1080, TILE = 16, COLUMNS = 32, TILES = 1024, LAYERS = 4 };
-enum { SPRITES = 500, MAX_PAGES = 16, SWING = 256 };
+enum { SPRITES = 500, SWING = 256 };
 
+static const char *real_folder = "samples";
 static const double BUDGET = 0.4;
 static const char SDL2[] = "SDL2";
 
@@ -25,6 +32,7 @@ typedef struct scene {
     uint32_t frame;
     int size;       /* in cells */
     uint16_t *gids; /* for SDL2: flat layers; where NULL, it is fed from the draw list */
+    painter from_list;
 } scene;
 
 /* The camera swings to and fro, by a few pixels a frame. */
@@ -61,7 +69,9 @@ static void our_frame(void *argument) {
 }
 
 static double time_ours(scene *s, bench_fn *frame) {
-    s->gl = use_gl(DESKTOP_GL);
+    static tl_gl *with_defaults;
+    use_gl(DESKTOP_GL);
+    s->gl = with_defaults = with_defaults ? with_defaults : tl_gl_create(load_gl, NULL);
     begin_picture(WIDTH, HEIGHT);
     frame(s);
     const double seconds = bench_time(frame, s, BUDGET);
@@ -86,7 +96,7 @@ static double time_our_cpu(scene *s) {
 /* ---- SDL2's ---- */
 
 static SDL_Renderer *renderer;
-static SDL_Texture *sheet, *pages[MAX_PAGES];
+static SDL_Texture *sheet;
 
 static SDL_Texture *make_texture(int width, int height, int access) {
     SDL_Texture *texture =
@@ -108,31 +118,6 @@ static void start_sdl(void) {
     const uint8_t *pixels = get_png("tiles.png", &width, &height);
     sheet = make_texture(width, height, SDL_TEXTUREACCESS_STATIC);
     SDL_UpdateTexture(sheet, NULL, pixels, width * 4);
-}
-
-static void upload_pages(const tl_file *file) {
-    static uint32_t memory[TL_UNPACK_BYTES / 4];
-    assert_true(tl_page_count(file) <= MAX_PAGES);
-    for (uint32_t i = 0; i < tl_page_count(file); i++) {
-        if (pages[i])
-            SDL_DestroyTexture(pages[i]);
-        const tl_page page = tl_page_at(file, i);
-        pages[i] = make_texture(page.width, page.height, SDL_TEXTUREACCESS_STATIC);
-    }
-    for (uint32_t i = 0; i < tl_block_count(file); i++) {
-        const tl_block block = tl_block_at(file, i);
-        const SDL_Rect place = {block.x, block.y, block.width, block.height};
-        assert_true(tl_unpack_block(file, i, TL_STRAIGHT, memory));
-        SDL_UpdateTexture(pages[block.page], &place, memory, block.width * 4);
-    }
-}
-
-static void copy_quad(const tl_quad *quad, void *user) {
-    (void)user;
-    const tl_vertex first = quad->corners[0], last = quad->corners[2];
-    const SDL_Rect source = {quad->x, quad->y, quad->width, quad->height};
-    const SDL_FRect place = {first.x, first.y, last.x - first.x, last.y - first.y};
-    SDL_RenderCopyF(renderer, pages[quad->page], &source, &place);
 }
 
 static void copy_cells(const scene *s, const uint16_t *gids) {
@@ -165,20 +150,20 @@ static void sdl_frame(void *argument) {
     for (ptrdiff_t i = 0; s->gids && i < LAYERS; i++)
         copy_cells(s, s->gids + i * s->size * s->size);
     if (!s->gids)
-        tl_draw(s->level, &s->view, copy_quad, NULL);
+        tl_draw(s->level, &s->view, paint_quad, &s->from_list);
     queueing[queueing_count++ % SDL_arraysize(queueing)] = bench_now() - start;
     SDL_RenderFlush(renderer);
     GL(Finish)();
 }
 
 static double time_sdl(scene *s, double *queue_seconds) {
-    if (!s->gids)
-        upload_pages(tl_file_of(s->level));
+    assert_true(open_painter(&s->from_list, renderer, tl_file_of(s->level)));
     sdl_frame(s);
     queueing_count = 0;
     const double seconds = bench_time(sdl_frame, s, BUDGET);
     *queue_seconds =
         bench_percentile(queueing, SDL_min(queueing_count, SDL_arraysize(queueing)), 0.5);
+    close_painter(&s->from_list);
     return seconds;
 }
 
@@ -303,6 +288,38 @@ static void other_frames(void) {
     finish_scene(&s);
 }
 
+/* As a game would show it: large enough to fill the view, and at no less than its own size. */
+static bool aim_at_real_map(scene *s) {
+    const tl_box bounds = tl_bounds(s->level);
+    const double fill =
+        fmax(WIDTH / (bounds.right - bounds.left), HEIGHT / (bounds.bottom - bounds.top));
+    aim(s, TILE * fmax(1, fill));
+    s->view.no_background = true;
+    scroll(s);
+    return tl_draw_sorted(s->level, &s->view, NULL, 0) > 0;
+}
+
+static void real_frames(void) {
+    static double ratios[MOST_LISTED_MAPS];
+    size_t count = 0;
+    for (const char *const *path = list_maps(real_folder); *path; path++) {
+        const char *const command[] = {"tiledc", *path, "-o", "real.bin", NULL};
+        if (bench_command(command, "real.bin", 0).failed)
+            continue;
+        scene s = {.level = tl_open(scratch("real.bin"), NULL)};
+        double queue_seconds = 0;
+        if (aim_at_real_map(&s)) {
+            const double theirs = time_sdl(&s, &queue_seconds);
+            ratios[count++] = theirs / time_ours(&s, our_frame);
+        }
+        finish_scene(&s);
+    }
+    bench_figure(text("%zu maps in %s, faster than SDL2 from the draw list by", count, real_folder),
+                 "median %.2fx, 10th percentile %.2fx, 90th %.2fx",
+                 bench_percentile(ratios, count, 0.5), bench_percentile(ratios, count, 0.1),
+                 bench_percentile(ratios, count, 0.9));
+}
+
 /* ---- First frames, edits and bands ---- */
 
 static void our_first_frame(void *argument) {
@@ -390,13 +407,15 @@ int main(int count, char **arguments) {
                   {"A scrolling frame, dense layers", dense_frames},
                   {"A scrolling frame, sparse layers", sparse_frames},
                   {"A scrolling frame, other maps", other_frames},
+                  {"A scrolling frame, real maps", real_frames},
                   {"A first frame, shaders compiled", first_frames},
                   {"One edit and its redraw", edited_frames},
                   {"A frame in bands", banded_frames}};
+    real_folder = count > 1 ? arguments[1] : real_folder;
     tileset(0);
     start_sdl();
     for (size_t i = 0; i < SDL_arraysize(tables); i++)
-        if (count < 2 || strstr(tables[i].title, arguments[1])) {
+        if (count < 3 || strstr(tables[i].title, arguments[2])) {
             bench_heading(tables[i].title);
             tables[i].measure();
         }

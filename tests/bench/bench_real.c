@@ -8,9 +8,9 @@
 #include "compile.h" /* before cmocka, which has a fail() of its own */
 
 #include "bench/bench.h"
+#include "bench/maps.h"
 #include "bench/peers.h"
 #include "support/memory.h"
-#include "support/paths.h"
 #include "tiledc/draw.h"
 
 #include <math.h>
@@ -19,7 +19,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_MAPS = 4096, MOST_IMAGES = 4096, ART_SIZE = 2048 };
+enum { MOST_IMAGES = 4096, ART_SIZE = 2048 };
 
 static const double budget = 0.02; /* seconds for each timing of each map */
 
@@ -206,29 +206,15 @@ static bool measure_map(const char *path, double figures[MEASURE_COUNT]) {
 /* ---- A folder of maps ---- */
 
 typedef struct survey {
-    const char *paths[MOST_MAPS];
-    size_t path_count, counts[MEASURE_COUNT];
-    double figures[MEASURE_COUNT][MOST_MAPS];
+    size_t counts[MEASURE_COUNT];
+    double figures[MEASURE_COUNT][MOST_LISTED_MAPS];
 } survey;
-
-static void find_maps(survey *all, const char *folder) {
-    const text_array names = system_list_folder(folder);
-    for (size_t i = 0; i < names.count && all->path_count < MOST_MAPS; i++) {
-        const char *path = text("%s/%s", folder, names.items[i]),
-                   *end = strrchr(names.items[i], '.');
-        if (system_status(path).is_folder)
-            find_maps(all, path);
-        else if (end && (!strcmp(end, ".tmx") || !strcmp(end, ".tmj") || !strcmp(end, ".json")))
-            all->paths[all->path_count++] = path;
-    }
-}
 
 static void measure_folder(const char *folder, bool shows_each) {
     static survey all;
-    find_maps(&all, path_join(system_current_folder(), folder));
-    for (size_t i = 0; i < all.path_count; i++) {
+    for (const char *const *path = list_maps(folder); *path; path++) {
         double figures[MEASURE_COUNT];
-        if (!measure_map(all.paths[i], figures))
+        if (!measure_map(*path, figures))
             continue;
         for (size_t j = 0; j < MEASURE_COUNT; j++) {
             if (figures[j] > 0)
@@ -237,7 +223,7 @@ static void measure_folder(const char *folder, bool shows_each) {
                 printf("%6.2f ", figures[j]);
         }
         if (shows_each)
-            puts(all.paths[i]);
+            puts(*path);
     }
     bench_heading(text("%zu maps with art in %s", all.counts[SIZE], folder));
     for (size_t j = 0; j < MEASURE_COUNT; j++) {

@@ -4,10 +4,25 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 #include <zstd.h>
 
 #define PUT(...) (void)fprintf(file, __VA_ARGS__)
+
+const char *const *list_maps(const char *folder) {
+    static const char *paths[MOST_LISTED_MAPS + 1];
+    setenv("FOLDER", folder, 1);
+    char *rest, *lines = (char *)run("cd \"$ROOT\" && cd \"$FOLDER\" && "
+                                     "find \"$PWD\" -name '*.tm[xj]' -o -name '*.json' | sort")
+                             .out;
+    size_t count = 0;
+    for (char *line = strtok_r(lines, "\n", &rest); line && count < MOST_LISTED_MAPS;
+         line = strtok_r(NULL, "\n", &rest))
+        paths[count++] = line;
+    paths[count] = NULL;
+    return paths;
+}
 
 static FILE *create(const char *name) {
     if (!get_bytes("sheet.png", NULL))

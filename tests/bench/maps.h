@@ -1,4 +1,4 @@
-/* Writes maps of any size into the scratch folder. The same arguments give the same map. */
+/* The maps to measure: those in a folder, or made-up ones of any size. */
 #ifndef TESTS_BENCH_MAPS_H
 #define TESTS_BENCH_MAPS_H
 
@@ -6,7 +6,13 @@
 
 typedef enum cell_form { CELLS_CSV, CELLS_JSON, CELLS_BASE64, CELLS_ZLIB, CELLS_ZSTD } cell_form;
 
-/* Each gives the name of its file. */
+enum { MOST_LISTED_MAPS = 4096 };
+
+/* The absolute paths of the files below a folder that may be maps, in order, and then NULL. */
+const char *const *list_maps(const char *folder);
+
+/* Each of these writes a map into the scratch folder and gives its name. The same arguments give
+ * the same map. */
 
 /* Four layers over one sheet of 256 tiles: a full one of noise, and three that thin out. */
 const char *write_cell_map(int width, int height, cell_form form);
