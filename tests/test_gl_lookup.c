@@ -259,11 +259,26 @@ static void a_view_beyond_the_budget_is_drawn_in_turns(void **state) {
     tl_close(level);
 }
 
-static void a_few_scattered_tiles_are_quads(void **state) {
-    tl_level *level = compile_text(map_around(
-        ORTHOGONAL, SIZE, SIZE, TILE, text("%s%s", tileset(false, NULL), layer(0.05, 1, NULL))));
-    const tl_view view = view_at(256, 256, 1);
-    assert_true(compare_paths(*state, level, &view, 0, true) > 1);
+static bool is_looked_up(tl_gl *gl, const tl_level *level, double zoom, tl_layer first,
+                         tl_layer last) {
+    tl_view view = view_at(256, 256, zoom);
+    view.first_layer = first;
+    view.last_layer = last;
+    return compare_paths(gl, level, &view, 0, true) == 1;
+}
+
+static void by_default_few_tiles_are_quads(void **state) {
+    (void)state;
+    tl_gl *gl = tl_gl_create(load_gl, NULL);
+    tl_level *level =
+        compile_text(map_around(ORTHOGONAL, SIZE, SIZE, TILE,
+                                text("%s%s%s%s%s", tileset(false, NULL), layer(0.05, 1, NULL),
+                                     layer(1, 2, NULL), layer(1, 3, NULL), layer(1, 4, NULL))));
+    assert_false(is_looked_up(gl, level, 1, 1, 1)); /* scattered */
+    assert_false(is_looked_up(gl, level, 4, 2, 2)); /* large */
+    assert_true(is_looked_up(gl, level, 4, 2, 4));  /* large, but over each other */
+    assert_true(is_looked_up(gl, level, 0.25, 2, 2));
+    tl_gl_destroy(gl);
     tl_close(level);
 }
 
@@ -336,7 +351,7 @@ int main(void) {
                                        cmocka_unit_test(sparse_layers_far_apart),
                                        cmocka_unit_test(a_window_wraps_around_and_grows),
                                        cmocka_unit_test(a_view_beyond_the_budget_is_drawn_in_turns),
-                                       cmocka_unit_test(a_few_scattered_tiles_are_quads),
+                                       cmocka_unit_test(by_default_few_tiles_are_quads),
                                        cmocka_unit_test(more_animated_tiles_than_the_table_holds),
                                        cmocka_unit_test(a_wide_and_a_tall_view_share_a_window),
                                        cmocka_unit_test(scaled_and_oblong_tiles)};

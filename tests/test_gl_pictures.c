@@ -137,6 +137,25 @@ static void filtering_leaves_no_dark_fringes(void **state) {
     tl_close(level);
 }
 
+/* A black texel beside a white one, four times as large. */
+static void each_view_has_its_own_filter(void **state) {
+    put_png("pair.png", 2, 1, (const uint8_t[]){0, 0, 0, 255, 255, 255, 255, 255});
+    tl_level *level = compile_text(
+        "<map " ORTHOGONAL " width='1' height='1' tilewidth='2' tileheight='1'>"
+        "<tileset firstgid='1' tilewidth='2' tileheight='1'><image source='pair.png'/></tileset>"
+        "<layer width='1' height='1'><data encoding='csv'>1</data></layer></map>");
+    static const uint8_t wanted[2][8] = {{0, 0, 0, 0, 255, 255, 255, 255},
+                                         {0, 0, 32, 96, 159, 223, 255, 255}};
+    tl_view view = view_from(0, 0, 8, 4, 4);
+    for (int i = 0; i < 6; i++) {
+        view.linear = i % 3 == 1;
+        const picture got = render_with(i < 3 ? *state : quads_backend(), level, &view);
+        for (int x = 0; x < 8; x++)
+            assert_near(pixel_at(&got, x, 1).g, wanted[view.linear][x], view.linear);
+    }
+    tl_close(level);
+}
+
 static void a_view_keeps_to_its_viewport(void **state) {
     tl_level *level =
         compile_text(map_around(ORTHOGONAL " backgroundcolor='#80ff0000'", 1, 1, TILE, ""));
@@ -216,6 +235,7 @@ int main(void) {
                                        cmocka_unit_test(no_seams_between_tiles),
                                        cmocka_unit_test(no_seams_in_large_or_repeating_images),
                                        cmocka_unit_test(filtering_leaves_no_dark_fringes),
+                                       cmocka_unit_test(each_view_has_its_own_filter),
                                        cmocka_unit_test(a_view_keeps_to_its_viewport),
                                        cmocka_unit_test(a_view_can_hold_many_batches),
                                        cmocka_unit_test(sprites_go_behind_and_in_front),

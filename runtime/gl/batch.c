@@ -42,6 +42,20 @@ static tl_box box_along(const tl_i_gl_vertex *vertices, uint32_t count, tl_point
     return box;
 }
 
+static void empty_batch(tl_i_batch *batch) {
+    batch->count = batch->slots.count = 0;
+    batch->pixels = 0;
+}
+
+static void bind_page(tl_gl *gl, unsigned slot, tl_i_gl_page *page) {
+    const bool linear = gl->view->linear;
+    tl_i_gl_bind(gl, slot, TL_GL_TEXTURE_2D, page->texture);
+    for (unsigned i = 0; page->linear != linear && i < 2; i++)
+        gl->call.TexParameteri(TL_GL_TEXTURE_2D, TL_GL_TEXTURE_MAG_FILTER + i,
+                               TL_GL_NEAREST + linear);
+    page->linear = linear;
+}
+
 void tl_i_gl_flush(tl_gl *gl) {
     tl_i_batch *batch = &gl->batch;
     if (!batch->count)
@@ -53,7 +67,7 @@ void tl_i_gl_flush(tl_gl *gl) {
     }
     set_blending(gl);
     for (unsigned i = 0; i < batch->slots.count; i++)
-        tl_i_gl_bind(gl, i, TL_GL_TEXTURE_2D, batch->slots.pages[i]->texture);
+        bind_page(gl, i, batch->slots.pages[i]);
     if (tl_i_gl_use_program(gl, batch->features | batch->slots.count |
                                     (gl->view->linear ? TL_I_SHADE_LINEAR : 0) |
                                     (gl->srgb ? TL_I_SHADE_SRGB : 0))) {
@@ -65,7 +79,7 @@ void tl_i_gl_flush(tl_gl *gl) {
         gl->stats.draw_calls++;
         gl->stats.quads += batch->count;
     }
-    batch->count = batch->slots.count = 0;
+    empty_batch(batch);
 }
 
 static uint32_t find_slot(const tl_i_slots *slots, const tl_i_gl_page *page) {
@@ -82,21 +96,48 @@ uint32_t tl_i_gl_slot(tl_i_slots *slots, tl_i_gl_page *page) {
     return slot;
 }
 
-/* Writes the vertices after the batch's last, without counting them in. */
-static void write_vertices(tl_i_batch *batch, const tl_quad *quad, uint32_t slot) {
-    const uint16_t x[2] = {quad->x, (uint16_t)(quad->x + quad->width)};
-    const uint16_t y[2] = {quad->y, (uint16_t)(quad->y + quad->height)};
-    tl_i_gl_vertex *vertex = &batch->vertices[(size_t)batch->count * 4];
-    for (int i = 0; i < 4; i++, vertex++) {
-        const int right = i == 1 || i == 2, bottom = i / 2;
-        vertex->position = quad->corners[i];
-        vertex->source[0] = x[right];
-        vertex->source[1] = y[bottom];
-        vertex->source[2] = x[!right];
-        vertex->source[3] = y[!bottom];
-        vertex->color = quad->color;
-        vertex->slot = (float)slot;
+/* Where the batch's next quad goes. */
+static tl_i_gl_vertex *next_vertices(tl_i_batch *batch) {
+    return &batch->vertices[(size_t)batch->count * 4];
+}
+
+static void place_vertices(tl_i_batch *batch, const tl_quad *quad) {
+    tl_i_gl_vertex *vertices = next_vertices(batch);
+    for (int i = 0; i < 4; i++) {
+        vertices[i].position = quad->corners[i];
+        vertices[i].color = quad->color;
     }
+}
+
+/* Gutters are not enough for a quad of a pixel or two, or under multisampling, where samples can
+ * stray far outside the sprite: hence the limits.
+ *
+ * Filtering has no ties to settle, so it takes the nudge back. Nearest texels get it twice, since a
+ * rasteriser with few subpixel bits rounds it out of the vertices. */
+static void aim_vertices(tl_gl *gl, const tl_quad *quad, tl_i_gl_page *page) {
+    tl_i_batch *batch = &gl->batch;
+    const tl_vertex *at = quad->corners;
+    const tl_vertex across = {at[1].x - at[0].x, at[1].y - at[0].y},
+                    down = {at[3].x - at[0].x, at[3].y - at[0].y};
+    const float area = across.x * down.y - across.y * down.x;
+    const float inset = gl->view->linear ? 0 : 0.5f,
+                nudge = (float)TL_I_NUDGE * (4 * inset - 1) / area;
+    const float x = quad->x, y = quad->y, width = quad->width, height = quad->height;
+    const tl_vertex texel = {1 / (float)page->page.width, 1 / (float)page->page.height};
+    const tl_vertex start = {x + nudge * (down.y - down.x) * width,
+                             y + nudge * (across.x - across.y) * height};
+    const tl_vertex low = {(x + inset) * texel.x, (y + inset) * texel.y};
+    const tl_vertex high = {(x + width - inset) * texel.x, (y + height - inset) * texel.y};
+    const float slot = (float)tl_i_gl_slot(&batch->slots, page);
+    tl_i_gl_vertex *vertex = next_vertices(batch);
+    for (int i = 0; i < 4; i++, vertex++) {
+        vertex->source.x = (start.x + (i == 1 || i == 2 ? width : 0)) * texel.x;
+        vertex->source.y = (start.y + (i >= 2 ? height : 0)) * texel.y;
+        vertex->low = low;
+        vertex->high = high;
+        vertex->slot = slot;
+    }
+    batch->pixels += fabsf(area);
 }
 
 /* Quads that share one copy of the backdrop must not overlap. Their boxes are taken along the first
@@ -108,9 +149,9 @@ static bool overlaps_batch(tl_i_batch *batch, const tl_quad *quad) {
         return true;
     const tl_point across = {(to.x - from.x) / length, (to.y - from.y) / length};
     tl_box *boxes = batch->boxes;
-    write_vertices(batch, quad, 0);
+    place_vertices(batch, quad);
     boxes[0] = box_along(batch->vertices, 4, across);
-    boxes[batch->count] = box_along(&batch->vertices[(size_t)batch->count * 4], 4, across);
+    boxes[batch->count] = box_along(next_vertices(batch), 4, across);
     const tl_box *box = &boxes[batch->count];
     const tl_box inner = {box->left + slack, box->top + slack, box->right - slack,
                           box->bottom - slack};
@@ -119,16 +160,10 @@ static bool overlaps_batch(tl_i_batch *batch, const tl_quad *quad) {
     return boxes < box;
 }
 
-static void append_quad(tl_i_batch *batch, const tl_quad *quad, uint32_t slot, uint32_t features) {
-    const tl_vertex *at = quad->corners;
-    write_vertices(batch, quad, slot);
-    if (!batch->count++) {
-        batch->opaque = true;
-        batch->pixels = 0;
-    }
-    batch->opaque &= quad->opaque;
-    batch->pixels += fabsf((at[1].x - at[0].x) * (at[3].y - at[0].y) -
-                           (at[1].y - at[0].y) * (at[3].x - at[0].x));
+static void append_quad(tl_i_batch *batch, const tl_quad *quad, uint32_t features) {
+    place_vertices(batch, quad);
+    batch->opaque = quad->opaque && (batch->opaque || !batch->count);
+    batch->count++;
     batch->blend = quad->blend;
     batch->features = features;
 }
@@ -154,7 +189,8 @@ void tl_i_gl_add_quad(const tl_quad *quad, void *backend) {
     const uint32_t features = backdrop_feature(quad);
     if (must_flush(batch, quad, page, features))
         tl_i_gl_flush(gl);
-    append_quad(batch, quad, tl_i_gl_slot(&batch->slots, page), features);
+    aim_vertices(gl, quad, page);
+    append_quad(batch, quad, features);
 }
 
 static float pixel_edge(double at, int32_t size) {
@@ -166,7 +202,7 @@ void tl_i_gl_add_box(tl_gl *gl, const tl_box *box, tl_quad *quad, const tl_i_slo
     tl_i_batch *batch = &gl->batch;
     const tl_box whole = {floor(box->left), floor(box->top), ceil(box->right), ceil(box->bottom)};
     if (quad->opaque)
-        batch->count = batch->slots.count = 0;
+        empty_batch(batch);
     tl_i_gl_flush(gl);
     for (uint32_t i = 0; i < 4; i++) {
         const tl_point corner = tl_i_box_corner(&whole, i);
@@ -175,5 +211,5 @@ void tl_i_gl_add_box(tl_gl *gl, const tl_box *box, tl_quad *quad, const tl_i_slo
     }
     if (slots)
         batch->slots = *slots;
-    append_quad(batch, quad, 0, features | backdrop_feature(quad));
+    append_quad(batch, quad, features | backdrop_feature(quad));
 }

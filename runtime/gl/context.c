@@ -36,8 +36,8 @@ static void make_vertex_array(tl_gl *gl) {
     static const struct {
         uint16_t type;
         uint8_t count, offset;
-    } attributes[] = {{TL_GL_FLOAT, 2, offsetof(tl_i_gl_vertex, position)},
-                      {TL_GL_UNSIGNED_SHORT, 4, offsetof(tl_i_gl_vertex, source)},
+    } attributes[] = {{TL_GL_FLOAT, 4, offsetof(tl_i_gl_vertex, position)},
+                      {TL_GL_FLOAT, 4, offsetof(tl_i_gl_vertex, low)},
                       {TL_GL_UNSIGNED_BYTE, 4, offsetof(tl_i_gl_vertex, color)},
                       {TL_GL_FLOAT, 1, offsetof(tl_i_gl_vertex, slot)}};
     static const uint8_t corners[] = {0, 1, 2, 0, 2, 3};
@@ -241,10 +241,9 @@ void tl_i_gl_open_texture(tl_gl *gl, unsigned unit, unsigned target, unsigned *t
     if (is_new)
         gl->call.GenTextures(1, texture);
     tl_i_gl_bind(gl, unit, target, *texture);
-    /* Pages filter, which fetching the nearest texel ignores. The others keep wrapping around. */
-    const bool is_page = unit < TL_I_SLOTS;
+    const bool is_page = unit < TL_I_SLOTS; /* The others wrap around. */
     for (unsigned i = 0; is_new && i < 2; i++) {
-        gl->call.TexParameteri(target, TL_GL_TEXTURE_MAG_FILTER + i, TL_GL_NEAREST + is_page);
+        gl->call.TexParameteri(target, TL_GL_TEXTURE_MAG_FILTER + i, TL_GL_NEAREST);
         if (is_page)
             gl->call.TexParameteri(target, TL_GL_TEXTURE_WRAP_S + i, TL_GL_CLAMP_TO_EDGE);
     }

@@ -27,7 +27,7 @@ typedef struct tl_i_gl_page {
     struct tl_i_gl_page *next;
     tl_page page;
     unsigned texture;
-
+    bool linear;       /* its filter */
     uint32_t users;    /* residents */
     uint8_t *uploaded; /* a flag for each block */
 } tl_i_gl_page;
@@ -80,7 +80,8 @@ enum { TL_I_BATCH_QUADS = 2048, TL_I_BACKDROP_QUADS = 256 };
 
 typedef struct tl_i_gl_vertex {
     tl_vertex position;
-    uint16_t source[4]; /* its corner of the sprite, then the opposite one */
+    tl_vertex source, low,
+        high; /* where it samples, and the limits of that, in page widths and heights */
     tl_color color;
     float slot;
 } tl_i_gl_vertex;

@@ -9,9 +9,9 @@
  */
 enum { TL_I_MANY_CHUNKS = 4096, TL_I_SPARSE = 16 };
 
-/* Setting up a quad costs about as much as shading TL_I_QUAD_PIXELS. Quads replace a lookup only
- * while there are few of them, which keeps the CPU's share flat. */
-enum { TL_I_QUAD_PIXELS = 128, TL_I_FEW_TILES = 1024 };
+/* Setting up a quad costs about as much as filling TL_I_QUAD_PIXELS of it. Quads replace a lookup
+ * only while few of them are in view, which keeps the CPU's share flat. */
+enum { TL_I_QUAD_PIXELS = 256, TL_I_FEW_TILES = 1024 };
 
 static tl_rect stack_cells(const tl_i_stack *stack) {
     tl_rect cells = {0, 0, 0, 0};
@@ -90,13 +90,15 @@ static void draw_window(tl_gl *gl, const tl_i_scene *scene, const tl_i_window *w
     }
 }
 
-/* A lookup costs the same at every pixel, and quads only where there are tiles. */
+/* A lookup costs as much as two quads at every pixel, and quads only where there are tiles. */
 static bool quads_are_cheaper(const tl_i_scene *scene, uint64_t tiles, tl_rect cells) {
     const tl_transform *to_screen = &scene->to_screen;
     const double tile_pixels = fabs(to_screen->xx * to_screen->yy - to_screen->xy * to_screen->yx) *
                                scene->record->tile_width * scene->record->tile_height;
-    return tiles < TL_I_FEW_TILES && (double)tiles * (tile_pixels + (int)TL_I_QUAD_PIXELS) * 2 <
-                                         tile_pixels * cells.width * cells.height;
+    const double density = (double)tiles / cells.width / cells.height;
+    const double cells_in_view = (double)scene->view->width * scene->view->height / tile_pixels;
+    return (tiles < TL_I_FEW_TILES || density * cells_in_view < (int)TL_I_FEW_TILES) &&
+           density * (tile_pixels + (int)TL_I_QUAD_PIXELS) < 2 * tile_pixels;
 }
 
 static void draw_stack_as_quads(tl_gl *gl, const tl_i_stack *stack, const tl_rect *cells) {
@@ -151,7 +153,8 @@ void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack) {
             const bool ready = prepare_window(gl, stack, window, &area);
             if (ready && !window->tiles)
                 continue;
-            if (ready && !quads_are_cheaper(scene, window->tiles, cells))
+            if (ready && (gl->desc.method == TL_GL_BY_LOOKUP ||
+                          !quads_are_cheaper(scene, window->tiles, cells)))
                 draw_window(gl, scene, window, chunks, cells,
                             memcmp(&area, &viewed, sizeof area) == 0);
             else

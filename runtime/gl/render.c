@@ -47,7 +47,7 @@ static void draw_scenes(tl_gl *gl) {
     while (tl_i_next_scene(&scene)) {
         if (scene_is_empty(&scene))
             continue;
-        const bool plain = !gl->desc.quads_only && tl_i_gl_is_plain(&scene);
+        const bool plain = gl->desc.method != TL_GL_BY_QUADS && tl_i_gl_is_plain(&scene);
         if (stack.count && !(plain && tl_i_gl_may_stack(gl, &stack, &scene))) {
             tl_i_gl_draw_stack(gl, &stack);
             stack.count = 0;

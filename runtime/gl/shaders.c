@@ -11,17 +11,16 @@ static const char gl_common_source[] = "const float NUDGE = 1. / 256.;"
 /* `u` is tl_i_uniforms. Fragments get all they need as flat inputs, because software rasterisers
  * load a uniform anew for each pixel. */
 static const char gl_vertex_source[] =
-    "layout(location=0) in vec2 position;"
-    "layout(location=1) in vec4 source;"
+    "layout(location=0) in vec4 corner;"
+    "layout(location=1) in vec4 limits;"
     "layout(location=2) in vec4 color;"
     "layout(location=3) in float page;"
     "uniform vec4 u[5];"
     "out vec2 at; flat out vec4 box, tint, more, wrap;"
     "void main() {"
-    "gl_Position = vec4((position - NUDGE) * u[0].xy + vec2(-1, 1), 0, 1);"
-    "float inset = LINEAR ? 0. : .5;"
-    "at = CELLS ? mat2(u[1]) * (position + (LINEAR ? 0. : NUDGE)) + u[2].xy : source.xy;"
-    "box = CELLS ? u[3] : vec4(min(at, source.zw) + inset, max(at, source.zw) - inset);"
+    "gl_Position = vec4((corner.xy - NUDGE) * u[0].xy + vec2(-1, 1), 0, 1);"
+    "at = CELLS ? mat2(u[1]) * (corner.xy + (LINEAR ? 0. : NUDGE)) + u[2].xy : corner.zw;"
+    "box = CELLS ? u[3] : limits;"
     "tint = vec4(color.rgb * color.a, color.a);"
     "more = vec4(u[2].zw, u[0].z, CELLS ? u[0].w : page);"
     "wrap = u[4];"
@@ -29,17 +28,13 @@ static const char gl_vertex_source[] =
 
 static const char gl_fragment_source[] =
     "in vec2 at; flat in vec4 box, tint, more, wrap; out vec4 result;"
-    /* Filtering has no ties to settle, so it takes the nudge back. Nearest texels get it twice,
-     * since a rasteriser with few subpixel bits rounds it out of the vertices. */
-    "vec2 nudged() { return (dFdx(at) - dFdy(at)) * NUDGE; }"
     "vec3 straight(vec4 c) { return clamp(c.rgb / max(c.a, 1e-6), 0., 1.); }"
 
     /* GLSL can index samplers only by constants. */
     "\n#if F & 15\n"
     "const int SLOTS = F & 15; uniform sampler2D pages[SLOTS];"
     "vec4 fetch(sampler2D page, vec2 p) {"
-    "return LINEAR ? textureLod(page, p / vec2(textureSize(page, 0)), 0.)"
-    ": texelFetch(page, ivec2(p), 0);"
+    "return textureLod(page, CELLS ? p / vec2(textureSize(page, 0)) : p, 0.);"
     "}"
     "\n#define TRY(n) if (n < SLOTS && n == s) return fetch(pages[n % SLOTS], p);\n"
     "vec4 texel(int s, vec2 p) {"
@@ -56,7 +51,7 @@ static const char gl_fragment_source[] =
     "const bool GAPS = (F & 1024) == 0;"
     "vec4 shade() {"
     "vec2 cell = floor(at), p = at - cell, size = more.xy;"
-    "p = LINEAR ? clamp(p - nudged(), 0., 1.) * size : floor(p * size) + .5;"
+    "p = LINEAR ? clamp(p - (dFdx(at) - dFdy(at)) * NUDGE, 0., 1.) * size : floor(p * size) + .5;"
     "ivec4 tiles = texture(cells, vec3(cell * wrap.xy + wrap.zw, more.w));"
     "if (GAPS) tiles *= int(cell == clamp(cell, box.xy, box.zw));"
     "vec4 sum = vec4(0);"
@@ -72,13 +67,8 @@ static const char gl_fragment_source[] =
     "} while (tiles.x != 0);"
     "return sum;"
     "}"
-
-    /* Gutters are not enough for a quad of a pixel or two, or under multisampling, where `at` can
-     * stray far outside the sprite. */
     "\n#else\n"
-    "vec4 shade() {"
-    "return texel(int(more.w), clamp(at + (LINEAR ? -nudged() : nudged()), box.xy, box.zw));"
-    "}"
+    "vec4 shade() { return texel(int(more.w), clamp(at, box.xy, box.zw)); }"
     "\n#endif\n"
 
     /* The separable modes of the W3C's Compositing and Blending, which QPainter follows, by

@@ -209,6 +209,7 @@ static void slide_under(tl_gl *gl, tl_i_window *window, const tl_i_chunk *chunk,
     tl_i_unpack_chunk(chunk, gids);
     for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++) {
         const uint32_t gid = gids[i] & TL_GID_MASK, depth = lists->depths[i];
+        lists->tiles += gid != 0;
         if (!gid || depth == TL_I_STACK_LAYERS)
             continue;
         tl_i_known_gid *known = &window->known[gid % (1u << TL_I_KNOWN_GID_BITS)];
@@ -222,7 +223,6 @@ static void slide_under(tl_gl *gl, tl_i_window *window, const tl_i_chunk *chunk,
         lists->depths[i] =
             (uint8_t)(entry & TL_I_ENTRY_COVERS ? (uint32_t)TL_I_STACK_LAYERS : depth + 1);
         window->flips |= (gids[i] & flips) != 0;
-        lists->tiles++;
         lists->covered += (entry & TL_I_ENTRY_COVERS) != 0;
         lists->traits |= (entry & TL_I_ENTRY_ANIMATED ? TL_I_HAS_ANIMATED : 0) |
                          (depth / 4 * TL_I_HAS_SECOND_SHEET);

@@ -40,7 +40,7 @@ enum {
 typedef struct tl_i_window_chunk {
     uint64_t stamp;
     tl_cell at;
-    uint16_t tiles; /* that are not hidden */
+    uint16_t tiles; /* hidden ones too */
     uint8_t traits; /* 0 until it is filled */
 } tl_i_window_chunk;
 

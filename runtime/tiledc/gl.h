@@ -51,13 +51,20 @@ typedef struct tl_gl tl_gl;
  * wrapper around glfwGetProcAddress or eglGetProcAddress. It must find core functions too. */
 typedef void *tl_gl_loader(const char *name);
 
+/* How orthogonal layers whose tiles fit their cells are drawn. The picture is the same. */
+typedef enum tl_gl_method {
+    TL_GL_BY_VIEW,  /* quads while few tiles are in view, and otherwise a lookup */
+    TL_GL_BY_QUADS, /* the least work for each pixel */
+    TL_GL_BY_LOOKUP /* a shader looks cells up, wherever it can: the least work for the CPU */
+} tl_gl_method;
+
 typedef struct tl_gl_desc {
     tl_gl_loader *loader;
     tl_allocator allocator;
     /* Bytes of textures to keep; 0 means 256 MiB. Past that, the maps drawn longest ago are
      * released. The map being drawn always gets its pages. */
     size_t budget;
-    bool quads_only; /* never look cells up in a shader */
+    tl_gl_method method;
 } tl_gl_desc;
 
 tl_gl *tl_gl_create(tl_gl_loader *loader, tl_error *error);

@@ -59,7 +59,8 @@ tl_gl *use_gl(gl_api api) {
     if (!current->handle) {
         make_context();
         tl_error error;
-        current->backend = tl_gl_create(load_gl, &error);
+        current->backend =
+            tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .method = TL_GL_BY_LOOKUP}, &error);
         if (!current->backend)
             fail_msg("%s", error.message);
     }
@@ -84,7 +85,7 @@ gl_api current_api(void) {
 tl_gl *quads_backend(void) {
     if (!current->quads)
         current->quads =
-            tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .quads_only = true}, NULL);
+            tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .method = TL_GL_BY_QUADS}, NULL);
     assert_non_null(current->quads);
     return current->quads;
 }

@@ -12,7 +12,8 @@ typedef struct picture {
     tl_color *pixels;
 } picture;
 
-/* Makes a context of that kind current, and gives its backend. Both are kept for later calls. */
+/* Makes a context of that kind current, and gives its backend. Both are kept for later calls. The
+ * backend looks cells up wherever it can, or the tests' small views would all be quads. */
 tl_gl *use_gl(gl_api api);
 
 /* Runs an array of cmocka tests in each kind of context. Their state is its backend. */
