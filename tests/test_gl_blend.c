@@ -172,9 +172,22 @@ static void neighbouring_tiles_share_one_copy(void **state) {
     tl_close(level);
 }
 
+/* The box around a turned view holds tiles that the view itself does not. */
+static void a_turned_view_may_just_miss_a_layer(void **state) {
+    tl_level *level = compile_modes();
+    for (int degrees = 45; degrees < 360; degrees += 90) {
+        const tl_view turned = {-40, -40, SIDE, SIDE, .rotation = degrees};
+        const picture by_quads = render_with(quads_backend(), level, &turned);
+        const picture by_lookup = render_with(*state, level, &turned);
+        assert_int_equal(count_differences(&by_quads, &by_lookup, 0), 0);
+    }
+    tl_close(level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_mode_follows_its_formula),
                                        cmocka_unit_test(overlapping_objects_blend_with_each_other),
-                                       cmocka_unit_test(neighbouring_tiles_share_one_copy)};
+                                       cmocka_unit_test(neighbouring_tiles_share_one_copy),
+                                       cmocka_unit_test(a_turned_view_may_just_miss_a_layer)};
     return run_gl_tests(tests);
 }

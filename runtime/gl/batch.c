@@ -63,7 +63,10 @@ void tl_i_gl_flush(tl_gl *gl) {
     if (batch->features & TL_I_SHADE_BACKDROP) {
         const tl_point level = {1, 0};
         const tl_box box = box_along(batch->vertices, batch->count * 4, level);
-        tl_i_gl_copy_backdrop(gl, &box);
+        if (!tl_i_gl_copy_backdrop(gl, &box)) {
+            batch->count = batch->slots.count = 0;
+            return;
+        }
     }
     set_blending(gl);
     for (unsigned i = 0; i < batch->slots.count; i++)

@@ -204,6 +204,6 @@ void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack);
 
 /* target.c */
 bool tl_i_gl_target_encodes(tl_gl *gl); /* it converts to sRGB, and cannot be told not to */
-void tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen);
+bool tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen); /* false if that is out of sight */
 
 #endif

@@ -75,7 +75,7 @@ static void resolve_to_backdrop(tl_gl *gl, unsigned target, tl_rect area) {
     gl->call.BindFramebuffer(TL_GL_DRAW_FRAMEBUFFER, target);
 }
 
-void tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen) {
+bool tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen) {
     const tl_view *view = gl->view;
     const tl_rect limit = {0, 0, gl->max_texture_size, gl->max_texture_size};
     const tl_rect viewport = {view->viewport_x, view->viewport_y, view->width, view->height};
@@ -84,6 +84,8 @@ void tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen) {
     const tl_box flipped = {view->viewport_x + screen->left - 1, top - screen->bottom,
                             view->viewport_x + screen->right, top - screen->top + 1};
     const tl_rect area = tl_i_intersect(tl_i_cells_under(&flipped, 1, 1), reachable);
+    if (!area.width)
+        return false;
     open_backdrop(gl, reachable);
 
     const unsigned target = gl_integer(gl, TL_GL_DRAW_FRAMEBUFFER_BINDING);
@@ -98,4 +100,5 @@ void tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen) {
                                    area.height);
     gl->call.ReadBuffer(read_buffer);
     gl->call.BindFramebuffer(TL_GL_READ_FRAMEBUFFER, source);
+    return true;
 }
