@@ -181,6 +181,28 @@ static void a_level_made_from_code_is_not_its_map(void **state) {
     tl_close(level);
 }
 
+static void added_layers_keep_their_own_chunks(void **state) {
+    enum { ROOMS = 16 };
+    tl_level *level = compile_text(three_layers(tileset(false, NULL))), *rooms[ROOMS];
+    const tl_view view = view_at(200, 100, 0.5);
+    for (uint32_t i = 0; i < ROOMS; i++) {
+        rooms[i] = tl_level_create(tl_file_of(level), &(tl_level_desc){0}, NULL);
+        for (uint32_t j = 0; j < 2; j++) {
+            const tl_layer added = tl_add_layer(rooms[i], "", false);
+            assert_true(tl_fill(rooms[i], added, (tl_rect){0, 0, 32, 32}, 1 + i + j * ROOMS));
+            assert_true(tl_set_layer_offset(rooms[i], added, (tl_point){j * 16.0, 0}));
+        }
+        compare_paths(*state, rooms[i], &view, 0, true);
+    }
+    const uint64_t before = tl_gl_get_stats(*state).uploaded_chunks;
+    for (uint32_t i = 0; i < ROOMS; i++) {
+        compare_paths(*state, rooms[i], &view, 0, true);
+        tl_close(rooms[i]);
+    }
+    assert_int_equal(tl_gl_get_stats(*state).uploaded_chunks, before);
+    tl_close(level);
+}
+
 static void animated_tiles_need_no_new_chunks(void **state) {
     const char *tiles = "";
     for (int id = 0; id < TILES; id += 3)
@@ -346,6 +368,7 @@ int main(void) {
                                        cmocka_unit_test(edits_and_hidden_layers_uncover_cells),
                                        cmocka_unit_test(an_edit_uploads_one_chunk),
                                        cmocka_unit_test(a_level_made_from_code_is_not_its_map),
+                                       cmocka_unit_test(added_layers_keep_their_own_chunks),
                                        cmocka_unit_test(animated_tiles_need_no_new_chunks),
                                        cmocka_unit_test(tiles_on_several_pages),
                                        cmocka_unit_test(sparse_layers_far_apart),

@@ -7,6 +7,9 @@
  * seldom compete for its places. */
 enum { TL_I_WINDOW_CHUNKS = 32 };
 
+/* A map keeps so many windows more than it has layers: shared ones, and those of added layers. */
+enum { TL_I_SPARE = 8, TL_I_SPARE_OWNED = 64 };
+
 /* By the number of layers. Channels that a format lacks read as 0, 0, 1, which ends a list. */
 static const struct tl_i_window_format {
     uint16_t internal, format;
@@ -95,19 +98,24 @@ static void make_stack_key(const tl_i_stack *stack, tl_i_stack_key *key) {
     key->tile_width = scenes->record->tile_width;
     key->tile_height = scenes->record->tile_height;
     key->solid = scenes->color.a == 255 && scenes->record->blend == TL_BLEND_NORMAL;
-    for (uint32_t i = 0; i < stack->count; i++)
-        if (scenes[i].layer <= scenes->level->map.layers.count)
-            key->layers[i] = scenes[i].layer;
+    for (uint32_t i = 0; i < stack->count; i++) {
+        key->layers[i] = scenes[i].layer;
+        if (scenes[i].layer > scenes->level->map.layers.count) {
+            key->layers[i] = ~scenes[i].layer;
+            key->owner = (uintptr_t)scenes->level;
+        }
+    }
 }
 
 tl_i_window *tl_i_gl_window(tl_gl *gl, const tl_i_stack *stack, const tl_rect *wanted,
                             const tl_rect *bounds) {
     tl_i_stack_key key;
     make_stack_key(stack, &key);
-    /* Hiding and showing layers makes ever new stacks, so the oldest window gives way. */
+    /* Hiding layers and making levels give ever new stacks, so the oldest of a kind gives way. */
+    const uint32_t most = gl->level->layer_count + (key.owner ? TL_I_SPARE_OWNED : TL_I_SPARE);
     tl_i_window **link = &gl->residents->windows;
-    for (uint32_t count = 0; *link && memcmp(&(*link)->key, &key, sizeof key) != 0; count++) {
-        if (count > gl->level->layer_count + TL_I_STACK_LAYERS && !(*link)->next)
+    for (uint32_t count = 0; *link && memcmp(&(*link)->key, &key, sizeof key) != 0;) {
+        if (!(*link)->key.owner == !key.owner && count++ > most)
             tl_i_gl_drop_window(gl, link);
         else
             link = &(*link)->next;

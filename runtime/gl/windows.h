@@ -5,7 +5,7 @@
  * from the top down, and ends at the first opaque one, so empty and hidden tiles cost nothing. A
  * texel holds up to four tiles; any more are on a second sheet of the array, for a second pass. A
  * chunk is known by its place and its layers' stamps, so levels of one map share windows whatever
- * their edits.
+ * their edits. Added layers have nothing in common, so each level has its own windows for them.
  */
 #ifndef TL_GL_WINDOWS_H
 #define TL_GL_WINDOWS_H
@@ -25,7 +25,8 @@ enum { TL_I_KNOWN_GID_BITS = 11, TL_I_MAX_ANIMATED = 1024 };
 
 /* What a window's content depends on, besides the map and the stamps. It has no padding. */
 typedef struct tl_i_stack_key {
-    uint32_t count, layers[TL_I_STACK_LAYERS]; /* 0 for one that the game added */
+    uint64_t owner; /* the level's address, if the game added any of the layers */
+    uint32_t count, layers[TL_I_STACK_LAYERS]; /* inverted for one that the game added */
     int32_t tile_width, tile_height;
     uint32_t solid; /* opaque art hides what is under it */
 } tl_i_stack_key;
