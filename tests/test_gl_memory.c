@@ -115,6 +115,10 @@ static void reloads_leave_nothing_behind(void **state) {
         assert_holds(gl, 1, 1);
         assert_int_equal(tl_gl_get_stats(gl).uploaded_blocks == blocks, i % 2);
     }
+    tl_close(compile_map(9, 9)); /* and one that is never drawn */
+    assert_int_equal(tl_reload(level, scratch("compiled.bin"), NULL), TL_RELOAD_DONE);
+    tl_gl_release(gl, level);
+    assert_holds(gl, 0, 0);
     tl_gl_destroy(gl);
     tl_close(level);
 }

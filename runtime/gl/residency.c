@@ -43,6 +43,20 @@ static tl_i_resident **find_resident(tl_gl *gl, const tl_level *level) {
     return link;
 }
 
+static uint64_t hash_map_name(const tl_level *level) {
+    const char *name = tl_i_string(level->file, level->map.name);
+    return tl_i_hash(TL_I_HASH_START, name, strlen(name));
+}
+
+/* Evicts what the level drew before it was reloaded, if that is at or after `link`. */
+static void evict_earlier_version(tl_gl *gl, tl_i_resident **link, const tl_level *level) {
+    while (*link &&
+           ((*link)->last_level != (uintptr_t)level || (*link)->name_hash != hash_map_name(level)))
+        link = &(*link)->next;
+    if (*link)
+        tl_i_gl_evict(gl, link);
+}
+
 static tl_i_resident *make_resident(tl_gl *gl, const tl_level *level) {
     const uint32_t page_count = tl_page_count(level->file);
     tl_i_resident *resident = (tl_i_resident *)tl_i_gl_allocate(
@@ -53,8 +67,7 @@ static tl_i_resident *make_resident(tl_gl *gl, const tl_level *level) {
     resident->map_index = level->map_index;
     resident->page_count = page_count;
     resident->pages = (tl_i_gl_page **)(resident + 1);
-    const char *name = tl_i_string(level->file, level->map.name);
-    resident->name_hash = tl_i_hash(TL_I_HASH_START, name, strlen(name));
+    resident->name_hash = hash_map_name(level);
     gl->stats.maps++;
     return resident;
 }
@@ -82,12 +95,7 @@ void tl_i_gl_trim(tl_gl *gl) {
     tl_i_resident *first = gl->residents;
     if (first->last_level != (uintptr_t)gl->level) {
         first->last_level = (uintptr_t)gl->level;
-        for (tl_i_resident **link = &first->next; *link; link = &(*link)->next)
-            if ((*link)->last_level == first->last_level &&
-                (*link)->name_hash == first->name_hash) {
-                tl_i_gl_evict(gl, link);
-                break;
-            }
+        evict_earlier_version(gl, &first->next, gl->level);
     }
     while (is_over_budget(gl)) {
         if (!first->next) {
@@ -185,6 +193,7 @@ void tl_gl_release(tl_gl *gl, const tl_level *level) {
     tl_i_resident **link = find_resident(gl, level);
     if (*link)
         tl_i_gl_evict(gl, link);
+    evict_earlier_version(gl, &gl->residents, level);
     if (gl->bands.level == level)
         gl->bands.count = 0;
 }

@@ -103,7 +103,7 @@ bool tl_gl_draw_band(tl_gl *gl, double depth);
  *
  * Pixels are uploaded block by block as they first come into view. What is on the GPU is known by
  * its content: levels of one map share all of it, and any maps or files share their equal pages.
- * Drawing a reloaded level releases its earlier version. */
+ * Drawing or releasing a reloaded level releases its earlier version. */
 
 /* Uploads all that the level's compiled cells, objects and images can show. */
 bool tl_gl_preload(tl_gl *gl, const tl_level *level);
