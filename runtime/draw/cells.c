@@ -178,19 +178,26 @@ static void cells_draw_rows(cells_painter *painter) {
     }
 }
 
-/* Draws the cells with x + y equal to `sum`, from the left. Gives the next sum that has a chunk. */
-static int32_t cells_draw_diagonal(cells_painter *painter, int32_t sum) {
+/* Draws the cells with x + y equal to `sum`, from the left, and narrows `rows` to the rows of
+ * chunks that it met. Gives the least sum at which a later chunk of those that it searched begins.
+ */
+static int32_t cells_draw_diagonal(cells_painter *painter, int32_t sum, tl_rect *rows) {
     const int32_t last = TL_CHUNK_SIZE - 1;
-    int32_t next = INT32_MAX;
-    for (tl_cell row = {0, cells_outset(-1)}; cells_step(painter, painter->chunks, &row, -1);) {
+    const tl_rect searched = *rows;
+    int32_t next = INT32_MAX, end = 0;
+    rows->height = 0;
+    for (tl_cell row = {0, cells_outset(-1)}; cells_step(painter, searched, &row, -1);) {
         const int32_t start = tl_i_chunk_of(sum - row.y * TL_CHUNK_SIZE - last);
         for (const cells_link *link = cells_follow(painter, start, row.y); link;
              link = cells_follow(painter, link->x + 1, row.y)) {
             const int32_t corner = (link->x + row.y) * TL_CHUNK_SIZE;
-            const int32_t wanted = corner > sum ? corner : sum + 1;
-            next = wanted < next ? wanted : next;
-            if (corner > sum)
+            if (corner > sum) {
+                next = corner < next ? corner : next;
                 break;
+            }
+            end = rows->height ? end : row.y + 1;
+            rows->y = row.y;
+            rows->height = end - row.y;
             const int32_t y = sum - corner < last ? sum - corner : last;
             cells_draw_run(painter, link, sum - corner - y, y, 1, -1);
         }
@@ -230,6 +237,12 @@ void tl_i_draw_cells(const tl_i_scene *scene, tl_i_sink *sink) {
     /* A diagonal is a row of the screen, with its anchors at (sum + 2) * step_y. */
     const double first = anchors.top / painter.grid.step_y - 2;
     const double last = anchors.bottom / painter.grid.step_y - 2;
-    for (int32_t sum = 2 * tl_i_floor(first / 2); sum != INT32_MAX && sum <= last;)
-        sum = cells_draw_diagonal(&painter, sum);
+    tl_rect rows = painter.chunks;
+    for (int32_t sum = 2 * tl_i_floor(first / 2); sum != INT32_MAX && sum <= last;) {
+        const bool searches_all = rows.height == painter.chunks.height;
+        const int32_t next = cells_draw_diagonal(&painter, sum, &rows);
+        sum = searches_all && !rows.height ? next : sum + 1;
+        if (sum % TL_CHUNK_SIZE == 0) /* only here can a chunk begin */
+            rows = painter.chunks;
+    }
 }

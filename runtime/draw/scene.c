@@ -29,6 +29,8 @@ tl_i_scene tl_i_first_scene(const tl_level *level, const tl_view *view) {
     scene.level = level;
     scene.view = view;
     scene.record = tl_i_layer(level, 0);
+    if (view->first_layer && !view->pass) /* a pass depends on the layers below */
+        scene.layer = view->first_layer - 1;
     return scene;
 }
 
