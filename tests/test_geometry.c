@@ -262,6 +262,36 @@ static void tile_shapes_follow_the_grid_of_their_tileset(void **state) {
     tl_close(level);
 }
 
+static void a_reloaded_map_stands_on_its_new_bottom_left(void **state) {
+    (void)state;
+    tl_level *level = level_with(grids[0], "");
+    tl_place(level, &(tl_placement){.x = 10, .y = 20, .y_up = true, .bottom_left = true});
+    tl_close(compile_text(text("<map %s width='4' height='5'/>", grids[0])));
+    assert_int_equal(tl_reload(level, scratch("compiled.bin"), NULL), TL_RELOAD_DONE);
+    assert_box(tl_bounds(level), 10, 20, 74, 80);
+    tl_close(level);
+}
+
+static void every_point_of_a_world_touches_one_map(void **state) {
+    (void)state;
+    for (int i = 0; i < 4; i++)
+        put_text(text("%d_%d.tmx", i % 2, i / 2), text("<map %s width='4' height='3'/>", grids[0]));
+    put_text("all.world", "{\"type\": \"world\", \"patterns\": [{\"regexp\": \"(.)_(.).tmx\", "
+                          "\"multiplierX\": 64, \"multiplierY\": 36}]}");
+    tl_level *level = compile("all.world");
+    const tl_file *file = tl_file_of(level);
+    uint32_t index = 0;
+    for (int y = 0; y < 72; y += 18)
+        for (int x = 0; x < 128; x += 32) {
+            assert_int_equal(tl_maps_touching(file, (tl_box){x, y, x, y}, &index, 1), 1);
+            assert_point(tl_map_at(file, index).world_position, x - x % 64, y - y % 36);
+        }
+    assert_int_equal(tl_maps_touching(file, (tl_box){0, 0, 64, 36}, NULL, 0), 1);
+    assert_int_equal(tl_maps_touching(file, (tl_box){63, 35, 65, 37}, &index, 1), 4);
+    assert_int_equal(tl_maps_touching(file, (tl_box){128, 0, 128, 0}, NULL, 0), 0);
+    tl_close(level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_round_trip_through_world_and_screen),
@@ -274,6 +304,8 @@ int main(void) {
         cmocka_unit_test(isometric_objects_are_projected),
         cmocka_unit_test(tile_shapes_follow_their_tile),
         cmocka_unit_test(tile_shapes_follow_the_grid_of_their_tileset),
+        cmocka_unit_test(a_reloaded_map_stands_on_its_new_bottom_left),
+        cmocka_unit_test(every_point_of_a_world_touches_one_map),
     };
     return cmocka_run_group_tests_name("geometry", tests, NULL, NULL);
 }

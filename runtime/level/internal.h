@@ -135,6 +135,7 @@ struct tl_level {
     double fraction, speed; /* the part of a millisecond that is left over */
     bool y_up;
     tl_map_record map; /* a copy, whose layers, tilesets and objects lie within their sections */
+    tl_placement placement; /* as last given, for a reload */
     tl_transform to_world, to_map;
 };
 

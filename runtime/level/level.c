@@ -93,6 +93,7 @@ tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error) {
     }
     level_unbind(level);
     level_bind(level, file, index);
+    tl_place(level, &level->placement); /* the bottom left may have moved */
     level->owned_file = file;
     level->feed_start = ++level->revision;
     return TL_RELOAD_DONE;

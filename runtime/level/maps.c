@@ -46,11 +46,16 @@ tl_map tl_map_at(const tl_file *file, uint32_t index) {
     return map_describe(file, TL_RECORD(file, maps, index));
 }
 
+static bool map_meets(double start, double end, double low, double high) {
+    return low < end && (start < high || start <= low);
+}
+
 uint32_t tl_maps_touching(const tl_file *file, tl_box box, uint32_t *indices, uint32_t capacity) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < TL_COUNT(file, maps); i++) {
         const tl_box bounds = map_world_bounds(TL_RECORD(file, maps, i));
-        if (tl_i_overlap(&bounds, &box) && count++ < capacity)
+        if (map_meets(bounds.left, bounds.right, box.left, box.right) &&
+            map_meets(bounds.top, bounds.bottom, box.top, box.bottom) && count++ < capacity)
             indices[count - 1] = i;
     }
     return count;

@@ -8,6 +8,7 @@ static double view_or_one(double value) {
 void tl_place(tl_level *level, const tl_placement *placement) {
     const double up = placement->y_up ? -1 : 1;
     const tl_point origin = {placement->x, placement->y};
+    level->placement = *placement;
     level->y_up = placement->y_up;
     level->to_world =
         tl_i_frame_at(origin, placement->rotation * up, view_or_one(placement->scale_x),

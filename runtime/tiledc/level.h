@@ -127,9 +127,9 @@ const tl_file *tl_file_of(const tl_level *level);
 typedef enum tl_reloaded { TL_RELOAD_FAILED, TL_RELOAD_UNCHANGED, TL_RELOAD_DONE } tl_reloaded;
 
 /* If the file at `path` differs from the level's, reads it into memory and switches to its map of
- * the same name (or, if both files hold one map, to that). The clock and placement stay; edits are
- * dropped; layer numbers and all values from before are void. After a failure the level is as it
- * was. Finding a file unchanged costs one small read. */
+ * the same name (or, if both files hold one map, to that). The clock stays, and the new map gets
+ * the same tl_place(); edits are dropped; layer numbers and all values from before are void. After
+ * a failure the level is as it was. Finding a file unchanged costs one small read. */
 tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error);
 
 /* ---- Properties ---- */
@@ -225,7 +225,8 @@ tl_map tl_map_of(const tl_level *level);
 uint32_t tl_map_count(const tl_file *file);
 tl_map tl_map_at(const tl_file *file, uint32_t index);
 
-/* Gives how many maps overlap `box`, and stores the indices of the first `capacity`. */
+/* Gives how many maps' world_bounds overlap `box`, and stores the indices of the first `capacity`.
+ * The box may be a point. On a border, that belongs to the map on its right, or below. */
 uint32_t tl_maps_touching(const tl_file *file, tl_box box, uint32_t *indices, uint32_t capacity);
 
 /* ---- Layers and cells ---- */
