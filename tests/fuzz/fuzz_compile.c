@@ -27,6 +27,7 @@ static victim victims[] = {
     {.name = "tiles.tsx", .input = "map.tmx"},
     {.name = "thing.tx", .input = "map.tmx"},
     {.name = "types.tiled-project", .input = "map.tmx"},
+    {.name = "objecttypes.xml", .input = "map.tmx"},
 };
 
 static void prepare(void) {
