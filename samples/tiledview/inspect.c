@@ -1,5 +1,7 @@
 #include "inspect.h"
 
+#include "overhang.h"
+
 #include <string.h>
 
 enum { DEEPEST = 8, MOST_LINES = 1000, SLACK = 6 /* pixels by which the pointer may miss */ };
@@ -152,9 +154,8 @@ static void describe_objects_at(text *out, const overlay_pen *pen, tl_point at) 
     }
 }
 
-static void describe_cell_at(text *out, const overlay_pen *pen, tl_point at) {
+static void describe_cell(text *out, const overlay_pen *pen, tl_cell cell) {
     const tl_level *level = pen->owner->level;
-    tl_cell cell = tl_cell_at(level, pen->layer, at);
     uint32_t gid = tl_gid_at(level, pen->layer, cell.x, cell.y);
     if (!gid)
         return;
@@ -163,6 +164,15 @@ static void describe_cell_at(text *out, const overlay_pen *pen, tl_point at) {
     describe_gid(out, level, gid);
     describe_class(out, tile.class_name, tile.props);
     overlay_cell(pen, cell);
+}
+
+static void describe_cells_at(text *out, const overlay_pen *pen, tl_point at) {
+    const overlay *lines = pen->owner;
+    tl_cell own = tl_cell_at(lines->level, pen->layer, at);
+    tl_cell drawn = cell_drawn_at(lines->level, lines->view, pen->layer, at);
+    if (drawn.x != own.x || drawn.y != own.y)
+        describe_cell(out, pen, drawn);
+    describe_cell(out, pen, own);
 }
 
 void describe_point(text *out, const overlay *lines, tl_point screen) {
@@ -178,6 +188,6 @@ void describe_point(text *out, const overlay *lines, tl_point screen) {
         overlay_pen pen = overlay_pen_for(lines, layer, highlight);
         at = tl_screen_to_world(level, lines->view, layer, screen);
         describe_objects_at(out, &pen, at);
-        describe_cell_at(out, &pen, at);
+        describe_cells_at(out, &pen, at);
     }
 }

@@ -34,7 +34,7 @@ static const char help[] = "Moving\n"
                            "  Page Up, Page Down: other maps of a pack\n"
                            "Looking\n"
                            "  Point at the map, a layer or the map's name to see its properties\n"
-                           "  Click the map to print them\n"
+                           "  Click a map to print them and list its layers\n"
                            "  Click a layer to hide or show it\n"
                            "  R: restart the animations\n"
                            "  Esc: dismiss messages\n"
@@ -113,10 +113,13 @@ static tl_box list_box(const viewer *self) {
     return (tl_box){0, 0, LIST_WIDTH * scale, (row_count(self) * ROW + 2 * PAD) * scale};
 }
 
+double list_width(const viewer *self) {
+    return row_count(self) ? list_box(self).right : 0;
+}
+
 bool is_over_list(const viewer *self) {
-    tl_box box = list_box(self);
-    return self->has_pointer && row_count(self) && self->pointer.x < box.right &&
-           self->pointer.y < box.bottom;
+    return self->has_pointer && row_count(self) && self->pointer.x < list_width(self) &&
+           self->pointer.y < list_box(self).bottom;
 }
 
 static int hovered_index(const viewer *self) {
@@ -243,18 +246,25 @@ static void draw_block(canvas *ink, tl_box room, bool low, const char *lines, tl
     lay_out(ink, true, room, lines, heading);
 }
 
+static void describe_pointer(viewer *self, text *out) {
+    const scene_map *map = &self->shown.maps[map_at(self, self->pointer)];
+    tl_view view = view_of(self, map);
+    if (self->shown.map_count > 1)
+        add_text(out, "%s\n", tl_map_of(map->level).name);
+    describe_point(out, &(overlay){map->level, &view, canvas_line, &self->ink}, self->pointer);
+}
+
 void describe_hovered(viewer *self, text *out) {
     if (!self->has_pointer || !self->shown.map_count)
         return;
     const scene_map *map = current_map(self);
-    tl_view view = view_of(self, map);
     row hovered = row_at(self, hovered_index(self));
     if (hovered.kind == MAP_ROW)
         describe_map(out, map->level);
     else if (hovered.kind == LAYER_ROW)
         describe_layer(out, map->level, hovered.which);
     else if (!is_over_list(self))
-        describe_point(out, &(overlay){map->level, &view, canvas_line, &self->ink}, self->pointer);
+        describe_pointer(self, out);
 }
 
 /* They keep out of the pointer's way. */

@@ -6,6 +6,7 @@
 
 void draw_panels(viewer *self);
 
+double list_width(const viewer *self); /* 0 while it is hidden */
 bool is_over_list(const viewer *self);
 void scroll_list(viewer *self, int rows);
 void click_list(viewer *self);

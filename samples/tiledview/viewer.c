@@ -30,11 +30,13 @@ static double limit_zoom(double zoom) {
     return fmin(fmax(zoom, 1.0 / 1024), 256);
 }
 
-void frame_box(viewer *self, tl_box box) {
-    double zoom = fmin(self->ink.width / fmax(box.right - box.left, 1),
+void frame_box(viewer *self, tl_box box, double covered) {
+    double zoom = fmin((self->ink.width - covered) / fmax(box.right - box.left, 1),
                        self->ink.height / fmax(box.bottom - box.top, 1));
     self->zoom = limit_zoom(zoom >= 1 ? fmin(floor(zoom), 16) : zoom); /* whole, for even pixels */
     self->center = (tl_point){round((box.left + box.right) / 2), round((box.top + box.bottom) / 2)};
+    if (covered > 0)
+        self->center.x -= ceil(fmax(world_at(self, (tl_point){covered, 0}).x - box.left, 0));
 }
 
 void zoom_about(viewer *self, tl_point screen, double zoom) {
@@ -45,13 +47,20 @@ void zoom_about(viewer *self, tl_point screen, double zoom) {
     self->center.y += before.y - after.y;
 }
 
-void choose_map_at(viewer *self, tl_point screen) {
+uint32_t map_at(const viewer *self, tl_point screen) {
     tl_point at = world_at(self, screen);
+    uint32_t nearest = 0;
+    double least = HUGE_VAL;
     for (uint32_t i = 0; i < self->shown.map_count; i++) {
         tl_box box = self->shown.maps[i].bounds;
-        if (at.x >= box.left && at.x < box.right && at.y >= box.top && at.y < box.bottom)
-            self->current = i;
+        double distance = hypot(fmax(fmax(box.left - at.x, at.x - box.right), 0),
+                                fmax(fmax(box.top - at.y, at.y - box.bottom), 0));
+        if (distance <= least) {
+            least = distance;
+            nearest = i;
+        }
     }
+    return nearest;
 }
 
 /* ---- Layers ---- */

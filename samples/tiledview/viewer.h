@@ -44,11 +44,11 @@ typedef struct viewer {
 
 tl_view view_of(const viewer *self, const scene_map *map); /* `map` may be NULL */
 tl_point world_at(const viewer *self, tl_point screen);
-void frame_box(viewer *self, tl_box box);
+void frame_box(viewer *self, tl_box box, double covered); /* clear of so many pixels on the left */
 void zoom_about(viewer *self, tl_point screen, double zoom);
 
-/* Makes the topmost map at a screen point the current one. */
-void choose_map_at(viewer *self, tl_point screen);
+/* The topmost map at a screen point, or else the nearest. */
+uint32_t map_at(const viewer *self, tl_point screen);
 
 /* The layer's own visibility, with the user's choice applied. */
 bool is_layer_on(const scene_map *map, tl_layer layer);

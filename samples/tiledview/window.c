@@ -41,8 +41,10 @@ static void show_problem(window *self, const char *message) {
 static void aim_first_view(window *self) {
     const options *chosen = self->chosen;
     tl_box wanted = {chosen->x, chosen->y, chosen->x + chosen->width, chosen->y + chosen->height};
-    frame_box(&self->view, chosen->has_view ? wanted : self->view.shown.bounds);
-    self->view.zoom = chosen->zoom > 0 ? chosen->zoom : self->view.zoom;
+    viewer *view = &self->view;
+    frame_box(view, chosen->has_view ? wanted : view->shown.bounds,
+              chosen->zoom > 0 ? 0 : list_width(view));
+    view->zoom = chosen->zoom > 0 ? chosen->zoom : view->zoom;
 }
 
 /* Reads a copy, since the file may be overwritten in place. A failure keeps what is shown. */
@@ -62,7 +64,9 @@ static bool load(window *self, int number, tl_error *error) {
     if (first)
         aim_first_view(self);
     else if (other)
-        frame_box(view, fresh.bounds);
+        frame_box(view, fresh.bounds, list_width(view));
+    if (first || other)
+        view->current = map_at(view, (tl_point){view->ink.width / 2.0, view->ink.height / 2.0});
     return true;
 }
 
@@ -123,7 +127,8 @@ static void pan(viewer *view, double x, double y) {
 
 static void dismiss(viewer *view) {
     view->settings[SHOW_HELP] = false;
-    free_text(&view->problem);
+    if (view->shown.map_count) /* or nothing would say why the window is empty */
+        free_text(&view->problem);
 }
 
 static void on_key(window *self, SDL_Keycode key) {
@@ -142,7 +147,7 @@ static void on_key(window *self, SDL_Keycode key) {
     else if (key == SDLK_1)
         zoom_about(view, middle, 1);
     else if (key == SDLK_f)
-        frame_box(view, view->shown.bounds);
+        frame_box(view, view->shown.bounds, list_width(view));
     else if (key == SDLK_r)
         view->seconds = 0;
     else if ((key == SDLK_PAGEUP || key == SDLK_PAGEDOWN) && view->shown.scene_count > 1)
@@ -161,8 +166,6 @@ static void on_motion(window *self, int x, int y) {
     if (self->panning) {
         pan(view, from.x - to.x, from.y - to.y);
         self->dragged += hypot(from.x - to.x, from.y - to.y);
-    } else if (!is_over_list(view)) {
-        choose_map_at(view, to);
     }
 }
 
@@ -184,6 +187,8 @@ static void on_button(window *self, const SDL_MouseButtonEvent *button) {
         print_hovered(&self->view);
     self->panning = down && !is_over_list(&self->view);
     self->dragged = 0;
+    if (self->panning)
+        self->view.current = map_at(&self->view, self->view.pointer);
 }
 
 static void on_event(window *self, const SDL_Event *event) {

@@ -184,6 +184,27 @@ static void describes_what_is_under_the_pointer(void **state) {
                                                  "  to: caf\xC3\xA9\\n??\n\n");
 }
 
+static void describes_a_tile_wherever_it_is_drawn(void **state) {
+    (void)state;
+    static uint8_t post[48][32][4]; /* its right half is clear */
+    for (int y = 0; y < 48; y++)
+        memset(post[y], 255, sizeof post[y] / 2);
+    put_png("post.png", 32, 48, (const uint8_t *)post);
+    put_text("post.tmx",
+             "<map orientation='orthogonal' width='2' height='1' tilewidth='16' tileheight='16'>"
+             "<tileset firstgid='1' name='post' tilewidth='32' tileheight='48'>"
+             "<image source='post.png'/></tileset><layer name='tall' width='2' height='1'>"
+             "<data encoding='csv'>1,0</data></layer></map>");
+    open_viewer("post.tmx");
+    EVENTUALLY(shows(600, 230, (tl_color){255, 255, 255, 255}));
+    act("mousemove 670 230 click 1 mousemove 600 230 click 1");
+    EVENTUALLY(file_has("said", "gid"));
+    assert_string_equal(get_bytes("said", NULL), "pixel 23, -25   cell 1, -2\n\n"
+                                                 "pixel 6, -25   cell 0, -2\n"
+                                                 "tall: cell 0, 0\n"
+                                                 "  post 0, gid 1\n\n");
+}
+
 static void follows_a_source_through_a_bad_save(void **state) {
     (void)state;
     open_map("map.tmx");
@@ -260,6 +281,7 @@ static void shows_a_world(void **state) {
     (void)state;
     save_map("map.tmx", "1,2");
     save_map("other.tmx", "3,3");
+    assert_int_equal(run("sed s/floor/roof/ other.tmx >new && mv new other.tmx").status, 0);
     put_text("all.world", "{\"type\": \"world\", \"maps\": [{\"fileName\": \"map.tmx\", \"x\": 0, "
                           "\"y\": 0}, {\"fileName\": \"other.tmx\", \"x\": 1000, \"y\": 0}]}");
     open_map("all.world --view 0,0,32,16");
@@ -272,6 +294,13 @@ static void shows_a_world(void **state) {
     EVENTUALLY(shows(600, 360, sheet_color(2)));
     act(back);
     EVENTUALLY(shows(600, 360, sheet_color(0)));
+
+    /* It all fits beside the list, which stays with a map while the pointer crosses another. */
+    act("key f");
+    EVENTUALLY(shows(236, 360, sheet_color(0)) && shows(1250, 360, sheet_color(2)));
+    act("mousemove 1250 360 click 1 mousemove 236 360 mousemove 60 85 click 1");
+    EVENTUALLY(file_has("said", "other.tmx\npixel ") && shows(1250, 360, background));
+    assert_true(shows(236, 360, sheet_color(0)));
 }
 
 static void samples_draw_the_level(void **state) {
@@ -321,6 +350,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {WINDOW_TEST(pans_and_zooms),
                                        WINDOW_TEST(toggles_layers_and_overlays),
                                        WINDOW_TEST(describes_what_is_under_the_pointer),
+                                       WINDOW_TEST(describes_a_tile_wherever_it_is_drawn),
                                        WINDOW_TEST(follows_a_source_through_a_bad_save),
                                        WINDOW_TEST(follows_a_compiled_pack),
                                        WINDOW_TEST(copes_with_long_lists),
