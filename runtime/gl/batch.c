@@ -123,8 +123,8 @@ static void aim_vertices(tl_gl *gl, const tl_quad *quad, tl_i_gl_page *page) {
     const tl_vertex across = {at[1].x - at[0].x, at[1].y - at[0].y},
                     down = {at[3].x - at[0].x, at[3].y - at[0].y};
     const float area = across.x * down.y - across.y * down.x;
-    const float inset = gl->view->linear ? 0 : 0.5f,
-                nudge = (float)TL_I_NUDGE * (4 * inset - 1) / area;
+    const float inset = gl->view->linear ? 0 : 0.5f;
+    const float nudge = (float)(gl->view->linear ? -TL_I_NUDGE : TL_I_NUDGE) / area;
     const float x = quad->x, y = quad->y, width = quad->width, height = quad->height;
     const tl_vertex texel = {1 / (float)page->page.width, 1 / (float)page->page.height};
     const tl_vertex start = {x + nudge * (down.y - down.x) * width,

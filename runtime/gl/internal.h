@@ -80,8 +80,8 @@ enum { TL_I_BATCH_QUADS = 2048, TL_I_BACKDROP_QUADS = 256 };
 
 typedef struct tl_i_gl_vertex {
     tl_vertex position;
-    tl_vertex source, low,
-        high; /* where it samples, and the limits of that, in page widths and heights */
+    tl_vertex source;    /* where it samples, from 0 to 1 across the page */
+    tl_vertex low, high; /* the limits of that */
     tl_color color;
     float slot;
 } tl_i_gl_vertex;

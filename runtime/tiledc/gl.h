@@ -51,7 +51,7 @@ typedef struct tl_gl tl_gl;
  * wrapper around glfwGetProcAddress or eglGetProcAddress. It must find core functions too. */
 typedef void *tl_gl_loader(const char *name);
 
-/* How orthogonal layers whose tiles fit their cells are drawn. The picture is the same. */
+/* How orthogonal layers whose tiles fit their cells are drawn. Pictures differ by rounding. */
 typedef enum tl_gl_method {
     TL_GL_BY_VIEW,  /* quads while few tiles are in view, and otherwise a lookup */
     TL_GL_BY_QUADS, /* the least work for each pixel */
