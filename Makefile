@@ -40,8 +40,8 @@ $(LIBRARY): $(RUNTIME_OBJECTS)
 
 TILEDC_SOURCES := $(wildcard tools/tiledc/*.c tools/tiledc/*/*.c)
 TILEDC_OBJECTS := $(TILEDC_SOURCES:%.c=$(BUILD)/%.o)
-TILEDC_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -pthread -ffp-contract=off -I. -Iruntime -Itools/tiledc \
-	$(call package_flags,$(TILEDC_PACKAGES)) $(STB_FLAGS)
+TILEDC_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -pthread -ffp-contract=off \
+	-I. -Iruntime -Itools/tiledc $(call package_flags,$(TILEDC_PACKAGES)) $(STB_FLAGS)
 TILEDC_LIBS = $(call package_libs,$(TILEDC_PACKAGES)) -pthread -lm
 
 $(BUILD)/tools/%.o: PART_FLAGS = $(TILEDC_FLAGS)

@@ -1,6 +1,7 @@
 #include "support/memory.h"
 
 #include "support/diagnostics.h"
+#include "support/system.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -20,7 +21,7 @@ enum { SMALL_LIMIT = 0 };
 #else
 enum { SMALL_LIMIT = 4096 };
 #endif
-enum { SLAB_SIZE = 64 * 1024, ALIGNMENT = 16 };
+enum { SLAB_SIZE = 64 * 1024, ALIGNMENT = 16, HUGE_PAGE_SIZE = 2 << 20 };
 
 typedef struct block {
     _Alignas(ALIGNMENT) struct block *previous;
@@ -45,7 +46,10 @@ static bool is_large(size_t size) {
     return size + 1 > SMALL_LIMIT;
 }
 
-static void *link_block(block *entry) {
+/* Without huge pages, half of a large compile goes on page faults. */
+static void *link_block(block *entry, size_t size) {
+    if (size >= HUGE_PAGE_SIZE)
+        system_use_huge_pages(entry, sizeof *entry + size);
     pthread_mutex_lock(&lock);
     *entry = (block){&blocks, blocks.next};
     blocks.next->previous = entry;
@@ -63,15 +67,24 @@ static block *unlink_block(void *memory) {
     return entry;
 }
 
+static block *new_block(size_t size, bool zeroed) {
+    void *aligned;
+    if (zeroed)
+        return calloc(1, size);
+    if (size < HUGE_PAGE_SIZE)
+        return malloc(size);
+    return posix_memalign(&aligned, HUGE_PAGE_SIZE, size) == 0 ? aligned : NULL;
+}
+
 static void *take(size_t count, size_t item_size, bool zeroed) {
     size_t size;
     if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX - sizeof(block))
         fail_for_memory();
     if (is_large(size)) {
-        block *entry = zeroed ? calloc(1, sizeof(block) + size) : malloc(sizeof(block) + size);
+        block *entry = new_block(sizeof(block) + size, zeroed);
         if (!entry)
             fail_for_memory();
-        return link_block(entry);
+        return link_block(entry, size);
     }
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (size >= slab_left || slab_run != run_number) {
@@ -97,7 +110,7 @@ void *reallocate(void *memory, size_t old_size, size_t size) {
     if (memory && is_large(old_size) && is_large(size) && size < PTRDIFF_MAX - sizeof(block)) {
         block *entry = unlink_block(memory);
         block *moved = realloc(entry, sizeof(block) + size);
-        memory = link_block(moved ? moved : entry);
+        memory = moved ? link_block(moved, size) : link_block(entry, old_size);
         if (!moved)
             fail_for_memory();
         return memory;

@@ -42,8 +42,9 @@ void system_handle_signals(void);
 
 bool system_is_terminal(int descriptor);
 unsigned system_core_count(void);
-int64_t system_clock(void);  /* nanoseconds since 1970 */
-double system_seconds(void); /* monotonic */
+void system_use_huge_pages(void *memory, size_t size); /* where the system has them */
+int64_t system_clock(void);                            /* nanoseconds since 1970 */
+double system_seconds(void);                           /* monotonic */
 void system_sleep(double seconds);
 
 #endif
