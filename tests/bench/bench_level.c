@@ -19,6 +19,10 @@ static void open_and_read(void *path) {
     tl_close(level);
 }
 
+static void open_only(void *path) {
+    tl_close(tl_open(path, NULL));
+}
+
 static void open_bytes(void *desc) {
     tl_file *file = tl_file_open(desc, NULL);
     tl_level *level = tl_level_open(file, NULL, NULL);
@@ -56,6 +60,7 @@ static void time_opening(int side) {
     const char *path = scratch("compiled.bin");
     bench_row(text("%d×%d×4 (heap %zu bytes)", side, side, heap_after_opening(path)),
               bench_time(open_and_read, (void *)path, 0.5), best.name, best.seconds);
+    bench_row("The same without reading a cell", bench_time(open_only, (void *)path, 0.5), NULL, 0);
     tl_file_desc desc = {0};
     desc.bytes = get_bytes("compiled.bin", &desc.size);
     bench_row("The same from the caller's memory", bench_time(open_bytes, &desc, 0.5), NULL, 0);

@@ -40,7 +40,7 @@ static cleanup *cleanups;
 static _Thread_local uint8_t *slab;
 static _Thread_local size_t slab_left;
 static unsigned run_number; /* Threads outlive a run, but their slabs do not. */
-static _Thread_local unsigned slab_run;
+static _Thread_local unsigned slab_run, slab_count;
 
 static bool is_large(size_t size) {
     return size + 1 > SMALL_LIMIT;
@@ -76,6 +76,15 @@ static block *new_block(size_t size, bool zeroed) {
     return posix_memalign(&aligned, HUGE_PAGE_SIZE, size) == 0 ? aligned : NULL;
 }
 
+/* A thread that has filled a huge page's worth of slabs goes on in huge pages. */
+static void start_slab(void) {
+    slab_count = slab_run == run_number ? slab_count + 1 : 0;
+    const size_t size = slab_count < HUGE_PAGE_SIZE / SLAB_SIZE ? SLAB_SIZE : HUGE_PAGE_SIZE;
+    slab = allocate_dirty(1, size);
+    slab_left = size;
+    slab_run = run_number;
+}
+
 static void *take(size_t count, size_t item_size, bool zeroed) {
     size_t size;
     if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX - sizeof(block))
@@ -87,11 +96,8 @@ static void *take(size_t count, size_t item_size, bool zeroed) {
         return link_block(entry, size);
     }
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (size >= slab_left || slab_run != run_number) {
-        slab = take(1, SLAB_SIZE, false);
-        slab_left = SLAB_SIZE;
-        slab_run = run_number;
-    }
+    if (size >= slab_left || slab_run != run_number)
+        start_slab();
     uint8_t *memory = slab;
     slab += size;
     slab_left -= size;
