@@ -64,7 +64,7 @@ void tl_i_gl_flush(tl_gl *gl) {
         const tl_point level = {1, 0};
         const tl_box box = box_along(batch->vertices, batch->count * 4, level);
         if (!tl_i_gl_copy_backdrop(gl, &box)) {
-            batch->count = batch->slots.count = 0;
+            empty_batch(batch);
             return;
         }
     }
