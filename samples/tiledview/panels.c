@@ -118,8 +118,9 @@ double list_width(const viewer *self) {
 }
 
 bool is_over_list(const viewer *self) {
-    return self->has_pointer && row_count(self) && self->pointer.x < list_width(self) &&
-           self->pointer.y < list_box(self).bottom;
+    tl_box box = list_box(self);
+    return self->has_pointer && row_count(self) && self->pointer.x < box.right &&
+           self->pointer.y < box.bottom;
 }
 
 static int hovered_index(const viewer *self) {

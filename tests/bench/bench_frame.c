@@ -52,6 +52,8 @@ static void aim(scene *s, double tile_pixels) {
 
 /* ---- Ours ---- */
 
+static tl_gl *backend; /* with a game's defaults, unlike the one that use_gl() gives */
+
 static void clear(void) {
     GL(Clear)(GL_COLOR_BUFFER_BIT);
 }
@@ -69,9 +71,8 @@ static void our_frame(void *argument) {
 }
 
 static double time_ours(scene *s, bench_fn *frame) {
-    static tl_gl *with_defaults;
     use_gl(DESKTOP_GL);
-    s->gl = with_defaults = with_defaults ? with_defaults : tl_gl_create(load_gl, NULL);
+    s->gl = backend;
     begin_picture(WIDTH, HEIGHT);
     frame(s);
     const double seconds = bench_time(frame, s, BUDGET);
@@ -303,8 +304,8 @@ static void real_frames(void) {
     static double ratios[MOST_LISTED_MAPS];
     size_t count = 0;
     for (const char *const *path = list_maps(real_folder); *path; path++) {
-        const char *const command[] = {"tiledc", *path, "-o", "real.bin", NULL};
-        if (bench_command(command, "real.bin", 0).failed)
+        setenv("MAP", *path, 1);
+        if (run("tiledc \"$MAP\" -o real.bin").status != 0)
             continue;
         scene s = {.level = tl_open(scratch("real.bin"), NULL)};
         double queue_seconds = 0;
@@ -413,6 +414,8 @@ int main(int count, char **arguments) {
                   {"A frame in bands", banded_frames}};
     real_folder = count > 1 ? arguments[1] : real_folder;
     tileset(0);
+    use_gl(DESKTOP_GL);
+    backend = tl_gl_create(load_gl, NULL);
     start_sdl();
     for (size_t i = 0; i < SDL_arraysize(tables); i++)
         if (count < 3 || strstr(tables[i].title, arguments[2])) {
