@@ -1,9 +1,11 @@
-# `make lint` checks all C and the man pages. `make tidy/PATH.c` checks one file.
+# `make lint` checks all C and C++, and the man pages. `make tidy/PATH.c` checks one file.
 
 C_FILES := $(shell find format runtime tools samples tests -name '*.[ch]' -o -name '*.cpp')
-TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+# The libtiled peer needs Qt, which only the benchmarks install.
+TIDY_TARGETS := $(addprefix tidy/,$(filter-out %.h %/libtiled.cpp,$(C_FILES)))
 
 tidy/%: TIDY_FLAGS = $(TEST_FLAGS)
+tidy/%.cpp: TIDY_FLAGS = $(DIG_FLAGS)
 tidy/runtime/%: TIDY_FLAGS = $(RUNTIME_FLAGS)
 
 .PHONY: lint format check-format check-man $(TIDY_TARGETS)

@@ -161,12 +161,13 @@ bool play(tl_level *level, tl_colliders *colliders, SDL_Window *window, tl_gl *g
         const double now = SDL_GetTicks() / 1000.0;
         draw(game, window, gl);
         simulated = std::fmax(simulated, now - 0.25);
-        for (; simulated < now; simulated += step_seconds) {
+        while (simulated < now) {
             steer(game.things[0]);
             dig(game);
             if (!ground.update(error))
                 return false;
             game.world.Step(static_cast<float>(step_seconds), 8, 3);
+            simulated += step_seconds;
         }
     }
     return true;
