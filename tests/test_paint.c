@@ -17,7 +17,7 @@ enum { GROUND = 1, PICTURE = 2, SIZE = 24, CELLS = SIZE * SIZE };
 static const tl_rect whole = {0, 0, SIZE, SIZE};
 static char **given_maps;
 
-static uint32_t slots_of(tl_layout layout, tl_wang_type type) {
+static uint32_t painted_slots(tl_layout layout, tl_wang_type type) {
     return type == TL_WANG_CORNER ? 0xAA : (type == TL_WANG_EDGE ? 0x55 : tl_layout_slots(layout));
 }
 
@@ -102,7 +102,7 @@ static void painting_agrees_with_a_full_apply(void **state) {
     uint64_t seed = 1;
     EACH_MAP_LAYOUT(layout) {
         for (tl_wang_type type = TL_WANG_CORNER; type <= TL_WANG_MIXED; type++) {
-            const uint32_t slots = slots_of(layout, type), low = random_below(&seed, 2);
+            const uint32_t slots = painted_slots(layout, type), low = random_below(&seed, 2);
             wang_map *map = new_wang_map(layout, type, 2);
             add_wang_pairs(map, slots, (uint8_t)low, 2);
             for (uint32_t i = 0, count = map->tile_count; i < count; i++)
@@ -272,8 +272,7 @@ static void roads_and_blobs_are_painted_by_the_cell(void **state) {
         tl_rules rules = wang_rules_of(level);
         rules.inset = true;
         check_whole_cells(level, &rules, &seed);
-        rules = (tl_rules){.scheme = layout >= TL_LAYOUT_HEX_ROWS_ODD ? TL_SCHEME_EDGE64
-                                                                      : TL_SCHEME_BLOB47,
+        rules = (tl_rules){.scheme = is_hex(layout) ? TL_SCHEME_EDGE64 : TL_SCHEME_BLOB47,
                            .layout = layout,
                            .terrain = 1,
                            .gids = table,
@@ -338,7 +337,7 @@ static void a_dual_picture_follows_its_cells(void **state) {
     (void)state;
     uint64_t seed = 4;
     EACH_MAP_LAYOUT(layout) {
-        for (int way = 0; way < 2 && layout < TL_LAYOUT_HEX_ROWS_ODD; way++) {
+        for (int way = 0; way < 2 && !is_hex(layout); way++) {
             tl_level *level = open_numbered(layout, way ? 0 : SIZE);
             tl_autolayer shown = {.cells = GROUND,
                                   .picture = (layout + (uint32_t)way) % 2 ? PICTURE : 0,

@@ -40,7 +40,7 @@ static const char *orientation_of(tl_layout layout) {
                    : "orientation='isometric'";
     const uint32_t stagger = layout - TL_LAYOUT_STAGGERED_ROWS_ODD;
     return text("orientation='%s' staggeraxis='%s' staggerindex='%s'",
-                layout < TL_LAYOUT_HEX_ROWS_ODD ? "staggered" : "hexagonal' hexsidelength='8",
+                !is_hex(layout) ? "staggered" : "hexagonal' hexsidelength='8",
                 stagger & 2 ? "x" : "y", stagger & 1 ? "even" : "odd");
 }
 
@@ -98,4 +98,31 @@ tl_level *compile_wang_map(const wang_map *map) {
 
 tl_rules wang_rules_of(const tl_level *level) {
     return (tl_rules){.set = tl_wang_set_named(level, "set")};
+}
+
+bool is_hex(tl_layout layout) {
+    return layout >= TL_LAYOUT_HEX_ROWS_ODD;
+}
+
+uint32_t slots_of(tl_layout layout, tl_wang_type type) {
+    if (type == TL_WANG_CORNER)
+        return 0xAA;
+    return type == TL_WANG_EDGE && !is_hex(layout) ? 0x55 : tl_layout_slots(layout);
+}
+
+wang_map *random_set(uint64_t *seed, tl_layout layout, tl_wang_type type) {
+    static const uint32_t color_counts[] = {1, 2, 3, 9};
+    wang_map *map = new_wang_map(layout, type, color_counts[random_below(seed, 4)]);
+    const uint32_t slots = slots_of(layout, type), lowest = random_below(seed, 2);
+    for (uint32_t count = 8 + random_below(seed, 40); map->tile_count < count;) {
+        uint8_t colors[8] = {0};
+        for (uint32_t slot = 0; slot < 8; slot++) {
+            const uint32_t low = map->tile_count ? lowest : 1;
+            if (slots >> slot & 1)
+                colors[slot] = (uint8_t)(low + random_below(seed, map->color_count + 1 - low));
+        }
+        if (memcmp(colors, "\0\0\0\0\0\0\0", 8) != 0)
+            add_wang_tile(map, colors, (float)random_below(seed, 3));
+    }
+    return map;
 }
