@@ -38,13 +38,13 @@ $(LIBRARY): $(RUNTIME_OBJECTS)
 
 # ---- The compiler ----
 
-TILEDC_SOURCES := $(wildcard tools/tiledc/*.c tools/tiledc/*/*.c)
+TILEDC_SOURCES := $(wildcard tools/tiledc/*.c tools/tiledc/*/*.c tools/tiledc/*/*/*.c)
 TILEDC_OBJECTS := $(TILEDC_SOURCES:%.c=$(BUILD)/%.o)
 TILEDC_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -pthread -ffp-contract=off \
 	-I. -Iruntime -Itools/tiledc $(call package_flags,$(TILEDC_PACKAGES)) $(STB_FLAGS)
 TILEDC_LIBS = $(call package_libs,$(TILEDC_PACKAGES)) -pthread -lm
 
-$(BUILD)/tools/%.o: PART_FLAGS = $(TILEDC_FLAGS)
+$(BUILD)/tools/tiledc/%.o: PART_FLAGS = $(TILEDC_FLAGS)
 $(TILEDC_OBJECTS): | need-compiler-packages
 
 # The system's code, so our warnings and sanitizers do not apply.
@@ -70,5 +70,6 @@ $(BUILD)/%.o: %.c
 clean:
 	$(RM) -r $(BUILD)
 
-include $(wildcard tools/install.mk samples/*.mk) $(wildcard tests/*.mk) $(wildcard tests/*/*.mk)
+include tools/tiledview/tiledview.mk tools/install.mk $(wildcard samples/*.mk)
+include $(wildcard tests/*.mk) $(wildcard tests/*/*.mk) $(wildcard tests/*/*/*.mk)
 -include $(shell find $(BUILD) -name '*.d' -path '$(BUILD)/*' 2>/dev/null | grep -E '^$(BUILD)/(runtime|tools|samples|tests)/')
