@@ -2,7 +2,7 @@
 
 DIG_FLAGS = -std=c++17 -Wall -Wextra -Wconversion -Wshadow -Iruntime -Isamples -Itests \
 	$(call package_flags,box2d sdl2 cmocka)
-DIG_OBJECTS := $(addprefix $(BUILD)/,samples/dig/dig.o samples/dig/ground.o tests/test_box2d.o)
+DIG_OBJECTS := $(addprefix $(BUILD)/,samples/dig/dig.o samples/dig/ground.o tests/runtime/test_box2d.o)
 package_box2d := libbox2d-dev
 
 $(DIG_OBJECTS): $(BUILD)/%.o: %.cpp | need-box2d need-sdl2
@@ -16,7 +16,7 @@ $(BUILD)/samples/dig/cave.bin: $(addprefix samples/dig/,cave.tmx tiles.tsx tiles
 	@mkdir -p $(@D)
 	$(BUILD)/tiledc $< -o $@
 
-$(BUILD)/tests/test_box2d: $(BUILD)/tests/test_box2d.o $(BUILD)/samples/dig/ground.o \
+$(BUILD)/tests/runtime/test_box2d: $(BUILD)/tests/runtime/test_box2d.o $(BUILD)/samples/dig/ground.o \
 		$(BUILD)/libtests.a $(BUILD)/libcompiler.a $(LIBRARY)
 	$(CXX) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(call package_libs,box2d) $(TEST_LIBS)
 
@@ -25,7 +25,7 @@ dig: $(BUILD)/samples/dig/dig $(BUILD)/samples/dig/cave.bin
 	$^
 samples: $(BUILD)/samples/dig/dig $(BUILD)/samples/dig/cave.bin
 
-test-box2d: $(BUILD)/tests/test_box2d $(BUILD)/tiledc
+test-box2d: $(BUILD)/tests/runtime/test_box2d $(BUILD)/tiledc
 	TILEDC_BUILD='$(abspath $(BUILD))' $<
 test: test-box2d
 

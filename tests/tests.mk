@@ -1,7 +1,8 @@
-# Each tests/test_NAME.c is a cmocka program. `make test-NAME` runs one.
+# Each tests/GROUP/test_NAME.c is a cmocka program. `make test-NAME` runs one, and
+# `make test-GROUP` all in a folder.
 
-TEST_SOURCES := $(wildcard tests/test_*.c)
-TEST_NAMES := $(TEST_SOURCES:tests/test_%.c=%)
+TEST_SOURCES := $(wildcard tests/*/test_*.c)
+TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 TEST_PACKAGES := cmocka sdl2
 # cmocka 2 deprecates assertions for which version 1 has no replacement.
@@ -18,13 +19,20 @@ $(BUILD)/libtests.a: $(TEST_SUPPORT) $(BUILD)/stb_image_write.o
 
 # A test that needs more names it in another .mk file, as a prerequisite of its program or of its
 # test-NAME target, or adds to its TEST_LIBS.
-$(BUILD)/tests/test_%: $(BUILD)/tests/test_%.o $(BUILD)/libtests.a $(BUILD)/libcompiler.a $(LIBRARY)
+$(TEST_PROGRAMS): %: %.o $(BUILD)/libtests.a $(BUILD)/libcompiler.a $(LIBRARY)
 	$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(TEST_LIBS)
 
-.PHONY: test $(TEST_NAMES:%=test-%)
-$(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/test_% $(BUILD)/tiledc
-	TILEDC_BUILD='$(abspath $(BUILD))' $<
+# $(call test_rules,PROGRAM,NAME,GROUP)
+define test_rules
+.PHONY: test test-$(2) test-$(3)
+test test-$(3): test-$(2)
+test-$(2): $(1) $(BUILD)/tiledc
+	TILEDC_BUILD='$(abspath $(BUILD))' $(1)
+endef
+test_name = $(patsubst test_%,%,$(notdir $(1)))
+test_group = $(notdir $(patsubst %/,%,$(dir $(1))))
+$(foreach program,$(TEST_PROGRAMS),\
+	$(eval $(call test_rules,$(program),$(call test_name,$(program)),$(call test_group,$(program)))))
 
-test: $(TEST_NAMES:%=test-%)
-test-format test-frozen test-docs: $(BUILD)/tiledview
+test-opening test-frozen_files test-docs: $(BUILD)/tiledview
 test-docs: $(BUILD)/tiledc.h

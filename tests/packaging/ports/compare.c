@@ -24,7 +24,7 @@ static int probe_this_machine(void **state) {
          "hexsidelength='7' skewx='5'/\" level.tmx > $grid.tmx; done");
     must("tiledc level.tmx isometric.tmx staggered.tmx hexagonal.tmx oblique.tmx -o niveau-é日.bin "
          "&& tiledc level.tmx -o square.bin && tiledc hexagonal.tmx -o hexagonal.bin");
-    native = probe("\"$TILEDC_BUILD\"/tests/ports/probe");
+    native = probe("\"$TILEDC_BUILD\"/tests/packaging/ports/probe");
     assert_contains(native, "oblique.tmx edits: ");
     assert_contains(native, "file reloaded: ");
     assert_null(strstr(native, ": 0 values"));

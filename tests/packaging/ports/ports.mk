@@ -25,22 +25,22 @@ need-port-tools: $(filter deps-ports,$(MAKECMDGOALS))
 $(CROSS_LIBRARIES): $(PORTS)/%/libtiledc.a: $(RUNTIME_FILES) | need-port-tools
 	+$(call port_library,$(toolchain_$*)gcc,$(toolchain_$*)ar)
 
-$(CROSS_PROBES): $(PORTS)/%/probe.exe: tests/ports/probe.c $(PORTS)/%/libtiledc.a
+$(CROSS_PROBES): $(PORTS)/%/probe.exe: tests/packaging/ports/probe.c $(PORTS)/%/libtiledc.a
 	$(toolchain_$*)gcc $(PROBE_FLAGS) -static $^ -lm -o $@
 
 # There the single header shares its names with <windows.h>.
 $(PORTS)/windows/single-header.o: $(SINGLE_HEADER) $(PORTS)/windows/libtiledc.a
 	$(toolchain_windows)gcc $(WARNINGS) -Werror -DTL_IMPLEMENTATION -x c -c $< -o $@
 
-$(PORTS)/web/probe.js: tests/ports/probe.c $(WEB_LIBRARY)
+$(PORTS)/web/probe.js: tests/packaging/ports/probe.c $(WEB_LIBRARY)
 	$(EMCC) $(PROBE_FLAGS) $^ -o $@ -sSINGLE_FILE -sNODERAWFS -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH
 
-$(BUILD)/tests/ports/probe: $(BUILD)/tests/ports/probe.o $(LIBRARY)
+$(BUILD)/tests/packaging/ports/probe: $(BUILD)/tests/packaging/ports/probe.o $(LIBRARY)
 	$(LINK) -o $@ $^ -lm
 
-$(BUILD)/tests/ports/compare: $(BUILD)/tests/ports/compare.o $(BUILD)/libtests.a $(LIBRARY)
+$(BUILD)/tests/packaging/ports/compare: $(BUILD)/tests/packaging/ports/compare.o $(BUILD)/libtests.a $(LIBRARY)
 	$(LINK) -o $@ $^ $(TEST_LIBS)
 
-test-ports: need-port-tools $(BUILD)/tiledc $(BUILD)/tests/ports/compare $(BUILD)/tests/ports/probe \
+test-ports: need-port-tools $(BUILD)/tiledc $(BUILD)/tests/packaging/ports/compare $(BUILD)/tests/packaging/ports/probe \
 		$(CROSS_PROBES) $(PORTS)/windows/single-header.o $(PORTS)/web/probe.js $(WEB_PAGE)
-	TILEDC_BUILD='$(abspath $(BUILD))' $(BUILD)/tests/ports/compare
+	TILEDC_BUILD='$(abspath $(BUILD))' $(BUILD)/tests/packaging/ports/compare

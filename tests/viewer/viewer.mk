@@ -3,13 +3,13 @@
 test-tiledview: $(BUILD)/tiledview
 test-samples: $(BUILD)/tiledview $(SMALL_SAMPLES)
 
-$(BUILD)/tests/window/window.o: | need-compiler-packages need-cmocka need-sdl2
+$(BUILD)/tests/viewer/window.o: | need-compiler-packages need-cmocka need-sdl2
 
-$(BUILD)/tests/window/window: %: %.o $(BUILD)/libtests.a $(BUILD)/libcompiler.a $(LIBRARY)
+$(BUILD)/tests/viewer/window: %: %.o $(BUILD)/libtests.a $(BUILD)/libcompiler.a $(LIBRARY)
 	$(LINK) -o $@ $^ $(TEST_LIBS)
 
 .PHONY: test-window
-test-window: $(BUILD)/tests/window/window $(BUILD)/tiledc $(BUILD)/tiledview $(SMALL_SAMPLES)
+test-window: $(BUILD)/tests/viewer/window $(BUILD)/tiledc $(BUILD)/tiledview $(SMALL_SAMPLES)
 	@command -v Xvfb >/dev/null && command -v xdotool >/dev/null || \
 		{ echo "Xvfb or xdotool is missing: install xvfb and xdotool" >&2; exit 1; }
 	TILEDC_BUILD='$(abspath $(BUILD))' $<

@@ -1,4 +1,4 @@
-/* tiledview's command line and pictures. tests/window/ has the window. */
+/* tiledview's command line and pictures. window.c has the window. */
 #include "support/picture.h"
 #include "support/testing.h"
 
