@@ -1,6 +1,7 @@
 # The tests again, in builds of their own, and what those builds need.
 
-SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE := -O1 -g -DTL_ASSERTIONS \
+	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: deps-checks test-sanitized test-races coverage
 deps-checks: deps
@@ -17,7 +18,7 @@ test-races:
 # Fails below 90% of lines, in the runtime or in the compiler.
 coverage:
 	$(RM) -r $(BUILD)/coverage
-	$(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage -fprofile-update=atomic' test
+	$(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 -DTL_ASSERTIONS --coverage -fprofile-update=atomic' test
 	@for part in runtime tools; do \
 		gcov -n $$(find $(BUILD)/coverage/$$part -name '*.gcno') 2>/dev/null | awk -v part=$$part ' \
 			/^File/ { file = $$2 } \

@@ -4,6 +4,8 @@
 
 #include "../../format/records.h"
 #include "../tiledc/level.h"
+#include "assertions.h"
+#include "overlay.h"
 
 #include <math.h>
 
@@ -98,30 +100,7 @@ uint64_t tl_i_hash(uint64_t hash, const void *bytes, size_t size);
 /* The checksum in a header, which need not be a valid one. */
 uint64_t tl_i_checksum(const void *header);
 
-/* ---- The level and its overlay, which the edit module writes and this one only reads ---- */
-
-typedef struct tl_i_edited_chunk {
-    int32_t x, y;   /* in chunks */
-    uint32_t *gids; /* TL_CHUNK_CELLS by row; NULL where it is empty */
-    uint64_t stamp; /* a hash of how it differs from the file's chunk: 0 if it does not */
-} tl_i_edited_chunk;
-
-typedef struct tl_i_edited_layer {
-    const char *name;          /* of a layer that the game added, else NULL */
-    tl_i_edited_chunk *chunks; /* by y then x; they replace the file's */
-    uint32_t chunk_count, chunk_capacity;
-    uint64_t stamp;         /* the XOR of its chunks' stamps */
-    tl_layer_record record; /* replaces the file's */
-} tl_i_edited_layer;
-
-enum { TL_I_FEED_LENGTH = 1024 };
-
-typedef struct tl_i_overlay {
-    tl_i_edited_layer *layers; /* layer_count of them */
-    uint8_t *toggled;          /* NULL, or a bit for each object of the map: visibility reversed */
-    tl_change *feed;           /* the change from revision r is at r % TL_I_FEED_LENGTH */
-    void (*release)(tl_level *level); /* frees the overlay */
-} tl_i_overlay;
+/* ---- The level ---- */
 
 struct tl_level {
     const tl_file *file;

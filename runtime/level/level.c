@@ -1,5 +1,6 @@
-/* A level's life: opening, reloading and closing, and the feed of its changes. */
+/* A level's life: opening, reloading and closing. */
 #include "internal.h"
+#include "map_names.h"
 
 #include <string.h>
 
@@ -20,21 +21,9 @@ void tl_i_level_init(tl_level *level, const tl_file *file, uint32_t map_index) {
     level->to_world = level->to_map = tl_i_unmoved;
 }
 
-static bool level_find_map(const tl_file *file, const char *name, uint32_t *index,
-                           tl_error *error) {
-    *index = 0;
-    if (name) {
-        const tl_span all = {0, TL_COUNT(file, map_names)};
-        const uint32_t key = tl_i_find_first(file, tl_i_section_map_names, all, name, 0);
-        *index = TL_RECORD(file, map_names, key)->value - 1;
-    }
-    return *index < TL_COUNT(file, maps) ||
-           tl_i_fail(error, TL_ERROR_NOT_FOUND, "the file has no such map", name);
-}
-
 tl_level *tl_level_open(const tl_file *file, const char *map, tl_error *error) {
     uint32_t index;
-    if (!file || !level_find_map(file, map, &index, error))
+    if (!file || !tl_i_find_map(file, map, &index, error))
         return NULL;
     tl_level *level = (tl_level *)tl_i_allocate(&file->allocator, sizeof *level, error);
     if (level)
@@ -84,10 +73,8 @@ tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error) {
         return TL_RELOAD_UNCHANGED;
     const tl_file_desc desc = {path, NULL, 0, true, level->file->allocator};
     tl_file *file = tl_file_open(&desc, error);
-    const char *name = tl_i_string(level->file, level->map.name);
-    const bool alone = file && TL_COUNT(file, maps) == 1 && TL_COUNT(level->file, maps) == 1;
     uint32_t index;
-    if (!file || !level_find_map(file, alone ? NULL : name, &index, error)) {
+    if (!file || !tl_i_find_same_map(level, file, &index, error)) {
         tl_file_close(file);
         return TL_RELOAD_FAILED;
     }
@@ -101,21 +88,4 @@ tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error) {
 
 const tl_file *tl_file_of(const tl_level *level) {
     return level->file;
-}
-
-uint64_t tl_revision(const tl_level *level) {
-    return level->revision;
-}
-
-bool tl_next_change(const tl_level *level, uint64_t *revision, tl_change *change) {
-    if (*revision == level->revision)
-        return false;
-    if (level->overlay && *revision >= level->feed_start &&
-        level->revision - *revision <= TL_I_FEED_LENGTH) {
-        *change = level->overlay->feed[(*revision)++ % TL_I_FEED_LENGTH];
-    } else {
-        memset(change, 0, sizeof *change);
-        *revision = level->revision;
-    }
-    return true;
 }

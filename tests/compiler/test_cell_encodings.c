@@ -1,5 +1,5 @@
 /* Every encoding of cells. */
-#include "read/decode.h"
+#include "read/syntax/decode.h"
 #include "support/memory.h"
 #include "support/sources.h"
 

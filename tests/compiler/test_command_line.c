@@ -383,7 +383,7 @@ static _Noreturn void write_until_interrupted(const char *path) {
     system_handle_signals();
     (void)signal(SIGXFSZ, raise_interrupt);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){512, 512});
-    system_replace(path, &(piece){bytes, sizeof bytes}, 1, &changed);
+    system_replace(path, &(byte_range){bytes, sizeof bytes}, 1, &changed);
     _exit(0);
 }
 
@@ -456,7 +456,7 @@ static void the_pipeline_runs_in_process(void **state) {
         compilation result;
         diagnostic_array said = {0};
         assert_true(compile_sources(&asked, &result, &said));
-        const buffer bytes = join_pieces(&result.level);
+        const buffer bytes = join_ranges(&result.level);
         assert_int_equal(bytes.count, size);
         assert_memory_equal(bytes.items, wanted, size);
         release_memory();

@@ -1,7 +1,7 @@
 /* Reading images, and what follows from their real sizes. */
 #include "support/testing.h"
 
-#include "read/image_formats.h"
+#include "read/images/formats.h"
 #include "support/memory.h"
 
 #include <png.h>

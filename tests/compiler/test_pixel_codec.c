@@ -2,7 +2,7 @@
  */
 #include "support/testing.h"
 
-#include "bake/texture_encoding.h"
+#include "bake/textures/encoding.h"
 #include "draw/internal.h"
 #include "draw/unpack.h"
 #include "support/memory.h"

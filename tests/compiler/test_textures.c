@@ -383,7 +383,7 @@ static void any_number_of_threads_gives_the_same_bytes(void **state) {
         compilation result;
         set_thread_count(1 + 6 * i);
         assert_true(compile_sources(&asked, &result, &(diagnostic_array){0}));
-        bytes[i] = join_pieces(&result.level);
+        bytes[i] = join_ranges(&result.level);
     }
     assert_int_equal(bytes[0].count, bytes[1].count);
     assert_memory_equal(bytes[0].items, bytes[1].items, bytes[0].count);

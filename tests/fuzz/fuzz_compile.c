@@ -50,15 +50,15 @@ static void compile_and_play(const char *input) {
     asked.limits.cell_bytes = asked.limits.pixel_bytes = 1 << 20; /* for speed */
     ARRAY_ADD(asked.inputs, input);
     compilation result;
-    diagnostic_array said = {0};
-    if (compile_sources(&asked, &result, &said)) {
-        const buffer level = join_pieces(&result.level);
+    diagnostic_array diagnostics = {0};
+    if (compile_sources(&asked, &result, &diagnostics)) {
+        const buffer level = join_ranges(&result.level);
         REQUIRE(exercise_bytes(level.items, level.count, NULL));
     } else {
-        REQUIRE(said.count > 0);
+        REQUIRE(diagnostics.count > 0);
     }
-    for (size_t i = 0; i < said.count && i < 4; i++) {
-        const place where = said.items[i].place;
+    for (size_t i = 0; i < diagnostics.count && i < 4; i++) {
+        const place where = diagnostics.items[i].place;
         if (where.source && where.source->locate)
             where.source->locate(where.source, where.node);
     }

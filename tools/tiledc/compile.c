@@ -38,13 +38,13 @@ static void run_list_files(void *doc) {
     list_files(doc);
 }
 
-bool compile_sources(const settings *asked, compilation *result, diagnostic_array *said) {
+bool compile_sources(const settings *asked, compilation *result, diagnostic_array *diagnostics) {
     *result = (compilation){.doc.settings = asked};
-    const size_t first = said->count;
-    bool succeeded = attempt(run_stages, result, said);
-    succeeded &= attempt(run_list_files, &result->doc, said);
-    for (size_t i = first; i < said->count; i++) {
-        diagnostic *entry = &said->items[i];
+    const size_t first = diagnostics->count;
+    bool succeeded = attempt(run_stages, result, diagnostics);
+    succeeded &= attempt(run_list_files, &result->doc, diagnostics);
+    for (size_t i = first; i < diagnostics->count; i++) {
+        diagnostic *entry = &diagnostics->items[i];
         if (asked->strict && entry->severity == SEVERITY_WARNING) {
             entry->severity = SEVERITY_ERROR;
             entry->message = format_text("%s (--strict)", entry->message);
@@ -54,9 +54,9 @@ bool compile_sources(const settings *asked, compilation *result, diagnostic_arra
     return succeeded;
 }
 
-buffer join_pieces(const piece_array *pieces) {
+buffer join_ranges(const byte_range_array *ranges) {
     buffer bytes = {0};
-    for (size_t i = 0; i < pieces->count; i++)
-        buffer_append(&bytes, pieces->items[i].bytes, pieces->items[i].size);
+    for (size_t i = 0; i < ranges->count; i++)
+        buffer_append(&bytes, ranges->items[i].bytes, ranges->items[i].size);
     return bytes;
 }

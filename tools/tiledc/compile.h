@@ -3,9 +3,9 @@
  *     settings asked = default_settings();
  *     ARRAY_ADD(asked.inputs, "map.tmx");
  *     compilation result;
- *     diagnostic_array said = {0};
- *     if (compile_sources(&asked, &result, &said))
- *         use(join_pieces(&result.level));
+ *     diagnostic_array diagnostics = {0};
+ *     if (compile_sources(&asked, &result, &diagnostics))
+ *         use(join_ranges(&result.level));
  *     release_memory();
  */
 #ifndef TILEDC_COMPILE_H
@@ -15,15 +15,15 @@
 
 typedef struct compilation {
     document doc; /* its `files` are filled after a failure too */
-    piece_array level;
+    byte_range_array level;
 } compilation;
 
 settings default_settings(void);
 
-/* Adds its errors and warnings to `said`. False if there was an error, which under `strict` any
- * warning is. */
-bool compile_sources(const settings *asked, compilation *result, diagnostic_array *said);
+/* Adds its errors and warnings to `diagnostics`. False if there was an error, which under `strict`
+ * any warning is. */
+bool compile_sources(const settings *asked, compilation *result, diagnostic_array *diagnostics);
 
-buffer join_pieces(const piece_array *pieces);
+buffer join_ranges(const byte_range_array *ranges);
 
 #endif

@@ -241,6 +241,20 @@ const char *layer_path(const map *owner, const layer *member); /* as in "town/ro
 void sort_tilesets(map *owner); /* after `tilesets` changes; leaves out those with no gids yet */
 const tileset_use *find_tileset(const map *owner, uint32_t gid); /* NULL if none has the gid */
 
+/* ---- Worlds ---- */
+
+typedef struct world_member {
+    uint32_t map; /* an index into the document's maps */
+    int32_t x, y; /* in the world's pixels */
+} world_member;
+
+/* Maps at positions: a Tiled world, or one world of an LDtk project. Worlds may share maps. */
+typedef struct world_layout {
+    const char *path;            /* absolute: the file that holds it */
+    const char *name;            /* its path from the root, or its LDtk identifier */
+    ARRAY(world_member) members; /* in the world's own order */
+} world_layout;
+
 /* ---- The whole ---- */
 
 typedef struct textures {
@@ -269,6 +283,7 @@ typedef struct document {
     const settings *settings;
     const char *root; /* absolute: names and paths in the output are relative to it */
     ARRAY(map *) maps;
+    ARRAY(world_layout) worlds;
     ARRAY(tileset *) tilesets; /* each once, in order of first use */
     ARRAY(absent_tileset) absent_tilesets;
     ARRAY(project *) projects;
@@ -276,6 +291,7 @@ typedef struct document {
     text_array files; /* every file read or missed, absolute and sorted; also after a failure */
     struct file_log *file_log; /* the readers' own */
     textures textures;
+    struct baked_colliders *colliders; /* from bake_colliders() */
 } document;
 
 #endif

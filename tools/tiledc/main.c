@@ -22,7 +22,7 @@ typedef struct run {
     options asked;
     text_array inputs; /* every file read or missed, by absolute path */
     project_folder_array project_folders;
-    diagnostic_array said;
+    diagnostic_array diagnostics;
 } run;
 
 static void parse(void *argument) {
@@ -60,7 +60,7 @@ static void work_on_sources(run *job) {
     set_thread_count((unsigned)asked->threads);
     if (!asked->json_diagnostics)
         begin_progress();
-    const bool compiled = compile_sources(&asked->settings, &result, &job->said);
+    const bool compiled = compile_sources(&asked->settings, &result, &job->diagnostics);
     end_progress();
     note_inputs(job, &result.doc.files);
     job->project_folders = result.doc.project_folders;
@@ -68,7 +68,7 @@ static void work_on_sources(run *job) {
         abandon();
     guard_outputs(asked, &job->inputs);
     if (asked->dump || asked->atlas_folder) {
-        const buffer bytes = join_pieces(&result.level);
+        const buffer bytes = join_ranges(&result.level);
         inspect_level(asked, &bytes, NOWHERE, &job->inputs);
     }
     write_outputs(asked, &result, &job->inputs);
@@ -98,24 +98,24 @@ static void flush_output(void *unused) {
     fail(NOWHERE, "cannot write to the standard output: %s", strerror(errno));
 }
 
-static void print_said(void *argument) {
+static void print_messages(void *argument) {
     const run *job = argument;
-    print_diagnostics(&job->asked, &job->said);
+    print_diagnostics(&job->asked, &job->diagnostics);
 }
 
 static int execute(run *job) {
     int status = EXIT_DONE;
-    const bool parsed = attempt(parse, job, &job->said);
+    const bool parsed = attempt(parse, job, &job->diagnostics);
     note_inputs(job, &job->asked.option_files);
     if (!parsed)
         status = job->asked.unreadable ? EXIT_BAD_INPUT : EXIT_BAD_USAGE;
-    else if (!attempt(work, job, &job->said))
+    else if (!attempt(work, job, &job->diagnostics))
         status = EXIT_BAD_INPUT;
-    if (!attempt(flush_output, NULL, &job->said))
+    if (!attempt(flush_output, NULL, &job->diagnostics))
         status = EXIT_BAD_INPUT;
 
     diagnostic_array unheard = {0}; /* a failure to report has nowhere to go */
-    attempt(print_said, job, &unheard);
+    attempt(print_messages, job, &unheard);
     if (status == EXIT_BAD_USAGE && !job->asked.json_diagnostics)
         print_short_help(stderr);
     return status;

@@ -34,7 +34,8 @@ typedef struct rule {
 typedef struct settings {
     text_array inputs; /* as given, like every path here */
     const char *project;
-    const char *root; /* NULL means the folder that the maps share */
+    const char *root;   /* NULL means the folder that the maps share */
+    text_array allowed; /* --allow: folders outside the work tree that sources may come from */
     ARRAY(rule) rules;
     text_array keep; /* --keep TILESET[:ID[-ID]], for strip_unused */
     limits limits;

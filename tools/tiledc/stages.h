@@ -37,8 +37,8 @@ void bake_terrain(document *doc);
 void bake_textures(document *doc);
 
 /* The bytes of the level file, in order. */
-typedef ARRAY(piece) piece_array;
-piece_array write_level(const document *doc);
+typedef ARRAY(byte_range) byte_range_array;
+byte_range_array write_level(const document *doc);
 
 /* Fills `files`. Safe after any failure. */
 void list_files(document *doc);

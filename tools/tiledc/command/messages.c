@@ -120,16 +120,16 @@ static void put_diagnostic(const options *asked, json_writer *out, const diagnos
     end_value(out, '}');
 }
 
-void print_diagnostics(const options *asked, const diagnostic_array *said) {
+void print_diagnostics(const options *asked, const diagnostic_array *diagnostics) {
     if (asked->json_diagnostics) {
         json_writer out = {.stream = stderr};
         begin_line(&out, NULL, '[');
-        for (size_t i = 0; i < said->count; i++)
-            put_diagnostic(asked, &out, &said->items[i]);
+        for (size_t i = 0; i < diagnostics->count; i++)
+            put_diagnostic(asked, &out, &diagnostics->items[i]);
         end_value(&out, ']');
     } else {
-        for (size_t i = 0; i < said->count; i++)
-            print_as_text(asked, &said->items[i]);
+        for (size_t i = 0; i < diagnostics->count; i++)
+            print_as_text(asked, &diagnostics->items[i]);
     }
     fflush(stderr);
 }

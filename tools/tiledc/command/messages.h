@@ -9,6 +9,6 @@
 void begin_progress(void);
 void end_progress(void);
 
-void print_diagnostics(const options *asked, const diagnostic_array *said);
+void print_diagnostics(const options *asked, const diagnostic_array *diagnostics);
 
 #endif

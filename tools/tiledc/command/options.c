@@ -141,6 +141,7 @@ static const option table[] = {
     OPTION("--project", "FILE", set_text, settings.project, "take classes from this Tiled project"),
     FLAG("--no-project", settings.no_project, "do not look for a project above each map"),
     OPTION("--root", "DIR", set_text, settings.root, "store names and paths relative to DIR"),
+    OPTION("--allow", "DIR", add_text, settings.allowed, "read sources outside the git work tree"),
     OPTION("--set", "RULE", add_rule, settings, "give a property: 'layer:Fringe*:y_sort=true'"),
     FLAG("--strict", settings.strict, "refuse warnings and unportable paths"),
 

@@ -6,16 +6,16 @@
 #include <stdlib.h>
 
 /* Gives whether the file's bytes changed. */
-static bool write_pieces(const char *path, const piece *pieces, size_t count) {
+static bool write_pieces(const char *path, const byte_range *ranges, size_t count) {
     bool changed = false;
-    const char *reason = system_replace(path, pieces, count, &changed);
+    const char *reason = system_replace(path, ranges, count, &changed);
     if (reason)
         fail(NOWHERE, "cannot write %s: %s", path, reason);
     return changed;
 }
 
 static bool write_text(const char *path, buffer text) {
-    return write_pieces(path, &(piece){text.items, text.count}, 1);
+    return write_pieces(path, &(byte_range){text.items, text.count}, 1);
 }
 
 static bool is_older_than_inputs(const char *path, const text_array *inputs) {

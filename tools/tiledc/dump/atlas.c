@@ -30,9 +30,9 @@ bool is_atlas_page(const char *path) {
 }
 
 static const char *write_signed(const char *path, const uint8_t *png, size_t size) {
-    const piece pieces[] = {{png, size - END_CHUNK_BYTES}, {signed_ending, ENDING_BYTES}};
+    const byte_range ranges[] = {{png, size - END_CHUNK_BYTES}, {signed_ending, ENDING_BYTES}};
     bool changed;
-    return system_replace(path, pieces, LENGTH(pieces), &changed);
+    return system_replace(path, ranges, LENGTH(ranges), &changed);
 }
 
 typedef struct atlas_job {

@@ -1,6 +1,6 @@
 /* Once every file is read: joins maps, tilesets and templates to one another. */
 #include "read/files.h"
-#include "read/image_formats.h"
+#include "read/images/formats.h"
 #include "read/reader.h"
 #include "support/paths.h"
 #include "values.h"

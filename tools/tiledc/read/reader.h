@@ -6,7 +6,7 @@
 #ifndef TILEDC_READER_H
 #define TILEDC_READER_H
 
-#include "read/node.h"
+#include "read/syntax/node.h"
 #include "support/memory.h"
 #include "support/table.h"
 

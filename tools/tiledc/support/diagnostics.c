@@ -8,7 +8,7 @@
 
 typedef struct frame {
     jmp_buf exit;
-    diagnostic_array *said;
+    diagnostic_array *diagnostics;
     size_t errors;
 } frame;
 
@@ -25,7 +25,7 @@ static frame *current_frame(const char *message) {
 
 static void add(diagnostic entry) {
     frame *listener = current_frame(entry.message);
-    ARRAY_ADD(*listener->said, entry);
+    ARRAY_ADD(*listener->diagnostics, entry);
     listener->errors += entry.severity == SEVERITY_ERROR;
 }
 
@@ -72,20 +72,21 @@ static bool run_in(frame *inner, void (*work)(void *), void *argument) {
     return true;
 }
 
-bool attempt(void (*work)(void *), void *argument, diagnostic_array *said) {
+bool attempt(void (*work)(void *), void *argument, diagnostic_array *diagnostics) {
     frame *const outer = current;
-    frame inner = {.said = said ? said : current_frame("no one is listening")->said};
+    frame inner = {.diagnostics = diagnostics ? diagnostics
+                                              : current_frame("no one is listening")->diagnostics};
     current = &inner;
     const bool finished = run_in(&inner, work, argument);
     current = outer;
-    if (!said)
+    if (!diagnostics)
         outer->errors += inner.errors;
     return finished;
 }
 
-void repeat_diagnostics(const diagnostic_array *said) {
-    for (size_t i = 0; i < said->count; i++)
-        add(said->items[i]);
+void repeat_diagnostics(const diagnostic_array *diagnostics) {
+    for (size_t i = 0; i < diagnostics->count; i++)
+        add(diagnostics->items[i]);
 }
 
 size_t error_count(void) {

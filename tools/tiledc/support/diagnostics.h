@@ -49,11 +49,11 @@ _Noreturn void fail_for_memory(void);
 /* Leaves for the nearest attempt() with no further message. */
 _Noreturn void abandon(void);
 
-/* Runs `work`, adding what it says to `said`; NULL passes that on to the enclosing attempt. False
- * if it ended through fail() or abandon(). */
-bool attempt(void (*work)(void *), void *argument, diagnostic_array *said);
+/* Runs `work`, adding what it says to `diagnostics`; NULL passes that on to the enclosing attempt.
+ * False if it ended through fail() or abandon(). */
+bool attempt(void (*work)(void *), void *argument, diagnostic_array *diagnostics);
 
-void repeat_diagnostics(const diagnostic_array *said); /* adds them to the current attempt */
-size_t error_count(void);                              /* in the current attempt */
+void repeat_diagnostics(const diagnostic_array *diagnostics); /* adds them to the current attempt */
+size_t error_count(void);                                     /* in the current attempt */
 
 #endif

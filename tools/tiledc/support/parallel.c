@@ -18,7 +18,7 @@ typedef struct job {
     const char *label;
     task_fn *task;
     void *context;
-    diagnostic_array *said; /* by each task */
+    diagnostic_array *diagnostics; /* by each task */
     size_t count, begun, done;
     bool failed;
 } job;
@@ -64,7 +64,7 @@ static void take_step(job *work) {
         *link = work->older;
     }
     pthread_mutex_unlock(&pool.lock);
-    const bool finished = attempt(run_step, &self, &work->said[self.index]);
+    const bool finished = attempt(run_step, &self, &work->diagnostics[self.index]);
     pthread_mutex_lock(&pool.lock);
     work->failed |= !finished;
     work->done++;
@@ -130,11 +130,11 @@ void parallel_for(const char *label, size_t count, task_fn *task, void *context)
     if (count == 0)
         return;
     job work = {.label = label, .task = task, .context = context, .count = count};
-    work.said = allocate(count, sizeof *work.said);
+    work.diagnostics = allocate(count, sizeof *work.diagnostics);
     finish_job(&work);
     for (size_t i = 0; i < count; i++)
-        repeat_diagnostics(&work.said[i]);
-    discard(work.said, count * sizeof *work.said);
+        repeat_diagnostics(&work.diagnostics[i]);
+    discard(work.diagnostics, count * sizeof *work.diagnostics);
     if (work.failed)
         abandon();
 }

@@ -132,32 +132,32 @@ const char *system_read(const char *path, uint64_t limit, buffer *contents) {
     return problem;
 }
 
-static bool holds(const char *path, uint64_t file_size, const piece *pieces, size_t count) {
+static bool holds(const char *path, uint64_t file_size, const byte_range *ranges, size_t count) {
     uint64_t size = 0;
     for (size_t i = 0; i < count; i++)
-        size += pieces[i].size;
+        size += ranges[i].size;
     const int descriptor = size == file_size ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (descriptor < 0)
         return false;
     bool equal = true;
     uint8_t part[64 * 1024];
     for (size_t i = 0; i < count; i++) {
-        for (size_t done = 0; equal && done < pieces[i].size; done += sizeof part) {
-            const size_t left = pieces[i].size - done;
+        for (size_t done = 0; equal && done < ranges[i].size; done += sizeof part) {
+            const size_t left = ranges[i].size - done;
             const size_t length = left < sizeof part ? left : sizeof part;
             equal = read_fully(descriptor, part, length) == (ssize_t)length &&
-                    memcmp(part, (const uint8_t *)pieces[i].bytes + done, length) == 0;
+                    memcmp(part, (const uint8_t *)ranges[i].bytes + done, length) == 0;
         }
     }
     close(descriptor);
     return equal;
 }
 
-static const char *write_and_close(int descriptor, const piece *pieces, size_t count) {
+static const char *write_and_close(int descriptor, const byte_range *ranges, size_t count) {
     FILE *file = fdopen(descriptor, "wb");
     const char *problem = file ? NULL : reason();
     for (size_t i = 0; !problem && i < count; i++)
-        if (pieces[i].size && fwrite(pieces[i].bytes, pieces[i].size, 1, file) != 1)
+        if (ranges[i].size && fwrite(ranges[i].bytes, ranges[i].size, 1, file) != 1)
             problem = reason();
     const bool closed = (file ? fclose(file) : close(descriptor)) == 0;
     return closed || problem ? problem : reason();
@@ -199,7 +199,7 @@ void system_handle_signals(void) {
             sigaction(interrupts[i], &action, NULL);
 }
 
-static const char *write_and_rename(const char *target, const piece *pieces, size_t count) {
+static const char *write_and_rename(const char *target, const byte_range *ranges, size_t count) {
     for (unsigned try = 0;; try++) {
         const char *temporary =
             format_text("%s/.tiledc-%ld-%u", path_folder(target), (long)getpid(), try);
@@ -208,7 +208,7 @@ static const char *write_and_rename(const char *target, const piece *pieces, siz
             continue;
         if (descriptor < 0)
             return reason();
-        const char *problem = write_and_close(descriptor, pieces, count);
+        const char *problem = write_and_close(descriptor, ranges, count);
         if (!problem && interruption)
             problem = INTERRUPTED;
         if (!problem && rename(temporary, target) != 0)
@@ -234,21 +234,22 @@ static const char *follow_links(const char *path) {
     return NULL;
 }
 
-const char *system_replace(const char *path, const piece *pieces, size_t count, bool *changed) {
+const char *system_replace(const char *path, const byte_range *ranges, size_t count,
+                           bool *changed) {
     const file_status old = system_status(path);
-    *changed = !old.is_regular || !holds(path, old.size, pieces, count);
+    *changed = !old.is_regular || !holds(path, old.size, ranges, count);
     if (!*changed)
         return NULL;
     if (old.exists && !old.is_regular) { /* such as /dev/null, which must not be renamed over */
         const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-        return descriptor < 0 ? reason() : write_and_close(descriptor, pieces, count);
+        return descriptor < 0 ? reason() : write_and_close(descriptor, ranges, count);
     }
     const char *target = follow_links(path);
     if (!target)
         return reason();
     cleanup *writing = add_cleanup(stop_writing, NULL);
     writer_count++;
-    const char *problem = interruption ? INTERRUPTED : write_and_rename(target, pieces, count);
+    const char *problem = interruption ? INTERRUPTED : write_and_rename(target, ranges, count);
     run_cleanup(writing);
     return problem;
 }

@@ -25,14 +25,14 @@ size_t system_count_names(const char *folder, bool (*counts)(const char *name));
 /* Reads a regular file of at most `limit` bytes. A NUL, not counted, follows the contents. */
 const char *system_read(const char *path, uint64_t limit, buffer *contents);
 
-typedef struct piece {
+typedef struct byte_range {
     const void *bytes;
     size_t size;
-} piece;
+} byte_range;
 
 /* Writes beside `path` and renames, so that a failed or killed run leaves the earlier file whole. A
  * file that already holds these bytes is left alone, and `changed` says which it was. */
-const char *system_replace(const char *path, const piece *pieces, size_t count, bool *changed);
+const char *system_replace(const char *path, const byte_range *ranges, size_t count, bool *changed);
 const char *system_touch(const char *path);
 const char *system_make_folder(const char *path); /* it may exist already */
 

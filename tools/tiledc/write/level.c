@@ -1,10 +1,7 @@
 /* Turns the document into the bytes of a level file. */
-#include "write/keys.h"
+#include "write/output.h"
 
 #include "support/memory.h"
-#include "support/paths.h"
-
-#include <string.h>
 
 static void write_textures(output *out, const textures *baked) {
     OUTPUT_ADD(out, lists, baked->pieces.items, baked->pieces.count);
@@ -13,19 +10,7 @@ static void write_textures(output *out, const textures *baked) {
     out->sections[tl_i_section_pixels] = baked->pixels;
 }
 
-static void write_map_names(output *out) {
-    key_array names = {0};
-    for (uint32_t i = 0; i < out->doc->maps.count; i++) {
-        const char *name = out->doc->maps.items[i]->name;
-        const char *bare = path_without_extension(name);
-        add_name(&names, name, 0, i + 1);
-        if (strcmp(bare, name) != 0)
-            add_name(&names, bare, 1, i + 1);
-    }
-    write_keys(out, tl_i_section_map_names, &names);
-}
-
-piece_array write_level(const document *doc) {
+byte_range_array write_level(const document *doc) {
     output *out = NEW(output);
     out->doc = doc;
     OUTPUT_ADD(out, strings, "", 1);

@@ -86,43 +86,43 @@ tl_file output_view(const output *out) {
     return file;
 }
 
-static void seal(tl_header_record *header, const piece_array *pieces) {
+static void seal(tl_header_record *header, const byte_range_array *ranges) {
     const size_t unhashed = offsetof(tl_header_record, section_count);
     XXH3_state_t state;
     XXH3_INITSTATE(&state);
     XXH3_64bits_reset(&state);
-    for (size_t i = 0; i < pieces->count; i++) {
+    for (size_t i = 0; i < ranges->count; i++) {
         const size_t skipped = i == 0 ? unhashed : 0;
-        XXH3_64bits_update(&state, (const uint8_t *)pieces->items[i].bytes + skipped,
-                           pieces->items[i].size - skipped);
+        XXH3_64bits_update(&state, (const uint8_t *)ranges->items[i].bytes + skipped,
+                           ranges->items[i].size - skipped);
     }
     const uint64_t checksum = XXH3_64bits_digest(&state);
     memcpy(header->checksum, &checksum, sizeof checksum);
 }
 
-piece_array output_finish(output *out) {
+byte_range_array output_finish(output *out) {
     tl_header_record *header = NEW(tl_header_record);
     tl_section_record *sections = allocate(TL_I_SECTION_COUNT, sizeof *sections);
     for (size_t id = 0; id < TL_I_SECTION_COUNT; id++)
         header->section_count += out->sections[id].count > 0;
 
-    piece_array pieces = {0};
-    ARRAY_ADD(pieces, (piece){header, sizeof *header});
-    ARRAY_ADD(pieces, (piece){sections, header->section_count * sizeof *sections});
-    uint64_t size = pieces.items[0].size + pieces.items[1].size;
+    byte_range_array ranges = {0};
+    ARRAY_ADD(ranges, (byte_range){header, sizeof *header});
+    ARRAY_ADD(ranges, (byte_range){sections, header->section_count * sizeof *sections});
+    uint64_t size = ranges.items[0].size + ranges.items[1].size;
     for (size_t id = 0; id < TL_I_SECTION_COUNT; id++) {
         const buffer *section = &out->sections[id];
         if (section->count == 0)
             continue;
         if (size % 4) {
-            ARRAY_ADD(pieces, (piece){tl_i_zeros, (size_t)(4 - size % 4)});
+            ARRAY_ADD(ranges, (byte_range){tl_i_zeros, (size_t)(4 - size % 4)});
             size += 4 - size % 4;
         }
         *sections = (tl_section_record){.stride = forms[id].stride,
                                         .offset = (uint32_t)size,
                                         .count = (uint32_t)(section->count / forms[id].stride)};
         memcpy(sections++->tag, forms[id].tag, 4);
-        ARRAY_ADD(pieces, (piece){section->items, section->count});
+        ARRAY_ADD(ranges, (byte_range){section->items, section->count});
         size += section->count;
     }
     if (size > UINT32_MAX)
@@ -130,6 +130,6 @@ piece_array output_finish(output *out) {
     memcpy(header->magic, TL_FORMAT_MAGIC, sizeof header->magic);
     header->version = TL_FORMAT_VERSION;
     header->file_size = (uint32_t)size;
-    seal(header, &pieces);
-    return pieces;
+    seal(header, &ranges);
+    return ranges;
 }

@@ -36,12 +36,13 @@ float output_real(double value, place where);
 /* What is written so far, as the runtime reads it. Void for any section that grows afterwards. */
 tl_file output_view(const output *out);
 
-piece_array output_finish(output *out);
+byte_range_array output_finish(output *out);
 
 tl_span write_properties(output *out, const properties *set);
 uint32_t write_image(output *out, const image *picture);
 uint32_t write_tileset(output *out, const tileset *set);
 void write_map(output *out, const map *from, const uint32_t *tileset_indices);
+void write_map_names(output *out);
 tl_span write_objects(output *out, const layer *holder, tl_layer number);
 void write_chunks(output *out, const layer *from, tl_layer_record *record);
 tl_span write_object_tree(output *out, const tl_level *level, const tl_layer_record *holder);

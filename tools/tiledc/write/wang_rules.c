@@ -2,7 +2,7 @@
 #include "bake/terrain.h"
 #include "write/output.h"
 
-#define PIECE(array)                                                                               \
+#define BYTES_OF(array)                                                                            \
     { (array).items, (array).count * sizeof((array).items[0]) }
 
 uint32_t write_wang_rules(output *out, const wang_set *set) {
@@ -19,9 +19,9 @@ uint32_t write_wang_rules(output *out, const wang_set *set) {
                                          .seed = baked->seed};
         record->flags = (uint8_t)((i + 1 < rules->tables.count ? TL_WANG_RULES_MORE : 0) |
                                   (rules->inset ? TL_WANG_RULES_INSET : 0));
-        const piece tables[TL_WANG_TABLES] = {PIECE(baked->patterns), PIECE(baked->choices),
-                                              PIECE(baked->buckets), PIECE(baked->closest),
-                                              PIECE(baked->steps)};
+        const byte_range tables[TL_WANG_TABLES] = {
+            BYTES_OF(baked->patterns), BYTES_OF(baked->choices), BYTES_OF(baked->buckets),
+            BYTES_OF(baked->closest), BYTES_OF(baked->steps)};
         for (size_t j = 0; j < TL_WANG_TABLES; j++)
             record->tables[j] = OUTPUT_SHARE(out, wang_tables, tables[j].bytes, tables[j].size / 4);
     }

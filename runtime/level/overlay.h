@@ -1,0 +1,32 @@
+/* The overlay: how a level differs from its file. The edit module writes it, and the level module
+ * only reads it, so a game that draws and queries links none of the code that edits. */
+#ifndef TL_LEVEL_OVERLAY_H
+#define TL_LEVEL_OVERLAY_H
+
+#include "../../format/records.h"
+#include "../tiledc/level.h"
+
+typedef struct tl_i_edited_chunk {
+    int32_t x, y;   /* in chunks */
+    uint32_t *gids; /* TL_CHUNK_CELLS by row; NULL where it is empty */
+    uint64_t stamp; /* a hash of how it differs from the file's chunk: 0 if it does not */
+} tl_i_edited_chunk;
+
+typedef struct tl_i_edited_layer {
+    const char *name;          /* of a layer that the game added, else NULL */
+    tl_i_edited_chunk *chunks; /* by y then x; they replace the file's */
+    uint32_t chunk_count, chunk_capacity;
+    uint64_t stamp;         /* the XOR of its chunks' stamps */
+    tl_layer_record record; /* replaces the file's */
+} tl_i_edited_layer;
+
+enum { TL_I_FEED_LENGTH = 1024 };
+
+typedef struct tl_i_overlay {
+    tl_i_edited_layer *layers; /* layer_count of them */
+    uint8_t *toggled;          /* NULL, or a bit for each object of the map: visibility reversed */
+    tl_change *feed;           /* the change from revision r is at r % TL_I_FEED_LENGTH */
+    void (*release)(tl_level *level); /* frees the overlay */
+} tl_i_overlay;
+
+#endif

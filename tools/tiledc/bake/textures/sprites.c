@@ -1,0 +1,177 @@
+/* Cuts pictures into sprites, and compares them. */
+#include "bake/textures/parts.h"
+#include "support/memory.h"
+#include "support/parallel.h"
+#include "support/table.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+enum { SPRITE_PIXELS = TL_SPRITE_MAX * TL_SPRITE_MAX, TASK_PIXELS = 1 << 17 };
+
+static bool is_pieced(const cut *pictures) {
+    return pictures->first.width > TL_SPRITE_MAX || pictures->first.height > TL_SPRITE_MAX;
+}
+
+static uint32_t pieces_along(const cut *pictures, int32_t length) {
+    return is_pieced(pictures) ? ((uint32_t)length + TL_PIECE_SIZE - 1) / TL_PIECE_SIZE : 1;
+}
+
+/* The part of a picture that one of its sprites shows, a piece's border included. */
+static tl_rect piece_of(const sheet *owner, uint32_t piece) {
+    const tl_rect *whole = &owner->cut.first;
+    if (!is_pieced(&owner->cut))
+        return (tl_rect){0, 0, whole->width, whole->height};
+    const int32_t x = (int32_t)(piece % owner->piece_columns) * TL_PIECE_SIZE;
+    const int32_t y = (int32_t)(piece / owner->piece_columns) * TL_PIECE_SIZE;
+    const int32_t width = whole->width - x < TL_PIECE_SIZE ? whole->width - x : TL_PIECE_SIZE;
+    const int32_t height = whole->height - y < TL_PIECE_SIZE ? whole->height - y : TL_PIECE_SIZE;
+    return (tl_rect){x - 1, y - 1, width + 2, height + 2};
+}
+
+uint64_t cost_of_cut(const cut *pictures) {
+    const uint64_t bytes = (uint64_t)pictures->first.width * (uint64_t)pictures->first.height * 4;
+    return pictures->count * (bytes > sizeof(sprite) ? bytes : sizeof(sprite));
+}
+
+void add_sheet(atlas *all, const cut *pictures) {
+    sheet added = {.cut = *pictures, .first_sprite = (uint32_t)all->sprites.count};
+    added.piece_columns = pieces_along(pictures, pictures->first.width);
+    added.pieces = added.piece_columns * pieces_along(pictures, pictures->first.height);
+    const size_t count = (size_t)pictures->count * added.pieces;
+    if (count > UINT32_MAX - all->sprites.count)
+        fail(NOWHERE, "the tilesets have too many tiles for one level file");
+    ARRAY_RESERVE(all->sprites, all->sprites.count + count);
+    for (uint32_t i = 0; i < count; i++) {
+        const tl_rect part = piece_of(&added, i % added.pieces);
+        all->sprites.items[all->sprites.count++] = (sprite){.sheet = (uint32_t)all->sheets.count,
+                                                            .original = added.first_sprite + i,
+                                                            .width = (uint8_t)part.width,
+                                                            .height = (uint8_t)part.height};
+    }
+    ARRAY_ADD(all->sheets, added);
+}
+
+static int32_t clamp(int32_t value, int32_t low, int32_t high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+/* Groups of four are what compilers turn into vector code at -O2. */
+static void copy_visible(uint32_t *restrict to, const uint8_t *restrict from, size_t count) {
+    size_t i = 0;
+    for (uint32_t group[4]; i + 4 <= count; i += 4) {
+        memcpy(group, from + i * 4, sizeof group);
+        for (size_t j = 0; j < 4; j++)
+            to[i + j] = group[j] >> 24 ? group[j] : 0;
+    }
+    for (uint32_t pixel; i < count; i++) {
+        memcpy(&pixel, from + i * 4, sizeof pixel);
+        to[i] = pixel >> 24 ? pixel : 0;
+    }
+}
+
+static void copy_row(const cut *from, int32_t x, int32_t y, int32_t count, uint32_t *row) {
+    const int32_t inside = y < from->image_height ? clamp(from->image_width - x, 0, count) : 0;
+    if (inside)
+        copy_visible(row, from->pixels + ((size_t)y * (size_t)from->image_width + (size_t)x) * 4,
+                     (size_t)inside);
+    if (inside < count)
+        memset(row + inside, from->pixels ? 0 : 255, (size_t)(count - inside) * 4);
+}
+
+static void copy_repeating_row(const cut *from, int32_t x, int32_t y, int32_t count,
+                               uint32_t *row) {
+    for (int32_t done = 0, part; done < count; done += part) {
+        const int32_t start = (x + done) % from->image_width;
+        part = clamp(from->image_width - start, 1, count - done);
+        copy_row(from, start, y % from->image_height, part, row + done);
+    }
+}
+
+void copy_sprite(const atlas *all, uint32_t index, uint32_t *pixels) {
+    const sheet *owner = &all->sheets.items[all->sprites.items[index].sheet];
+    const cut *from = &owner->cut;
+    const int64_t picture = (index - owner->first_sprite) / owner->pieces;
+    const tl_rect part = piece_of(owner, (index - owner->first_sprite) % owner->pieces);
+    tl_rect whole = from->first;
+    whole.x += (int32_t)(picture % from->columns * ((int64_t)whole.width + from->spacing));
+    whole.y += (int32_t)(picture / from->columns * ((int64_t)whole.height + from->spacing));
+
+    const int32_t before = part.x<0, after = part.x + part.width> whole.width;
+    for (int32_t y = part.y; y < part.y + part.height; y++, pixels += part.width) {
+        (from->repeats ? copy_repeating_row : copy_row)(
+            from, whole.x + part.x + before, whole.y + clamp(y, 0, whole.height - 1),
+            part.width - before - after, pixels + before);
+        if (before)
+            pixels[0] = pixels[1];
+        if (after)
+            pixels[part.width - 1] = pixels[part.width - 2];
+    }
+}
+
+static size_t area_of(const sprite *item) {
+    return (size_t)item->width * item->height;
+}
+
+static void examine(sprite *item, const uint32_t *pixels) {
+    const size_t count = area_of(item);
+    size_t opaque = 0;
+    while (opaque < count && pixels[opaque] >> 24 == 255)
+        opaque++;
+    item->is_blank = pixels[0] == 0 && memcmp(pixels, pixels + 1, (count - 1) * 4) == 0;
+    item->is_opaque = opaque == count;
+    if (!item->is_blank)
+        item->hash = XXH3_64bits_withSeed(pixels, count * 4, item->width);
+}
+
+typedef struct comparison {
+    atlas *all;
+    word_array starts; /* of each task's sprites, then their end */
+} comparison;
+
+static void examine_sprites(void *context, size_t task) {
+    const comparison *job = context;
+    uint32_t *pixels = allocate_dirty(SPRITE_PIXELS, 4);
+    for (uint32_t i = job->starts.items[task]; i < job->starts.items[task + 1]; i++) {
+        copy_sprite(job->all, i, pixels);
+        examine(&job->all->sprites.items[i], pixels);
+    }
+    discard(pixels, (size_t)SPRITE_PIXELS * 4);
+}
+
+static bool are_equal(const atlas *all, uint32_t a, uint32_t b, uint32_t *room) {
+    const sprite *first = &all->sprites.items[a], *second = &all->sprites.items[b];
+    if (first->width != second->width || first->height != second->height)
+        return false;
+    copy_sprite(all, a, room);
+    copy_sprite(all, b, room + area_of(first));
+    return memcmp(room, room + area_of(first), area_of(first) * 4) == 0;
+}
+
+void compare_sprites(atlas *all) {
+    comparison job = {.all = all};
+    size_t load = TASK_PIXELS;
+    for (uint32_t i = 0; i < all->sprites.count; load += area_of(&all->sprites.items[i++])) {
+        if (load >= TASK_PIXELS) {
+            ARRAY_ADD(job.starts, i);
+            load = 0;
+        }
+    }
+    ARRAY_ADD(job.starts, (uint32_t)all->sprites.count);
+    parallel_for("comparing tiles", job.starts.count - 1, examine_sprites, &job);
+
+    table firsts = {.borrows_keys = true};
+    uint32_t *room = allocate_dirty(SPRITE_PIXELS, 8);
+    for (uint32_t i = 0; i < all->sprites.count; i++) {
+        sprite *item = &all->sprites.items[i];
+        if (item->is_blank)
+            continue;
+        bool is_new;
+        table_value *first = table_put(&firsts, &item->hash, sizeof item->hash, &is_new);
+        if (is_new)
+            first->number = i;
+        else if (are_equal(all, (uint32_t)first->number, i, room))
+            item->original = (uint32_t)first->number;
+    }
+    discard(room, (size_t)SPRITE_PIXELS * 8);
+}

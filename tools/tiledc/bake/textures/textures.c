@@ -1,0 +1,293 @@
+/* Decides which pictures are stored and which maps show them, and hands out their art words. */
+#include "bake/textures/parts.h"
+#include "stages.h"
+#include "support/memory.h"
+#include "support/table.h"
+#include "usage.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+/* One of a sheet's pictures. */
+typedef struct picture {
+    uint32_t sheet; /* a number; 0 if there are no pixels */
+    uint32_t index;
+} picture;
+
+typedef struct tileset_pictures {
+    uint32_t sheet;
+    picture *tiles; /* beside the tileset's `tiles` */
+} tileset_pictures;
+
+typedef struct baker {
+    document *doc;
+    atlas atlas;
+    table sheet_numbers; /* by cut */
+    table piece_lists;   /* art words, by first sprite */
+    uint64_t room;       /* what is left of the pixel limit */
+    tileset_pictures *tilesets;
+    word_array *shown;   /* sprites, for each map */
+    uint32_t map_number; /* the map being walked; 0 while tiles are only being kept */
+} baker;
+
+/* ---- Pictures ---- */
+
+/* Maps that each embed the same tileset share one sheet. */
+static uint32_t sheet_for(baker *state, const cut *pictures, place where) {
+    if (!pictures->count || pictures->first.width <= 0 || pictures->first.height <= 0)
+        return 0;
+    table_value *number = table_put(&state->sheet_numbers, pictures, sizeof *pictures, NULL);
+    if (!number->number) {
+        if (cost_of_cut(pictures) > state->room)
+            fail(where,
+                 "the tiles cut from the images pass the limit of %" PRIu64
+                 " bytes (--max-pixel-bytes)",
+                 state->doc->settings->limits.pixel_bytes);
+        state->room -= cost_of_cut(pictures);
+        add_sheet(&state->atlas, pictures);
+        number->number = state->atlas.sheets.count;
+    }
+    return (uint32_t)number->number;
+}
+
+static cut cut_of(const image *from, tl_rect area) {
+    if (!from || !from->pixels)
+        return (cut){0};
+    return (cut){from->pixels, from->width, from->height, area, .columns = 1, .count = 1};
+}
+
+static int32_t repeated_length(int32_t length, bool repeats) {
+    return repeats && length < TL_PIECE_SIZE ? TL_PIECE_SIZE / length * length : length;
+}
+
+/* A small image that repeats is stored several times over, so that few quads fill a view. */
+static picture picture_of_layer(baker *state, layer *holder) {
+    const image *from = holder->image;
+    if (!from || !from->pixels)
+        return (picture){0};
+    holder->tile_width = repeated_length(from->width, holder->flags & TL_LAYER_REPEAT_X);
+    holder->tile_height = repeated_length(from->height, holder->flags & TL_LAYER_REPEAT_Y);
+    cut whole = cut_of(from, (tl_rect){0, 0, holder->tile_width, holder->tile_height});
+    whole.repeats = holder->tile_width > from->width || holder->tile_height > from->height;
+    return (picture){sheet_for(state, &whole, from->place), 0};
+}
+
+static tileset_pictures cut_tileset(baker *state, const tileset *set) {
+    tileset_pictures result = {.tiles = allocate(set->tiles.count, sizeof(picture))};
+    const bool has_sheet = set->image && set->image->pixels;
+    if (has_sheet) {
+        cut grid = cut_of(set->image,
+                          (tl_rect){set->margin, set->margin, set->tile_width, set->tile_height});
+        grid.spacing = set->spacing;
+        grid.columns = set->columns;
+        grid.count = set->sheet_count;
+        result.sheet = sheet_for(state, &grid, set->place);
+    }
+    /* Tiled shows a tile that has fallen off its sheet as white. */
+    const cut white = {
+        .first = {0, 0, set->tile_width, set->tile_height}, .columns = 1, .count = 1};
+    for (size_t i = 0; i < set->tiles.count; i++) {
+        const tile *member = &set->tiles.items[i];
+        const cut own = has_sheet ? white : cut_of(member->image, member->source);
+        result.tiles[i] = member->id < set->sheet_count
+                              ? (picture){result.sheet, member->id}
+                              : (picture){sheet_for(state, &own, member->place), 0};
+    }
+    return result;
+}
+
+static picture picture_of_tile(const baker *state, tile_ref used) {
+    const tileset_pictures *pictures = &state->tilesets[used.tileset->index];
+    if (used.id < used.tileset->sheet_count)
+        return (picture){pictures->sheet, used.id};
+    const tile *member = find_tile(used.tileset, used.id);
+    return member ? pictures->tiles[member - used.tileset->tiles.items] : (picture){0};
+}
+
+static tl_span sprites_of(const baker *state, picture which) {
+    if (!which.sheet)
+        return (tl_span){0};
+    const sheet *owner = &state->atlas.sheets.items[which.sheet - 1];
+    return (tl_span){owner->first_sprite + which.index * owner->pieces, owner->pieces};
+}
+
+static sprite *original_of(const baker *state, uint32_t index) {
+    return &state->atlas.sprites.items[state->atlas.sprites.items[index].original];
+}
+
+/* ---- What is shown and kept ---- */
+
+static void join(audience *maps, uint32_t number) {
+    if (maps->last == number)
+        return;
+    maps->hash = XXH3_64bits_withSeed(&number, sizeof number, maps->hash);
+    maps->first = maps->first ? maps->first : number;
+    maps->last = number;
+}
+
+static void keep_picture(baker *state, picture which) {
+    const tl_span span = sprites_of(state, which);
+    for (uint32_t i = 0; i < span.count; i++) {
+        sprite *item = original_of(state, span.first + i);
+        item->is_kept = !item->is_blank;
+        if (item->is_kept && state->map_number && item->last_map != state->map_number) {
+            item->last_map = state->map_number;
+            join(&state->atlas.sheets.items[item->sheet].audience, state->map_number);
+            ARRAY_ADD(state->shown[state->map_number - 1], item->original);
+        }
+    }
+}
+
+static void keep_tile(void *context, tile_ref used) {
+    keep_picture(context, picture_of_tile(context, used));
+}
+
+static void keep_map(baker *state, uint32_t index) {
+    const map *owner = state->doc->maps.items[index];
+    for (size_t i = 0; i < owner->layers.count; i++) {
+        layer *holder = &owner->layers.items[i];
+        state->map_number = holder->flags & TL_LAYER_NO_DRAW ? 0 : index + 1;
+        visit_tiles(owner, holder, keep_tile, state);
+        keep_picture(state, picture_of_layer(state, holder));
+    }
+    state->map_number = 0;
+}
+
+/* False if the range holds no tile. */
+static bool keep_range(baker *state, tileset *set, uint64_t first, uint64_t last) {
+    bool found = first < set->sheet_count;
+    for (uint64_t id = first; id <= last && id < set->sheet_count; id++)
+        visit_with_frames((tile_ref){set, (uint32_t)id}, keep_tile, state);
+    for (size_t i = 0; i < set->tiles.count; i++) {
+        const uint32_t id = set->tiles.items[i].id;
+        if (id >= set->sheet_count && id >= first && id <= last) {
+            visit_with_frames((tile_ref){set, id}, keep_tile, state);
+            found = true;
+        }
+    }
+    return found;
+}
+
+static void keep_wang_tiles(baker *state, tileset *set) {
+    for (size_t i = 0; i < set->wang_sets.count; i++) {
+        const wang_set *terrain = &set->wang_sets.items[i];
+        for (size_t j = 0; j < terrain->tiles.count; j++)
+            visit_with_frames((tile_ref){set, terrain->tiles.items[j].id}, keep_tile, state);
+    }
+}
+
+/* Reads "", ":ID" or ":ID-ID". */
+static bool read_ids(const char *text, uint64_t *first, uint64_t *last) {
+    *first = 0;
+    *last = UINT32_MAX;
+    for (const char *mark = ":-"; *mark && *text == *mark; mark++) {
+        char *end;
+        if (text[1] < '0' || text[1] > '9')
+            return false;
+        *last = strtoull(text + 1, &end, 10);
+        *first = *mark == ':' ? *last : *first;
+        text = end;
+    }
+    return !*text && *first <= *last;
+}
+
+static void keep_listed(baker *state, const char *entry) {
+    bool matched = false;
+    for (size_t i = 0; i < state->doc->tilesets.count; i++) {
+        tileset *set = state->doc->tilesets.items[i];
+        const char *name = set->name ? set->name : "";
+        uint64_t first, last;
+        if (strncmp(entry, name, strlen(name)) == 0 &&
+            read_ids(entry + strlen(name), &first, &last))
+            matched |= keep_range(state, set, first, last);
+    }
+    if (!matched)
+        warn(NOWHERE, "--keep \"%s\" names no tileset's tiles; its form is TILESET[:ID[-ID]]",
+             entry);
+}
+
+static void choose_sprites(baker *state) {
+    const document *doc = state->doc;
+    state->shown = allocate(doc->maps.count, sizeof *state->shown);
+    for (uint32_t i = 0; i < doc->maps.count; i++)
+        keep_map(state, i);
+    if (!doc->settings->strip_unused) {
+        for (size_t i = 0; i < state->atlas.sprites.count; i++)
+            state->atlas.sprites.items[i].is_kept = !state->atlas.sprites.items[i].is_blank;
+        return;
+    }
+    for (size_t i = 0; i < doc->tilesets.count; i++)
+        keep_wang_tiles(state, doc->tilesets.items[i]);
+    for (size_t i = 0; i < doc->settings->keep.count; i++)
+        keep_listed(state, doc->settings->keep.items[i]);
+}
+
+/* ---- Art words ---- */
+
+static uint32_t art_of(baker *state, picture which) {
+    const tl_span span = sprites_of(state, which);
+    if (span.count < 2)
+        return span.count ? original_of(state, span.first)->art : 0;
+    word_array *pieces = &state->doc->textures.pieces;
+    bool is_new, is_stored = false;
+    table_value *art = table_put(&state->piece_lists, &span.first, sizeof span.first, &is_new);
+    for (uint32_t i = 0; is_new && i < span.count; i++) {
+        const sprite *item = original_of(state, span.first + i);
+        if (!item->is_blank && !item->is_kept)
+            return 0;
+        is_stored |= item->is_kept;
+    }
+    if (is_stored) {
+        art->number = TL_ART_PIECES | pieces->count;
+        for (uint32_t i = 0; i < span.count; i++)
+            ARRAY_ADD(*pieces, original_of(state, span.first + i)->art);
+    }
+    return (uint32_t)art->number;
+}
+
+static void give_tileset_art(baker *state, tileset *set) {
+    const tileset_pictures *pictures = &state->tilesets[set->index];
+    for (uint32_t id = 0; pictures->sheet && id < set->sheet_count; id++)
+        ARRAY_ADD(set->art, art_of(state, (picture){pictures->sheet, id}));
+    for (size_t i = 0; i < set->tiles.count; i++)
+        set->tiles.items[i].art = art_of(state, pictures->tiles[i]);
+}
+
+static int compare_words(const void *a, const void *b) {
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static void give_map_art(baker *state, map *owner, word_array shown) {
+    for (size_t i = 0; i < owner->layers.count; i++)
+        owner->layers.items[i].art =
+            art_of(state, picture_of_layer(state, &owner->layers.items[i]));
+    for (size_t i = 0; i < shown.count; i++)
+        shown.items[i] = (original_of(state, shown.items[i])->art & TL_ART_BLOCK) >> 8;
+    ARRAY_SORT(shown, compare_words);
+    for (size_t i = 0; i < shown.count; i++)
+        if (i == 0 || shown.items[i] != shown.items[i - 1])
+            ARRAY_ADD(owner->blocks, shown.items[i]);
+}
+
+void bake_textures(document *doc) {
+    if (doc->settings->no_textures)
+        return;
+    baker state = {.doc = doc, .room = doc->settings->limits.pixel_bytes};
+    state.tilesets = allocate(doc->tilesets.count, sizeof *state.tilesets);
+    for (size_t i = 0; i < doc->tilesets.count; i++)
+        state.tilesets[i] = cut_tileset(&state, doc->tilesets.items[i]);
+    for (size_t i = 0; i < doc->maps.count; i++)
+        for (size_t j = 0; j < doc->maps.items[i]->layers.count; j++)
+            picture_of_layer(&state, &doc->maps.items[i]->layers.items[j]);
+
+    compare_sprites(&state.atlas);
+    choose_sprites(&state);
+    pack_sprites(&state.atlas, doc->settings->page_size, &doc->textures);
+
+    for (size_t i = 0; i < doc->tilesets.count; i++)
+        give_tileset_art(&state, doc->tilesets.items[i]);
+    for (size_t i = 0; i < doc->maps.count; i++)
+        give_map_art(&state, doc->maps.items[i], state.shown[i]);
+}

@@ -1,0 +1,278 @@
+/* The cells of tile layers. Reading a layer only plans the work, which then runs on all cores. */
+#include "read/reader.h"
+#include "read/syntax/decode.h"
+#include "support/parallel.h"
+#include "values.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BATCH_CELLS = 1 << 16 }; /* enough to be worth a task */
+
+typedef enum encoding { ENCODING_NONE, ENCODING_CSV, ENCODING_BASE64 } encoding;
+
+static const char *const encodings[] = {"", "csv", "base64", NULL};
+static const char *const compressions[] = {"", "zlib", "gzip", "zstd", NULL};
+
+typedef struct cell_job {
+    node holder;
+    bulk text;
+    encoding encoding;
+    compression compression;
+    size_t layer, patch;
+} cell_job;
+
+static size_t cell_count(tl_rect area) {
+    return (size_t)area.width * (size_t)area.height;
+}
+
+/* ---- Planning ---- */
+
+uint32_t node_gid(const node *owner, const char *key) {
+    /* Some programs write the flags of a JSON gid as a sign. */
+    return (uint32_t)node_whole(owner, key, is_xml(owner) ? 0 : INT32_MIN, UINT32_MAX, 0);
+}
+
+static cell_patch *add_patch(reader *in, const node *holder, layer *result, tl_rect area) {
+    claim_cell_bytes(in->doc, holder, (uint64_t)area.width * (uint64_t)area.height * 4);
+    ARRAY_ADD(result->patches, (cell_patch){.area = area, .place = node_place(holder, NULL)});
+    return ARRAY_LAST(result->patches);
+}
+
+/* `scanned` holds the gids if the elements went around mxml. */
+static void read_tile_elements(reader *in, const node *holder, const word_array *scanned,
+                               layer *result, tl_rect area) {
+    cursor at = node_list(holder, LIST(NULL, "tile"));
+    size_t count = scanned ? scanned->count : count_items(&at);
+    if (!count)
+        return;
+    if (count > (uint64_t)area.width * (uint64_t)area.height)
+        node_fail(holder, NULL, "%zu <tile> elements are too many for %" PRId32 " by %" PRId32,
+                  count, area.width, area.height);
+    area.height = (int32_t)((count - 1) / (size_t)area.width + 1);
+    cell_patch *patch = add_patch(in, holder, result, area);
+    patch->gids = allocate(cell_count(area), sizeof(uint32_t));
+    if (scanned) {
+        memcpy(patch->gids, scanned->items, count * sizeof(uint32_t));
+        discard(scanned->items, scanned->capacity * sizeof(uint32_t));
+    }
+    while (next_item(&at))
+        patch->gids[at.index - 1] = node_gid(&at.item, "gid");
+}
+
+static bool is_blank(bulk text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (!is_space(text.text[i]))
+            return false;
+    return true;
+}
+
+static void read_patch(reader *in, const node *holder, layer *result, tl_rect area, cell_job job) {
+    job.holder = *holder;
+    job.text = node_bulk(holder, "data");
+    bool has_cells = area.width && area.height;
+    if (is_blank(job.text) && !(job.text.is_array && has_cells)) {
+        if (is_xml(holder))
+            read_tile_elements(in, holder, job.text.tiles, result, area);
+        return;
+    }
+    if (job.text.is_array)
+        job.encoding = ENCODING_CSV;
+    else if (job.encoding == ENCODING_NONE)
+        node_fail(holder, "data", "the cells are text, but no encoding is given");
+    add_patch(in, holder, result, area);
+    job.patch = result->patches.count - 1;
+    ARRAY_ADD(in->cell_jobs, job);
+}
+
+static tl_rect read_area(const node *owner, const char *x, const char *y) {
+    return (tl_rect){node_int(owner, x, 0), node_int(owner, y, 0), node_size(owner, "width"),
+                     node_size(owner, "height")};
+}
+
+void read_cells(reader *in, const node *element, layer *result, size_t layer_index) {
+    node data = is_xml(element) ? node_child(element, "data") : *element;
+    cell_job job = {.encoding = node_strict_choice(&data, "encoding", encodings),
+                    .layer = layer_index};
+    if (job.encoding == ENCODING_BASE64)
+        job.compression = node_strict_choice(&data, "compression", compressions);
+    read_patch(in, &data, result, read_area(element, "startx", "starty"), job);
+    for (cursor at = node_list(&data, LIST("chunks", "chunk")); next_item(&at);)
+        read_patch(in, &at.item, result, read_area(&at.item, "x", "y"), job);
+    check_patches(element, result);
+}
+
+/* ---- Range and overlaps ---- */
+
+static bool within_limit(int64_t start, int32_t length, int32_t shift) {
+    return llabs(start) <= TL_CELL_LIMIT && llabs(start + length) <= TL_CELL_LIMIT &&
+           llabs(start + shift) <= TL_CELL_LIMIT && llabs(start + length + shift) <= TL_CELL_LIMIT;
+}
+
+static int compare_edges(const void *a, const void *b) {
+    return COMPARE(*(const int32_t *)a, *(const int32_t *)b);
+}
+
+static int compare_tops(const void *a, const void *b) {
+    const cell_patch *first = *(const cell_patch *const *)a;
+    const cell_patch *second = *(const cell_patch *const *)b;
+    int order = COMPARE(first->area.y, second->area.y);
+    return order ? order : COMPARE(first, second);
+}
+
+/* The patches' distinct left edges, rising. */
+static int32_t *left_edges(const layer *result, size_t *count) {
+    int32_t *edges = allocate_dirty(result->patches.count, sizeof *edges);
+    for (size_t i = 0; i < result->patches.count; i++)
+        edges[i] = result->patches.items[i].area.x;
+    sort_items(edges, result->patches.count, sizeof *edges, compare_edges);
+    *count = 1;
+    for (size_t i = 1; i < result->patches.count; i++)
+        if (edges[i] != edges[*count - 1])
+            edges[(*count)++] = edges[i];
+    return edges;
+}
+
+/* Two patches that overlap share a column that is the left edge of one of them. So this sweeps
+ * downward, remembering the last patch in each such column: no more steps than there are cells. */
+static void check_overlaps(const node *element, const layer *result) {
+    size_t count = result->patches.count, edge_count;
+    const int32_t *edges = left_edges(result, &edge_count);
+    const tl_rect **last = allocate(edge_count, sizeof *last);
+    const cell_patch **order = allocate_dirty(count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = &result->patches.items[i];
+    sort_items(order, count, sizeof *order, compare_tops);
+
+    for (size_t i = 0; i < count; i++) {
+        const tl_rect *area = &order[i]->area;
+        const int32_t *first = bsearch(&area->x, edges, edge_count, sizeof *edges, compare_edges);
+        for (size_t e = (size_t)(first - edges);
+             area->height && e < edge_count && edges[e] < area->x + area->width; e++) {
+            if (last[e] && last[e]->y + last[e]->height > area->y)
+                fail(order[i]->place,
+                     "%sthe chunk at %" PRId32 ",%" PRId32 " overlaps the one at %" PRId32
+                     ",%" PRId32,
+                     describe(&element->subject), area->x, area->y, last[e]->x, last[e]->y);
+            last[e] = area;
+        }
+    }
+}
+
+void check_patches(const node *element, const layer *result) {
+    for (size_t i = 0; i < result->patches.count; i++) {
+        const cell_patch *patch = &result->patches.items[i];
+        if (!within_limit(patch->area.x, patch->area.width, result->x) ||
+            !within_limit(patch->area.y, patch->area.height, result->y))
+            fail(patch->place, "%scells lie more than %d from the origin",
+                 describe(&element->subject), TL_CELL_LIMIT);
+    }
+    if (result->patches.count > 1)
+        check_overlaps(element, result);
+}
+
+/* ---- Decoding ---- */
+
+typedef struct decoding {
+    const cell_job *jobs;
+    map *owner;
+    ARRAY(size_t) starts;          /* the first job of each batch, then the number of jobs */
+    diagnostic_array *diagnostics; /* by batch */
+    atomic_size_t failed;          /* the lowest batch that has */
+} decoding;
+
+typedef struct batch {
+    const decoding *work;
+    size_t index;
+} batch;
+
+static _Noreturn void bad_text(const cell_job *job, const char *bad, const char *problem) {
+    const char *end = job->text.text + job->text.length;
+    int length = 1;
+    while (length < 20 && bad + length < end && bad[length] != ',' && bad[length] > ' ')
+        length++;
+    fail(bulk_place(&job->holder, bad), "%s\"%.*s\" %s", describe(&job->holder.subject), length,
+         bad, problem);
+}
+
+static void check_count(const cell_job *job, tl_rect area, size_t found, size_t each,
+                        const char *unit) {
+    if (found != cell_count(area) * each)
+        node_fail(&job->holder, "data", "found %zu %s, but %" PRId32 " by %" PRId32 " needs %zu",
+                  found, unit, area.width, area.height, cell_count(area) * each);
+}
+
+static size_t take_base64(const cell_job *job, void *bytes, size_t capacity) {
+    decoded result = decode_base64(job->text, bytes, capacity);
+    if (result.bad)
+        bad_text(job, result.bad, "is not base64");
+    return result.count;
+}
+
+static void decode_patch(const cell_job *job, cell_patch *patch, unpacker *state, buffer *packed) {
+    size_t count = cell_count(patch->area), size = count * sizeof(uint32_t);
+    patch->gids = allocate_dirty(count, sizeof(uint32_t));
+    if (job->encoding == ENCODING_CSV) {
+        decoded result = decode_numbers(job->text, patch->gids, count);
+        if (result.bad)
+            bad_text(job, result.bad, "is not a gid, which is a whole number of 32 bits");
+        check_count(job, patch->area, result.count, 1, "cells");
+    } else if (job->compression == COMPRESSION_NONE) {
+        check_count(job, patch->area, take_base64(job, patch->gids, size), sizeof(uint32_t),
+                    "bytes of cells");
+    } else {
+        ARRAY_RESERVE(*packed, base64_capacity(job->text));
+        packed->count = take_base64(job, packed->items, packed->capacity);
+        const char *problem = unpack(state, job->compression, packed, patch->gids, size);
+        if (problem)
+            node_fail(&job->holder, "data", "the %s stream %s", compressions[job->compression],
+                      problem);
+    }
+}
+
+static cell_patch *patch_of(const map *owner, const cell_job *job) {
+    return &owner->layers.items[job->layer].patches.items[job->patch];
+}
+
+static void decode_batch(void *argument) {
+    const decoding *work = ((batch *)argument)->work;
+    const size_t *starts = &work->starts.items[((batch *)argument)->index];
+    unpacker *state = open_unpacker();
+    buffer packed = {0};
+    for (size_t i = starts[0]; i < starts[1]; i++)
+        decode_patch(&work->jobs[i], patch_of(work->owner, &work->jobs[i]), state, &packed);
+    discard(packed.items, packed.capacity);
+    close_unpacker(state);
+}
+
+/* Only a file's first fault in its cells is told, so the work after that is spared. */
+static void try_batch(void *context, size_t index) {
+    decoding *work = context;
+    size_t failed = atomic_load(&work->failed);
+    if (index > failed || attempt(decode_batch, &(batch){work, index}, &work->diagnostics[index]))
+        return;
+    while (index < failed && !atomic_compare_exchange_weak(&work->failed, &failed, index))
+        continue;
+}
+
+void decode_cells(reader *in, map *owner) {
+    decoding work = {.jobs = in->cell_jobs.items, .owner = owner, .failed = SIZE_MAX};
+    size_t cells = BATCH_CELLS;
+    for (size_t i = 0; i < in->cell_jobs.count; i++) {
+        if (cells >= BATCH_CELLS) {
+            ARRAY_ADD(work.starts, i);
+            cells = 0;
+        }
+        cells += cell_count(patch_of(owner, &work.jobs[i])->area);
+    }
+    ARRAY_ADD(work.starts, in->cell_jobs.count);
+    work.diagnostics = allocate(work.starts.count, sizeof *work.diagnostics);
+    parallel_for(NULL, work.starts.count - 1, try_batch, &work);
+    if (work.failed != SIZE_MAX) {
+        repeat_diagnostics(&work.diagnostics[work.failed]);
+        abandon();
+    }
+    discard(in->cell_jobs.items, in->cell_jobs.capacity * sizeof(cell_job));
+}
