@@ -40,6 +40,18 @@ const char *system_make_folder(const char *path); /* it may exist already */
  * An interrupt still ends it, but only once system_replace() has removed its temporary files. */
 void system_handle_signals(void);
 
+typedef enum conversion_result {
+    CONVERSION_DONE,
+    CONVERSION_UNKNOWN_ENCODING,
+    CONVERSION_INVALID_BYTES,
+} conversion_result;
+
+/* Turns bytes of a named encoding ("UTF-8", "UTF-16LE", "ISO-8859-1"...; any case) into UTF-8 in a
+ * new buffer, after which comes a NUL that is not counted. A byte order mark stays, as U+FEFF. With
+ * CONVERSION_INVALID_BYTES, `text` holds all that came before the first invalid sequence. */
+conversion_result system_to_utf8(const char *encoding, const void *bytes, size_t size,
+                                 buffer *text);
+
 bool system_is_terminal(int descriptor);
 unsigned system_core_count(void);
 void system_use_huge_pages(void *memory, size_t size); /* where the system has them */
