@@ -36,9 +36,12 @@ void bake_terrain(document *doc);
 /* Packs pixels into blocks and pages. */
 void bake_textures(document *doc);
 
+/* The second pass. `draft` is the level as written so far, lacking only the collider sections. */
+void bake_colliders(document *doc, const tl_file *draft);
+
 /* The bytes of the level file, in order. */
 typedef ARRAY(byte_range) byte_range_array;
-byte_range_array write_level(const document *doc);
+byte_range_array write_level(document *doc);
 
 /* Fills `files`. Safe after any failure. */
 void list_files(document *doc);

@@ -10,7 +10,7 @@ static void write_textures(output *out, const textures *baked) {
     out->sections[tl_i_section_pixels] = baked->pixels;
 }
 
-byte_range_array write_level(const document *doc) {
+byte_range_array write_level(document *doc) {
     output *out = NEW(output);
     out->doc = doc;
     OUTPUT_ADD(out, strings, "", 1);
@@ -24,6 +24,8 @@ byte_range_array write_level(const document *doc) {
     if (OUTPUT_COUNT(out, cells)) /* indices are read two bytes at a time */
         OUTPUT_ADD(out, cells, tl_i_zeros, 1);
     write_measures(out);
+    const tl_file draft = output_view(out);
+    bake_colliders(doc, &draft);
     write_colliders(out);
     return output_finish(out);
 }

@@ -2,13 +2,24 @@
 #ifndef TILEDC_COLLISION_H
 #define TILEDC_COLLISION_H
 
+#include "bake/colliders/baked.h"
+#include "stages.h"
 #include "support/memory.h"
-#include "write/output.h"
+#include "support/table.h"
 
-#include "collide/internal.h"
+#include "collide/baking.h"
 
-/* Writes every rule, and the pieces of tiles. A layer's rule has no regions yet. */
-void write_collision_rules(output *out);
+/* The result so far. */
+typedef struct collider_store {
+    baked_colliders baked;
+    table runs; /* from the hash of a run of items to its first word in `baked.words` */
+} collider_store;
+
+/* Adds a run of items to the store's words, unless an equal run is there already. */
+tl_span store_items(collider_store *store, const uint32_t *words, uint32_t count);
+
+/* Stores every rule, and the pieces of tiles. A layer's rule has no regions yet. */
+void bake_collision_rules(collider_store *store, const document *doc, const tl_file *draft);
 
 /* The runtime's builder, tied to the run. check_builder() fails if it ran out of memory. */
 tl_i_builder *new_builder(cleanup **release);

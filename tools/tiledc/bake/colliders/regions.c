@@ -13,17 +13,17 @@ typedef struct baked_region {
     uint32_t *words, count;
 } baked_region;
 
-typedef struct bakery {
+typedef struct region_baker {
     tl_file file;
     ARRAY(baked_region) regions; /* by map, layer, y and x */
-} bakery;
+} region_baker;
 
 static int compare_places(const void *a, const void *b) {
     const tl_cell *left = a, *right = b;
     return left->y != right->y ? COMPARE(left->y, right->y) : COMPARE(left->x, right->x);
 }
 
-static void list_regions(bakery *work, const tl_level *level, tl_layer number) {
+static void list_regions(region_baker *work, const tl_level *level, tl_layer number) {
     const tl_layer_record *record = tl_i_layer(level, number);
     ARRAY(tl_cell) places = {0};
     if (record->kind == TL_OBJECT_LAYER)
@@ -41,7 +41,7 @@ static void list_regions(bakery *work, const tl_level *level, tl_layer number) {
 }
 
 static void bake_regions(void *context, size_t task) {
-    bakery *work = context;
+    region_baker *work = context;
     cleanup *release;
     tl_i_builder *builder = new_builder(&release);
     for (size_t i = task * REGIONS_IN_TASK; i < work->regions.count && i / REGIONS_IN_TASK == task;
@@ -64,22 +64,25 @@ static void bake_regions(void *context, size_t task) {
     run_cleanup(release);
 }
 
-static void write_region(output *out, const tl_file *file, const baked_region *region) {
+static void store_region(collider_store *store, const tl_file *file, const baked_region *region) {
     const uint32_t index = TL_RECORD(file, maps, region->map)->layers.first + region->layer - 1;
-    const ptrdiff_t rule_index =
-        tl_i_rule(file, TL_RULE_LAYR, index) - TL_RECORD(file, collision_rules, 0);
-    const tl_region_record record = {region->at.x, region->at.y,
-                                     OUTPUT_SHARE(out, shapes, region->words, region->count)};
-    const tl_span added = OUTPUT_ADD(out, regions, &record, 1);
-    tl_span *items = &OUTPUT_AT(out, collision_rules, rule_index)->items;
-    if (items->count++ == 0)
-        items->first = added.first;
+    const ptrdiff_t rule_index = tl_i_rule(file, TL_RULE_LAYR, index) - store->baked.rules.items;
+    tl_span *regions = &store->baked.rules.items[rule_index].items;
+    if (regions->count++ == 0)
+        regions->first = (uint32_t)store->baked.regions.count;
+    ARRAY_ADD(store->baked.regions,
+              (tl_region_record){region->at.x, region->at.y,
+                                 store_items(store, region->words, region->count)});
     discard(region->words, region->count * sizeof(uint32_t));
 }
 
-void write_colliders(output *out) {
-    write_collision_rules(out);
-    bakery work = {.file = output_view(out)};
+void bake_colliders(document *doc, const tl_file *draft) {
+    collider_store *store = NEW(collider_store);
+    baked_colliders *baked = &store->baked;
+    bake_collision_rules(store, doc, draft);
+    region_baker work = {
+        .file = tl_i_file_with_rules(draft, baked->rules.items, (uint32_t)baked->rules.count,
+                                     baked->words.items, (uint32_t)baked->words.count)};
     for (uint32_t i = 0; i < TL_COUNT(&work.file, maps); i++) {
         tl_level level;
         tl_i_level_init(&level, &work.file, i);
@@ -91,5 +94,6 @@ void write_colliders(output *out) {
                  bake_regions, &work);
     for (size_t i = 0; i < work.regions.count; i++)
         if (work.regions.items[i].count)
-            write_region(out, &work.file, &work.regions.items[i]);
+            store_region(store, &work.file, &work.regions.items[i]);
+    doc->colliders = baked;
 }

@@ -6,8 +6,8 @@
 typedef tl_collision_rule_record collision_rule;
 
 typedef struct rule_writer {
-    output *out;
-    tl_file file;
+    collider_store *store;
+    const tl_file *file;
     tl_level level; /* of the map in hand */
     tl_i_builder *builder;
     ARRAY(collision_rule) rules;
@@ -219,8 +219,7 @@ static void add_tile_shapes(rule_writer *writer, const layer *group, const tl_i_
     if (has_own && !(entry->given & TL_TRAIT_OCCLUDER))
         give_trait(entry, TL_TRAIT_OCCLUDER, true);
     if (builder->words.count)
-        entry->items =
-            OUTPUT_SHARE(writer->out, shapes, builder->words.items, builder->words.count);
+        entry->items = store_items(writer->store, builder->words.items, builder->words.count);
 }
 
 static void add_tileset_rules(rule_writer *writer, const tileset *set, uint32_t number) {
@@ -232,7 +231,7 @@ static void add_tileset_rules(rule_writer *writer, const tileset *set, uint32_t 
     for (size_t i = 0; i < set->tiles.count; i++) {
         const tile *source_tile = &set->tiles.items[i];
         const tl_i_tile found = tl_i_tile_numbered(&writer->level, number, source_tile->id);
-        const uint32_t index = tl_i_tile_index(&writer->file, &found);
+        const uint32_t index = tl_i_tile_index(writer->file, &found);
         collision_rule entry = read_traits(shared, &source_tile->properties);
         if (index == TL_I_NONE)
             continue;
@@ -265,16 +264,15 @@ static int compare_rules(const void *a, const void *b) {
     return COMPARE(((const collision_rule *)a)->key, ((const collision_rule *)b)->key);
 }
 
-void write_collision_rules(output *out) {
-    const document *doc = out->doc;
+void bake_collision_rules(collider_store *store, const document *doc, const tl_file *draft) {
     cleanup *release;
-    rule_writer writer = {.out = out,
-                          .file = output_view(out),
+    rule_writer writer = {.store = store,
+                          .file = draft,
                           .builder = new_builder(&release),
                           .summaries = allocate(doc->tilesets.count + 1, sizeof(collision_rule)),
                           .written = allocate(doc->tilesets.count + 1, sizeof(bool))};
     for (uint32_t i = 0; i < doc->maps.count; i++) {
-        tl_i_level_init(&writer.level, &writer.file, i);
+        tl_i_level_init(&writer.level, draft, i);
         add_map_rules(&writer, doc->maps.items[i]);
     }
     run_cleanup(release);
@@ -282,5 +280,5 @@ void write_collision_rules(output *out) {
     ARRAY_SORT(writer.rules, compare_rules);
     for (size_t i = 0; i < writer.rules.count; i++)
         if (i == 0 || writer.rules.items[i].key != writer.rules.items[i - 1].key)
-            OUTPUT_ADD(out, collision_rules, &writer.rules.items[i], 1);
+            ARRAY_ADD(store->baked.rules, writer.rules.items[i]);
 }

@@ -1,0 +1,15 @@
+/* What bake_colliders() leaves in the document: the three sections of format/colliders.md. */
+#ifndef TILEDC_BAKED_COLLIDERS_H
+#define TILEDC_BAKED_COLLIDERS_H
+
+#include "support/array.h"
+
+#include "format/records.h"
+
+typedef struct baked_colliders {
+    ARRAY(tl_collision_rule_record) rules; /* by key; their spans index the two arrays below */
+    ARRAY(tl_region_record) regions;       /* by map, layer, y and x */
+    word_array words;                      /* runs of items; equal runs are stored once */
+} baked_colliders;
+
+#endif
