@@ -143,7 +143,7 @@ static void read_task(void *context, size_t index) {
     const reading *all = context;
     reader *in = all->files.items[all->wave + index];
     if (!attempt(read_file, in, NULL))
-        in->references.count = in->maps.count = 0;
+        in->references.count = in->maps.count = in->worlds.count = 0;
 }
 
 /* ---- All files ---- */
@@ -187,12 +187,22 @@ static void read_waves(reading *all) {
 }
 
 static void add_maps(document *doc, reader *in) {
-    for (size_t i = 0; !in->listed && i < in->maps.count; i++)
-        ARRAY_ADD(doc->maps, in->maps.items[i]);
+    if (in->listed)
+        return;
     in->listed = true;
+    in->first_map = (uint32_t)doc->maps.count;
+    for (size_t i = 0; i < in->maps.count; i++)
+        ARRAY_ADD(doc->maps, in->maps.items[i]);
+    for (size_t i = 0; i < in->worlds.count; i++) {
+        const world_layout *world = &in->worlds.items[i];
+        for (size_t j = 0; j < world->members.count; j++)
+            world->members.items[j].map += in->first_map;
+        ARRAY_ADD(doc->worlds, *world);
+    }
 }
 
 static void add_world(document *doc, const reader *world) {
+    world_layout layout = {.path = world->path};
     for (size_t i = 0; i < world->references.count; i++) {
         const reference *entry = &world->references.items[i];
         reader *in = entry->target;
@@ -202,17 +212,40 @@ static void add_world(document *doc, const reader *world) {
                        kind_names[in->kind]);
             continue;
         }
-        map *member = in->maps.items[0];
-        if (!in->placed) {
-            member->world_x = entry->x;
-            member->world_y = entry->y;
-        } else if (!entry->by_pattern &&
-                   (member->world_x != entry->x || member->world_y != entry->y)) {
-            warn(entry->place, "%s already has another position, which it keeps",
-                 brief_path(in->path));
+        if (in->last_world == world) {
+            const world_member *first = &layout.members.items[in->last_member];
+            if (!entry->by_pattern && (first->x != entry->x || first->y != entry->y))
+                warn(entry->place, "%s already has another position in this world, which it keeps",
+                     brief_path(in->path));
+            continue;
         }
-        in->placed = true;
+        if (!in->last_world) {
+            in->maps.items[0]->world_x = entry->x;
+            in->maps.items[0]->world_y = entry->y;
+        }
+        in->last_world = world;
+        in->last_member = layout.members.count;
         add_maps(doc, in);
+        ARRAY_ADD(layout.members, (world_member){in->first_map, entry->x, entry->y});
+    }
+    ARRAY_ADD(doc->worlds, layout);
+}
+
+/* An LDtk world goes by its identifier, after its project's path if another world has that too. */
+static void name_worlds(const document *doc) {
+    table uses = {0};
+    for (size_t i = 0; i < doc->worlds.count; i++) {
+        const char *name = doc->worlds.items[i].name;
+        if (name)
+            table_put(&uses, name, strlen(name), NULL)->number++;
+    }
+    for (size_t i = 0; i < doc->worlds.count; i++) {
+        world_layout *world = &doc->worlds.items[i];
+        const char *path = path_relative(doc->root, world->path);
+        if (!world->name)
+            world->name = path;
+        else if (table_get(&uses, world->name, strlen(world->name))->number > 1)
+            world->name = format_text("%s/%s", path_without_extension(path), world->name);
     }
 }
 
@@ -267,5 +300,6 @@ void read_inputs(document *doc) {
     if (!doc->maps.count)
         fail(NOWHERE, "the inputs hold no map");
     name_maps(doc, all.files.items, input_count);
+    name_worlds(doc);
     link_files(doc, all.files.items, all.files.count);
 }

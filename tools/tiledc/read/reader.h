@@ -62,7 +62,12 @@ struct reader {
     object *prototype;
     map scope; /* only a template's tilesets */
 
-    bool listed, placed; /* inputs.c has added its maps, and has given them a world position */
+    ARRAY(world_layout) worlds; /* of an LDtk project; their members index `maps` */
+
+    bool listed;              /* its maps are in the document, from `first_map` on */
+    uint32_t first_map;       /* an index into the document's maps */
+    const reader *last_world; /* the last Tiled world that it joined */
+    size_t last_member;       /* its index among that world's members */
 };
 
 /* map.c */

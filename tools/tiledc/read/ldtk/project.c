@@ -125,6 +125,7 @@ static void place_level(map *result, const node *element, layout arrangement, in
 
 static void list_levels(level_jobs *all, const node *world, const char *world_name) {
     layout arrangement = node_choice(world, "worldLayout", layouts);
+    world_layout placed = {.path = all->defined.in->path, .name = world_name};
     int32_t next = 0;
     for (cursor at = node_list(world, LIST("levels")); next_item(&at);) {
         map *result = NEW(map);
@@ -136,8 +137,12 @@ static void list_levels(level_jobs *all, const node *world, const char *world_na
             node_fail(&at.item, NULL, "the level has no identifier");
         at.item.subject = (subject){"level", result->name, -1};
         place_level(result, &at.item, arrangement, &next);
+        ARRAY_ADD(placed.members,
+                  (world_member){(uint32_t)all->jobs.count, result->world_x, result->world_y});
         ARRAY_ADD(all->jobs, (level_job){at.item, world_name, result});
     }
+    if (placed.members.count)
+        ARRAY_ADD(all->defined.in->worlds, placed);
 }
 
 /* Identifiers are unique only within a world. Those that recur become "World/Level". */
