@@ -15,13 +15,14 @@ INSTALL ?= install
 
 PUBLIC_HEADERS := $(wildcard runtime/tiledc/*.h)
 SINGLE_HEADER := $(BUILD)/tiledc.h
+JOINED_FILES := $(sort $(wildcard runtime/*.h runtime/*/*.[ch]))
 DIST_NAME := tiledc-$(VERSION)
 DIST_FILES := $(wildcard Makefile *.md LICENSE* .ci .clang-* .gitignore) docs format man runtime \
 	samples tests tools
 
-$(SINGLE_HEADER): tools/install/single-header.awk $(wildcard format/*.h runtime/*/*.[ch])
+$(SINGLE_HEADER): tools/install/single-header.awk $(wildcard format/*.h) $(JOINED_FILES)
 	@mkdir -p $(@D)
-	awk -f $< $(sort $(wildcard runtime/*/*.[ch])) > $@
+	awk -f $< $(JOINED_FILES) > $@
 
 dist: $(SINGLE_HEADER)
 	$(RM) -r $(BUILD)/dist

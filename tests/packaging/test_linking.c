@@ -40,7 +40,8 @@ static void every_module_is_listed(void **state) {
     for (size_t i = 0; i < LENGTH(modules); i++)
         names = text("%s%s\n", names, modules[i].name);
     assert_string_equal(must("ls build/runtime"), names);
-    assert_string_equal(must("ls prefix/include/tiledc | sed 's/.h$//'"), names);
+    for (size_t i = 0; i < LENGTH(modules); i++)
+        must("test -s prefix/include/tiledc/%s.h", modules[i].name);
 }
 
 static void each_module_needs_just_what_it_says(void **state) {

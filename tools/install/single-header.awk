@@ -1,4 +1,13 @@
-# Joins the runtime into one header. The arguments are its public headers and its sources.
+# Joins the runtime into one header, as the stb libraries are. The arguments are the runtime's
+# headers and sources, by their paths from the project's root. The result is:
+#
+#     each module's public header
+#     #if defined(TL_IMPLEMENTATION)
+#         the level module, and the private headers that lie directly in runtime/
+#         each other module, inside #ifndef TL_NO_MODULE
+#     #endif
+#
+# Public headers that belong to no module, such as the adapters for other libraries, stay out.
 
 BEGIN {
     module_count = split("level draw gl edit terrain collide path", modules)
@@ -23,7 +32,7 @@ BEGIN {
     print "#endif /* TL_IMPLEMENTATION */"
 
     for (a = 1; a < ARGC; a++)
-        if (!(ARGV[a] in emitted))
+        if (!(ARGV[a] in emitted) && ARGV[a] !~ /^runtime\/tiledc\//)
             stop(ARGV[a] " belongs to no known module")
     exit
 }
@@ -37,13 +46,19 @@ function switch_of(module) {
     return "TL_NO_" toupper(module)
 }
 
+# A header directly in runtime/ serves several modules, so it goes with the one that is always there.
+function belongs_to(path, module) {
+    return index(path, "runtime/" module "/") == 1 || (module == "level" && path ~ /^runtime\/[^\/]*$/)
+}
+
+# Parameters after the gap are local variables, which awk has no other way to declare.
 function emit_module(module,    a) {
     if (module in needs)
         print "\n#if !defined(" switch_of(module) ") && !defined(" switch_of(needs[module]) ")"
     else if (module != "level")
         print "\n#ifndef " switch_of(module)
     for (a = 1; a < ARGC; a++)
-        if (index(ARGV[a], "runtime/" module "/") == 1)
+        if (belongs_to(ARGV[a], module))
             emit(ARGV[a])
     if (module != "level")
         print "#endif /* " module " */"
@@ -62,7 +77,7 @@ function emit(path,    line, parts, included, status) {
         }
         split(line, parts, "\"")
         included = substr(path, 1, match(path, /[^\/]*$/) - 1) parts[2]
-        while (sub(/[^\/.]+\/\.\.\//, "", included))
+        while (sub(/[^\/.]+\/\.\.\//, "", included)) # "a/b/../c.h" becomes "a/c.h"
             ;
         emit(included)
     }
