@@ -2,6 +2,8 @@
 #ifndef TILEDC_ARRAY_H
 #define TILEDC_ARRAY_H
 
+#include "support/portable.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -39,7 +41,7 @@ void sort_words(word_array *words);
 int compare_texts(const void *a, const void *b); /* two items of a text_array */
 
 void buffer_append(buffer *bytes, const void *data, size_t size);
-void buffer_print(buffer *bytes, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void buffer_print(buffer *bytes, const char *format, ...) PRINTF_LIKE(2, 3);
 char *buffer_text(buffer *bytes); /* NUL-terminates it, without counting the NUL */
 
 #endif

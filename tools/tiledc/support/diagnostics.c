@@ -12,7 +12,7 @@ typedef struct frame {
     size_t errors;
 } frame;
 
-static _Thread_local frame *current;
+static THREAD_LOCAL frame *current;
 
 /* With no attempt to hear it, a message can only be a fault of ours. */
 static frame *current_frame(const char *message) {
@@ -50,7 +50,7 @@ void fail(place where, const char *format, ...) {
 }
 
 void fail_for_memory(void) {
-    static _Thread_local bool failing; /* the message needs memory too */
+    static THREAD_LOCAL bool failing; /* the message needs memory too */
     if (failing)
         current = NULL;
     failing = true;

@@ -39,10 +39,9 @@ typedef struct diagnostic {
 typedef ARRAY(diagnostic) diagnostic_array;
 
 /* A message begins with what it is about, as in `layer "ground": 3 cells are missing`. */
-#define PLACED_MESSAGE __attribute__((format(printf, 2, 3)))
-void warn(place where, const char *format, ...) PLACED_MESSAGE;
-void report(place where, const char *format, ...) PLACED_MESSAGE; /* an error; work goes on */
-_Noreturn void fail(place where, const char *format, ...) PLACED_MESSAGE;
+void warn(place where, const char *format, ...) PRINTF_LIKE(2, 3);
+void report(place where, const char *format, ...) PRINTF_LIKE(2, 3); /* an error; work goes on */
+_Noreturn void fail(place where, const char *format, ...) PRINTF_LIKE(2, 3);
 
 _Noreturn void fail_for_memory(void);
 

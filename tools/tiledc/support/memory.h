@@ -3,6 +3,8 @@
 #ifndef TILEDC_MEMORY_H
 #define TILEDC_MEMORY_H
 
+#include "support/portable.h"
+
 #include <stdarg.h>
 #include <stddef.h>
 
@@ -18,8 +20,8 @@ void discard(void *memory, size_t size);
 
 void *copy_bytes(const void *bytes, size_t size);
 char *copy_text(const char *text, size_t length);
-char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
-char *format_text_v(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
+char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
+char *format_text_v(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
 /* Ties a library's object to the run, so that fail() leaks nothing. run_cleanup() is optional. */
 typedef struct cleanup cleanup;

@@ -300,6 +300,26 @@ conversion_result system_to_utf8(const char *encoding, const void *bytes, size_t
     return decoded ? CONVERSION_DONE : CONVERSION_INVALID_BYTES;
 }
 
+void system_lock(system_mutex *mutex) {
+    pthread_mutex_lock(mutex);
+}
+
+void system_unlock(system_mutex *mutex) {
+    pthread_mutex_unlock(mutex);
+}
+
+void system_wait(system_condition *condition, system_mutex *held) {
+    pthread_cond_wait(condition, held);
+}
+
+void system_wake_all(system_condition *condition) {
+    pthread_cond_broadcast(condition);
+}
+
+uint64_t system_count_up(system_counter *counter, uint64_t amount) {
+    return atomic_fetch_add(&counter->value, amount);
+}
+
 bool system_is_terminal(int descriptor) {
     return isatty(descriptor) == 1;
 }

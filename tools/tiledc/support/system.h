@@ -52,6 +52,42 @@ typedef enum conversion_result {
 conversion_result system_to_utf8(const char *encoding, const void *bytes, size_t size,
                                  buffer *text);
 
+/* ---- Threads ---- */
+
+#ifdef _WIN32
+typedef struct system_mutex {
+    void *state; /* an SRWLOCK, spelled out so that windows.h stays in one folder */
+} system_mutex;
+typedef struct system_condition {
+    void *state; /* a CONDITION_VARIABLE */
+} system_condition;
+typedef struct system_counter {
+    volatile long long value;
+} system_counter;
+#define SYSTEM_MUTEX_INIT                                                                          \
+    { 0 }
+#define SYSTEM_CONDITION_INIT                                                                      \
+    { 0 }
+#else
+#include <pthread.h>
+typedef pthread_mutex_t system_mutex;
+typedef pthread_cond_t system_condition;
+typedef struct system_counter {
+    _Atomic uint64_t value;
+} system_counter;
+#define SYSTEM_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+#define SYSTEM_CONDITION_INIT PTHREAD_COND_INITIALIZER
+#endif
+
+/* A mutex starts as SYSTEM_MUTEX_INIT, needs no destroying, and is not recursive. */
+void system_lock(system_mutex *mutex);
+void system_unlock(system_mutex *mutex);
+void system_wait(system_condition *condition, system_mutex *held); /* may wake for no reason */
+void system_wake_all(system_condition *condition);
+
+/* Adds atomically, wrapping round, and gives the earlier value. A zeroed counter is 0. */
+uint64_t system_count_up(system_counter *counter, uint64_t amount);
+
 bool system_is_terminal(int descriptor);
 unsigned system_core_count(void);
 void system_use_huge_pages(void *memory, size_t size); /* where the system has them */
