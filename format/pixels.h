@@ -2,6 +2,8 @@
 #ifndef TL_FORMAT_PIXELS_H
 #define TL_FORMAT_PIXELS_H
 
+enum { TL_PAGE_MAX = 8192 }; /* pixels each way; a larger page is damaged */
+
 /* A block's encoding. */
 enum {
     TL_ENCODING_COPIES = 1, /* colours, picks among them, and copies of earlier pixels */

@@ -97,6 +97,12 @@ typedef enum tl_alpha { TL_PREMULTIPLIED, TL_STRAIGHT } tl_alpha;
  * `memory`, which holds TL_UNPACK_BYTES and is 4-byte aligned. False if the block is damaged. */
 bool tl_unpack_block(const tl_file *file, uint32_t index, tl_alpha alpha, void *memory);
 
+/* For a renderer that cannot update part of a texture. Writes the page's width by height RGBA
+ * pixels to `pixels`, in rows with no padding; what no block covers is transparent. `memory` is
+ * room to work in, as for tl_unpack_block(). False if there is no such page, or it is damaged. */
+bool tl_unpack_page(const tl_file *file, uint32_t index, tl_alpha alpha, void *pixels,
+                    void *memory);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,5 +1,6 @@
 #include "dump/atlas.h"
 
+#include "format/pixels.h"
 #include "support/diagnostics.h"
 #include "support/memory.h"
 #include "support/parallel.h"
@@ -9,7 +10,7 @@
 #include <png.h>
 #include <string.h>
 
-enum { LARGEST_PAGE = 8192, END_CHUNK_BYTES = 12 };
+enum { END_CHUNK_BYTES = 12 };
 
 /* Every page ends with this text chunk and PNG's end chunk, which tells it from someone's art. */
 static const char signed_ending[] = "\0\0\0\x0FtEXtSoftware\0tiledc\x3F\x4B\xDA\x41"
@@ -40,26 +41,10 @@ typedef struct atlas_job {
     const char *folder;
 } atlas_job;
 
-static void unpack_page(const tl_file *file, uint32_t index, uint8_t *pixels) {
-    const tl_page page = tl_page_at(file, index);
-    uint8_t *memory = allocate_dirty(TL_UNPACK_BYTES, 1);
-    for (uint32_t i = page.first_block; i < page.first_block + page.block_count; i++) {
-        const tl_block block = tl_block_at(file, i);
-        if (block.page != index || !tl_unpack_block(file, i, TL_STRAIGHT, memory))
-            fail(NOWHERE, "texture block %u is damaged", i);
-        const size_t row = (size_t)block.width * 4;
-        for (int32_t y = 0; y < block.height; y++)
-            memcpy(pixels + (size_t)((block.y + y) * page.width + block.x) * 4,
-                   memory + (size_t)y * row, row);
-    }
-    discard(memory, TL_UNPACK_BYTES);
-}
-
 static void dump_page(void *context, size_t index) {
     const atlas_job *job = context;
     const tl_page page = tl_page_at(job->file, (uint32_t)index);
-    if (page.width < 1 || page.height < 1 || page.width > LARGEST_PAGE ||
-        page.height > LARGEST_PAGE)
+    if (page.width < 1 || page.height < 1 || page.width > TL_PAGE_MAX || page.height > TL_PAGE_MAX)
         fail(NOWHERE, "texture page %zu is damaged", index);
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = (uint32_t)page.width,
@@ -67,8 +52,11 @@ static void dump_page(void *context, size_t index) {
                      .format = PNG_FORMAT_RGBA};
     const size_t pixel_bytes = (size_t)page.width * (size_t)page.height * 4;
     const size_t room = PNG_IMAGE_PNG_SIZE_MAX(png);
-    uint8_t *pixels = allocate(pixel_bytes, 1), *bytes = allocate_dirty(room, 1);
-    unpack_page(job->file, (uint32_t)index, pixels);
+    uint8_t *pixels = allocate_dirty(pixel_bytes, 1), *bytes = allocate_dirty(room, 1);
+    void *memory = allocate_dirty(TL_UNPACK_BYTES, 1);
+    if (!tl_unpack_page(job->file, (uint32_t)index, TL_STRAIGHT, pixels, memory))
+        fail(NOWHERE, "texture page %zu is damaged", index);
+    discard(memory, TL_UNPACK_BYTES);
 
     const char *path = atlas_page_path(job->folder, index);
     png_alloc_size_t size = room;

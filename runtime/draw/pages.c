@@ -1,0 +1,42 @@
+/* Describes a file's texture pages, and the blocks that lie on them. */
+#include "internal.h"
+
+uint32_t tl_page_count(const tl_file *file) {
+    return file ? TL_COUNT(file, pages) : 0;
+}
+
+uint32_t tl_block_count(const tl_file *file) {
+    return file ? TL_COUNT(file, blocks) : 0;
+}
+
+tl_page tl_page_at(const tl_file *file, uint32_t index) {
+    tl_page page = {0, 0, 0, 0, 0};
+    if (index < tl_page_count(file)) {
+        const tl_page_record *record = TL_RECORD(file, pages, index);
+        const tl_span blocks = TL_SPAN(file, blocks, record->blocks);
+        page.width = record->width;
+        page.height = record->height;
+        page.first_block = blocks.first;
+        page.block_count = blocks.count;
+        page.hash = (uint64_t)record->hash[1] << 32 | record->hash[0];
+    }
+    return page;
+}
+
+/* A block that is misshapen, or not within its page, comes back empty. */
+tl_block tl_block_at(const tl_file *file, uint32_t index) {
+    const tl_block none = {0, 0, 0, 0, 0};
+    if (index >= tl_block_count(file))
+        return none;
+    const tl_block_record *record = TL_RECORD(file, blocks, index);
+    if (!record->columns || !record->count || !record->width || !record->height)
+        return none;
+    const tl_page_record *page = TL_RECORD(file, pages, record->page);
+    const int32_t rows = (record->count + record->columns - 1) / record->columns;
+    const tl_block block = {record->page, record->x, record->y,
+                            record->columns * (record->width + 2), rows * (record->height + 2)};
+    const bool fits = block.width <= TL_BLOCK_MAX && block.height <= TL_BLOCK_MAX &&
+                      block.x + block.width <= page->width &&
+                      block.y + block.height <= page->height;
+    return fits ? block : none;
+}
