@@ -1,4 +1,4 @@
-/* Making and losing the context, and the state that every call sets. */
+/* Making and losing the context, and what every call begins and ends with. */
 #include "internal.h"
 
 #include <string.h>
@@ -7,11 +7,20 @@ enum { TL_I_DEFAULT_BUDGET = 256 << 20 };
 
 #define TL_I_GL_NAME(result, name, parameters) "gl" #name "\0"
 
+static tl_gl_proc *find_gl_function(const tl_gl_desc *desc, const char *name) {
+    if (desc->proc_loader)
+        return desc->proc_loader(name);
+    void *address = desc->loader(name);
+    tl_gl_proc *function; /* ISO C has no cast from an object pointer to a function pointer. */
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
 static bool load_gl_functions(tl_gl *gl, tl_error *error) {
     char *member = (char *)&gl->call;
     const char *missing = NULL;
     for (const char *name = TL_I_GL_FUNCTIONS(TL_I_GL_NAME); *name; name += strlen(name) + 1) {
-        void *function = gl->desc.loader(name);
+        tl_gl_proc *function = find_gl_function(&gl->desc, name);
         memcpy(member, &function, sizeof function);
         member += sizeof function;
         if (!function && !missing)
@@ -61,15 +70,23 @@ static void make_vertex_array(tl_gl *gl) {
     }
 }
 
-tl_gl *tl_gl_create(tl_gl_loader *loader, tl_error *error) {
+/* The parentheses keep the macro of the same name from expanding. */
+tl_gl *(tl_gl_create)(tl_gl_loader *loader, tl_error *error) {
     tl_gl_desc desc;
     memset(&desc, 0, sizeof desc);
     desc.loader = loader;
     return tl_gl_create_with(&desc, error);
 }
 
+tl_gl *tl_gl_create_by_proc(tl_gl_proc_loader *loader, tl_error *error) {
+    tl_gl_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.proc_loader = loader;
+    return tl_gl_create_with(&desc, error);
+}
+
 tl_gl *tl_gl_create_with(const tl_gl_desc *desc, tl_error *error) {
-    if (!desc || !desc->loader) {
+    if (!desc || (!desc->loader && !desc->proc_loader)) {
         tl_i_fail(error, TL_ERROR_ARGUMENT, "no loader of OpenGL functions was given", NULL);
         return NULL;
     }
@@ -156,37 +173,19 @@ bool tl_i_gl_enter(tl_gl *gl, const tl_level *level) {
         return tl_i_gl_fail(gl, TL_ERROR_GL, "the context is lost", NULL);
     gl->calls++;
     gl->level = level;
-    gl->failed = gl->unpack_set = false;
+    gl->failed = false;
     return tl_i_gl_admit(gl);
 }
 
 bool tl_i_gl_leave(tl_gl *gl) {
-    gl->call.ActiveTexture(TL_GL_TEXTURE0);
+    tl_i_gl_give_back(gl);
     tl_i_gl_trim(gl);
     return !gl->failed;
 }
 
 void tl_i_gl_set_state(tl_gl *gl, const tl_view *view) {
-    /* OpenGL ES 3.0 has the first eight, and its later versions one more. */
-    static const uint16_t disabled[] = {TL_GL_CULL_FACE,        TL_GL_DEPTH_TEST,
-                                        TL_GL_STENCIL_TEST,     TL_GL_SCISSOR_TEST,
-                                        TL_GL_DITHER,           TL_GL_RASTERIZER_DISCARD,
-                                        TL_GL_SAMPLE_COVERAGE,  TL_GL_SAMPLE_ALPHA_TO_COVERAGE,
-                                        TL_GL_SAMPLE_MASK,      TL_GL_MULTISAMPLE,
-                                        TL_GL_FRAMEBUFFER_SRGB, TL_GL_COLOR_LOGIC_OP,
-                                        TL_GL_POLYGON_SMOOTH,   TL_GL_PRIMITIVE_RESTART};
     const tl_i_gl_functions *call = &gl->call;
-    for (size_t i = 0; i < (gl->embedded ? 8u + gl->past_3_0 : sizeof disabled / sizeof *disabled);
-         i++)
-        call->Disable(disabled[i]);
-    if (!gl->embedded) {
-        for (unsigned i = 0; i < 8; i++)
-            call->Disable(TL_GL_CLIP_DISTANCE0 + i);
-        call->PolygonMode(TL_GL_FRONT_AND_BACK, TL_GL_FILL);
-    }
-    call->ColorMask(1, 1, 1, 1);
-    call->BlendEquation(TL_GL_FUNC_ADD);
-    call->Viewport(view->viewport_x, view->viewport_y, view->width, view->height);
+    tl_i_gl_borrow_pipeline(gl, view);
     if (!gl->objects.vertex_array)
         make_vertex_array(gl);
     call->BindVertexArray(gl->objects.vertex_array);
@@ -196,48 +195,14 @@ void tl_i_gl_set_state(tl_gl *gl, const tl_view *view) {
     gl->uniforms.to_clip[1] = -2.0f / (float)view->height;
 }
 
-/* What a draw leaves does not depend on what it drew, and offers none of our objects to be changed
- * by accident. */
-void tl_i_gl_reset_state(tl_gl *gl) {
-    const tl_i_gl_functions *call = &gl->call;
-    call->BindVertexArray(0);
-    call->BindBuffer(TL_GL_ARRAY_BUFFER, 0);
-    call->UseProgram(0);
-    call->Enable(TL_GL_BLEND);
-    call->BlendFuncSeparate(TL_GL_ONE, TL_GL_ONE_MINUS_SRC_ALPHA, TL_GL_ONE,
-                            TL_GL_ONE_MINUS_SRC_ALPHA);
-    if (!gl->embedded)
-        call->Enable(TL_GL_MULTISAMPLE);
-}
-
 void tl_i_gl_bind(tl_gl *gl, unsigned unit, unsigned target, unsigned texture) {
-    gl->call.ActiveTexture(TL_GL_TEXTURE0 + unit);
+    tl_i_gl_borrow_unit(gl, unit);
     gl->call.BindTexture(target, texture);
-    gl->call.BindSampler(unit, 0);
-}
-
-static void set_unpack_state(tl_gl *gl) {
-    static const uint16_t zeroed[] = {TL_GL_UNPACK_ROW_LENGTH, TL_GL_UNPACK_SKIP_ROWS,
-                                      TL_GL_UNPACK_SKIP_PIXELS, TL_GL_UNPACK_SKIP_IMAGES,
-                                      TL_GL_UNPACK_IMAGE_HEIGHT};
-    const tl_i_gl_functions *call = &gl->call;
-    call->BindBuffer(TL_GL_PIXEL_UNPACK_BUFFER, 0);
-    call->PixelStorei(TL_GL_UNPACK_ALIGNMENT, 4);
-    for (size_t i = 0; i < sizeof zeroed / sizeof *zeroed; i++)
-        call->PixelStorei(zeroed[i], 0);
-    if (!gl->embedded)
-        call->PixelStorei(TL_GL_UNPACK_SWAP_BYTES, 0);
-    if (gl->web) {
-        call->PixelStorei(TL_GL_UNPACK_FLIP_Y_WEBGL, 0);
-        call->PixelStorei(TL_GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL, 0);
-    }
-    gl->unpack_set = true;
 }
 
 void tl_i_gl_open_texture(tl_gl *gl, unsigned unit, unsigned target, unsigned *texture) {
     const bool is_new = !*texture;
-    if (!gl->unpack_set)
-        set_unpack_state(gl);
+    tl_i_gl_borrow_unpacking(gl);
     if (is_new)
         gl->call.GenTextures(1, texture);
     tl_i_gl_bind(gl, unit, target, *texture);

@@ -20,7 +20,7 @@
     X(void, BindSampler, (unsigned, unsigned))                                                     \
     X(void, BindTexture, (unsigned, unsigned))                                                     \
     X(void, BindVertexArray, (unsigned))                                                           \
-    X(void, BlendEquation, (unsigned))                                                             \
+    X(void, BlendEquationSeparate, (unsigned, unsigned))                                           \
     X(void, BlendFuncSeparate, (unsigned, unsigned, unsigned, unsigned))                           \
     X(void, BlitFramebuffer, (int, int, int, int, int, int, int, int, unsigned, unsigned))         \
     X(void, BufferData, (unsigned, ptrdiff_t, const void *, unsigned))                             \
@@ -50,6 +50,8 @@
     X(void, GetProgramiv, (unsigned, unsigned, int *))                                             \
     X(const char *, GetString, (unsigned))                                                         \
     X(int, GetUniformLocation, (unsigned, const char *))                                           \
+    X(uint8_t, IsEnabled, (unsigned))                                                              \
+    X(uint8_t, IsProgram, (unsigned))                                                              \
     X(void, LinkProgram, (unsigned))                                                               \
     X(void, PixelStorei, (unsigned, int))                                                          \
     X(void, ReadBuffer, (unsigned))                                                                \
@@ -85,15 +87,18 @@ enum {
     TL_GL_FRONT = 0x0404,
     TL_GL_BACK = 0x0405,
     TL_GL_FRONT_AND_BACK = 0x0408,
+    TL_GL_POLYGON_MODE = 0x0B40,
     TL_GL_POLYGON_SMOOTH = 0x0B41,
     TL_GL_CULL_FACE = 0x0B44,
     TL_GL_DEPTH_TEST = 0x0B71,
     TL_GL_STENCIL_TEST = 0x0B90,
+    TL_GL_VIEWPORT = 0x0BA2,
     TL_GL_DITHER = 0x0BD0,
     TL_GL_BLEND = 0x0BE2,
     TL_GL_COLOR_LOGIC_OP = 0x0BF2,
     TL_GL_READ_BUFFER = 0x0C02,
     TL_GL_SCISSOR_TEST = 0x0C11,
+    TL_GL_COLOR_WRITEMASK = 0x0C23,
     TL_GL_UNPACK_SWAP_BYTES = 0x0CF0,
     TL_GL_UNPACK_ROW_LENGTH = 0x0CF2,
     TL_GL_UNPACK_SKIP_ROWS = 0x0CF3,
@@ -116,6 +121,7 @@ enum {
     TL_GL_CLIP_DISTANCE0 = 0x3000,
     TL_GL_COLOR_BUFFER_BIT = 0x4000,
     TL_GL_FUNC_ADD = 0x8006,
+    TL_GL_BLEND_EQUATION_RGB = 0x8009,
     TL_GL_UNSIGNED_SHORT_4_4_4_4 = 0x8033,
     TL_GL_UNSIGNED_SHORT_5_5_5_1 = 0x8034,
     TL_GL_RGB8 = 0x8051,
@@ -123,12 +129,17 @@ enum {
     TL_GL_RGB5_A1 = 0x8057,
     TL_GL_RGBA8 = 0x8058,
     TL_GL_RGB10_A2 = 0x8059,
+    TL_GL_TEXTURE_BINDING_2D = 0x8069,
     TL_GL_UNPACK_SKIP_IMAGES = 0x806D,
     TL_GL_UNPACK_IMAGE_HEIGHT = 0x806E,
     TL_GL_MULTISAMPLE = 0x809D,
     TL_GL_SAMPLE_ALPHA_TO_COVERAGE = 0x809E,
     TL_GL_SAMPLE_COVERAGE = 0x80A0,
     TL_GL_SAMPLE_BUFFERS = 0x80A8,
+    TL_GL_BLEND_DST_RGB = 0x80C8,
+    TL_GL_BLEND_SRC_RGB = 0x80C9,
+    TL_GL_BLEND_DST_ALPHA = 0x80CA,
+    TL_GL_BLEND_SRC_ALPHA = 0x80CB,
     TL_GL_CLAMP_TO_EDGE = 0x812F,
     TL_GL_ATTACHMENT_COLOR_ENCODING = 0x8210,
     TL_GL_ATTACHMENT_GREEN_SIZE = 0x8213,
@@ -139,18 +150,26 @@ enum {
     TL_GL_UNSIGNED_SHORT_5_6_5 = 0x8363,
     TL_GL_UNSIGNED_INT_2_10_10_10_REV = 0x8368,
     TL_GL_TEXTURE0 = 0x84C0,
+    TL_GL_ACTIVE_TEXTURE = 0x84E0,
+    TL_GL_VERTEX_ARRAY_BINDING = 0x85B5,
     TL_GL_RGBA32F = 0x8814,
     TL_GL_RGBA16F = 0x881A,
     TL_GL_DRAW_BUFFER0 = 0x8825,
+    TL_GL_BLEND_EQUATION_ALPHA = 0x883D,
     TL_GL_ARRAY_BUFFER = 0x8892,
     TL_GL_ELEMENT_ARRAY_BUFFER = 0x8893,
+    TL_GL_ARRAY_BUFFER_BINDING = 0x8894,
     TL_GL_STREAM_DRAW = 0x88E0,
     TL_GL_STATIC_DRAW = 0x88E4,
     TL_GL_PIXEL_UNPACK_BUFFER = 0x88EC,
+    TL_GL_PIXEL_UNPACK_BUFFER_BINDING = 0x88EF,
+    TL_GL_SAMPLER_BINDING = 0x8919,
     TL_GL_FRAGMENT_SHADER = 0x8B30,
     TL_GL_VERTEX_SHADER = 0x8B31,
     TL_GL_LINK_STATUS = 0x8B82,
+    TL_GL_CURRENT_PROGRAM = 0x8B8D,
     TL_GL_TEXTURE_2D_ARRAY = 0x8C1A,
+    TL_GL_TEXTURE_BINDING_2D_ARRAY = 0x8C1D,
     TL_GL_R11F_G11F_B10F = 0x8C3A,
     TL_GL_SRGB = 0x8C40,
     TL_GL_SRGB8_ALPHA8 = 0x8C43,

@@ -1,6 +1,7 @@
 /* What the parts of the GL backend share.
  *
- *   context.c    making and losing the context; the state that every call sets
+ *   context.c    making and losing the context; what every call begins and ends with
+ *   state.c      saving, setting and restoring the GL state that the game shares
  *   residency.c  the pages on the GPU, and the maps that keep them there
  *   shaders.c    one source, compiled for each set of features that a draw needs
  *   batch.c      quads to draw calls
@@ -15,6 +16,7 @@
 #include "../draw/internal.h"
 #include "../tiledc/gl.h"
 #include "functions.h"
+#include "state.h"
 
 /* Each pixel samples the level so far right of and below its centre. Where the centre lies exactly
  * on the edge of a texel or tile, as it does all over at zooms such as 1/2, that settles which side
@@ -145,13 +147,14 @@ struct tl_gl {
     uint64_t calls;
     const tl_level *level;
     const tl_view *view;
-    bool failed, srgb, unpack_set;
+    bool failed, srgb;
     uint32_t *scratch; /* TL_UNPACK_BYTES */
 
     tl_gl_stats stats;
     tl_i_gl_functions call;
     tl_error error;
     tl_i_bands bands;
+    tl_i_gl_state state;
     tl_i_gl_objects objects;
     tl_i_uniforms uniforms;
     tl_i_batch batch;
@@ -165,7 +168,6 @@ bool tl_i_gl_fail(tl_gl *gl, tl_status status, const char *what, const char *det
 void *tl_i_gl_allocate(tl_gl *gl, size_t size); /* zeroed */
 void tl_i_gl_free(tl_gl *gl, void *memory);
 void tl_i_gl_set_state(tl_gl *gl, const tl_view *view);
-void tl_i_gl_reset_state(tl_gl *gl);
 void tl_i_gl_bind(tl_gl *gl, unsigned unit, unsigned target, unsigned texture);
 
 /* Binds a texture to be filled from memory, and makes it first if `*texture` is 0. */

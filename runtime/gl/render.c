@@ -17,7 +17,6 @@ static bool begin_drawing(tl_gl *gl, const tl_level *level, const tl_view *view)
 
 static bool end_drawing(tl_gl *gl) {
     tl_i_gl_flush(gl);
-    tl_i_gl_reset_state(gl);
     return tl_i_gl_leave(gl);
 }
 

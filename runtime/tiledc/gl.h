@@ -16,14 +16,15 @@
  * Failure   A call that returns false has still drawn what it could. glGetError() is left to the
  *           game.
  *
- * GL state  A draw sets all that it depends on, and restores nothing. (Transform feedback and
- *           conditional rendering must not be in progress, and glClipControl's origin must be the
- *           default.) Afterwards:
+ * GL state  A draw sets all that it depends on, and puts back what it changed. (Transform feedback
+ *           and conditional rendering must not be in progress, and glClipControl's origin must be
+ *           the default.) With `no_restore` in its tl_gl_desc, it leaves this instead:
  *
  *   Viewport           the view's
  *   Enabled            BLEND, with FUNC_ADD and (ONE, ONE_MINUS_SRC_ALPHA)
- *   Disabled           CULL_FACE, DEPTH_TEST, STENCIL_TEST, SCISSOR_TEST, DITHER,
- *                      RASTERIZER_DISCARD, SAMPLE_COVERAGE, SAMPLE_ALPHA_TO_COVERAGE, SAMPLE_MASK
+ *   Disabled           CULL_FACE, DEPTH_TEST, STENCIL_TEST, DITHER, RASTERIZER_DISCARD,
+ *                      SAMPLE_COVERAGE, SAMPLE_ALPHA_TO_COVERAGE, SAMPLE_MASK, and without
+ *                      `keep_scissor`, SCISSOR_TEST
  *   Colour mask        all true
  *   Bound to 0         the program, the vertex array and ARRAY_BUFFER
  *   Active texture     TEXTURE0
@@ -47,9 +48,15 @@ extern "C" {
 
 typedef struct tl_gl tl_gl;
 
-/* Finds a GL function by name: SDL_GL_GetProcAddress, emscripten_webgl_get_proc_address, or a
- * wrapper around glfwGetProcAddress or eglGetProcAddress. It must find core functions too. */
+/* Finds a GL function by name, core functions included. Libraries declare that in two ways, and
+ * tl_gl_create() takes either:
+ *
+ *   tl_gl_loader        SDL2's SDL_GL_GetProcAddress, emscripten_webgl_get_proc_address
+ *   tl_gl_proc_loader   SDL3's SDL_GL_GetProcAddress, glfwGetProcAddress, eglGetProcAddress
+ */
+typedef void tl_gl_proc(void);
 typedef void *tl_gl_loader(const char *name);
+typedef tl_gl_proc *tl_gl_proc_loader(const char *name);
 
 /* How orthogonal layers whose tiles fit their cells are drawn. Pictures differ by rounding. */
 typedef enum tl_gl_method {
@@ -59,15 +66,21 @@ typedef enum tl_gl_method {
 } tl_gl_method;
 
 typedef struct tl_gl_desc {
-    tl_gl_loader *loader;
+    tl_gl_loader *loader; /* or else `proc_loader` */
     tl_allocator allocator;
     /* Bytes of textures to keep; 0 means 256 MiB. Past that, the maps drawn longest ago are
      * released. The map being drawn always gets its pages. */
     size_t budget;
     tl_gl_method method;
+    tl_gl_proc_loader *proc_loader;
+    /* Draw only inside the game's scissor box, while its scissor test is enabled. */
+    bool keep_scissor;
+    /* Neither ask GL for its state nor put it back: for a game that sets its own after a draw. */
+    bool no_restore;
 } tl_gl_desc;
 
 tl_gl *tl_gl_create(tl_gl_loader *loader, tl_error *error);
+tl_gl *tl_gl_create_by_proc(tl_gl_proc_loader *loader, tl_error *error);
 tl_gl *tl_gl_create_with(const tl_gl_desc *desc, tl_error *error);
 void tl_gl_destroy(tl_gl *gl);
 
@@ -130,4 +143,29 @@ tl_gl_stats tl_gl_get_stats(const tl_gl *gl);
 #ifdef __cplusplus
 }
 #endif
+
+/* ---- How tl_gl_create() takes either kind of loader ---- */
+
+#if defined(__cplusplus)
+/* A template only so that the plain function wins for a null pointer, which fits both. */
+extern "C++" template <typename = void>
+inline tl_gl *tl_gl_create(tl_gl_proc_loader *loader, tl_error *error) {
+    return tl_gl_create_by_proc(loader, error);
+}
+#elif defined(__GNUC__) || (defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L)
+#ifdef __GNUC__
+#define TL_I_GENERIC __extension__ _Generic /* in C99 too */
+#else
+#define TL_I_GENERIC _Generic
+#endif
+/* clang-format off */
+#define tl_gl_create(loader, ...) \
+    TL_I_GENERIC((loader), tl_gl_proc_loader *: tl_gl_create_by_proc, \
+                           default: tl_gl_create)(loader, __VA_ARGS__)
+/* clang-format on */
+#else
+/* MSVC without /std:c11 cannot choose by type. It returns both kinds of pointer in the same way. */
+#define tl_gl_create(loader, ...) tl_gl_create((tl_gl_loader *)(tl_gl_proc *)(loader), __VA_ARGS__)
+#endif
+
 #endif

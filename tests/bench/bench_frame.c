@@ -400,6 +400,34 @@ static void banded_frames(void) {
     finish_scene(&s);
 }
 
+/* ---- Restoring the game's state ---- */
+
+/* A call that draws nothing, so that all its time goes on GL's state. */
+static void draw_no_sprites(void *argument) {
+    scene *s = argument;
+    assert_true(tl_gl_draw_sprites(s->gl, s->level, &s->view, NULL, 0));
+}
+
+static void compare_restoring(scene *s, const char *what, bench_fn *frame) {
+    tl_gl *restoring = backend;
+    backend = tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .no_restore = true}, NULL);
+    aim(s, 32);
+    const double without = time_ours(s, frame);
+    tl_gl_destroy(backend);
+    backend = restoring;
+    aim(s, 32);
+    bench_row(what, time_ours(s, frame), "no_restore", without);
+}
+
+static void restoring_state(void) {
+    static const double scenery[LAYERS] = {0, 0.3, 0, 0};
+    scene s = make_scene(ORTHOGONAL, 256, scenery, tall_objects(16000, 256));
+    compare_restoring(&s, "A call that draws nothing", draw_no_sprites);
+    compare_restoring(&s, "A frame in one call", our_frame);
+    compare_restoring(&s, "A frame in 1,000 calls", banded_frame);
+    finish_scene(&s);
+}
+
 int main(int count, char **arguments) {
     static const struct {
         const char *title;
@@ -411,7 +439,8 @@ int main(int count, char **arguments) {
                   {"A scrolling frame, real maps", real_frames},
                   {"A first frame, shaders compiled", first_frames},
                   {"One edit and its redraw", edited_frames},
-                  {"A frame in bands", banded_frames}};
+                  {"A frame in bands", banded_frames},
+                  {"Restoring the game's GL state", restoring_state}};
     real_folder = count > 1 ? arguments[1] : real_folder;
     tileset(0);
     use_gl(DESKTOP_GL);

@@ -49,7 +49,7 @@ static void spoil_rasterizing(void) {
     GL(SampleCoverage)(0.3F, GL_FALSE);
     GL(ColorMask)(GL_FALSE, GL_TRUE, GL_FALSE, GL_FALSE);
     GL(BlendEquationSeparate)(GL_MIN, GL_FUNC_REVERSE_SUBTRACT);
-    GL(BlendFunc)(GL_ZERO, GL_DST_ALPHA);
+    GL(BlendFuncSeparate)(GL_ZERO, GL_DST_ALPHA, GL_SRC_ALPHA, GL_ONE);
     GL(Disable)(GL_BLEND);
     GL(Viewport)(3, 3, 5, 5);
     if (current_api() == EMBEDDED_GL)
@@ -78,8 +78,10 @@ static GLuint spoil_bindings(void) {
     GL(SamplerParameteri)(sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     for (GLuint unit = 0; unit < 16; unit++) {
         GL(ActiveTexture)(GL_TEXTURE0 + unit);
-        GL(BindTexture)(GL_TEXTURE_2D, 0);
-        GL(BindTexture)(GL_TEXTURE_2D_ARRAY, 0);
+        GLuint textures[2];
+        GL(GenTextures)(2, textures);
+        GL(BindTexture)(GL_TEXTURE_2D, textures[0]);
+        GL(BindTexture)(GL_TEXTURE_2D_ARRAY, textures[1]);
         GL(BindSampler)(unit, sampler);
     }
     GL(ReadBuffer)(GL_NONE);
@@ -108,23 +110,207 @@ static void assert_documented_state(GLuint array) {
     assert_int_equal(integer(GL_ELEMENT_ARRAY_BUFFER_BINDING), 0);
 }
 
-static void no_state_of_the_game_matters(void **state) {
+/* Every piece of state that a draw might touch, as numbers that can be compared. */
+typedef struct snapshot {
+    size_t count;
+    struct {
+        GLenum name;
+        GLint values[4];
+    } rows[128];
+} snapshot;
+
+static void record(snapshot *shot, const GLenum *names, size_t count) {
+    for (size_t i = 0; i < count; i++, shot->count++) {
+        assert_true(shot->count < COUNT(shot->rows));
+        shot->rows[shot->count].name = names[i];
+        GL(GetIntegerv)(names[i], shot->rows[shot->count].values);
+    }
+}
+
+static snapshot take_snapshot(void) {
+    static const GLenum general[] = {GL_BLEND,
+                                     GL_BLEND_SRC_RGB,
+                                     GL_BLEND_DST_RGB,
+                                     GL_BLEND_SRC_ALPHA,
+                                     GL_BLEND_DST_ALPHA,
+                                     GL_BLEND_EQUATION_RGB,
+                                     GL_BLEND_EQUATION_ALPHA,
+                                     GL_VIEWPORT,
+                                     GL_SCISSOR_BOX,
+                                     GL_COLOR_WRITEMASK,
+                                     GL_CURRENT_PROGRAM,
+                                     GL_VERTEX_ARRAY_BINDING,
+                                     GL_ARRAY_BUFFER_BINDING,
+                                     GL_ELEMENT_ARRAY_BUFFER_BINDING,
+                                     GL_PIXEL_UNPACK_BUFFER_BINDING,
+                                     GL_ACTIVE_TEXTURE,
+                                     GL_DRAW_FRAMEBUFFER_BINDING,
+                                     GL_READ_FRAMEBUFFER_BINDING,
+                                     GL_COLOR_CLEAR_VALUE};
+    static const GLenum desktop[] = {GL_POLYGON_MODE, GL_MULTISAMPLE, GL_UNPACK_SWAP_BYTES};
+    static const GLenum per_unit[] = {GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_2D_ARRAY,
+                                      GL_SAMPLER_BINDING};
+    snapshot shot = {0};
+    record(&shot, general, COUNT(general));
+    record(&shot, SWITCHES, COUNT(SWITCHES));
+    record(&shot, UNPACKING, COUNT(UNPACKING));
+    if (current_api() == DESKTOP_GL) {
+        record(&shot, desktop, COUNT(desktop));
+        record(&shot, DESKTOP_SWITCHES, COUNT(DESKTOP_SWITCHES));
+    }
+    const GLenum active = (GLenum)integer(GL_ACTIVE_TEXTURE);
+    for (GLuint unit = 0; unit < 16; unit++) {
+        GL(ActiveTexture)(GL_TEXTURE0 + unit);
+        record(&shot, per_unit, COUNT(per_unit));
+    }
+    GL(ActiveTexture)(active);
+    return shot;
+}
+
+static void assert_state_is(const snapshot *wanted) {
+    const snapshot got = take_snapshot();
+    for (size_t i = 0; i < got.count; i++)
+        if (memcmp(got.rows[i].values, wanted->rows[i].values, sizeof got.rows[i].values) != 0)
+            fail_msg("state %#x, in row %zu, went from %d to %d", got.rows[i].name, i,
+                     wanted->rows[i].values[0], got.rows[i].values[0]);
+}
+
+static GLuint use_a_program(void) {
+    const char *version = current_api() == DESKTOP_GL ? "#version 330\n" : "#version 300 es\n";
+    const char *sources[] = {version, "void main() {}"};
+    const GLuint program = GL(CreateProgram)();
+    for (int i = 0; i < 2; i++) {
+        const GLuint shader = GL(CreateShader)(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        GL(ShaderSource)(shader, 2, sources, NULL);
+        GL(CompileShader)(shader);
+        GL(AttachShader)(program, shader);
+    }
+    GL(LinkProgram)(program);
+    GL(UseProgram)(program);
+    assert_int_equal(integer(GL_CURRENT_PROGRAM), program);
+    return program;
+}
+
+static void no_state_of_the_game_matters(bool no_restore) {
+    tl_gl *gl = tl_gl_create_with(
+        &(tl_gl_desc){.loader = load_gl, .method = TL_GL_BY_LOOKUP, .no_restore = no_restore},
+        NULL);
     tl_level *level = compile_busy_map(true, "overlay");
     for (int i = 0; i < 4; i++) {
         tl_view view = VIEW;
         view.linear = i == 1;
         view.zoom = 1 + view.linear;
-        const picture wanted = render_with(*state, level, &view);
+        const picture wanted = render_with(gl, level, &view);
         if (i < 3)
-            tl_gl_release(*state, level);
+            tl_gl_release(gl, level);
         begin_picture_as(SIDE, SIDE, GL_RGBA8, i == 2 ? 4 : 0);
         spoil_rasterizing();
+        use_a_program();
         const GLuint array = spoil_bindings();
-        assert_true(tl_gl_draw(*state, level, &view));
-        assert_documented_state(array);
+        const snapshot before = take_snapshot();
+        assert_true(tl_gl_draw(gl, level, &view));
+        if (no_restore)
+            assert_documented_state(array);
+        else
+            assert_state_is(&before);
         const picture got = end_picture();
         assert_int_equal(count_differences(&got, &wanted, i == 2), 0);
     }
+    tl_gl_destroy(gl);
+    tl_close(level);
+}
+
+static void a_draw_restores_any_state(void **state) {
+    (void)state;
+    no_state_of_the_game_matters(false);
+}
+
+static void without_restoring_a_draw_leaves_the_documented_state(void **state) {
+    (void)state;
+    no_state_of_the_game_matters(true);
+}
+
+static void every_call_restores(void **state) {
+    (void)state;
+    lose_gl(); /* for the state that a context begins with */
+    tl_gl *gl = tl_gl_create(load_gl, NULL);
+    tl_level *level = compile_busy_map(true, "overlay");
+    begin_picture(SIDE, SIDE);
+    for (int spoiled = 0; spoiled < 2; spoiled++) {
+        if (spoiled) {
+            spoil_rasterizing();
+            spoil_bindings();
+        }
+        const snapshot before = take_snapshot();
+        assert_true(tl_gl_preload(gl, level));
+        assert_state_is(&before);
+        tl_gl_release(gl, level);
+        assert_true(tl_gl_begin_bands(gl, level, &VIEW) && tl_gl_draw_band(gl, 60));
+        assert_state_is(&before);
+        assert_true(
+            tl_gl_draw_sprites(gl, level, &VIEW, &(tl_sprite){.gid = 1, .x = 60, .y = 60}, 1));
+        assert_true(tl_gl_draw(gl, level, &VIEW));
+        tl_gl_release(gl, level);
+        assert_state_is(&before);
+    }
+    end_picture();
+    tl_gl_destroy(gl);
+    tl_close(level);
+}
+
+static void a_deleted_program_is_not_restored(void **state) {
+    tl_level *level = compile_busy_map(false, "normal");
+    begin_picture(SIDE, SIDE);
+    GL(DeleteProgram)(use_a_program());
+    assert_true(tl_gl_draw(*state, level, &VIEW));
+    assert_int_equal(integer(GL_CURRENT_PROGRAM), 0);
+    end_picture();
+    tl_close(level);
+}
+
+static tl_gl_proc *load_gl_proc(const char *name) {
+    return (tl_gl_proc *)load_gl(name);
+}
+
+static bool rect_holds(tl_rect box, int margin, int x, int y) {
+    return x >= box.x - margin && x < box.x + box.width + margin && y >= box.y - margin &&
+           y < box.y + box.height + margin;
+}
+
+static void a_draw_can_keep_to_the_scissor(void **state) {
+    static const tl_rect box = {9, 20, 30, 17};
+    tl_level *level = compile_busy_map(true, "overlay");
+    const picture wanted = render_with(*state, level, &VIEW);
+    for (int i = 0; i < 3; i++) {
+        const tl_gl_desc desc = {
+            .proc_loader = load_gl_proc, .keep_scissor = true, .no_restore = i == 1};
+        tl_gl *gl = tl_gl_create_with(&desc, NULL);
+        begin_picture_as(SIDE, SIDE, GL_RGBA8, i == 2 ? 4 : 0);
+        GL(Enable)(GL_SCISSOR_TEST);
+        GL(Scissor)(box.x, box.y, box.width, box.height);
+        assert_true(tl_gl_draw(gl, level, &VIEW));
+        assert_true(GL(IsEnabled)(GL_SCISSOR_TEST));
+        const picture got = end_picture();
+        for (int y = 0; y < SIDE; y++)
+            for (int x = 0; x < SIDE; x++) {
+                /* With samples, llvmpipe's scissor lets through a part of the pixels next to it. */
+                const int spill = i == 2;
+                if (rect_holds(box, 0, x, SIDE - 1 - y))
+                    assert_true(color_distance(pixel_at(&got, x, y), pixel_at(&wanted, x, y)) <= 2);
+                else if (!rect_holds(box, spill, x, SIDE - 1 - y))
+                    assert_int_equal(pixel_at(&got, x, y).a, 0);
+            }
+        tl_gl_destroy(gl);
+    }
+    tl_close(level);
+}
+
+static void either_kind_of_loader_serves(void **state) {
+    tl_level *level = compile_busy_map(false, "normal");
+    tl_gl *gl = tl_gl_create(load_gl_proc, NULL);
+    const picture wanted = render_with(*state, level, &VIEW), got = render_with(gl, level, &VIEW);
+    assert_int_equal(count_differences(&got, &wanted, 2), 0);
+    tl_gl_destroy(gl);
     tl_close(level);
 }
 
@@ -253,11 +439,18 @@ static void failures_say_why(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_state_of_the_game_matters),
-                                       cmocka_unit_test(any_kind_of_target),
-                                       cmocka_unit_test(both_paths_agree_on_an_srgb_target),
-                                       cmocka_unit_test(the_windows_own_framebuffer),
-                                       cmocka_unit_test(an_unfit_context_is_refused),
-                                       cmocka_unit_test(failures_say_why)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_draw_restores_any_state),
+        cmocka_unit_test(every_call_restores),
+        cmocka_unit_test(without_restoring_a_draw_leaves_the_documented_state),
+        cmocka_unit_test(a_deleted_program_is_not_restored),
+        cmocka_unit_test(a_draw_can_keep_to_the_scissor),
+        cmocka_unit_test(either_kind_of_loader_serves),
+
+        cmocka_unit_test(any_kind_of_target),
+        cmocka_unit_test(both_paths_agree_on_an_srgb_target),
+        cmocka_unit_test(the_windows_own_framebuffer),
+        cmocka_unit_test(an_unfit_context_is_refused),
+        cmocka_unit_test(failures_say_why)};
     return run_gl_tests(tests);
 }

@@ -1,5 +1,6 @@
 /* What the backend keeps, on the GPU and the heap, and for how long. */
 #include "support/gl_calls.h"
+#include "support/ledger.h"
 #include "support/scenery.h"
 
 #include "tiledc/edit.h"
@@ -191,23 +192,6 @@ static void a_lost_context_is_rebuilt(void **state) {
     tl_close(level);
 }
 
-typedef struct heap {
-    int requests, failing, live;
-} heap;
-
-static void *resize(void *user, void *memory, size_t size) {
-    heap *counts = user;
-    if (!size) {
-        counts->live -= memory != NULL;
-        free(memory);
-        return NULL;
-    }
-    if (++counts->requests == counts->failing)
-        return NULL;
-    counts->live += !memory;
-    return realloc(memory, size);
-}
-
 static bool draw_everything(tl_gl *gl, const tl_level *level, const tl_view *view) {
     const tl_sprite sprite = {.gid = 3, .x = 100, .y = 100};
     return tl_gl_draw(gl, level, view) && tl_gl_begin_bands(gl, level, view) &&
@@ -218,29 +202,30 @@ static bool draw_everything(tl_gl *gl, const tl_level *level, const tl_view *vie
 static void any_allocation_may_fail(void **state) {
     (void)state;
     tl_level *level = compile_map(1, 1);
-    heap counts = {0};
-    for (int failing = 1; counts.requests >= counts.failing; failing++) {
-        counts = (heap){.failing = failing};
+    ledger counts = {0};
+    for (size_t failing = 1; counts.requests >= counts.fail_at; failing++) {
+        const tl_allocator allocator = ledger_allocator(&counts);
+        counts.fail_at = failing;
         tl_error error;
-        tl_gl *gl = tl_gl_create_with(
-            &(tl_gl_desc){.loader = load_gl, .allocator = {resize, &counts}}, &error);
+        tl_gl *gl =
+            tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .allocator = allocator}, &error);
         begin_picture(SIDE, SIDE);
         if (!gl || !draw_everything(gl, level, &VIEW))
             assert_int_equal(gl ? tl_gl_error(gl)->status : error.status, TL_ERROR_MEMORY);
         if (gl)
             assert_draws_right(gl, level);
         tl_gl_destroy(gl);
-        assert_int_equal(counts.live, 0);
+        assert_int_equal(counts.bytes, 0);
     }
-    assert_true(counts.failing > 5);
+    assert_true(counts.fail_at > 5);
     tl_close(level);
 }
 
 static void steady_frames_allocate_nothing(void **state) {
     (void)state;
-    heap counts = {0};
-    tl_gl *gl =
-        tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .allocator = {resize, &counts}}, NULL);
+    ledger counts;
+    tl_gl *gl = tl_gl_create_with(
+        &(tl_gl_desc){.loader = load_gl, .allocator = ledger_allocator(&counts)}, NULL);
     tl_level *level = compile_map(1, 1);
     tl_view view = VIEW;
     begin_picture(SIDE, SIDE);

@@ -7,6 +7,10 @@ static int return_one(void) {
     return 1;
 }
 
+static int return_zero(void) {
+    return 0;
+}
+
 static const char *report_version(unsigned name) {
     (void)name;
     return "3.3";
@@ -31,6 +35,7 @@ void *load_idle_gl(const char *name) {
     return !strcmp(name, "glGetString")      ? (void *)report_version
            : !strcmp(name, "glGetIntegerv")  ? (void *)report_limit
            : !strcmp(name, "glGetProgramiv") ? (void *)report_success
+           : !strcmp(name, "glIsEnabled")    ? (void *)return_zero
            : !strncmp(name, "glGen", 5)      ? (void *)name_objects
                                              : (void *)return_one;
 }
