@@ -1,7 +1,15 @@
-/* Opens a file: checks its header and finds its sections. */
+/* Opens a file: checks its header and finds its sections. That costs the same for any size, so the
+ * records themselves are checked only as they are read, by TL_RECORD and TL_SPAN.
+ *
+ * A file is reference counted. Its opener holds one reference and each of its levels another, and
+ * whichever is released last frees it. The count is atomic, since levels may live on any thread. */
 #include "internal.h"
 
 #include <string.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
 
 #define TL_I_SECTION_TAG(name, tag, record) tag
 #define TL_I_SECTION_SIZE(name, tag, record) sizeof(record),
@@ -100,19 +108,58 @@ static bool file_take_bytes(tl_file *file, const tl_file_desc *desc, tl_error *e
     return true;
 }
 
-tl_file *tl_file_open(const tl_file_desc *desc, tl_error *error) {
-    tl_file *file = (tl_file *)tl_i_allocate(&desc->allocator, sizeof *file, error);
-    if (!file)
-        return NULL;
-    file->allocator = desc->allocator;
-    if (file_take_bytes(file, desc, error) && file_index(file, error))
+static tl_file *file_create(const tl_allocator *allocator, tl_error *error) {
+    tl_file *file = (tl_file *)tl_i_allocate(allocator, sizeof *file, error);
+    if (file) {
+        file->references = 1;
+        file->allocator = *allocator;
+    }
+    return file;
+}
+
+tl_file *tl_i_open_unverified(const tl_file_desc *desc, tl_error *error) {
+    tl_file *file = file_create(&desc->allocator, error);
+    if (file && file_take_bytes(file, desc, error) && file_index(file, error))
         return file;
     tl_file_close(file);
     return NULL;
 }
 
+tl_file *tl_file_open(const tl_file_desc *desc, tl_error *error) {
+    tl_file *file = tl_i_open_unverified(desc, error);
+    if (!desc->copy || tl_file_verify(file, error))
+        return file;
+    tl_file_close(file);
+    return NULL;
+}
+
+tl_file *tl_i_open_draft(const tl_i_section sections[TL_I_SECTION_COUNT],
+                         const tl_allocator *allocator) {
+    tl_file *file = file_create(allocator, NULL);
+    if (file)
+        memcpy(file->sections, sections, sizeof file->sections);
+    return file;
+}
+
+/* Gives the new count. C99 has no atomics, so this takes the compiler's own. */
+static long file_add_references(tl_file *file, long change) {
+#ifdef _MSC_VER
+    return _InterlockedExchangeAdd(&file->references, change) + change;
+#else
+    return __atomic_add_fetch(&file->references, change, __ATOMIC_ACQ_REL);
+#endif
+}
+
+void tl_i_retain_file(const tl_file *file) {
+    file_add_references((tl_file *)file, 1);
+}
+
+void tl_i_release_file(const tl_file *file) {
+    tl_file_close((tl_file *)file);
+}
+
 void tl_file_close(tl_file *file) {
-    if (!file)
+    if (!file || file_add_references(file, -1) > 0)
         return;
     const tl_allocator allocator = file->allocator;
     for (size_t id = 0; id < TL_I_SECTION_COUNT; id++)

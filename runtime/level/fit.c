@@ -78,6 +78,26 @@ tl_transform tl_i_object_tile(const tl_level *level, const tl_object_record *obj
                            object->rotation);
 }
 
+bool tl_i_tile_object_bounds(const tl_level *level, const tl_object_record *object,
+                             tl_box *bounds) {
+    const tl_i_tile tile = tl_i_tile_of(level, object->gid);
+    const tl_span frames = TL_SPAN(level->file, frames, tile.record->frames);
+    tl_box all = TL_I_NO_BOX;
+    /* A still tile is its own only frame. */
+    for (uint32_t i = 0; i < frames.count || i == 0; i++) {
+        const uint32_t id = TL_RECORD(level->file, frames, frames.first + i)->id;
+        const tl_i_tile shown = frames.count ? tl_i_tile_in(level->file, &tile, id) : tile;
+        if (!shown.art)
+            continue;
+        const tl_transform to_layer = tl_i_object_tile(level, object, &shown);
+        const tl_box box = tl_i_picture_box(&to_layer, shown.width, shown.height);
+        tl_i_enclose(&all, tl_i_point(box.left, box.top));
+        tl_i_enclose(&all, tl_i_point(box.right, box.bottom));
+    }
+    *bounds = all;
+    return all.left < all.right;
+}
+
 static void fit_admit_frame(const tl_level *level, tl_layer_record *layer, uint32_t gid,
                             const tl_i_tile *shown, tl_point size) {
     if (shown->width <= 0 || shown->height <= 0)

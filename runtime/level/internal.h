@@ -1,9 +1,9 @@
-/* What the runtime's modules and the compiler share, and games do not see. */
+/* What the level module gives the runtime's other modules. Games do not see it, and the compiler
+ * sees only the part in shared.h. */
 #ifndef TL_LEVEL_INTERNAL_H
 #define TL_LEVEL_INTERNAL_H
 
-#include "../../format/records.h"
-#include "../tiledc/level.h"
+#include "../shared.h"
 #include "assertions.h"
 #include "overlay.h"
 
@@ -11,21 +11,12 @@
 
 /* ---- The file. Nothing is checked on opening but the section table, so every read is. ---- */
 
-#define TL_I_SECTION_ID(name, tag, record) tl_i_section_##name,
-typedef enum tl_i_section_id { TL_SECTIONS(TL_I_SECTION_ID) TL_I_SECTION_COUNT } tl_i_section_id;
-
-#define TL_I_SECTION_TYPE(name, tag, record) typedef record tl_i_record_##name;
-TL_SECTIONS(TL_I_SECTION_TYPE)
-
-/* The stride is at least the record's size; for STRS, LIST, CELL and PIXL it is exactly that. */
-typedef struct tl_i_section {
-    const uint8_t *bytes;
-    uint32_t count, stride;
-} tl_i_section;
-
+/* Who owns a file's bytes: the game, the system's mapping, or the file's allocator. */
 typedef enum tl_i_storage { TL_I_BORROWED, TL_I_MAPPED, TL_I_ALLOCATED } tl_i_storage;
 
+/* Nothing in a file changes after it is opened but `references`, and that only atomically. */
 struct tl_file {
+    long references; /* its opener's, and one for each level; the last to go frees it */
     tl_allocator allocator;
     uint64_t checksum;
     const void *bytes;
@@ -44,11 +35,7 @@ static inline const void *tl_i_hot_record(const tl_file *file, tl_i_section_id i
     return section->bytes + (size_t)index * section->stride;
 }
 
-const void *tl_i_record(const tl_file *file, tl_i_section_id id, uint32_t index);
-
-/* Never NULL: TL_RECORD(file, layers, i)->opacity. The second is inlined, for inner loops. */
-#define TL_RECORD(file, name, index)                                                               \
-    ((const tl_i_record_##name *)tl_i_record(file, tl_i_section_##name, index))
+/* TL_RECORD, inlined for inner loops. */
 #define TL_HOT_RECORD(file, name, index)                                                           \
     ((const tl_i_record_##name *)tl_i_hot_record(file, tl_i_section_##name, index))
 #define TL_COUNT(file, name) ((file)->sections[tl_i_section_##name].count)
@@ -89,6 +76,11 @@ bool tl_i_fail(tl_error *error, tl_status status, const char *what, const char *
 void *tl_i_resize(const tl_allocator *allocator, void *memory, size_t size);      /* 0 frees */
 void *tl_i_allocate(const tl_allocator *allocator, size_t size, tl_error *error); /* zeroed */
 
+/* As tl_file_open(), which it leaves the checksum to, so that tl_open() links no hash. */
+tl_file *tl_i_open_unverified(const tl_file_desc *desc, tl_error *error);
+void tl_i_retain_file(const tl_file *file);
+void tl_i_release_file(const tl_file *file);
+
 /* Gives the file its bytes and their storage. At most `limit` bytes are read into a copy. */
 bool tl_i_load(tl_file *file, const char *path, bool copy, size_t limit, tl_error *error);
 void tl_i_unload(tl_file *file);
@@ -104,7 +96,7 @@ uint64_t tl_i_checksum(const void *header);
 
 struct tl_level {
     const tl_file *file;
-    tl_file *owned_file;
+    bool borrowed_bytes_verified; /* by tl_reload() */
     uint32_t map_index;
     uint32_t layer_count;
     tl_i_overlay *overlay; /* NULL until the first edit */
@@ -118,7 +110,11 @@ struct tl_level {
     tl_transform to_world, to_map;
 };
 
-/* Sets up a level in place, for one of the file's maps. */
+/* Points a level at a map. Unbinding frees its edits and releases its reference to the file. */
+void tl_i_bind(tl_level *level, const tl_file *file, uint32_t map_index);
+void tl_i_unbind(tl_level *level);
+
+/* Sets up a level in place, for one of the file's maps. It takes no reference. */
 void tl_i_level_init(tl_level *level, const tl_file *file, uint32_t map_index);
 
 /* Never NULL. */
@@ -133,18 +129,13 @@ tl_appearance tl_i_appearance(const tl_level *level, tl_layer layer, const tl_vi
 tl_layer_info tl_i_describe_layer(const tl_level *level, const tl_layer_record *record,
                                   tl_layer layer);
 
-/* Widens a tile layer's `reach` and flags to allow for a gid. */
-void tl_i_admit_gid(const tl_level *level, tl_layer_record *layer, uint32_t gid);
-
 bool tl_i_object_visible(const tl_level *level, uint32_t index); /* an index into OBJS */
 
 /* ---- Rectangles. An empty one that these give has no width and no height. ---- */
 
-tl_rect tl_i_all_cells(void); /* those within TL_CELL_LIMIT */
-tl_rect tl_i_intersect(tl_rect a, tl_rect b);
+tl_rect tl_i_all_cells(void);                         /* those within TL_CELL_LIMIT */
 void tl_i_unite(tl_rect *rect, tl_rect more);         /* neither may reach far beyond all cells */
 tl_rect tl_i_grow_rect(tl_rect rect, int32_t margin); /* but not beyond all cells */
-tl_rect tl_i_chunks_of(tl_rect cells);                /* the chunks that hold any of them */
 tl_rect tl_i_part_in_chunk(tl_rect cells, int32_t x, int32_t y);
 
 /* On an upright grid of that cell size, the cells that hold a box's corners and all between. */
@@ -210,16 +201,10 @@ static inline tl_i_places tl_i_edited_places(const tl_i_edited_layer *edited) {
     return list;
 }
 
-uint32_t tl_i_chunk_hash(int32_t x, int32_t y, uint32_t seed);
 void tl_i_unpack_chunk(const tl_i_chunk *chunk, uint32_t gids[TL_CHUNK_CELLS]);
 
 static inline int32_t tl_i_chunk_of(int32_t cell) {
     return cell < 0 ? ~(~cell >> TL_CHUNK_SHIFT) : cell >> TL_CHUNK_SHIFT;
-}
-
-/* Where a cell lies within its chunk. */
-static inline uint32_t tl_i_cell_index(int32_t x, int32_t y) {
-    return ((uint32_t)y % TL_CHUNK_SIZE) * TL_CHUNK_SIZE + (uint32_t)x % TL_CHUNK_SIZE;
 }
 
 static inline uint32_t tl_i_chunk_gid(const tl_i_chunk *chunk, uint32_t index) {
@@ -269,9 +254,6 @@ tl_point tl_i_tile_offset(const tl_i_tile *shown, tl_point size);
 tl_transform tl_i_stand_tile(const tl_level *level, const tl_i_tile *shown, uint32_t gid,
                              tl_point size, tl_alignment alignment, tl_point position,
                              double degrees);
-
-tl_point tl_i_project_object(const tl_level *level,
-                             const tl_object_record *object); /* in its layer */
 
 /* From the pixels of `shown` to those of the object's layer. */
 tl_transform tl_i_object_tile(const tl_level *level, const tl_object_record *object,
@@ -331,7 +313,6 @@ tl_transform tl_i_invert(const tl_transform *transform);
 tl_box tl_i_apply_box(const tl_transform *transform, const tl_box *box);
 tl_box tl_i_picture_box(const tl_transform *place, int32_t width, int32_t height);
 tl_point tl_i_box_corner(const tl_box *box, uint32_t corner); /* clockwise from the top left */
-void tl_i_enclose(tl_box *box, tl_point point);
 int32_t tl_i_floor(double value); /* saturates just past TL_CELL_LIMIT; NaN gives the low end */
 
 tl_point tl_i_layer_offset(const tl_level *level, tl_layer layer); /* through its groups */

@@ -10,8 +10,9 @@
  *
  * Look-ups   A failed one gives a zeroed value with empty strings, which is safe to pass on. A
  *            failed open gives NULL, which only the calls that close accept.
- * Lifetimes  Strings and values point into the file, and last until it is closed or the level is
- *            reloaded. They are copies: ask again after an edit or tl_place().
+ * Lifetimes  A level keeps its file open, so files and levels may be closed in any order. Strings
+ *            and values point into the file, and last until the level is closed or reloaded. They
+ *            are copies: ask again after an edit or tl_place().
  * Threads    Any number may use one file, or the calls that take a const level. A call that takes
  *            a mutable level needs that level to itself.
  * Memory     Only opening and reloading allocate.
@@ -108,25 +109,29 @@ void tl_close(tl_level *level);
 
 typedef struct tl_file_desc {
     const char *path;  /* a file to map, or... */
-    const void *bytes; /* ...the caller's memory, 4-byte aligned, which must outlive the file */
+    const void *bytes; /* ...the caller's memory, 4-byte aligned, which must outlive all levels */
     size_t size;
-    /* Work on a private copy. Bytes may then be unaligned or freed, and Windows lets the file be
-     * replaced, as tl_reload() needs. */
+    /* Work on a private copy, whose checksum is verified. Bytes may then be unaligned or freed, and
+     * Windows lets the file be replaced, as tl_reload() needs. */
     bool copy;
     tl_allocator allocator; /* for the file and everything made from it */
 } tl_file_desc;
 
 tl_file *tl_file_open(const tl_file_desc *desc, tl_error *error);
-void tl_file_close(tl_file *file); /* after its levels */
+void tl_file_close(tl_file *file); /* its levels stay usable */
+
+/* Reads the whole file and compares its checksum, which opening does only for a copy. A NULL file
+ * gives false, and leaves `error` as it is. */
+bool tl_file_verify(const tl_file *file, tl_error *error);
 
 /* Opens a map by name, with or without its extension. NULL means the first. A NULL file gives NULL
  * and leaves `error` as tl_file_open() filled it. */
 tl_level *tl_level_open(const tl_file *file, const char *map, tl_error *error);
-const tl_file *tl_file_of(const tl_level *level);
+const tl_file *tl_file_of(const tl_level *level); /* lent: do not close it */
 
 typedef enum tl_reloaded { TL_RELOAD_FAILED, TL_RELOAD_UNCHANGED, TL_RELOAD_DONE } tl_reloaded;
 
-/* If the file at `path` differs from the level's, reads it into memory and switches to its map of
+/* If the file at `path` differs from the level's, reads and verifies it, and switches to its map of
  * the same name (or, if both files hold one map, to that). The clock stays, and the new map gets
  * the same tl_place(); edits are dropped; layer numbers and all values from before are void. After
  * a failure the level is as it was. Finding a file unchanged costs one small read. */

@@ -155,6 +155,102 @@ static void a_mapped_level_outlives_its_replacement(void **state) {
     tl_close(level);
 }
 
+static void compile_pack(void) {
+    for (int i = 1; i <= 2; i++)
+        put_text(text("map%d.tmx", i), text("<map orientation='orthogonal' width='%d' height='1' "
+                                            "tilewidth='1' tileheight='1'/>",
+                                            i));
+    assert_int_equal(run("tiledc map1.tmx map2.tmx -o pack.bin").status, 0);
+}
+
+static void a_level_keeps_its_file_alive(void **state) {
+    (void)state;
+    compile_pack();
+    tl_level *first = tl_open(scratch("pack.bin"), NULL);
+    tl_level *second = tl_level_open(tl_file_of(first), "map2", NULL);
+    tl_close(first);
+    assert_string_equal(tl_map_of(second).name, "map2.tmx");
+
+    tl_level *third = tl_level_open(tl_file_of(second), "map1", NULL);
+    assert_int_equal(run("tiledc map2.tmx -o pack.bin").status, 0);
+    assert_int_equal(tl_reload(second, scratch("pack.bin"), NULL), TL_RELOAD_DONE);
+    assert_int_equal(tl_map_count(tl_file_of(third)), 2);
+    tl_close(third);
+
+    tl_file *file = tl_file_open(&(tl_file_desc){.path = scratch("pack.bin")}, NULL);
+    tl_level *last = tl_level_open(file, NULL, NULL);
+    tl_file_close(file);
+    tl_close(second);
+    assert_int_equal(tl_map_of(last).width, 2);
+    tl_close(last);
+}
+
+/* The xxHash library seals files of every size around XXH3's changes of method. */
+static void the_checksum_is_xxh3(void **state) {
+    (void)state;
+    enum { SMALLEST = 24 + 129, LARGEST = 3200 };
+    static uint32_t words[LARGEST / 4];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < LARGEST / 4; i++)
+        words[i] = random_below(&seed, UINT32_MAX);
+    for (uint32_t size = SMALLEST; size <= LARGEST; size++) {
+        tl_header_record header = {.version = TL_FORMAT_VERSION, .file_size = size};
+        memcpy(header.magic, TL_FORMAT_MAGIC, sizeof header.magic);
+        memcpy(words, &header, sizeof header);
+        const uint64_t checksum = XXH3_64bits((uint8_t *)words + 24, size - 24);
+        memcpy((uint8_t *)words + offsetof(tl_header_record, checksum), &checksum, sizeof checksum);
+        tl_file *file = tl_file_open(&(tl_file_desc){.bytes = words, .size = size}, NULL);
+        assert_true(tl_file_verify(file, NULL));
+        tl_file_close(file);
+    }
+}
+
+static void any_flipped_bit_is_found(void **state) {
+    (void)state;
+    compile_pack();
+    size_t size;
+    const char *whole = get_bytes("pack.bin", &size);
+    uint8_t *bytes = malloc(size);
+    assert_non_null(bytes);
+    for (size_t bit = 0; bit < size * 8; bit++) {
+        memcpy(bytes, whole, size);
+        bytes[bit / 8] ^= (uint8_t)(1u << bit % 8);
+        tl_file_desc desc = {.bytes = bytes, .size = size};
+        tl_error error = {0};
+        tl_file *file = tl_file_open(&desc, &error);
+        assert_false(tl_file_verify(file, &error));
+        assert_int_not_equal(error.status, TL_OK);
+        tl_file_close(file);
+        desc.copy = true;
+        assert_null(tl_file_open(&desc, NULL));
+    }
+    free(bytes);
+}
+
+static void reloading_keeps_no_half_written_file(void **state) {
+    (void)state;
+    uint8_t *half = calloc(sample_size, 1);
+    assert_non_null(half);
+    put_bytes("live.bin", memcpy(half, sample, sample_size / 2), sample_size);
+    compile_pack();
+    tl_level *level = compile("map1.tmx");
+    tl_error error;
+    assert_int_equal(tl_reload(level, scratch("live.bin"), &error), TL_RELOAD_FAILED);
+    assert_int_equal(error.status, TL_ERROR_DAMAGED);
+
+    /* This level's game read the half-written bytes itself. */
+    tl_file *file = tl_file_open(&(tl_file_desc){.bytes = half, .size = sample_size}, NULL);
+    tl_level *early = tl_level_open(file, NULL, NULL);
+    tl_file_close(file);
+    put_bytes("live.bin", sample, sample_size);
+    assert_int_equal(tl_reload(level, scratch("live.bin"), NULL), TL_RELOAD_DONE);
+    assert_int_equal(tl_reload(early, scratch("live.bin"), NULL), TL_RELOAD_DONE);
+    assert_int_equal(tl_reload(early, scratch("live.bin"), NULL), TL_RELOAD_UNCHANGED);
+    tl_close(level);
+    tl_close(early);
+    free(half);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_error_says_what_is_wrong_with_the_file),
@@ -163,6 +259,10 @@ int main(void) {
         cmocka_unit_test(an_earlier_file_reads_its_missing_fields_as_zero),
         cmocka_unit_test(an_unknown_required_section_is_refused_by_name),
         cmocka_unit_test(a_mapped_level_outlives_its_replacement),
+        cmocka_unit_test(a_level_keeps_its_file_alive),
+        cmocka_unit_test(the_checksum_is_xxh3),
+        cmocka_unit_test(any_flipped_bit_is_found),
+        cmocka_unit_test(reloading_keeps_no_half_written_file),
     };
-    return cmocka_run_group_tests_name("format", tests, compile_sample, NULL);
+    return cmocka_run_group_tests_name("opening", tests, compile_sample, NULL);
 }

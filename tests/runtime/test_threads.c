@@ -39,6 +39,35 @@ static void threads_share_a_file_and_a_level(void **state) {
     tl_close(level);
 }
 
+/* Goes from level to level, as a game that changes maps does. */
+static void *change_maps(void *argument) {
+    tl_level *level = argument;
+    for (int round = 0; round < 1000; round++) {
+        tl_level *next = tl_level_open(tl_file_of(level), NULL, NULL);
+        tl_close(level);
+        level = next;
+    }
+    const bool whole = tl_file_verify(tl_file_of(level), NULL);
+    tl_close(level);
+    return whole ? NULL : "the file is gone";
+}
+
+static void the_last_level_on_any_thread_frees_the_file(void **state) {
+    (void)state;
+    tl_level *first = compile("\"$ROOT/tests/fuzz/sources/map.tmx\"");
+    pthread_t threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++) {
+        tl_level *own = tl_level_open(tl_file_of(first), NULL, NULL);
+        assert_int_equal(pthread_create(&threads[i], NULL, change_maps, own), 0);
+    }
+    tl_close(first);
+    for (size_t i = 0; i < THREADS; i++) {
+        void *problem;
+        assert_int_equal(pthread_join(threads[i], &problem), 0);
+        assert_null(problem);
+    }
+}
+
 static void the_thread_count_changes_no_byte(void **state) {
     (void)state;
     static const char *const worlds[] = {"tests/fuzz/sources/all.world",
@@ -58,6 +87,7 @@ static void the_thread_count_changes_no_byte(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_share_a_file_and_a_level),
+        cmocka_unit_test(the_last_level_on_any_thread_frees_the_file),
         cmocka_unit_test(the_thread_count_changes_no_byte),
     };
     return cmocka_run_group_tests_name("threads", tests, NULL, NULL);

@@ -4,7 +4,7 @@
 #include "support/parallel.h"
 #include "support/table.h"
 
-#include "level/internal.h"
+#include "shared.h"
 
 #include <string.h>
 

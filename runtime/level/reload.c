@@ -1,0 +1,48 @@
+/* Hot reloading: switches a level to a newer build of its file.
+ *
+ * A game may call this every frame, so an unchanged file is recognised by the checksum in its
+ * header alone. That is sound only if the level's own bytes match their checksum. Otherwise a file
+ * that was read while half written, whose header is already the final one, would be kept for good.
+ */
+#include "internal.h"
+#include "map_names.h"
+
+#include <string.h>
+
+static bool reload_header_is_same(const tl_level *level, const char *path) {
+    tl_file head;
+    memset(&head, 0, sizeof head);
+    head.allocator = level->file->allocator;
+    const bool same = tl_i_load(&head, path, true, sizeof(tl_header_record), NULL) &&
+                      head.size == sizeof(tl_header_record) &&
+                      tl_i_checksum(head.bytes) == level->file->checksum;
+    tl_i_unload(&head);
+    return same;
+}
+
+/* A copy was verified when it was made, and a mapping shows what is on the disk. That leaves bytes
+ * which the game read itself, and those are verified once. */
+static bool reload_own_bytes_are_whole(tl_level *level) {
+    if (level->file->storage != TL_I_BORROWED)
+        return true;
+    if (!level->borrowed_bytes_verified)
+        level->borrowed_bytes_verified = tl_file_verify(level->file, NULL);
+    return level->borrowed_bytes_verified;
+}
+
+tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error) {
+    if (reload_header_is_same(level, path) && reload_own_bytes_are_whole(level))
+        return TL_RELOAD_UNCHANGED;
+    const tl_file_desc desc = {path, NULL, 0, true, level->file->allocator};
+    tl_file *file = tl_file_open(&desc, error);
+    uint32_t index;
+    if (!file || !tl_i_find_same_map(level, file, &index, error)) {
+        tl_file_close(file);
+        return TL_RELOAD_FAILED;
+    }
+    tl_i_unbind(level);
+    tl_i_bind(level, file, index);      /* the level takes over the opener's reference */
+    tl_place(level, &level->placement); /* the bottom left may have moved */
+    level->feed_start = ++level->revision;
+    return TL_RELOAD_DONE;
+}
