@@ -256,17 +256,18 @@ typedef struct tl_wang_tile_record {
 /* An art word says where pixels are. Its top two bits give its kind; 0 is a blank picture. */
 #define TL_ART_KIND 0xC0000000u
 #define TL_ART_SPRITE 0x40000000u /* bits 8 to 28 are a block, bits 0 to 7 a slot in it */
-#define TL_ART_PIECES 0x80000000u /* the rest indexes LIST: an art word for each piece, by row */
+#define TL_ART_SLICES 0x80000000u /* the rest indexes LIST: an art word for each slice, by row */
 #define TL_ART_TILE 0xC0000000u   /* in a tileset's entries: the rest indexes its tile records */
 #define TL_ART_OPAQUE 0x20000000u /* of a sprite: every pixel has full alpha */
 #define TL_ART_BLOCK 0x1FFFFF00u
+#define TL_ART_BLOCK_SHIFT 8
 #define TL_ART_SLOT 0x000000FFu
 
-/* A picture wider or taller than TL_SPRITE_MAX is cut into pieces of TL_PIECE_SIZE, the last of a
- * row or column smaller. A piece's sprite is two pixels larger each way: it carries a border of the
+/* A picture wider or taller than TL_SPRITE_MAX is cut into slices of TL_SLICE_SIZE, the last of a
+ * row or column smaller. A slice's sprite is two pixels larger each way: it carries a border of the
  * picture's neighbouring pixels, or repeats its own at the picture's edge. */
 enum { TL_BLOCK_MAX = 256, TL_SPRITE_MAX = 254 };
-#define TL_PIECE_SIZE 252
+#define TL_SLICE_SIZE 252
 
 typedef struct tl_page_record {
     uint16_t width, height;

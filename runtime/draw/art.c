@@ -48,20 +48,20 @@ static void art_emit(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, con
 }
 
 static double art_piece_edge(int32_t piece, int32_t size) {
-    const double edge = (double)piece * TL_PIECE_SIZE;
+    const double edge = (double)piece * TL_SLICE_SIZE;
     return edge < size ? edge : size;
 }
 
 static void art_emit_pieces(const tl_i_scene *scene, tl_i_sink *sink, uint32_t first, int32_t width,
                             int32_t height, const tl_transform *place, double depth) {
     const tl_file *file = scene->level->file;
-    const tl_rect all = {0, 0, (width - 1) / TL_PIECE_SIZE + 1, (height - 1) / TL_PIECE_SIZE + 1};
+    const tl_rect all = {0, 0, (width - 1) / TL_SLICE_SIZE + 1, (height - 1) / TL_SLICE_SIZE + 1};
     if (first + (int64_t)all.width * all.height > TL_COUNT(file, lists))
         return;
     const tl_transform to_picture = tl_i_invert(place);
     const tl_box seen = tl_i_apply_box(&to_picture, &scene->visible);
     const tl_rect pieces =
-        tl_i_intersect(tl_i_cells_under(&seen, TL_PIECE_SIZE, TL_PIECE_SIZE), all);
+        tl_i_intersect(tl_i_cells_under(&seen, TL_SLICE_SIZE, TL_SLICE_SIZE), all);
     for (int32_t y = pieces.y; y < pieces.y + pieces.height; y++) {
         for (int32_t x = pieces.x; x < pieces.x + pieces.width; x++) {
             const tl_box part = {art_piece_edge(x, width), art_piece_edge(y, height),
@@ -77,7 +77,7 @@ void tl_i_draw_art(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, int32
     const tl_box whole = {0, 0, (double)width, (double)height};
     if (width <= 0 || height <= 0)
         return;
-    if ((art & TL_ART_KIND) == TL_ART_PIECES)
+    if ((art & TL_ART_KIND) == TL_ART_SLICES)
         art_emit_pieces(scene, sink, art & ~TL_ART_KIND, width, height, place, depth);
     else
         art_emit(scene, sink, art, &whole, 0, place, depth);

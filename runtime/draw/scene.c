@@ -101,7 +101,7 @@ static scene_copies scene_repeat(const tl_i_scene *scene, bool repeat, double si
     if (!repeat)
         return copies;
     /* Quads far smaller than a pixel show nothing that larger ones would not. */
-    const double quads = (high - low) / (size < TL_PIECE_SIZE ? size : (double)TL_PIECE_SIZE);
+    const double quads = (high - low) / (size < TL_SLICE_SIZE ? size : (double)TL_SLICE_SIZE);
     const double excess = quads / ((double)scene->view->width + scene->view->height);
     copies.scale = excess > 1 ? ceil(excess) : 1;
     size *= copies.scale;

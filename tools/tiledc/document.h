@@ -261,7 +261,7 @@ typedef struct textures {
     ARRAY(tl_page_record) pages;
     ARRAY(tl_block_record) blocks;
     buffer pixels;
-    word_array pieces; /* the start of LIST, which TL_ART_PIECES words index */
+    word_array slices; /* the start of LIST, which TL_ART_SLICES words index */
 } textures;
 
 /* A tileset's file that is not there. That is an error only if something uses one of its tiles. */

@@ -4,7 +4,7 @@
 #include "support/memory.h"
 
 static void write_textures(output *out, const textures *baked) {
-    OUTPUT_ADD(out, lists, baked->pieces.items, baked->pieces.count);
+    OUTPUT_ADD(out, lists, baked->slices.items, baked->slices.count);
     OUTPUT_ADD(out, pages, baked->pages.items, baked->pages.count);
     OUTPUT_ADD(out, blocks, baked->blocks.items, baked->blocks.count);
     out->sections[tl_i_section_pixels] = baked->pixels;

@@ -14,7 +14,7 @@ static bool is_pieced(const cut *pictures) {
 }
 
 static uint32_t pieces_along(const cut *pictures, int32_t length) {
-    return is_pieced(pictures) ? ((uint32_t)length + TL_PIECE_SIZE - 1) / TL_PIECE_SIZE : 1;
+    return is_pieced(pictures) ? ((uint32_t)length + TL_SLICE_SIZE - 1) / TL_SLICE_SIZE : 1;
 }
 
 /* The part of a picture that one of its sprites shows, a piece's border included. */
@@ -22,10 +22,10 @@ static tl_rect piece_of(const sheet *owner, uint32_t piece) {
     const tl_rect *whole = &owner->cut.first;
     if (!is_pieced(&owner->cut))
         return (tl_rect){0, 0, whole->width, whole->height};
-    const int32_t x = (int32_t)(piece % owner->piece_columns) * TL_PIECE_SIZE;
-    const int32_t y = (int32_t)(piece / owner->piece_columns) * TL_PIECE_SIZE;
-    const int32_t width = whole->width - x < TL_PIECE_SIZE ? whole->width - x : TL_PIECE_SIZE;
-    const int32_t height = whole->height - y < TL_PIECE_SIZE ? whole->height - y : TL_PIECE_SIZE;
+    const int32_t x = (int32_t)(piece % owner->piece_columns) * TL_SLICE_SIZE;
+    const int32_t y = (int32_t)(piece / owner->piece_columns) * TL_SLICE_SIZE;
+    const int32_t width = whole->width - x < TL_SLICE_SIZE ? whole->width - x : TL_SLICE_SIZE;
+    const int32_t height = whole->height - y < TL_SLICE_SIZE ? whole->height - y : TL_SLICE_SIZE;
     return (tl_rect){x - 1, y - 1, width + 2, height + 2};
 }
 

@@ -59,7 +59,7 @@ static cut cut_of(const image *from, tl_rect area) {
 }
 
 static int32_t repeated_length(int32_t length, bool repeats) {
-    return repeats && length < TL_PIECE_SIZE ? TL_PIECE_SIZE / length * length : length;
+    return repeats && length < TL_SLICE_SIZE ? TL_SLICE_SIZE / length * length : length;
 }
 
 /* A small image that repeats is stored several times over, so that few quads fill a view. */
@@ -230,7 +230,7 @@ static uint32_t art_of(baker *state, picture which) {
     const tl_span span = sprites_of(state, which);
     if (span.count < 2)
         return span.count ? original_of(state, span.first)->art : 0;
-    word_array *pieces = &state->doc->textures.pieces;
+    word_array *pieces = &state->doc->textures.slices;
     bool is_new, is_stored = false;
     table_value *art = table_put(&state->piece_lists, &span.first, sizeof span.first, &is_new);
     for (uint32_t i = 0; is_new && i < span.count; i++) {
@@ -240,7 +240,7 @@ static uint32_t art_of(baker *state, picture which) {
         is_stored |= item->is_kept;
     }
     if (is_stored) {
-        art->number = TL_ART_PIECES | pieces->count;
+        art->number = TL_ART_SLICES | pieces->count;
         for (uint32_t i = 0; i < span.count; i++)
             ARRAY_ADD(*pieces, original_of(state, span.first + i)->art);
     }
