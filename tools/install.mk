@@ -2,6 +2,9 @@
 # make install-runtime   only the library and what goes with it; needs nothing but a C compiler
 # make uninstall
 # make dist              the source tarball and the runtime as one header, both in the build folder
+#
+# The package files for pkg-config and CMake are the templates in tools/install/, each after a few
+# lines that set its variables. install.cmake does the same for `cmake --install`.
 
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
@@ -17,8 +20,8 @@ PUBLIC_HEADERS := $(wildcard runtime/tiledc/*.h)
 SINGLE_HEADER := $(BUILD)/tiledc.h
 JOINED_FILES := $(sort $(wildcard runtime/*.h runtime/*/*.[ch]))
 DIST_NAME := tiledc-$(VERSION)
-DIST_FILES := $(wildcard Makefile *.md LICENSE* .ci .clang-* .gitignore) docs format man runtime \
-	samples tests tools
+DIST_FILES := $(wildcard Makefile CMakeLists.txt vcpkg.json *.md LICENSE* .ci .clang-* .gitignore) \
+	docs format man runtime samples tests tools
 
 $(SINGLE_HEADER): tools/install/single-header.awk $(wildcard format/*.h) $(JOINED_FILES)
 	@mkdir -p $(@D)
@@ -33,46 +36,49 @@ dist: $(SINGLE_HEADER)
 
 # ---- Installing ----
 
+# A path as one word for the shell, and the same below DESTDIR.
 quoted = '$(subst ','\'',$(1))'
 staged = $(call quoted,$(DESTDIR)$(1))
 MAN_PAGES := $(notdir $(wildcard man/*.[1-9]))
 man_folder = $(MANDIR)/man$(subst .,,$(suffix $(1)))
 PACKAGE_FILE = $(LIBDIR)/pkgconfig/tiledc.pc
 CMAKE_FOLDER = $(LIBDIR)/cmake/tiledc
+CMAKE_FILES := $(wildcard tools/install/*.cmake)
 
-# $(call put,MODE,FILES,FOLDER)
-put = umask 022 && mkdir -p $(call staged,$(3)) && $(INSTALL) -m $(1) $(2) $(call staged,$(3))
+# $(call install_files,MODE,FILES,FOLDER)
+install_files = umask 022 && mkdir -p $(call staged,$(3)) && \
+	$(INSTALL) -m $(1) $(2) $(call staged,$(3))
 
-# $(call complete,FILE) installs what comes down the pipe, then the template of that name.
-complete = cat - tools/install/$(notdir $(lastword $(1))) > $(call staged,$(1)) && \
+# $(call install_template,FILE) installs its standard input, then the template of that name.
+install_template = cat - tools/install/$(notdir $(lastword $(1))) > $(call staged,$(1)) && \
 	chmod 644 $(call staged,$(1))
 
 install-runtime: $(LIBRARY) $(SINGLE_HEADER)
 	@case $(call quoted,$(PREFIX)) in /* | '') ;; *) echo "PREFIX must be absolute" >&2; exit 1; esac
-	$(call put,644,$(LIBRARY),$(LIBDIR))
-	$(call put,644,$(PUBLIC_HEADERS),$(INCLUDEDIR)/tiledc)
-	$(call put,644,$(SINGLE_HEADER),$(INCLUDEDIR))
-	umask 022 && mkdir -p $(call staged,$(LIBDIR)/pkgconfig) $(call staged,$(CMAKE_FOLDER))
+	$(call install_files,644,$(LIBRARY),$(LIBDIR))
+	$(call install_files,644,$(PUBLIC_HEADERS),$(INCLUDEDIR)/tiledc)
+	$(call install_files,644,$(SINGLE_HEADER),$(INCLUDEDIR))
+	$(call install_files,644,$(CMAKE_FILES),$(CMAKE_FOLDER))
+	umask 022 && mkdir -p $(call staged,$(LIBDIR)/pkgconfig)
 	printf '%s=%s\n' version $(VERSION) prefix $(call quoted,$(PREFIX)) \
 		bindir $(call quoted,$(BINDIR)) libdir $(call quoted,$(LIBDIR)) \
 		includedir $(call quoted,$(INCLUDEDIR)) | \
-		sed "s/[ '\"#]/\\\\&/g" | $(call complete,$(PACKAGE_FILE))
+		sed "s/[ '\"#]/\\\\&/g" | $(call install_template,$(PACKAGE_FILE))
 	printf 'set(_tiledc_%s [==[%s]==])\n' bin $(call quoted,$(BINDIR)) \
 		lib $(call quoted,$(LIBDIR)) include $(call quoted,$(INCLUDEDIR)) | \
-		$(call complete,$(CMAKE_FOLDER)/tiledcConfig.cmake)
+		$(call install_template,$(CMAKE_FOLDER)/tiledcConfig.cmake)
 	echo 'set(PACKAGE_VERSION $(VERSION))' | \
-		$(call complete,$(CMAKE_FOLDER)/tiledcConfigVersion.cmake)
+		$(call install_template,$(CMAKE_FOLDER)/tiledcConfigVersion.cmake)
 
 install: all install-runtime
-	$(call put,755,$(BUILD)/tiledc,$(BINDIR))
-	if [ -f $(BUILD)/tiledview ]; then $(call put,755,$(BUILD)/tiledview,$(BINDIR)); fi
-	$(foreach page,$(MAN_PAGES),$(call put,644,man/$(page),$(call man_folder,$(page))) &&) true
+	$(call install_files,755,$(BUILD)/tiledc,$(BINDIR))
+	if [ -f $(BUILD)/tiledview ]; then $(call install_files,755,$(BUILD)/tiledview,$(BINDIR)); fi
+	$(foreach page,$(MAN_PAGES),$(call install_files,644,man/$(page),$(call man_folder,$(page))) &&) true
 
 uninstall:
 	$(RM) $(call staged,$(BINDIR)/tiledc) $(call staged,$(BINDIR)/tiledview) \
 		$(call staged,$(LIBDIR)/libtiledc.a) $(call staged,$(PACKAGE_FILE)) \
-		$(call staged,$(CMAKE_FOLDER)/tiledcConfig.cmake) \
-		$(call staged,$(CMAKE_FOLDER)/tiledcConfigVersion.cmake) \
+		$(foreach name,$(notdir $(CMAKE_FILES)),$(call staged,$(CMAKE_FOLDER)/$(name))) \
 		$(foreach name,tiledc.h $(PUBLIC_HEADERS:runtime/%=%),$(call staged,$(INCLUDEDIR)/$(name))) \
 		$(foreach page,$(MAN_PAGES),$(call staged,$(call man_folder,$(page))/$(page)))
 	rmdir $(call staged,$(INCLUDEDIR)/tiledc) $(call staged,$(CMAKE_FOLDER)) 2>/dev/null || true

@@ -10,8 +10,8 @@ typedef void check_fn(const char *page, const char *part);
 /* A copy, because examples write files. The build folder's programs and library come along. */
 static int copy_project(void **state) {
     (void)state;
-    return run("mkdir -p project/build && cd \"$ROOT\" && cp -R Makefile *.md docs format man "
-               "runtime "
+    return run("mkdir -p project/build && cd \"$ROOT\" && cp -R Makefile CMakeLists.txt "
+               "vcpkg.json *.md docs format man runtime "
                "samples tests tools \"$OLDPWD/project\" && cd \"$TILEDC_BUILD\" && "
                "cp tiledc tiledview libtiledc.a tiledc.h \"%s\"",
                scratch("project/build"))
@@ -78,10 +78,11 @@ static void links_lead_somewhere(void **state) {
     assert_true(each_part("](", ")", follow_link) > 0);
 }
 
+/* The single header has every module, and none of the adapters, which document themselves. */
 static void the_manual_names_every_function(void **state) {
     (void)state;
     const outcome missing =
-        run("cd project && cc -E -P -x c runtime/tiledc/*.h | grep -v typedef | "
+        run("cd project && cc -E -P -x c build/tiledc.h | grep -v typedef | "
             "grep -oE '\\<tl_[a-z0-9_]+\\(' | tr -d '(' | sort -u >../functions; "
             "while read name; do grep -qw $name man/tiledc.3 || echo $name; done <../functions");
     assert_contains(get_bytes("functions", NULL), "tl_find_path\n");

@@ -1,10 +1,7 @@
-/* Installs the project, and builds a small game against it outside the checkout. */
-#include "support/cli_maps.h"
+/* Installs the project with Make, and builds a small game against it outside the checkout. */
+#include "support/small_game.h"
 
 #include "support/array.h"
-#include "support/system.h"
-
-#include <string.h>
 
 #define MAKE "make -s -j2 CFLAGS=-O0"
 
@@ -12,24 +9,6 @@
 #define USE(prefix)                                                                                \
     "PATH=\"$PWD/" prefix "/bin:${PATH#*:}\"; export PKG_CONFIG_PATH=\"$PWD/" prefix               \
     "/lib/pkgconfig\"; "
-
-/* It is C and C++ at once. */
-static const char game[] =
-    "#include RUNTIME\n"
-    "#include \"names.h\"\n"
-    "#include <stdio.h>\n"
-    "int main(void) {\n"
-    "    tl_level *level = tl_open(\"level.bin\", NULL);\n"
-    "    if (!level)\n"
-    "        return 1;\n"
-    "    printf(\"gid %u\", tl_gid_at(level, tl_layer_named(level, NAMES_LAYER_GROUND), 0, 0));\n"
-    "    tl_close(level);\n"
-    "}\n";
-
-static void put_game(const char *runtime_header) {
-    must("rm -rf game && mkdir game && cp -R art map.tmx game");
-    put_text("game/game.c", text("#define RUNTIME %s\n%s", runtime_header, game));
-}
 
 static int install_from_the_tarball(void **state) {
     leave_outer_make();
@@ -48,34 +27,6 @@ static void everything_is_installed(void **state) {
          "for page in \"$ROOT\"/man/*; do "
          "cmp \"$page\" \"share/man/man${page##*.}/${page##*/}\" || exit; done");
     assert_string_equal(must(USE("my prefix") "pkg-config --modversion tiledc"), TL_VERSION "\n");
-}
-
-static void save_after(const char *level, const char *name, const char *contents) {
-    do
-        put_text(name, contents);
-    while (system_status(scratch(name)).modified <= system_status(scratch(level)).modified);
-}
-
-/* `build` builds and runs the game. It prints `level_step` when it compiles `level`, and "game.c"
- * when it compiles that. */
-static void assert_builds_what_changed(const char *build, const char *level,
-                                       const char *level_step) {
-    assert_contains(must("%s", build), "gid 1");
-    assert_null(strstr(must("%s", build), level_step));
-
-    save_after(level, "game/art/set.tsx", text("%s\n", get_bytes("art/set.tsx", NULL)));
-    assert_contains(must("%s", build), level_step);
-    assert_null(strstr(must("%s", build), level_step));
-
-    save_after(level, "game/map.tmx", small_map("ground", 3));
-    const char *rebuilt = must("%s", build);
-    assert_contains(rebuilt, "gid 3");
-    assert_null(strstr(rebuilt, "game.c"));
-
-    save_after(level, "game/map.tmx", small_map("renamed", 3));
-    const outcome broken = run("%s", build);
-    assert_int_not_equal(broken.status, 0);
-    assert_contains(text("%s%s", broken.out, broken.err), "NAMES_LAYER_GROUND");
 }
 
 static void assert_builds_with_make(const char *use) {
@@ -168,19 +119,20 @@ static void destdir_stages_and_uninstall_leaves_nothing(void **state) {
                         "");
 }
 
-/* The clone is of a commit of the working tree, so it lacks just what git ignores. */
-static void a_git_clone_installs_without_sdl2(void **state) {
+static void without_sdl2_all_but_the_viewer_is_installed(void **state) {
     (void)state;
-    must("unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE; git init -q --bare origin && "
-         "commit() { git --git-dir=origin --work-tree=\"$ROOT\" -c user.name=test "
-         "-c user.email=test@example.invalid -c commit.gpgsign=false \"$@\"; } && "
-         "commit add -A && commit commit -qnm all && git clone -q origin clone");
     put_text("no-sdl2", "case \"$*\" in *sdl2*) exit 1; esac; exec pkg-config \"$@\"\n");
-    must(MAKE " -C clone install PREFIX=\"$PWD/cloned\" PKG_CONFIG=\"sh $PWD/no-sdl2\" && "
-              "test ! -e cloned/bin/tiledview");
-    assert_builds_with_make(USE("cloned"));
-    assert_builds_with_cmake("cloned", "Ninja");
-    must("cmp cloned/include/tiledc.h dist/tiledc.h");
+    must("rm tiledc-" TL_VERSION "/build/tiledview && " MAKE " -C tiledc-" TL_VERSION
+         " install PREFIX=\"$PWD/plain\" PKG_CONFIG=\"sh $PWD/no-sdl2\"");
+    assert_string_equal(must("ls plain/bin"), "tiledc\n");
+}
+
+/* The tarball is what the other tests install from, so a clone can do all that they show. */
+static void a_git_clone_has_all_that_the_tarball_has(void **state) {
+    (void)state;
+    put_git_origin();
+    must("git clone -q origin clone && diff -r -x .git -x .gitattributes -x build -x __pycache__ "
+         "clone tiledc-" TL_VERSION " >&2");
 }
 
 int main(void) {
@@ -191,7 +143,8 @@ int main(void) {
         cmocka_unit_test(a_game_builds_with_the_single_header),
         cmocka_unit_test(the_single_header_leaves_modules_out),
         cmocka_unit_test(destdir_stages_and_uninstall_leaves_nothing),
-        cmocka_unit_test(a_git_clone_installs_without_sdl2),
+        cmocka_unit_test(without_sdl2_all_but_the_viewer_is_installed),
+        cmocka_unit_test(a_git_clone_has_all_that_the_tarball_has),
     };
     return cmocka_run_group_tests(tests, install_from_the_tarball, NULL);
 }

@@ -1,0 +1,140 @@
+# tiledc_add_level(), for the installed package and for the project's own CMakeLists.txt.
+cmake_policy(VERSION 3.20)
+
+# tiledc_add_level(TARGET INPUT... [OUTPUT FILE] [HEADER FILE] [OPTIONS OPTION...])
+#
+# Compiles the inputs before TARGET is built, and lets TARGET include the header. If there is no
+# such target, it is made, as part of `all`. Inputs and options count from the current source
+# folder, outputs from the current binary folder. OUTPUT defaults to the first input's name, ending
+# in .bin.
+function(tiledc_add_level target)
+  cmake_parse_arguments(PARSE_ARGV 1 level "" "OUTPUT;HEADER" "OPTIONS")
+  if(NOT level_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "tiledc_add_level(${target}) names no input")
+  endif()
+  _tiledc_choose_compiler(compiler)
+
+  set(inputs "")
+  foreach(input IN LISTS level_UNPARSED_ARGUMENTS)
+    cmake_path(ABSOLUTE_PATH input NORMALIZE)
+    list(APPEND inputs "${input}")
+  endforeach()
+  if(NOT level_OUTPUT)
+    list(GET inputs 0 first)
+    cmake_path(GET first STEM LAST_ONLY stem)
+    set(level_OUTPUT "${stem}.bin")
+  endif()
+  cmake_path(ABSOLUTE_PATH level_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+  cmake_path(GET level_OUTPUT PARENT_PATH folders)
+  cmake_path(GET level_OUTPUT FILENAME name)
+
+  # `step` names the target that makes this level. Its depfile stays out of the output's folder,
+  # which a game may ship whole.
+  string(MD5 hash "${level_OUTPUT}")
+  string(SUBSTRING "${hash}" 0 8 hash)
+  string(MAKE_C_IDENTIFIER "tiledc_${name}_${hash}" step)
+  set(step_files "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${step}")
+
+  if(level_HEADER)
+    cmake_path(ABSOLUTE_PATH level_HEADER BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+    cmake_path(GET level_HEADER PARENT_PATH header_folder)
+    list(APPEND folders "${header_folder}")
+    list(APPEND level_OPTIONS --header "${level_HEADER}")
+  endif()
+
+  add_custom_command(
+    OUTPUT "${level_OUTPUT}"
+    BYPRODUCTS ${level_HEADER}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory ${folders}
+    COMMAND "${compiler}" ${inputs} -o "${level_OUTPUT}" --depfile "${step_files}.d"
+            ${level_OPTIONS}
+    DEPENDS ${inputs} "${compiler}"
+    DEPFILE "${step_files}.d"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    COMMENT "Compiling level ${name}"
+    VERBATIM)
+  if(CMAKE_GENERATOR MATCHES "Make")
+    _tiledc_forget_old_inputs("${level_OUTPUT}" "${step_files}")
+  elseif(CMAKE_GENERATOR MATCHES "Ninja")
+    _tiledc_follow_world_in_build_folder("${level_OUTPUT}" "${step_files}" "${inputs}")
+  endif()
+  add_custom_target(${step} DEPENDS "${level_OUTPUT}")
+
+  if(NOT TARGET ${target})
+    add_custom_target(${target} ALL)
+  endif()
+  add_dependencies(${target} ${step})
+  get_target_property(type ${target} TYPE)
+  if(level_HEADER AND type STREQUAL "INTERFACE_LIBRARY")
+    target_include_directories(${target} INTERFACE "${header_folder}")
+  elseif(level_HEADER AND NOT type STREQUAL "UTILITY")
+    target_include_directories(${target} PRIVATE "${header_folder}")
+  endif()
+endfunction()
+
+# ---- Which tiledc runs ----
+
+# Sets TILEDC_EXECUTABLE, unless the user has. `beside_runtime` is the package's own bin folder. In
+# a cross build that may hold the target's program, so there PATH comes first.
+function(_tiledc_find_compiler beside_runtime)
+  if(CMAKE_CROSSCOMPILING)
+    find_program(TILEDC_EXECUTABLE tiledc PATHS ${beside_runtime}
+      NO_CMAKE_FIND_ROOT_PATH NO_PACKAGE_ROOT_PATH NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH)
+  else()
+    find_program(TILEDC_EXECUTABLE tiledc HINTS ${beside_runtime} NO_CMAKE_FIND_ROOT_PATH)
+  endif()
+endfunction()
+
+# Gives a program's path, or the name of the target that builds it.
+function(_tiledc_choose_compiler result)
+  get_property(compiler_target GLOBAL PROPERTY TILEDC_COMPILER_TARGET)
+  get_property(problem GLOBAL PROPERTY TILEDC_COMPILER_PROBLEM)
+  if(TILEDC_EXECUTABLE)
+    set(${result} "${TILEDC_EXECUTABLE}" PARENT_SCOPE)
+  elseif(compiler_target)
+    set(${result} ${compiler_target} PARENT_SCOPE)
+  elseif(problem)
+    message(FATAL_ERROR "${problem} Or set TILEDC_EXECUTABLE to a tiledc that is already built.")
+  else()
+    message(FATAL_ERROR "No tiledc program for this machine was found: put one on PATH, or set "
+                        "TILEDC_EXECUTABLE")
+  endif()
+endfunction()
+
+# ---- Two ways in which a step would run for ever ----
+
+# The Makefile generators of some versions, such as 3.25, add each depfile to those that they have
+# read before. A renamed tileset then stays an input, and being missing it is always new. Without
+# their record they read the depfile alone.
+function(_tiledc_forget_old_inputs output step_files)
+  add_custom_command(OUTPUT "${output}" APPEND
+    COMMAND "${CMAKE_COMMAND}" -E rm -f "${step_files}.dir/compiler_depend.internal")
+endfunction()
+
+# The depfile names the folder that a world's patterns search, so that a new map reruns the step.
+# But Ninja makes and deletes files of its own in the top build folder, so that one is always new.
+# For a world there, the step depends on a list of the folder's maps, and not on the folder.
+function(_tiledc_follow_world_in_build_folder output step_files inputs)
+  set(folder "${CMAKE_BINARY_DIR}")
+  list(FILTER inputs INCLUDE REGEX "\\.world$")
+  list(TRANSFORM inputs REPLACE "/[^/]*$" "")
+  if(NOT folder IN_LIST inputs)
+    return()
+  endif()
+  file(GLOB maps CONFIGURE_DEPENDS
+    "${folder}/*.tmx" "${folder}/*.tmj" "${folder}/*.json" "${folder}/*.xml")
+  file(CONFIGURE OUTPUT "${step_files}.maps" CONTENT "@maps@" @ONLY) # written only if it differs
+
+  # The depfile has one name on each line, and this script deletes the folder's.
+  file(CONFIGURE OUTPUT "${step_files}.cmake" @ONLY CONTENT [=[
+    file(READ "${DEPFILE}" rules)
+    string(REGEX REPLACE "[ #]" "\\\\\\0" escaped "${FOLDER}")
+    string(REPLACE "\n  ${escaped} \\\n" "\n" rules "${rules}")
+    string(REPLACE "\n  ${escaped}/. \\\n" "\n" rules "${rules}")
+    file(WRITE "${DEPFILE}" "${rules}")
+  ]=])
+  add_custom_command(OUTPUT "${output}" APPEND
+    COMMAND "${CMAKE_COMMAND}" "-DDEPFILE=${step_files}.d" "-DFOLDER=${folder}"
+            -P "${step_files}.cmake"
+    DEPENDS "${step_files}.maps")
+endfunction()
