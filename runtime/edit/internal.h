@@ -59,7 +59,6 @@ typedef struct tl_i_edits {
     tl_i_version *versions;
     tl_i_layer_name *names;
     uint64_t admitted[TL_I_ADMITTED]; /* a cache of the layer and gid pairs that were admitted */
-    tl_change feed[TL_I_FEED_LENGTH];
 } tl_i_edits;
 
 /* Cells from left and top up to, but not including, right and bottom. Zeroed, it is empty. */
@@ -103,11 +102,18 @@ bool tl_i_begin_edits(tl_level *level);
 void *tl_i_grow(const tl_level *level, void *items, uint32_t *capacity, uint32_t needed,
                 size_t item_size);
 void tl_i_discard(const tl_level *level, void *memory);
-void tl_i_post(tl_level *level, tl_change_kind kind, tl_layer layer, uint32_t object);
-void tl_i_post_cells(tl_level *level, tl_layer layer, const tl_i_extent *cells);
 
 /* The record that a layer has before any edit. */
 tl_layer_record tl_i_unedited_layer(const tl_level *level, tl_layer layer);
+
+/* ---- feed.c. Posting cannot fail, and leaves out empty cells and absent layers. ---- */
+
+bool tl_i_open_feed(const tl_level *level, tl_i_feed *feed);
+void tl_i_post_cells(tl_level *level, tl_layer layer, const tl_i_extent *cells);
+void tl_i_post_layer(tl_level *level, tl_layer layer);
+void tl_i_post_added_layer(tl_level *level, tl_layer layer);
+void tl_i_post_object(tl_level *level, tl_layer layer, uint32_t id);
+void tl_i_post_all(tl_level *level);
 
 /* ---- chunks.c ---- */
 

@@ -42,7 +42,7 @@ static bool change_look(tl_level *level, tl_layer layer, int word, const void *v
         return false;
     memcpy(&look[word], value, size);
     tl_i_set_look(record, look);
-    tl_i_post(level, TL_CHANGED_LAYER, layer, 0);
+    tl_i_post_layer(level, layer);
     return true;
 }
 
@@ -110,7 +110,7 @@ tl_layer tl_add_layer(tl_level *level, const char *name, bool y_sort) {
     if (!name)
         return 0;
     tl_i_write_added_layer(level, name, y_sort);
-    tl_i_post(level, TL_CHANGED_LAYER, level->layer_count, 0);
+    tl_i_post_added_layer(level, level->layer_count);
     return level->layer_count;
 }
 
@@ -126,7 +126,7 @@ void tl_i_toggle_object(tl_level *level, uint32_t position) {
     const tl_object_record *object =
         TL_RECORD(level->file, objects, level->map.objects.first + position);
     level->overlay->toggled[position / 8] ^= (uint8_t)(1 << position % 8);
-    tl_i_post(level, TL_CHANGED_OBJECT, object->layer, object->id);
+    tl_i_post_object(level, object->layer, object->id);
 }
 
 uint32_t tl_i_object_position(const tl_level *level, uint32_t id) {

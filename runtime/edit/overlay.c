@@ -1,4 +1,4 @@
-/* The overlay's life, and the feed of changes. */
+/* The overlay's life. */
 #include "internal.h"
 
 #include <string.h>
@@ -40,6 +40,7 @@ static void release_edits(tl_level *level) {
     }
     tl_i_discard(level, edits->versions);
     tl_i_discard(level, edits->fresh);
+    tl_i_discard(level, edits->overlay.feed.entries);
     tl_i_discard(level, edits->overlay.layers);
     tl_i_discard(level, edits->overlay.toggled);
     tl_i_discard(level, edits);
@@ -66,7 +67,8 @@ bool tl_i_begin_edits(tl_level *level) {
         return false;
     edits->overlay.layers = (tl_i_edited_layer *)tl_i_grow(
         level, NULL, &edits->layer_capacity, level->layer_count + 1, sizeof(tl_i_edited_layer));
-    if (!edits->overlay.layers) {
+    if (!edits->overlay.layers || !tl_i_open_feed(level, &edits->overlay.feed)) {
+        tl_i_discard(level, edits->overlay.layers);
         tl_i_discard(level, edits);
         return false;
     }
@@ -74,27 +76,7 @@ bool tl_i_begin_edits(tl_level *level) {
         edits->overlay.layers[i].record = tl_i_unedited_layer(level, i + 1);
     /* A reload raises the revision, so handles from before it match none of these. */
     edits->serial = tl_i_scramble(level->revision);
-    edits->overlay.feed = edits->feed;
     edits->overlay.release = release_edits;
     level->overlay = &edits->overlay;
     return true;
-}
-
-static tl_change *post_change(tl_level *level, tl_change_kind kind, tl_layer layer) {
-    tl_change *change = &level->overlay->feed[level->revision++ % TL_I_FEED_LENGTH];
-    memset(change, 0, sizeof *change);
-    change->kind = kind;
-    change->layer = layer;
-    return change;
-}
-
-void tl_i_post(tl_level *level, tl_change_kind kind, tl_layer layer, uint32_t object) {
-    post_change(level, kind, layer)->object = object;
-}
-
-void tl_i_post_cells(tl_level *level, tl_layer layer, const tl_i_extent *cells) {
-    const tl_rect rect = {cells->left, cells->top, cells->right - cells->left,
-                          cells->bottom - cells->top};
-    if (rect.width > 0)
-        post_change(level, TL_CHANGED_CELLS, layer)->cells = rect;
 }

@@ -41,7 +41,7 @@ bool tl_i_revert(tl_level *level) {
     revert_parts(level, true);
     level->layer_count = level->map.layers.count;
     tl_i_forget_admitted(level);
-    tl_i_post(level, TL_CHANGED_ALL, 0, 0);
+    tl_i_post_all(level);
     return true;
 }
 

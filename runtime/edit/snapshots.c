@@ -119,9 +119,9 @@ static void swap_layer(tl_level *level, tl_layer layer, tl_i_edited_layer *kept)
     tl_i_get_look(&before.record, looks[0]);
     tl_i_get_look(&live->record, looks[1]);
     if (before.name != live->name || (before.record.flags ^ live->record.flags) & TL_LAYER_Y_SORT)
-        tl_i_post(level, TL_CHANGED_ALL, 0, 0);
+        tl_i_post_all(level);
     else if (memcmp(looks[0], looks[1], sizeof *looks) != 0)
-        tl_i_post(level, TL_CHANGED_LAYER, layer, 0);
+        tl_i_post_layer(level, layer);
 }
 
 static void swap_memo(tl_level *level, tl_i_memo *memo) {
@@ -162,12 +162,14 @@ bool tl_restore_snapshot(tl_level *level, tl_snapshot snapshot) {
         latest = index;
         index = parent;
     }
+    level->overlay->feed.must_not_allocate = true;
     enter_version(level, &versions[latest], NULL);
     for (uint32_t index = latest; index != target; index = versions[index].parent)
         enter_version(level, &versions[versions[index].parent], &versions[index].memos);
+    level->overlay->feed.must_not_allocate = false;
 
     if (level->layer_count != versions[target].layer_count)
-        tl_i_post(level, TL_CHANGED_ALL, 0, 0);
+        tl_i_post_all(level);
     level->layer_count = versions[target].layer_count;
     tl_i_forget_admitted(level);
     prune_version(level, latest);

@@ -1,4 +1,4 @@
-/* The change feed, from which each reader learns what was edited since it last looked. */
+/* Reads the change feed, which feed.h describes. */
 #include "internal.h"
 
 #include <string.h>
@@ -7,15 +7,36 @@ uint64_t tl_revision(const tl_level *level) {
     return level->revision;
 }
 
+/* The first entry after a revision, which is below the last entry's. */
+static const tl_i_feed_entry *feed_entry_after(const tl_i_feed *feed, uint64_t revision) {
+    uint32_t low = 0, high = feed->count - 1;
+    if (revision >= feed->merged_until) /* no revision is missing from there on */
+        return &feed->entries[high - (feed->entries[high].revision - revision - 1)];
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (feed->entries[middle].revision <= revision)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &feed->entries[low];
+}
+
 bool tl_next_change(const tl_level *level, uint64_t *revision, tl_change *change) {
     if (*revision == level->revision)
         return false;
-    if (level->overlay && *revision >= level->feed_start &&
-        level->revision - *revision <= TL_I_FEED_LENGTH) {
-        *change = level->overlay->feed[(*revision)++ % TL_I_FEED_LENGTH];
-    } else {
+    if (!level->overlay || *revision < level->feed_start || *revision > level->revision) {
         memset(change, 0, sizeof *change);
+        change->kind = TL_CHANGED_ALL;
         *revision = level->revision;
+        return true;
     }
+    const tl_i_feed_entry *entry = feed_entry_after(&level->overlay->feed, *revision);
+    TL_I_ASSERT(entry->revision > *revision);
+    change->kind = (tl_change_kind)entry->kind;
+    change->layer = entry->layer;
+    change->cells = entry->cells;
+    change->object = entry->object;
+    *revision = entry->revision;
     return true;
 }

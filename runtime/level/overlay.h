@@ -5,6 +5,7 @@
 
 #include "../../format/records.h"
 #include "../tiledc/level.h"
+#include "feed.h"
 
 typedef struct tl_i_edited_chunk {
     int32_t x, y;   /* in chunks */
@@ -20,12 +21,10 @@ typedef struct tl_i_edited_layer {
     tl_layer_record record; /* replaces the file's */
 } tl_i_edited_layer;
 
-enum { TL_I_FEED_LENGTH = 1024 };
-
 typedef struct tl_i_overlay {
     tl_i_edited_layer *layers; /* layer_count of them */
     uint8_t *toggled;          /* NULL, or a bit for each object of the map: visibility reversed */
-    tl_change *feed;           /* the change from revision r is at r % TL_I_FEED_LENGTH */
+    tl_i_feed feed;
     void (*release)(tl_level *level); /* frees the overlay */
 } tl_i_overlay;
 

@@ -43,10 +43,13 @@ static uint32_t autolayer_terrain(const tl_level *level, const tl_autolayer *aut
     return cell->id < highest ? cell->id + 1 : highest;
 }
 
-/* `tiles` are those that one chunk can affect, or fewer. */
+/* The side of the square of tiles that one chunk of terrain can affect. */
+enum { CHUNK_REACH_SIDE = TL_CHUNK_SIZE + 2 * TL_I_NEIGHBOR_REACH };
+
+/* `tiles` fit in such a square. */
 static bool redraw_near_chunk(tl_level *level, const tl_autolayer *autolayer,
                               const tl_i_tiler *tiler, tl_rect bounds, tl_rect tiles) {
-    enum { SIDE = TL_CHUNK_SIZE + 4 * TL_I_NEIGHBOR_REACH };
+    enum { SIDE = CHUNK_REACH_SIDE + 2 * TL_I_NEIGHBOR_REACH };
     uint8_t values[SIDE * SIDE];
     const tl_terrain around = tl_i_window_around(tiles, bounds, values);
     uint32_t gid = 0, terrain = 0;
@@ -69,18 +72,35 @@ static bool tiles_bare_ground(const tl_i_tiler *tiler) {
     return gid != 0;
 }
 
-/* Where it can, goes by the chunks that hold terrain, so that the empty parts cost nothing. */
+/* Redraws the picture's chunks that have no chunk of terrain under them, which mostly empties them.
+ */
+static bool redraw_bare_chunks(tl_level *level, const tl_autolayer *autolayer,
+                               const tl_i_tiler *tiler, tl_rect bounds, tl_rect tiles) {
+    const tl_rect chunks = tl_i_chunks_of(tiles);
+    for (tl_cell at = {chunks.x, chunks.y}; tl_i_seek_chunk(level, autolayer->picture, chunks, &at);
+         at.x++) {
+        const bool bare = !tl_i_chunk_at(level, autolayer->cells, at.x, at.y).count ||
+                          !tl_i_part_in_chunk(bounds, at.x, at.y).width;
+        if (bare && !redraw_near_chunk(level, autolayer, tiler, bounds,
+                                       tl_i_part_in_chunk(tiles, at.x, at.y)))
+            return false;
+    }
+    return true;
+}
+
+/* Where it can, goes by the chunks that hold something, so that the empty parts cost nothing. It
+ * writes each tile's final gid and no other, so the feed reports only the tiles that differ. */
 static bool redraw_autolayer(tl_level *level, const tl_autolayer *autolayer,
                              const tl_i_tiler *tiler, tl_rect changed) {
     const tl_rect bounds = tl_i_terrain_bounds(level, autolayer->cells);
     const tl_rect tiles = tl_i_affected_tiles(tiler, bounds, changed);
     if (!tiles.width)
         return true;
-    if (tiles.width <= TL_CHUNK_SIZE && tiles.height <= TL_CHUNK_SIZE)
+    if (tiles.width <= CHUNK_REACH_SIDE && tiles.height <= CHUNK_REACH_SIDE)
         return redraw_near_chunk(level, autolayer, tiler, bounds, tiles);
     const bool everywhere = tiles_bare_ground(tiler);
     if (everywhere ? (int64_t)tiles.width * tiles.height > TL_FILL_LIMIT
-                   : !tl_fill(level, autolayer->picture, tiles, 0))
+                   : !redraw_bare_chunks(level, autolayer, tiler, bounds, tiles))
         return false;
     const tl_rect chunks = tl_i_chunks_of(tl_i_grow_rect(tiles, TL_I_NEIGHBOR_REACH));
     for (tl_cell at = {0, chunks.y}; at.y < chunks.y + chunks.height; at.y++) {
@@ -134,10 +154,13 @@ bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer) {
     if (!tl_i_prepare_rules(&tiler, &autolayer->rules, level) ||
         tl_i_layer(level, autolayer->cells)->kind != TL_TILE_LAYER)
         return false;
-    const uint64_t end = tl_revision(level); /* what follows is this call's own work */
+    /* What follows `end` is this call's own work, unless the feed has merged more into it. */
+    const uint64_t end = tl_revision(level);
     bool partial = autolayer->started;
     tl_change change;
-    while (partial && autolayer->revision < end &&
+    while (partial &&
+           (autolayer->revision < end ||
+            (level->overlay && autolayer->revision < level->overlay->feed.merged_until)) &&
            tl_next_change(level, &autolayer->revision, &change)) {
         /* The picture changes when a snapshot comes back, and may then be behind its cells. */
         const bool ours = change.layer == autolayer->cells || change.layer == autolayer->picture;

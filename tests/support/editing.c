@@ -4,38 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef union allocation_header {
-    size_t size;
-    max_align_t alignment;
-} allocation_header;
-
-static void *resize_on_account(void *user, void *memory, size_t size) {
-    ledger *account = user;
-    if (size && !account->allowed)
-        return NULL;
-    allocation_header *header = memory ? (allocation_header *)memory - 1 : NULL;
-    account->bytes += size - (header ? header->size : 0);
-    if (!size) {
-        free(header);
-        return NULL;
-    }
-    account->allowed--;
-    account->allocations++;
-    header = realloc(header, sizeof *header + size);
-    if (!header)
-        abort();
-    header->size = size;
-    return header + 1;
-}
-
 tl_file *open_with_ledger(const char *map, ledger *account) {
     put_text("map.tmx", map);
     const outcome compiled = run("tiledc map.tmx -o map.bin");
     assert_string_equal(compiled.err, "");
-    *account = (ledger){.allowed = SIZE_MAX};
     tl_file *file = tl_file_open(&(tl_file_desc){.path = scratch("map.bin"),
                                                  .copy = true,
-                                                 .allocator = {resize_on_account, account}},
+                                                 .allocator = ledger_allocator(account)},
                                  NULL);
     assert_non_null(file);
     return file;

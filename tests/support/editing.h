@@ -2,14 +2,9 @@
 #ifndef TESTS_EDITING_H
 #define TESTS_EDITING_H
 
+#include "support/ledger.h"
 #include "support/testing.h"
 #include "tiledc/edit.h"
-
-/* What a level's allocator has done. Allocations fail once `allowed` more have succeeded. */
-typedef struct ledger {
-    size_t bytes, allocations;
-    size_t allowed;
-} ledger;
 
 /* Compiles a map's text, and opens it with an allocator that reports to `*account`. */
 tl_file *open_with_ledger(const char *map, ledger *account);
