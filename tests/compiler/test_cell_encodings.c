@@ -94,7 +94,7 @@ static void overlaps_are_found_exactly(void **state) {
         }
         put_source("map", text(XML_CELLS("encoding='csv'", "%s"), chunks));
         if (overlaps)
-            assert_contains(refusal_of("map"), "overlaps the one at");
+            assert_contains(warnings_of("map"), "overlaps another");
         else
             assert_string_equal(warnings_of("map"), "");
     }

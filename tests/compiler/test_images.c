@@ -109,6 +109,22 @@ static void small_files_of_rarer_kinds_decode(void **state) {
                        &size, &pixels));
     assert_int_equal(size.height, 2);
     assert_memory_equal(pixels, "\xFF\0\0\xFF\0\0\xFF\xFF", 8);
+    /* A GIF with a blue background, whose one red pixel lies in the middle of three. */
+    assert_null(decode(BYTES("GIF89a\3\0\1\0\x80\1\0\xFF\0\0\0\0\xFF"
+                             "\x2C\1\0\0\0\1\0\1\0\0\2\2\x44\1\0\x3B"),
+                       &size, &pixels));
+    assert_memory_equal(pixels, "\0\0\0\0\xFF\0\0\xFF\0\0\0\0", 12);
+    /* A 32-bit BMP whose spare bytes are 0x40 and 0. */
+    assert_null(decode(BYTES("BM\x3E\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\2\0\0\0\1\0\0\0"
+                             "\1\0\x20\0\0\0\0\0\x08\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+                             "\1\2\3\x40\4\5\6\0"),
+                       &size, &pixels));
+    assert_memory_equal(pixels, "\3\2\1\xFF\6\5\4\xFF", 8);
+    /* One with a mask for alpha keeps it. */
+    buffer masked = {0};
+    stbi_write_bmp_to_func(append, &masked, 1, 1, 4, "\1\2\3\x40");
+    assert_null(decode(masked, &size, &pixels));
+    assert_memory_equal(pixels, "\1\2\3\x40", 4);
     (void)state;
 }
 
@@ -256,7 +272,6 @@ static void impossible_tiles_are_errors(void **state) {
     put_sheet("sheet.png", 8, 8, 1, 1);
     const char *tilesets[] = {
         "tilewidth='0' tileheight='8'><image source='sheet.png'/>",
-        "tilewidth='8' tileheight='8' spacing='-8'><image source='sheet.png'/>",
         "tilewidth='1' tileheight='1'><image source='gone.png' width='90000' height='90000'/>",
         ("tilewidth='8' tileheight='8'><tile id='0'><image source='gone.png' width='70000' "
          "height='1'/></tile>")};

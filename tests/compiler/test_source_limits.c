@@ -80,7 +80,7 @@ static const char *with_attributes(int count) {
     const char *attributes = "";
     for (int i = 0; i < count; i++)
         attributes = text("%s a%d='='", attributes, i);
-    return text(XML_MAP("<notes%s/>"), attributes);
+    return text(XML_MAP("<group%s/>"), attributes);
 }
 
 static void attributes_and_wang_colours(void **state) {

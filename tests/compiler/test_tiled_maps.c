@@ -46,7 +46,8 @@ static void layers_keep_their_attributes(void **state) {
             "tintcolor='#f80' offsetx='1' offsety='2' parallaxx='3' parallaxy='4'>"
             "<imagelayer id='5' name='i' repeatx='1' repeaty='1'>"
             "<image source='sheet.png' trans='ff00ff'/></imagelayer></group>"
-            "<notes><layer/></notes><objectgroup id='6' color='#010203' draworder='index'/>"),
+            "<editorsettings><layer/></editorsettings><objectgroup id='6' color='#010203' "
+            "draworder='index'/>"),
         JSON_MAP("'layers':[{'type':'group','id':4,'name':'g','class':'C','visible':false,"
                  "'locked':true,'opacity':0.5,'mode':'screen','tintcolor':'#ff8800','offsetx':1,"
                  "'offsety':2,'parallaxx':3,'parallaxy':4,'layers':[{'type':'imagelayer','id':5,"

@@ -65,6 +65,10 @@ static void a_world_places_listed_and_matching_maps(void **state) {
     for (size_t i = 0; i < COUNT(names); i++)
         put_source(names[i], XML_MAP(""));
     put_text("w/r_3_3.png", "a picture");
+    put_source("w/r_4_4.json", "{'notes':[]}");
+    static const char *const backups[] = {"r_1_-2.tmx.orig", "r_1_-2.tmx~", "._r_1_-2.tmx"};
+    for (size_t i = 0; i < COUNT(backups); i++)
+        put_source(text("w/%s", backups[i]), XML_MAP(""));
     put_source("w/all.world",
                "{'maps':[{'fileName':'../town.tmx','x':-5,'y':6},{'fileName':'r_10_0.tmx','x':7}],"
                "'patterns':[{'regexp':'r_(\\\\d+)_(-?\\\\d+)','multiplierX':24,'multiplierY':16,'"
@@ -75,7 +79,10 @@ static void a_world_places_listed_and_matching_maps(void **state) {
     assert_map(level, 1, "w/r_10_0.tmx", 7, 0);
     assert_map(level, 2, "w/r_1_-2.tmx", 24, 68);
     tl_close(level);
-    assert_contains(warnings_of("w/all.world"), "r_3_3.png matches the pattern, but is not a map");
+    assert_string_equal(
+        warnings_of("w/all.world"),
+        "w/all.world:/patterns/0/regexp: warning: w/r_4_4.json is not a map, and is "
+        "left out of the world\n");
 }
 
 static void put_pattern(const char *pattern) {
@@ -86,7 +93,8 @@ static void patterns_are_read_as_perl_reads_them(void **state) {
     (void)state;
     static const char *const patterns[] = {
         "(\\\\d+)-(\\\\d+)\\\\.tmx$", "^(?:map|room)\\\\s([\\\\d]{1,3})\\\\-(\\\\d*)",
-        ".*?(\\\\d+)\\\\D(\\\\d+)", "\\\\w+[ \\\\-](?<x>[0-9]+)[^\\\\d](?P<y>\\\\d+)"};
+        ".*?(\\\\d+)\\\\D(\\\\d+)", "\\\\w+[ \\\\-](?<x>[0-9]+)[^\\\\d](?P<y>\\\\d+)",
+        "(?i)(?<=ROOM )(\\\\d+?)-(\\\\p{Nd}++)(?!x)"};
     put_source("p/room 12-034.tmx", XML_MAP(""));
     for (size_t i = 0; i < COUNT(patterns); i++) {
         put_pattern(patterns[i]);
@@ -94,31 +102,73 @@ static void patterns_are_read_as_perl_reads_them(void **state) {
         assert_map(level, 0, "room 12-034.tmx", 12, 34);
         tl_close(level);
     }
-    static const char *const refused[][2] = {
-        {"(\\\\d+)", "needs two captures"}, {"(a)(b", "bad pattern"},
-        {"(a+?)(b)", "not supported"},      {"(?=a)(a)(b)", "not supported"},
-        {"(a)(b)\\\\1", "not supported"},   {"((a{99}){99}){99}", "not supported"},
-        {"(x)(y)", "has no maps"}};
-    for (size_t i = 0; i < COUNT(refused); i++) {
-        put_pattern(refused[i][0]);
-        assert_contains(refusal_of("p/p.world"), refused[i][1]);
+}
+
+static void an_unusable_pattern_is_left_out(void **state) {
+    (void)state;
+    static const char *const examples[][2] = {
+        {"'regexp':'(\\\\d+)'", "needs two captures"},
+        {"'regexp':'(a)(b'", "missing closing parenthesis"},
+        {"'regexp':'(1)_(2)','multiplierY':0", "its multiplierY is 0"},
+        {"'regexp':'(1)_(2)','mapWidth':-4", "its mapWidth is not above 0"},
+        {"'regexp':'^(a+)+(\\\\d)$'", "match limit exceeded"}};
+    put_source("u/a.tmx", XML_MAP(""));
+    put_source(text("u/%s1_2.tmx", repeated("a", 60)), XML_MAP(""));
+    for (size_t i = 0; i < COUNT(examples); i++) {
+        put_source("u/w",
+                   text("{'maps':[{'fileName':'a.tmx'}],'patterns':[{%s}]}", examples[i][0]));
+        assert_contains(warnings_of("u/w"), examples[i][1]);
+        tl_level *level = compile("u/w");
+        assert_int_equal(tl_map_count(tl_file_of(level)), 1);
+        tl_close(level);
     }
 }
 
-static void bad_worlds_are_explained(void **state) {
+static void a_world_outlives_its_bad_entries(void **state) {
     (void)state;
     put_source("a.tmx", XML_MAP(""));
-    put_source("bad", "{'maps':[{'fileName':'x.tmx'},{'fileName':'a.tmx'},{'fileName':'bad'},{'"
-                      "fileName':'a.tmx','x':1}]}");
-    const char *said = refusal_of("bad");
-    assert_contains(said, "bad:/maps/0/fileName: error: cannot read map x.tmx");
-    assert_contains(said, "bad is a world, not a map");
-    assert_contains(said, "a.tmx already has another position");
-    put_source("bad", "{'maps':[{}]}");
-    assert_contains(refusal_of("bad"), "no fileName");
-    put_source("far/99999999999_0", XML_MAP(""));
+    put_source("set.tsx", XML_SHEET(""));
+    put_source("bad", "{'maps':[{'fileName':'x.tmx'},{'fileName':'a.tmx','x':'8','y':3},{},"
+                      "{'fileName':'bad'},{'fileName':'set.tsx'},{'fileName':'sheet.png'},"
+                      "{'fileName':'.'},{'fileName':'a.tmx','x':1}]}");
+    const char *messages = warnings_of("bad");
+    assert_contains(messages, "bad:/maps/0/fileName: warning: cannot read map x.tmx");
+    assert_contains(messages, "x is a string, and counts as 0");
+    assert_contains(messages, "no fileName");
+    assert_contains(messages, "bad is a world, not a map");
+    assert_contains(messages, "set.tsx is a tileset, not a map");
+    assert_contains(messages, "sheet.png is not a map");
+    assert_contains(messages, "a.tmx already has another position");
+    tl_level *level = compile("bad");
+    assert_int_equal(tl_map_count(tl_file_of(level)), 1);
+    assert_map(level, 0, "a.tmx", 0, 3);
+    tl_close(level);
+
+    put_source("far/99999999999_0.tmx", XML_MAP(""));
     put_source("far/w", "{'patterns':[{'regexp':'([0-9]+)_([0-9]+)'}]}");
-    assert_contains(refusal_of("far/w"), "is out of range");
+    assert_contains(warnings_of("far/w"), "\"99999999999\" in 99999999999_0.tmx is not a whole");
+}
+
+static void a_broken_map_or_no_map_at_all_is_an_error(void **state) {
+    (void)state;
+    put_source("a.tmx", XML_MAP(""));
+    put_source("cut.tmx", "<map>");
+    put_source("bad", "{'maps':[{'fileName':'a.tmx'},{'fileName':'cut.tmx'}]}");
+    assert_contains(refusal_of("bad"), "cut short");
+    put_source("bad", "{'maps':[{'fileName':'x.tmx'}]}");
+    assert_contains(refusal_of("bad"), "the inputs hold no map");
+}
+
+static void worlds_may_share_a_map(void **state) {
+    (void)state;
+    put_source("a.tmx", XML_MAP(""));
+    put_source("day", "{'maps':[{'fileName':'a.tmx','x':1,'y':2}]}");
+    put_source("night", "{'maps':[{'fileName':'a.tmx','x':3,'y':4}]}");
+    assert_string_equal(warnings_of("day night"), "");
+    tl_level *level = compile("day night");
+    assert_int_equal(tl_map_count(tl_file_of(level)), 1);
+    assert_map(level, 0, "a.tmx", 1, 2);
+    tl_close(level);
 }
 
 static void threads_change_no_byte(void **state) {
@@ -141,7 +191,10 @@ int main(void) {
         cmocka_unit_test(a_tileset_alone_gives_an_empty_map),
         cmocka_unit_test(a_world_places_listed_and_matching_maps),
         cmocka_unit_test(patterns_are_read_as_perl_reads_them),
-        cmocka_unit_test(bad_worlds_are_explained),
+        cmocka_unit_test(an_unusable_pattern_is_left_out),
+        cmocka_unit_test(a_world_outlives_its_bad_entries),
+        cmocka_unit_test(a_broken_map_or_no_map_at_all_is_an_error),
+        cmocka_unit_test(worlds_may_share_a_map),
         cmocka_unit_test(threads_change_no_byte),
     };
     return cmocka_run_group_tests(tests, put_small_sheet, NULL);

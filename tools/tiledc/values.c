@@ -1,11 +1,11 @@
 #include "values.h"
 
 #include "support/memory.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { EXACT_DIGITS = 15, LARGEST_EXPONENT = 1000000000 };
 
@@ -53,14 +53,25 @@ const char *scan_number(const char *text, double *number) {
     return end;
 }
 
+const char *scan_non_finite(const char *text, double *number) {
+    const char *word = text + (*text == '-' || *text == '+');
+    if (starts_ignoring_case(word, "inf"))
+        *number = *text == '-' ? -INFINITY : INFINITY;
+    else if (starts_ignoring_case(word, "nan"))
+        *number = NAN;
+    else
+        return NULL;
+    return word + strlen("inf");
+}
+
 bool parse_number(const char *text, double *number) {
     const char *end = scan_number(skip_space(text), number);
     return end && !*skip_space(end);
 }
 
 bool parse_boolean(const char *text, double *number) {
-    bool truth = !strcasecmp(text, "true");
-    if (!truth && strcasecmp(text, "false") != 0)
+    bool truth = equal_ignoring_case(text, "true");
+    if (!truth && !equal_ignoring_case(text, "false"))
         return false;
     *number = truth;
     return true;

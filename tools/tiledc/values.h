@@ -7,6 +7,7 @@
 /* Reads a decimal number with a dot, in any locale, and gives the text after it, or NULL if there
  * is none. One too large for a double reads as infinite. */
 const char *scan_number(const char *text, double *number);
+const char *scan_non_finite(const char *text, double *number); /* likewise, for "inf" and "nan" */
 
 bool parse_number(const char *text, double *number);  /* all of the text, but for space around it */
 bool parse_boolean(const char *text, double *number); /* "true" or "false" in any letter case */

@@ -78,6 +78,7 @@ static void read_contents(reader *in, const node *root, file_kind kind) {
     }
     if (in->doc->settings->strict && (kind == FILE_MAP || kind == FILE_TILESET))
         check_version(root);
+    warn_of_unknown_elements(root);
     if (kind == FILE_MAP) {
         read_map(in, root);
     } else if (kind == FILE_TILESET) {
@@ -94,19 +95,24 @@ static void read_contents(reader *in, const node *root, file_kind kind) {
     }
 }
 
-static void skip_match(const reader *in) {
-    warn(in->named_at, "%s matches the pattern, but is not a map", brief_path(in->path));
-}
-
-/* Whether an absent tileset matters is known only once the cells are. */
+/* Whether an absent tileset matters is known only once the cells are. A world, as in Tiled, does
+ * without a map that is not there. */
 static void explain_unreadable(reader *in, const char *reason) {
     const char *message =
         format_text("cannot read %s%s%s: %s", in->wanted ? kind_names[in->wanted] : "",
                     in->wanted ? " " : "", brief_path(in->path), reason);
-    if (in->wanted == FILE_TILESET && (path_is_url(in->path) || !system_status(in->path).exists))
+    const file_status status = path_is_url(in->path) ? (file_status){0} : system_status(in->path);
+    if (in->wanted == FILE_TILESET && !status.exists)
         in->absence = message;
+    else if (in->wanted == FILE_MAP && !status.is_regular)
+        warn(in->named_at, "%s; it is left out of the world", message);
     else
         report(in->named_at, "%s", message);
+}
+
+static void warn_of_other_kind(place where, const char *path, file_kind kind) {
+    warn(where, "%s is %snot a map, and is left out of the world", brief_path(path),
+         kind ? format_text("a %s, ", kind_names[kind]) : "");
 }
 
 static void read_file(void *argument) {
@@ -117,19 +123,17 @@ static void read_file(void *argument) {
         explain_unreadable(in, reason);
         return;
     }
-    if (in->by_pattern && bytes.count && !looks_like_tree(&bytes)) {
-        skip_match(in);
-        return;
-    }
-    node root = open_tree(in->doc->settings, in->path, in->named_at, bytes);
-    file_kind kind = kind_of_file(&root);
+    const bool in_world = in->wanted == FILE_MAP;
+    node root = in_world ? try_open_tree(in->doc->settings, in->path, in->named_at, bytes)
+                         : open_tree(in->doc->settings, in->path, in->named_at, bytes);
+    file_kind kind = root.handle ? kind_of_file(&root) : FILE_UNKNOWN;
     node editor = node_child(&root, "editorsettings");
     in->is_dump = !strcmp(node_peek(&editor, "resolvedby"), "tiledc");
     if (in->wanted ? kind == in->wanted : kind != FILE_UNKNOWN && kind != FILE_TEMPLATE) {
         read_contents(in, &root, kind);
         in->kind = kind;
-    } else if (in->by_pattern) {
-        skip_match(in);
+    } else if (in_world) {
+        warn_of_other_kind(in->named_at, in->path, kind);
     } else {
         node_fail(&root, NULL, "the file is %snot a Tiled %s",
                   kind ? format_text("a %s, ", kind_names[kind]) : "",
@@ -163,8 +167,7 @@ static reader *enlist(reading *all, const reference *name, const project *types)
                        .path = name->path,
                        .project = types,
                        .named_at = name->place,
-                       .wanted = name->kind,
-                       .by_pattern = name->by_pattern};
+                       .wanted = name->kind};
         ARRAY_ADD(all->files, in);
     }
     return known->pointer;
@@ -207,9 +210,8 @@ static void add_world(document *doc, const reader *world) {
         const reference *entry = &world->references.items[i];
         reader *in = entry->target;
         if (in->kind != FILE_MAP) {
-            if (in->kind && !entry->by_pattern)
-                report(entry->place, "%s is a %s, not a map", brief_path(in->path),
-                       kind_names[in->kind]);
+            if (in->kind) /* an input too, so it was read as what it is */
+                warn_of_other_kind(entry->place, in->path, in->kind);
             continue;
         }
         if (in->last_world == world) {

@@ -35,7 +35,7 @@ typedef struct reference {
     place place;
     size_t tileset;  /* FILE_TILESET: the position in the map's or template's list that it fills */
     int32_t x, y;    /* FILE_MAP: its position in the world */
-    bool by_pattern; /* FILE_MAP: so it may turn out to be some other kind of file */
+    bool by_pattern; /* FILE_MAP: a pattern matched it */
     reader *target;  /* set by inputs.c */
 } reference;
 
@@ -45,8 +45,7 @@ struct reader {
     const project *project; /* may be NULL */
     place named_at;
     file_kind wanted; /* FILE_UNKNOWN for an input */
-    bool by_pattern;
-    bool is_dump; /* --dump=json wrote it */
+    bool is_dump;     /* --dump=json wrote it */
 
     ARRAY(reference) references;
     table templates; /* from a path, resolved or as authored, to its position in `references` */
@@ -77,8 +76,12 @@ void read_layer_fields(reader *in, const node *element, layer *result);
 /* cells.c. The cells are there once decode_cells() has run, which needs the tree still open. */
 void read_cells(reader *in, const node *element, layer *result, size_t layer_index);
 void decode_cells(reader *in, map *owner);
-void check_patches(const node *element, const layer *result); /* their range, and overlaps */
-uint32_t node_gid(const node *owner, const char *key);
+
+/* overlaps.c: once a layer's cells are decoded, leaves no two of its patches overlapping. */
+void flatten_overlaps(const document *doc, const node *root, layer *result);
+
+/* elements.c */
+void warn_of_unknown_elements(const node *root);
 
 /* object.c */
 void read_object_layer(reader *in, const node *element, layer *result);
@@ -91,6 +94,8 @@ void read_tileset_use(reader *in, const node *element, map *owner);
 image *read_image(reader *in, const node *owner); /* NULL if it has none */
 
 /* wang.c */
+bool read_tileid(const node *element,
+                 uint32_t *id); /* of a frame or a Wang tile, if it is usable */
 void read_wang_sets(reader *in, const node *element, tileset *set);
 void read_terrain_types(reader *in, const node *element, tileset *set);
 void read_tile_terrain(const node *element, tileset *set, uint32_t id);

@@ -1,3 +1,5 @@
+/* An image file's format is known by its signature. libpng reads PNG, and stb_image the others.
+ * Formats that neither reads are in the table too, so that the error can name them. */
 #include "read/images/formats.h"
 
 #include "support/memory.h"
@@ -14,7 +16,7 @@ typedef struct decoding {
     image_size size;
     uint8_t *pixels; /* NULL asks only for the size */
     const char *problem;
-    const char *stb_buffer;
+    const char *stb_buffer; /* where its first read went */
 } decoding;
 
 static const char cut_short[] = "it is cut short";
@@ -119,6 +121,38 @@ static void read_with_stb(decoding *job) {
     stbi_image_free(pixels);
 }
 
+/* Where the first frame does not cover the canvas, stb_image paints the background colour, unless
+ * that is colour 0. The border should be clear, so it gets a copy that names colour 0. */
+static void read_gif(decoding *job) {
+    enum { BACKGROUND_INDEX_AT = 11 };
+    const buffer *original = job->bytes;
+    if (!job->pixels || original->count <= BACKGROUND_INDEX_AT) {
+        read_with_stb(job);
+        return;
+    }
+    buffer copy = {copy_bytes(original->items, original->count), original->count, original->count};
+    copy.items[BACKGROUND_INDEX_AT] = 0;
+    job->bytes = &copy;
+    read_with_stb(job);
+    job->bytes = original;
+    discard(copy.items, copy.capacity);
+}
+
+/* Only a BMP that lists its channels' bit masks can have alpha. In any other, the fourth byte of a
+ * 32-bit pixel is spare, though stb_image takes it for alpha. */
+static void read_bmp(decoding *job) {
+    enum { HEADER_SIZE_AT = 14, COMPRESSION_AT = 30, OS2_HEADER_SIZE = 12, BI_BITFIELDS = 3 };
+    read_with_stb(job);
+    if (!job->pixels || job->problem)
+        return;
+    const uint8_t *header = job->bytes->items;
+    if (job->bytes->count > COMPRESSION_AT && header[HEADER_SIZE_AT] != OS2_HEADER_SIZE &&
+        header[COMPRESSION_AT] == BI_BITFIELDS)
+        return;
+    for (size_t i = 0; i < (size_t)job->size.width * (size_t)job->size.height; i++)
+        job->pixels[4 * i + 3] = 255;
+}
+
 /* ---- Formats ---- */
 
 typedef struct image_format {
@@ -134,8 +168,8 @@ typedef struct image_format {
 static const image_format formats[] = {
     {"a PNG", read_with_libpng, SIGNATURE("\x89PNG", 0)},
     {"a JPEG", read_with_stb, SIGNATURE("\xFF\xD8\xFF", 0)},
-    {"a GIF", read_with_stb, SIGNATURE("GIF8", 0)},
-    {"a BMP", read_with_stb, SIGNATURE("BM", 0)},
+    {"a GIF", read_gif, SIGNATURE("GIF8", 0)},
+    {"a BMP", read_bmp, SIGNATURE("BM", 0)},
     {"a WebP image", NULL, SIGNATURE("WEBP", 8)},
     {"an Aseprite file", NULL, SIGNATURE("\xE0\xA5", 4)},
     {"a TIFF image", NULL, SIGNATURE("II*\0", 0)},

@@ -4,53 +4,63 @@
 #include "values.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#ifdef __SSE2__
+#if defined(__SSE2__) || defined(_M_X64)
+#define HAS_SSE2
 #include <emmintrin.h>
 #endif
 
 /* ---- Numbers ---- */
 
-/* As in Tiled, space counts for nothing, and CSV may leave a zero out. Other programs write JSON
- * gids as reals, or as signed numbers. */
-static bool decode_odd_number(const char *at, const char *end, bool is_json, uint32_t *gid) {
-    char digits[32];
+/* A number that is not plain digits before a comma. As in Tiled, space counts for nothing, and CSV
+ * may leave a zero out. Other programs write JSON gids as reals, signed numbers or strings. */
+static bool decode_unusual_number(const char *at, const char *end, bool is_json, double *number) {
+    char kept[32], *digits = kept;
     size_t length = 0;
-    for (; at < end && length < sizeof digits - 1; at++)
+    for (; at < end && length < sizeof kept - 1; at++)
         if (!is_space(*at))
-            digits[length++] = *at;
+            kept[length++] = *at;
+    if (is_json && length >= 2 && kept[0] == '"' && kept[length - 1] == '"') {
+        digits++;
+        length -= 2;
+    }
     digits[length] = '\0';
-    double number = 0;
+    *number = 0;
     if (at < end || strspn(digits, is_json ? "0123456789+-.eE" : "0123456789") < length)
         return false;
-    if (length ? !parse_number(digits, &number) : is_json)
-        return false;
-    if (number < INT32_MIN || number > UINT32_MAX || number != (double)(int64_t)number)
-        return false;
-    *gid = (uint32_t)(int64_t)number;
-    return true;
+    if (length == 0)
+        return !is_json;
+    return parse_number(digits, number) && *number >= INT32_MIN && *number <= UINT32_MAX;
 }
 
 /* Gives the comma or the end that follows the number, or NULL if it is no gid. */
-static const char *decode_number(const char *start, const char *end, bool is_json, uint32_t *gid) {
+static const char *decode_number(const char *start, const char *end, bool is_json, uint32_t *gid,
+                                 const char **rounded) {
     uint64_t value = 0;
     const char *at = start;
-    for (; at < end && (unsigned char)(*at - '0') <= 9 && value <= UINT32_MAX; at++)
+    for (; at < end && *at >= '0' && *at <= '9' && value <= UINT32_MAX; at++)
         value = value * 10 + (uint64_t)(*at - '0');
     *gid = (uint32_t)value;
     if (at > start && value <= UINT32_MAX && at < end && *at == ',')
         return at;
-    const char *comma = memchr(at, ',', (size_t)(end - at));
+    const char *comma = at < end ? memchr(at, ',', (size_t)(end - at)) : NULL;
     at = comma ? comma : end;
-    return decode_odd_number(start, at, is_json, gid) ? at : NULL;
+    double number;
+    if (!decode_unusual_number(start, at, is_json, &number))
+        return NULL;
+    if (number != round(number) && !*rounded)
+        *rounded = start;
+    *gid = (uint32_t)llround(number);
+    return at;
 }
 
-#ifdef __SSE2__
+#ifdef HAS_SSE2
 
 /* A block is decoded with no branch on the lengths of its numbers, which are as good as random. It
  * may read a little before its text, and write a little after its gids. */
@@ -115,8 +125,8 @@ static uint64_t digits_before(const char *end, unsigned length) {
 static bool mend_long_numbers(const char *block, block_masks masks, uint64_t long_ends,
                               const uint8_t *index_at, uint32_t *gids) {
     for (; long_ends; long_ends &= long_ends - 1) {
-        unsigned end = (unsigned)__builtin_ctzll(long_ends);
-        unsigned length = (unsigned)__builtin_clzll(~(masks.digits << (64 - end)));
+        unsigned end = trailing_zeros(long_ends);
+        unsigned length = leading_zeros(~(masks.digits << (64 - end)));
         if (length > 10)
             return false;
         uint64_t value = digits_before(block + end, length < 8 ? length : 8);
@@ -140,7 +150,7 @@ static size_t decode_block(const char *block, uint32_t *gids, size_t *count) {
     uint8_t index_at[BLOCK_SIZE];
     size_t found = 0;
     for (uint64_t rest = masks.commas; rest; rest &= rest - 1, found++) {
-        size_t end = (size_t)__builtin_ctzll(rest);
+        size_t end = trailing_zeros(rest);
         memcpy(&gids[found], block + end - 4, 4);
         index_at[end] = (uint8_t)found;
     }
@@ -149,16 +159,16 @@ static size_t decode_block(const char *block, uint32_t *gids, size_t *count) {
     if (!mend_long_numbers(block, masks, long_ends, index_at, gids))
         return 0;
     *count += found;
-    return BLOCK_SIZE - (size_t)__builtin_clzll(masks.commas);
+    return BLOCK_SIZE - leading_zeros(masks.commas);
 }
 
 #endif
 
 decoded decode_numbers(bulk text, uint32_t *gids, size_t capacity) {
-    const char *at = text.text, *end = at + text.length;
+    const char *at = text.text, *end = at + text.length, *rounded = NULL;
     size_t count = 0;
     for (;; at++, count++) {
-#ifdef __SSE2__
+#ifdef HAS_SSE2
         size_t used = at - text.text >= BLOCK_LOOKS_BACK;
         while (used && end - at >= BLOCK_SIZE && count + BLOCK_GIDS <= capacity)
             at += used = decode_block(at, gids + count, &count);
@@ -166,15 +176,15 @@ decoded decode_numbers(bulk text, uint32_t *gids, size_t capacity) {
         while (at < end && is_space(*at))
             at++;
         if (at == end)
-            return (decoded){count, NULL};
+            return (decoded){count, NULL, rounded};
         uint32_t gid;
-        const char *next = decode_number(at, end, text.is_array, &gid);
+        const char *next = decode_number(at, end, text.is_array, &gid, &rounded);
         if (!next)
-            return (decoded){count, at};
+            return (decoded){count, at, rounded};
         if (count < capacity)
             gids[count] = gid;
         if (next == end)
-            return (decoded){count + 1, NULL};
+            return (decoded){count + 1, NULL, rounded};
         at = next;
     }
 }
@@ -213,11 +223,11 @@ decoded decode_base64(bulk text, uint8_t *bytes, size_t capacity) {
             bytes[count + 2] = (uint8_t)group;
         }
         if (at == end)
-            return (decoded){count, NULL};
+            return (decoded){.count = count};
         if (base64_digits[*at] == NO_DIGIT) {
             bool escapes_slash = *at == '\\' && end - at > 1 && at[1] == '/'; /* as JSON may */
             if (!is_space((char)*at) && *at != '=' && !escapes_slash)
-                return (decoded){count, (const char *)at};
+                return (decoded){.count = count, .bad = (const char *)at};
             continue;
         }
         pending = pending << 6 | base64_digits[*at];

@@ -7,6 +7,7 @@
 typedef struct decoded {
     size_t count;    /* of the gids or bytes in the text, of which only those that fit are stored */
     const char *bad; /* where the text stops making sense, or NULL */
+    const char *rounded; /* the first number that had a fraction, or NULL */
 } decoded;
 
 /* Numbers between commas, from CSV or a JSON array. */

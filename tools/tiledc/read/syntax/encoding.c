@@ -1,9 +1,9 @@
 /* Brings a source into UTF-8. */
 #include "read/syntax/tree.h"
+#include "support/text.h"
 
 #include <iconv.h>
 #include <string.h>
-#include <strings.h>
 
 static const char utf8_mark[] = "\xEF\xBB\xBF";
 
@@ -16,7 +16,7 @@ static const char *declared_encoding(const char *text) {
     name += strspn(name, " \t\r\n=\"'");
     name = copy_text(name, strcspn(name, "\"'/"));
     /* The declaration was legible as bytes, so whatever it says, the text is not UTF-16. */
-    return !*name || !strncasecmp(name, "utf", 3) ? NULL : name;
+    return !*name || starts_ignoring_case(name, "utf") ? NULL : name;
 }
 
 /* NULL for UTF-8. */

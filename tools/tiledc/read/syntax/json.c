@@ -69,7 +69,7 @@ static bool key_is(const char *quote, const char *name) {
 static const char *cells_end(const char *value) {
     const char *at = value + 1;
     if (*value == '[') {
-        at += strcspn(at, "[]{}\":");
+        at += strcspn(at, "[]{}:");
         return *at == ']' ? at + 1 : NULL;
     }
     if (*value != '"')
@@ -138,11 +138,26 @@ static void cut_members(scanner *s) {
 /* ---- Parsing ---- */
 
 static _Noreturn void explain_problem(const tree *file, const char *at, const json_error_t *error) {
-    enum json_error_code code = json_error_code(error);
-    if (code == json_error_premature_end_of_input)
+    if (json_error_code(error) == json_error_premature_end_of_input)
         syntax_error(file, at, "the file is cut short");
-    syntax_error(file, at > file->text ? at - 1 : at, "bad JSON: %s",
-                 code == json_error_null_character ? "text may not hold \\u0000" : error->text);
+    syntax_error(file, at > file->text ? at - 1 : at, "bad JSON: %s", error->text);
+}
+
+/* Tiled's strings may hold NUL, which would end ours. The replacement character takes as many bytes
+ * to spell, so every position stays true. */
+static void replace_nuls(tree *file) {
+    static const char nul[] = "\\u0000", replacement[] = "\\uFFFD";
+    char *const end = (char *)file->bytes.items + file->bytes.count;
+    const char *first = NULL;
+    for (char *at = (char *)file->bytes.items;
+         at < end && (at = memchr(at, '\\', (size_t)(end - at))) && at[1]; at += 2) {
+        if (strncmp(at, nul, sizeof nul - 1) != 0)
+            continue;
+        memcpy(at, replacement, sizeof replacement - 1);
+        first = first ? first : at;
+    }
+    if (first)
+        warn(place_in_text(file, first), "text may not hold NUL, so each %s becomes U+FFFD", nul);
 }
 
 static const char *position_in_file(const tree *file, size_t offset) {
@@ -170,6 +185,7 @@ static void release_json(void *parsed) {
 static void json_parse(tree *file, node *root) {
     parsed_json *json = file->parsed = NEW(parsed_json);
     json->release = add_cleanup(release_json, json);
+    replace_nuls(file);
     scanner s = {.file = file, .json = json, .copied = file->text};
     cut_members(&s);
     buffer_append(&s.rest, s.copied, (size_t)(file->end - s.copied));
@@ -260,7 +276,7 @@ static void json_begin(cursor *at) {
         json_child(&at->list, member);
     json_t *items = at->list.handle;
     if (items && !json_is_array(items) && !json_is_object(items))
-        node_fail(&at->list, NULL, "a list belongs here");
+        node_warn(&at->list, NULL, "a list belongs here, so this is ignored");
     at->next = json_object_iter(items);
 }
 

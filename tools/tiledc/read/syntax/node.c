@@ -1,12 +1,12 @@
 #include "read/syntax/tree.h"
+#include "support/text.h"
 #include "values.h"
 
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* ---- Places and messages ---- */
 
@@ -50,7 +50,7 @@ void count_lines(line_counter *counter, const char *until) {
     counter->at = until;
 }
 
-static place place_in_text(const tree *file, const char *at) {
+place place_in_text(const tree *file, const char *at) {
     line_counter counter = {file->text, 1, 1};
     count_lines(&counter, at);
     spot *found = NEW(spot);
@@ -110,15 +110,7 @@ void nested_too_deeply(const tree *file, const char *at) {
 
 /* ---- Files ---- */
 
-bool looks_like_tree(const buffer *bytes) {
-    /* Skipping NULs and BOM bytes finds the first character in UTF-8 and UTF-16 alike. */
-    for (size_t i = 0; i < bytes->count; i++)
-        if (!strchr(" \t\r\n\xEF\xBB\xBF\xFE\xFF", bytes->items[i]))
-            return bytes->items[i] == '<' || bytes->items[i] == '{';
-    return false;
-}
-
-node open_tree(const settings *options, const char *path, place named_at, buffer bytes) {
+node try_open_tree(const settings *options, const char *path, place named_at, buffer bytes) {
     source *origin = NEW(source);
     *origin = (source){path, named_at, locate};
     tree *file = NEW(tree);
@@ -132,17 +124,25 @@ node open_tree(const settings *options, const char *path, place named_at, buffer
         fail((place){origin, 0}, "the file is empty");
     if (!strncmp(first, "version https://git-lfs", 23))
         fail((place){origin, 0}, "the file is a Git LFS pointer: run `git lfs pull`");
-    if (*first != '<' && *first != '{' && *first != '[')
-        fail((place){origin, 0}, "the file is neither XML nor JSON");
-    file->form = *first == '<' ? &xml_form : &json_form;
     node root = {.tree = file};
-    file->form->parse(file, &root);
+    if (*first == '<' || *first == '{' || *first == '[') {
+        file->form = *first == '<' ? &xml_form : &json_form;
+        file->form->parse(file, &root);
+    }
+    return root;
+}
+
+node open_tree(const settings *options, const char *path, place named_at, buffer bytes) {
+    const node root = try_open_tree(options, path, named_at, bytes);
+    if (!root.handle)
+        fail((place){root.tree->source, 0}, "the file is neither XML nor JSON");
     return root;
 }
 
 void close_tree(const node *root) {
     tree *file = root->tree;
-    file->form->close(file);
+    if (root->handle)
+        file->form->close(file);
     discard(file->bytes.items, file->bytes.capacity);
 }
 
@@ -193,12 +193,13 @@ const char *node_text(const node *owner, const char *key) {
     return *text ? copy_text(text, strlen(text)) : NULL;
 }
 
-static bool spells_non_finite(const char *text) {
-    static const char *const words[] = {"nan", "inf", "infinity"};
-    for (size_t i = 0; i < LENGTH(words); i++)
-        if (!strcasecmp(text + (*text == '-' || *text == '+'), words[i]))
-            return true;
-    return false;
+static bool parse_non_finite(const char *text, double *number) {
+    const char *end = scan_non_finite(text, number);
+    return end && !*end;
+}
+
+static void warn_of_value(const node *owner, const char *key, const char *problem) {
+    node_warn(owner, key, "%s %.40s %s", field_name(key), node_peek(owner, key), problem);
 }
 
 bool node_number(const node *owner, const char *key, double *number) {
@@ -209,47 +210,95 @@ bool node_number(const node *owner, const char *key, double *number) {
         node_warn(owner, key, "%s is not a number", field_name(key));
         return false;
     }
-    if (value.kind == SCALAR_TEXT) {
-        bool parsed =
-            parse_number(value.text, &value.number) || parse_boolean(value.text, &value.number);
-        if (parsed ? !isfinite(value.number) : spells_non_finite(value.text))
-            node_fail(owner, key, "%s \"%.40s\" is not finite", field_name(key), value.text);
-        if (!parsed) {
-            node_warn(owner, key, "%s \"%.40s\" is not a number", field_name(key), value.text);
-            return false;
-        }
+    if (value.kind == SCALAR_TEXT && !parse_number(value.text, &value.number) &&
+        !parse_non_finite(value.text, &value.number)) {
+        node_warn(owner, key, "%s \"%.40s\" is not a number", field_name(key), value.text);
+        return false;
     }
     *number = value.number;
     return true;
 }
 
-double node_real(const node *owner, const char *key, double fallback) {
-    double number = fallback;
-    if (node_number(owner, key, &number) && fabs(number) > FLT_MAX)
-        node_fail(owner, key, "%s %.40s is too large", field_name(key), node_peek(owner, key));
-    return number;
+double node_fit_real(const node *owner, const char *key, double number, double fallback) {
+    if (fabs(number) <= FLT_MAX)
+        return number;
+    const double fitted = isfinite(number) ? copysign(FLT_MAX, number) : fallback;
+    node_warn(owner, key, "%s: a number that is %s counts as %g", field_name(key),
+              isfinite(number) ? "too large for a float" : "not finite", fitted);
+    return fitted;
 }
 
-int64_t node_whole(const node *owner, const char *key, int64_t low, int64_t high,
-                   int64_t fallback) {
+double node_real(const node *owner, const char *key, double fallback) {
     double number;
-    if (!node_number(owner, key, &number))
-        return fallback;
-    if (number < (double)low || number > (double)high)
-        node_fail(owner, key, "%s %.40s is out of range (%" PRId64 " to %" PRId64 ")",
-                  field_name(key), node_peek(owner, key), low, high);
-    if ((double)(int64_t)number == number)
-        return (int64_t)number;
-    node_warn(owner, key, "%s %.40s is not a whole number", field_name(key), node_peek(owner, key));
-    return is_xml(owner) ? fallback : llround(number); /* as Tiled reads each form */
+    return node_number(owner, key, &number) ? node_fit_real(owner, key, number, fallback)
+                                            : fallback;
+}
+
+bool node_integer(const node *owner, const char *key, int64_t *number) {
+    const double largest_exact = 0x1p53, int64_limit = 0x1p63;
+    double real;
+    if (!node_number(owner, key, &real))
+        return false;
+    if (!(fabs(real) < int64_limit)) {
+        warn_of_value(owner, key, "is out of range, and is ignored");
+        return false;
+    }
+    if (real != (double)(int64_t)real) {
+        /* Tiled rounds a JSON number, but reads nothing from text with a fraction. */
+        warn_of_value(owner, key, "is not a whole number");
+        if (node_field(owner, key).kind == SCALAR_TEXT)
+            return false;
+        real = round(real);
+    }
+    *number = (int64_t)real;
+    if (fabs(real) >= largest_exact) { /* the double may have lost the last digits */
+        char *end;
+        const long long exact = strtoll(node_peek(owner, key), &end, 10);
+        if (!*end)
+            *number = exact;
+    }
+    return true;
+}
+
+int32_t node_wrap_int(const node *owner, const char *key, int64_t number) {
+    const int32_t wrapped = (int32_t)(uint32_t)number;
+    if (wrapped != number)
+        warn_of_value(
+            owner, key,
+            format_text("is out of range, and counts as %" PRId32 " as in Tiled", wrapped));
+    return wrapped;
 }
 
 int32_t node_int(const node *owner, const char *key, int32_t fallback) {
-    return (int32_t)node_whole(owner, key, INT32_MIN, INT32_MAX, fallback);
+    int64_t number;
+    if (!node_integer(owner, key, &number))
+        return fallback;
+    if (number >= INT32_MIN && number <= INT32_MAX)
+        return (int32_t)number;
+    if (!is_xml(owner))
+        return node_wrap_int(owner, key, number);
+    warn_of_value(owner, key, "is out of range, and is ignored");
+    return fallback;
+}
+
+uint32_t node_gid(const node *owner, const char *key) {
+    int64_t number;
+    if (!node_integer(owner, key, &number))
+        return 0;
+    if (number >= 0 && number <= UINT32_MAX)
+        return (uint32_t)number;
+    /* Some programs write the top flag of a JSON gid as a sign, which loses nothing. */
+    if (!is_xml(owner))
+        return (uint32_t)node_wrap_int(owner, key, number);
+    warn_of_value(owner, key, "is out of range, and is ignored");
+    return 0;
 }
 
 int32_t node_size(const node *owner, const char *key) {
-    return (int32_t)node_whole(owner, key, 0, INT32_MAX, 0);
+    const int32_t number = node_int(owner, key, 0);
+    if (number < 0)
+        warn_of_value(owner, key, "is negative, and counts as 0");
+    return number < 0 ? 0 : number;
 }
 
 uint32_t node_hint(const node *owner, const char *key) {
@@ -257,9 +306,30 @@ uint32_t node_hint(const node *owner, const char *key) {
     return number < 0 ? 0 : (uint32_t)number;
 }
 
+int64_t node_whole(const node *owner, const char *key, int64_t low, int64_t high,
+                   int64_t fallback) {
+    double real;
+    if (!node_number(owner, key, &real))
+        return fallback;
+    if (!(real >= (double)low && real <= (double)high))
+        node_fail(owner, key, "%s %.40s is out of range (%" PRId64 " to %" PRId64 ")",
+                  field_name(key), node_peek(owner, key), low, high);
+    int64_t number = fallback;
+    node_integer(owner, key, &number);
+    return number;
+}
+
+bool node_truth(const node *owner, const char *key) {
+    const scalar value = node_field(owner, key);
+    if (value.kind != SCALAR_TEXT)
+        return value.number != 0;
+    return strcmp(value.text, "0") != 0 && !equal_ignoring_case(value.text, "false");
+}
+
 bool node_flag(const node *owner, const char *key, bool fallback) {
-    double number;
-    return node_number(owner, key, &number) ? number != 0 : fallback;
+    if (!node_has(owner, key))
+        return fallback;
+    return is_xml(owner) ? node_int(owner, key, fallback) != 0 : node_truth(owner, key);
 }
 
 bool node_color(const node *owner, const char *key, uint32_t *color) {

@@ -1,8 +1,10 @@
 /* One view of XML elements and JSON values, so that each concept is read once for both forms.
  *
- * A field is an XML attribute or a JSON member; JSON's null and empty text count as absent. A field
- * that is no number where one belongs gives a warning and the fallback, since Tiled opens such
- * files. One that is out of range is an error. A node that does not exist has no fields.
+ * A field is an XML attribute or a JSON member; JSON's null and empty text count as absent. A node
+ * that does not exist has no fields.
+ *
+ * Tiled opens a file whatever its fields hold, so most calls here give a warning and the value that
+ * Tiled would have. Only node_whole() and node_strict_choice() fail.
  */
 #ifndef TILEDC_NODE_H
 #define TILEDC_NODE_H
@@ -32,7 +34,9 @@ typedef struct node {
 node open_tree(const settings *options, const char *path, place named_at, buffer bytes);
 void close_tree(const node *root);
 
-bool looks_like_tree(const buffer *bytes);
+/* The same, but a file that is neither XML nor JSON gives a node that does not exist. */
+node try_open_tree(const settings *options, const char *path, place named_at, buffer bytes);
+
 bool is_xml(const node *any);
 
 /* ---- Fields ---- */
@@ -59,13 +63,27 @@ bool node_has(const node *owner, const char *key);
 const char *node_peek(const node *owner, const char *key); /* lent; "" if absent */
 const char *node_text(const node *owner, const char *key); /* a copy; NULL if absent */
 
-bool node_number(const node *owner, const char *key, double *number);  /* any finite double */
-double node_real(const node *owner, const char *key, double fallback); /* within a float's range */
-int64_t node_whole(const node *owner, const char *key, int64_t low, int64_t high, int64_t fallback);
+/* These two give false, and leave `number` alone, if the field is absent or is no such number. */
+bool node_number(const node *owner, const char *key, double *number); /* may be infinite or NaN */
+bool node_integer(const node *owner, const char *key, int64_t *number);
+
+/* Finite and within a float's range. node_fit_real() does the same for a number from its text. */
+double node_real(const node *owner, const char *key, double fallback);
+double node_fit_real(const node *owner, const char *key, double number, double fallback);
+
+/* Past 32 bits, an XML attribute counts as absent and a JSON member keeps its low 32. */
 int32_t node_int(const node *owner, const char *key, int32_t fallback);
-int32_t node_size(const node *owner, const char *key);  /* not negative; 0 if absent */
+uint32_t node_gid(const node *owner, const char *key);
+
+/* The low 32 bits of the field's `number`, with a warning if there are more. */
+int32_t node_wrap_int(const node *owner, const char *key, int64_t number);
+
+int32_t node_size(const node *owner, const char *key);  /* 0 if absent; a warning if negative */
 uint32_t node_hint(const node *owner, const char *key); /* 0 if absent or negative */
-bool node_flag(const node *owner, const char *key, bool fallback);
+int64_t node_whole(const node *owner, const char *key, int64_t low, int64_t high, int64_t fallback);
+
+bool node_truth(const node *owner, const char *key); /* any text but "0" and "false" is true */
+bool node_flag(const node *owner, const char *key, bool fallback); /* in XML, only a number is */
 bool node_color(const node *owner, const char *key, uint32_t *color);
 
 /* `names` ends with NULL. Gives the index of the field's text, or 0 if it is absent. For other
@@ -125,8 +143,8 @@ place bulk_place(const node *owner, const char *at);
 
 const char *describe(const subject *about); /* ends with ": " unless it is empty */
 
-#define NODE_MESSAGE __attribute__((format(printf, 3, 4)))
-_Noreturn void node_fail(const node *any, const char *key, const char *format, ...) NODE_MESSAGE;
-void node_warn(const node *any, const char *key, const char *format, ...) NODE_MESSAGE;
+_Noreturn void node_fail(const node *any, const char *key, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void node_warn(const node *any, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #endif

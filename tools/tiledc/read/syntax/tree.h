@@ -47,9 +47,10 @@ typedef struct line_counter {
 } line_counter;
 
 void count_lines(line_counter *counter, const char *until);
+place place_in_text(const tree *file, const char *at);
 
 _Noreturn void syntax_error(const tree *file, const char *at, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_LIKE(3, 4);
 _Noreturn void nested_too_deeply(const tree *file, const char *at);
 
 /* ---- XML ---- */

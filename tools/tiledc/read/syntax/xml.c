@@ -98,7 +98,7 @@ static bool stream(parsed_xml *xml, mxml_node_t *top, const char *markup) {
 
 #else
 
-static _Thread_local parsed_xml *loading; /* mxml 3 gives its error callback no context */
+static THREAD_LOCAL parsed_xml *loading; /* mxml 3 gives its error callback no context */
 
 static void on_event(mxml_node_t *item, mxml_sax_event_t event, void *xml) {
     take_event(xml, item, event == MXML_SAX_ELEMENT_OPEN, event == MXML_SAX_ELEMENT_CLOSE);

@@ -2,10 +2,10 @@
 #include "read/reader.h"
 #include "read/syntax/decode.h"
 #include "support/parallel.h"
+#include "support/system.h"
 #include "values.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,13 +30,16 @@ static size_t cell_count(tl_rect area) {
 
 /* ---- Planning ---- */
 
-uint32_t node_gid(const node *owner, const char *key) {
-    /* Some programs write the flags of a JSON gid as a sign. */
-    return (uint32_t)node_whole(owner, key, is_xml(owner) ? 0 : INT32_MIN, UINT32_MAX, 0);
+static bool within_limit(int64_t start, int32_t length, int32_t shift) {
+    return llabs(start) <= TL_CELL_LIMIT && llabs(start + length) <= TL_CELL_LIMIT &&
+           llabs(start + shift) <= TL_CELL_LIMIT && llabs(start + length + shift) <= TL_CELL_LIMIT;
 }
 
 static cell_patch *add_patch(reader *in, const node *holder, layer *result, tl_rect area) {
     claim_cell_bytes(in->doc, holder, (uint64_t)area.width * (uint64_t)area.height * 4);
+    if (!within_limit(area.x, area.width, result->x) ||
+        !within_limit(area.y, area.height, result->y))
+        node_fail(holder, NULL, "cells lie more than %d from the origin", TL_CELL_LIMIT);
     ARRAY_ADD(result->patches, (cell_patch){.area = area, .place = node_place(holder, NULL)});
     return ARRAY_LAST(result->patches);
 }
@@ -59,7 +62,7 @@ static void read_tile_elements(reader *in, const node *holder, const word_array 
         discard(scanned->items, scanned->capacity * sizeof(uint32_t));
     }
     while (next_item(&at))
-        patch->gids[at.index - 1] = node_gid(&at.item, "gid");
+        patch->gids[at.index - 1] = (uint32_t)node_whole(&at.item, "gid", 0, UINT32_MAX, 0);
 }
 
 static bool is_blank(bulk text) {
@@ -101,76 +104,6 @@ void read_cells(reader *in, const node *element, layer *result, size_t layer_ind
     read_patch(in, &data, result, read_area(element, "startx", "starty"), job);
     for (cursor at = node_list(&data, LIST("chunks", "chunk")); next_item(&at);)
         read_patch(in, &at.item, result, read_area(&at.item, "x", "y"), job);
-    check_patches(element, result);
-}
-
-/* ---- Range and overlaps ---- */
-
-static bool within_limit(int64_t start, int32_t length, int32_t shift) {
-    return llabs(start) <= TL_CELL_LIMIT && llabs(start + length) <= TL_CELL_LIMIT &&
-           llabs(start + shift) <= TL_CELL_LIMIT && llabs(start + length + shift) <= TL_CELL_LIMIT;
-}
-
-static int compare_edges(const void *a, const void *b) {
-    return COMPARE(*(const int32_t *)a, *(const int32_t *)b);
-}
-
-static int compare_tops(const void *a, const void *b) {
-    const cell_patch *first = *(const cell_patch *const *)a;
-    const cell_patch *second = *(const cell_patch *const *)b;
-    int order = COMPARE(first->area.y, second->area.y);
-    return order ? order : COMPARE(first, second);
-}
-
-/* The patches' distinct left edges, rising. */
-static int32_t *left_edges(const layer *result, size_t *count) {
-    int32_t *edges = allocate_dirty(result->patches.count, sizeof *edges);
-    for (size_t i = 0; i < result->patches.count; i++)
-        edges[i] = result->patches.items[i].area.x;
-    sort_items(edges, result->patches.count, sizeof *edges, compare_edges);
-    *count = 1;
-    for (size_t i = 1; i < result->patches.count; i++)
-        if (edges[i] != edges[*count - 1])
-            edges[(*count)++] = edges[i];
-    return edges;
-}
-
-/* Two patches that overlap share a column that is the left edge of one of them. So this sweeps
- * downward, remembering the last patch in each such column: no more steps than there are cells. */
-static void check_overlaps(const node *element, const layer *result) {
-    size_t count = result->patches.count, edge_count;
-    const int32_t *edges = left_edges(result, &edge_count);
-    const tl_rect **last = allocate(edge_count, sizeof *last);
-    const cell_patch **order = allocate_dirty(count, sizeof *order);
-    for (size_t i = 0; i < count; i++)
-        order[i] = &result->patches.items[i];
-    sort_items(order, count, sizeof *order, compare_tops);
-
-    for (size_t i = 0; i < count; i++) {
-        const tl_rect *area = &order[i]->area;
-        const int32_t *first = bsearch(&area->x, edges, edge_count, sizeof *edges, compare_edges);
-        for (size_t e = (size_t)(first - edges);
-             area->height && e < edge_count && edges[e] < area->x + area->width; e++) {
-            if (last[e] && last[e]->y + last[e]->height > area->y)
-                fail(order[i]->place,
-                     "%sthe chunk at %" PRId32 ",%" PRId32 " overlaps the one at %" PRId32
-                     ",%" PRId32,
-                     describe(&element->subject), area->x, area->y, last[e]->x, last[e]->y);
-            last[e] = area;
-        }
-    }
-}
-
-void check_patches(const node *element, const layer *result) {
-    for (size_t i = 0; i < result->patches.count; i++) {
-        const cell_patch *patch = &result->patches.items[i];
-        if (!within_limit(patch->area.x, patch->area.width, result->x) ||
-            !within_limit(patch->area.y, patch->area.height, result->y))
-            fail(patch->place, "%scells lie more than %d from the origin",
-                 describe(&element->subject), TL_CELL_LIMIT);
-    }
-    if (result->patches.count > 1)
-        check_overlaps(element, result);
 }
 
 /* ---- Decoding ---- */
@@ -180,7 +113,8 @@ typedef struct decoding {
     map *owner;
     ARRAY(size_t) starts;          /* the first job of each batch, then the number of jobs */
     diagnostic_array *diagnostics; /* by batch */
-    atomic_size_t failed;          /* the lowest batch that has */
+    system_mutex lock;
+    size_t first_failed; /* a batch, or SIZE_MAX; under `lock` */
 } decoding;
 
 typedef struct batch {
@@ -218,6 +152,8 @@ static void decode_patch(const cell_job *job, cell_patch *patch, unpacker *state
         decoded result = decode_numbers(job->text, patch->gids, count);
         if (result.bad)
             bad_text(job, result.bad, "is not a gid, which is a whole number of 32 bits");
+        if (result.rounded)
+            node_warn(&job->holder, "data", "gids that are not whole numbers are rounded");
         check_count(job, patch->area, result.count, 1, "cells");
     } else if (job->compression == COMPRESSION_NONE) {
         check_count(job, patch->area, take_base64(job, patch->gids, size), sizeof(uint32_t),
@@ -250,15 +186,22 @@ static void decode_batch(void *argument) {
 /* Only a file's first fault in its cells is told, so the work after that is spared. */
 static void try_batch(void *context, size_t index) {
     decoding *work = context;
-    size_t failed = atomic_load(&work->failed);
-    if (index > failed || attempt(decode_batch, &(batch){work, index}, &work->diagnostics[index]))
+    system_lock(&work->lock);
+    const bool is_needed = index < work->first_failed;
+    system_unlock(&work->lock);
+    if (!is_needed || attempt(decode_batch, &(batch){work, index}, &work->diagnostics[index]))
         return;
-    while (index < failed && !atomic_compare_exchange_weak(&work->failed, &failed, index))
-        continue;
+    system_lock(&work->lock);
+    if (index < work->first_failed)
+        work->first_failed = index;
+    system_unlock(&work->lock);
 }
 
 void decode_cells(reader *in, map *owner) {
-    decoding work = {.jobs = in->cell_jobs.items, .owner = owner, .failed = SIZE_MAX};
+    decoding work = {.jobs = in->cell_jobs.items,
+                     .owner = owner,
+                     .lock = SYSTEM_MUTEX_INIT,
+                     .first_failed = SIZE_MAX};
     size_t cells = BATCH_CELLS;
     for (size_t i = 0; i < in->cell_jobs.count; i++) {
         if (cells >= BATCH_CELLS) {
@@ -270,9 +213,9 @@ void decode_cells(reader *in, map *owner) {
     ARRAY_ADD(work.starts, in->cell_jobs.count);
     work.diagnostics = allocate(work.starts.count, sizeof *work.diagnostics);
     parallel_for(NULL, work.starts.count - 1, try_batch, &work);
-    if (work.failed != SIZE_MAX) {
-        repeat_diagnostics(&work.diagnostics[work.failed]);
+    for (size_t i = 0; i < work.starts.count && i <= work.first_failed; i++)
+        repeat_diagnostics(&work.diagnostics[i]);
+    if (work.first_failed != SIZE_MAX)
         abandon();
-    }
     discard(in->cell_jobs.items, in->cell_jobs.capacity * sizeof(cell_job));
 }

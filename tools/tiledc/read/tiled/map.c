@@ -42,8 +42,11 @@ static void read_image_layer(reader *in, const node *element, layer *result) {
         result->flags |= TL_LAYER_REPEAT_X;
     if (node_flag(element, "repeaty", false))
         result->flags |= TL_LAYER_REPEAT_Y;
-    /* Before Tiled 0.15, x and y were the image's position in pixels. */
-    if (is_xml(element) && !node_has(element, "offsetx") && (result->x || result->y)) {
+    /* Before Tiled 0.15, x and y were the image's position in pixels. Tiled takes them whenever
+     * there is no offsetx, even if there is an offsety. */
+    if (is_xml(element) && !node_has(element, "offsetx")) {
+        if (result->offset_y != 0)
+            node_warn(element, "offsety", "Tiled ignores an image layer's offsety without offsetx");
         result->offset_x = result->x;
         result->offset_y = result->y;
     }
@@ -102,10 +105,17 @@ static void give_ids(const node *root, map *owner) {
 }
 
 static int32_t read_tile_size(const node *root, const char *key) {
-    int32_t size = node_size(root, key);
-    if (!size)
-        node_fail(root, key, "the map's %s is missing or 0", key);
-    return size;
+    const int32_t size = node_int(root, key, 0);
+    if (size < 1)
+        node_warn(root, key, "the map's %s is missing or below 1, and counts as 1", key);
+    return size < 1 ? 1 : size;
+}
+
+static int32_t read_map_side(const node *root, const char *key) {
+    const int32_t side = node_size(root, key);
+    if (side > TL_CELL_LIMIT)
+        node_fail(root, key, "the map's %s is more than %d cells", key, TL_CELL_LIMIT);
+    return side;
 }
 
 static void read_grid(const node *root, map *result) {
@@ -113,8 +123,8 @@ static void read_grid(const node *root, map *result) {
         node_fail(root, NULL, "the map has no orientation");
     result->orientation = node_strict_choice(root, "orientation", orientations);
     result->render_order = node_choice(root, "renderorder", render_orders);
-    result->width = (int32_t)node_whole(root, "width", 0, TL_CELL_LIMIT, 0);
-    result->height = (int32_t)node_whole(root, "height", 0, TL_CELL_LIMIT, 0);
+    result->width = read_map_side(root, "width");
+    result->height = read_map_side(root, "height");
     result->tile_width = read_tile_size(root, "tilewidth");
     result->tile_height = read_tile_size(root, "tileheight");
     result->hex_side = node_int(root, "hexsidelength", 0);
@@ -145,5 +155,7 @@ void read_map(reader *in, const node *root) {
     read_layers(in, root, result, 0, 0);
     give_ids(root, result);
     decode_cells(in, result);
+    for (size_t i = 0; i < result->layers.count; i++)
+        flatten_overlaps(in->doc, root, &result->layers.items[i]);
     ARRAY_ADD(in->maps, result);
 }

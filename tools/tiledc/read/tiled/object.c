@@ -3,8 +3,6 @@
 #include "read/reader.h"
 #include "values.h"
 
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 static const char *const draw_orders[] = {"topdown", "index", NULL};
@@ -20,13 +18,14 @@ const char *read_class(const node *element) {
     return name ? name : node_text(element, "type");
 }
 
-static const char *scan_coordinate(const char *text, float *coordinate) {
+static const char *scan_coordinate(const node *shape, const char *text, float *coordinate) {
     double number;
-    text = scan_number(text, &number);
-    if (!text || fabs(number) > FLT_MAX)
-        return NULL;
-    *coordinate = (float)number;
-    return text;
+    const char *end = scan_number(text, &number);
+    if (!end)
+        end = scan_non_finite(text, &number);
+    if (end)
+        *coordinate = (float)node_fit_real(shape, "points", number, 0);
+    return end;
 }
 
 static void read_points(const node *shape, object *result) {
@@ -39,8 +38,8 @@ static void read_points(const node *shape, object *result) {
     }
     for (const char *at = skip_space(node_peek(shape, "points")); *at;) {
         tl_point_record point;
-        const char *end = scan_coordinate(at, &point.x);
-        end = end && *end == ',' ? scan_coordinate(end + 1, &point.y) : NULL;
+        const char *end = scan_coordinate(shape, at, &point.x);
+        end = end && *end == ',' ? scan_coordinate(shape, end + 1, &point.y) : NULL;
         if (!end || (*end && !is_space(*end)))
             node_fail(shape, NULL, "the points are malformed at \"%.24s\"", at);
         ARRAY_ADD(result->points, point);

@@ -23,6 +23,19 @@ typedef struct slot {
 static property read_value(reader *in, slot where, property declared);
 static property read_entry(reader *in, const node *entry, const custom_type *owner, unsigned depth);
 
+/* Unlike an attribute, a value keeps its low 32 bits in both forms, and its text must be digits. */
+static int32_t read_int(slot where) {
+    const scalar value = node_field(where.owner, where.key);
+    if (value.kind == SCALAR_TEXT && strpbrk(value.text, ".eE")) {
+        node_warn(where.owner, where.key, "value %.40s is not a whole number, and counts as 0",
+                  value.text);
+        return 0;
+    }
+    int64_t number = 0;
+    node_integer(where.owner, where.key, &number);
+    return node_wrap_int(where.owner, where.key, number);
+}
+
 /* ---- Enums ---- */
 
 static int find_value(const reader *in, const custom_type *type, const char *name, size_t length) {
@@ -67,7 +80,7 @@ static property read_enum(const reader *in, slot where, tl_type written, const c
     const char *text = node_peek(where.owner, where.key);
     double number;
     if (written != TL_TYPE_STRING && parse_number(text, &number))
-        number = node_int(where.owner, where.key, 0);
+        number = read_int(where);
     else if (!enum_number(in, type, text, &number))
         return string_value(node_text(where.owner, where.key));
     const char *names = enum_names(type, (int32_t)number);
@@ -178,15 +191,6 @@ static tl_type guess_type(slot where) {
     }
 }
 
-/* As in Tiled, any text that does not spell false is true. */
-static bool read_truth(slot where) {
-    scalar value = node_field(where.owner, where.key);
-    if (value.kind != SCALAR_TEXT)
-        return value.number != 0;
-    property spelled = string_value(value.text);
-    return !spelled.has_number || spelled.number != 0;
-}
-
 static property read_file_value(reader *in, slot where) {
     property value = {.type = TL_TYPE_FILE, .authored = node_text(where.owner, where.key)};
     if (value.authored) {
@@ -202,13 +206,15 @@ static property read_plain(reader *in, slot where, tl_type type) {
     switch (type) {
     case TL_TYPE_INT:
     case TL_TYPE_OBJECT:
-        value.number = node_int(where.owner, where.key, 0);
+        value.number = read_int(where);
         break;
     case TL_TYPE_FLOAT:
-        node_number(where.owner, where.key, &value.number);
+        if (node_number(where.owner, where.key, &value.number) && !isfinite(value.number))
+            node_warn(where.owner, where.key, "value %.40s is not finite",
+                      node_peek(where.owner, where.key));
         break;
     case TL_TYPE_BOOL:
-        value.number = read_truth(where);
+        value.number = node_truth(where.owner, where.key);
         break;
     case TL_TYPE_COLOR:
         value.has_color = node_color(where.owner, where.key, &value.color);

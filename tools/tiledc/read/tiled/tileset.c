@@ -4,6 +4,8 @@
 #include "read/syntax/decode.h"
 #include "values.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
@@ -77,16 +79,24 @@ typedef struct tileset_reader {
 /* JSON before 1.2 keys tiles by their ids. */
 static uint32_t read_tile_id(const node *element) {
     const char *key = is_xml(element) ? "" : node_name(element);
+    double id = 0;
     if (!*key)
-        return (uint32_t)node_whole(element, "id", 0, TL_GID_MASK, 0);
-    double id;
-    if (!parse_number(key, &id) || id < 0 || id > TL_GID_MASK)
-        node_fail(element, NULL, "\"%.40s\" is not a tile id", key);
-    return (uint32_t)id;
+        id = node_int(element, "id", 0);
+    else if (!parse_number(key, &id))
+        node_warn(element, NULL, "\"%.40s\" is not a tile id, and counts as 0", key);
+    if (id < 0)
+        node_fail(element, NULL, "tile id %.0f is negative", id);
+    return (uint32_t)fmin(id, UINT32_MAX);
 }
 
+/* Several elements may speak of one tile. Gives NULL if no gid could ever name it. */
 static tile *tile_for(tileset_reader *work, node *element) {
-    uint32_t id = read_tile_id(element);
+    const uint32_t id = read_tile_id(element);
+    if (id > TL_GID_MASK) {
+        node_warn(element, NULL, "tile id %" PRIu32 " is out of range, so the tile is left out",
+                  id);
+        return NULL;
+    }
     bool added;
     table_value *known = table_put(&work->positions, &id, sizeof id, &added);
     if (added) {
@@ -121,8 +131,8 @@ static void read_frame_properties(tile *result) {
             find_property(&result->properties, format_text("animation-frame%zu", i));
         const property *delay =
             find_property(&result->properties, format_text("animation-delay%zu", i));
-        if (!frame || !delay || frame->number < 0 || frame->number > TL_GID_MASK ||
-            delay->number < 0 || delay->number * 10 > INT32_MAX)
+        if (!frame || !delay || !(frame->number >= 0 && frame->number <= TL_GID_MASK) ||
+            !(delay->number >= 0 && delay->number * 10 <= INT32_MAX))
             return;
         ARRAY_ADD(result->frames,
                   (tl_frame_record){(uint32_t)frame->number, (uint32_t)delay->number * 10});
@@ -131,10 +141,11 @@ static void read_frame_properties(tile *result) {
 
 static void read_frames(const node *element, tile *result) {
     result->frames.count = 0;
-    for (cursor at = node_list(element, LIST("animation", "frame", "animation")); next_item(&at);)
-        ARRAY_ADD(result->frames,
-                  (tl_frame_record){(uint32_t)node_whole(&at.item, "tileid", 0, TL_GID_MASK, 0),
-                                    node_hint(&at.item, "duration")});
+    for (cursor at = node_list(element, LIST("animation", "frame", "animation")); next_item(&at);) {
+        uint32_t id;
+        if (read_tileid(&at.item, &id))
+            ARRAY_ADD(result->frames, (tl_frame_record){id, node_hint(&at.item, "duration")});
+    }
     if (!result->frames.count && is_xml(element))
         read_frame_properties(result);
 }
@@ -163,9 +174,13 @@ static void put_before_own(tile *result, properties earlier) {
 
 static void read_tile(tileset_reader *work, node *element) {
     tile *result = tile_for(work, element);
+    if (!result)
+        return;
     properties earlier = result->properties;
     result->class_name = read_class(element);
-    result->probability = (float)node_real(element, "probability", 1);
+    /* Tiled reads an attribute that is no number as 0. */
+    const bool is_given = is_xml(element) && node_has(element, "probability");
+    result->probability = (float)node_real(element, "probability", is_given ? 0 : 1);
     result->source = (tl_rect){node_size(element, "x"), node_size(element, "y"),
                                node_size(element, "width"), node_size(element, "height")};
     image *own = read_image(work->in, element);
@@ -187,6 +202,8 @@ static void read_tile_properties(tileset_reader *work, const node *element) {
     node all_types = node_child(element, "tilepropertytypes");
     for (cursor at = node_list(element, LIST("tileproperties")); next_item(&at);) {
         tile *result = tile_for(work, &at.item);
+        if (!result)
+            continue;
         node types = node_child(&all_types, node_name(&at.item));
         properties earlier = result->properties;
         result->properties = read_keyed_properties(work->in, &at.item, &types);

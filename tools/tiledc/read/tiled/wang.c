@@ -2,6 +2,7 @@
 #include "read/reader.h"
 #include "values.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,8 +61,19 @@ static bool read_wang_id(const node *element, double slots[WANG_SLOTS]) {
     return !*end && nibbles <= UINT32_MAX;
 }
 
+bool read_tileid(const node *element, uint32_t *id) {
+    const int32_t number = node_int(element, "tileid", 0);
+    *id = (uint32_t)number;
+    if (*id > TL_GID_MASK)
+        node_warn(element, "tileid", "tileid %" PRId32 " is out of range, so this is left out",
+                  number);
+    return *id <= TL_GID_MASK;
+}
+
 static void read_wang_tile(const node *element, wang_set *set, const old_colors *old) {
-    tl_wang_tile_record result = {.id = (uint32_t)node_whole(element, "tileid", 0, TL_GID_MASK, 0)};
+    tl_wang_tile_record result = {0};
+    if (!read_tileid(element, &result.id))
+        return;
     double slots[WANG_SLOTS];
     if (!read_wang_id(element, slots))
         node_fail(element, "wangid", "the wangid of tile %u is not eight numbers", result.id);

@@ -1,186 +1,206 @@
-/* Worlds: maps at positions, listed by name or matched by a pattern. */
+/* Worlds: maps at positions, listed by name or matched by a pattern.
+ *
+ * A pattern is a regular expression in Tiled's own dialect, PCRE2. It is searched for in the names
+ * of the files beside the world, and its two captures are x and y. So "map_(\d+)_(\d+)" with
+ * multipliers of 640 puts map_2_1.tmx at 1280,640. As in Tiled, an entry or a pattern that is of no
+ * use is left out, and the rest of the world stands.
+ */
 #include "read/files.h"
 #include "read/reader.h"
 #include "support/paths.h"
 #include "support/system.h"
-#include "values.h"
+#include "support/text.h"
 
-#include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
-#include <regex.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* regcomp() copies what a count repeats, so both are held far above any file name's needs. */
-enum { MAX_PATTERN_LENGTH = 255, MAX_REPEATS = 1024 };
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 
-/* Tiled's patterns are Perl's. This spells one as POSIX does. */
-typedef struct translation {
-    const node *pattern;
-    const char *at;
-    buffer posix;
-    size_t groups, captures, capture[2]; /* POSIX captures every group; these two count */
-    unsigned long repeats;
-} translation;
+/* Far more steps of backtracking than a file's name needs, yet about a millisecond. */
+enum { MATCH_LIMIT = 100000, CAPTURE_COUNT = 2 };
 
-static _Noreturn void unsupported(const translation *t) {
-    node_fail(t->pattern, "regexp", "the pattern is not supported at \"%.8s\"", t->at);
+static bool is_int32(double number) {
+    return number >= INT32_MIN && number <= INT32_MAX && number == floor(number);
 }
 
-static const char *class_members(char letter) {
-    return letter == 'd' ? "0-9" : letter == 'w' ? "0-9A-Za-z_" : letter == 's' ? " \t" : NULL;
+/* Tiled is stricter here than in maps: it neither rounds a number nor reads one from a string. */
+static int32_t read_world_int(const node *owner, const char *key, int32_t fallback) {
+    const scalar value = node_field(owner, key);
+    if (value.kind == SCALAR_NUMBER && is_int32(value.number))
+        return (int32_t)value.number;
+    if (value.kind != SCALAR_ABSENT)
+        node_warn(owner, key, "%s is %s, and counts as %" PRId32 " as in Tiled", key,
+                  value.kind == SCALAR_TEXT ? "a string" : "not a whole number of 32 bits",
+                  fallback);
+    return fallback;
 }
 
-static void translate_escape(translation *t) {
-    unsigned char c = (unsigned char)t->at[1];
-    const char *members = class_members((char)tolower(c));
-    if (members)
-        buffer_print(&t->posix, "[%s%s]", isupper(c) ? "^" : "", members);
-    else if (!c || isalnum(c))
-        unsupported(t);
-    else
-        buffer_print(&t->posix, "%s%c", strchr(".[\\()*+?{|^$", c) ? "\\" : "", c);
-    t->at += 2;
-}
-
-static void translate_brackets(translation *t) {
-    size_t opening = 1 + (t->at[1] == '^');
-    opening += t->at[opening] == ']';
-    buffer_append(&t->posix, t->at, opening);
-    for (t->at += opening; *t->at && *t->at != ']'; t->at++) {
-        if (*t->at != '\\')
-            buffer_append(&t->posix, t->at, 1);
-        else if (class_members(t->at[1]))
-            buffer_print(&t->posix, "%s", class_members(*++t->at));
-        else if (t->at[1] && !isalnum((unsigned char)t->at[1]))
-            buffer_print(&t->posix, "[.%c.]", *++t->at);
-        else
-            unsupported(t);
+static void read_listed_map(reader *in, const node *entry) {
+    const char *name = node_text(entry, "fileName");
+    if (!name) {
+        node_warn(entry, NULL, "the entry has no fileName, and is left out");
+        return;
     }
+    reference member = {.kind = FILE_MAP, .place = node_place(entry, "fileName")};
+    member.path = resolve_reference(in->doc, in->path, name, member.place).path;
+    member.x = read_world_int(entry, "x", 0);
+    member.y = read_world_int(entry, "y", 0);
+    ARRAY_ADD(in->references, member);
 }
 
-static void translate_group(translation *t) {
-    size_t name = strncmp(t->at, "(?<", 3) ? strncmp(t->at, "(?P<", 4) ? 0 : 4 : 3;
-    bool captures = strncmp(t->at, "(?:", 3) != 0;
-    if (name && isalpha((unsigned char)t->at[name]) && strchr(t->at, '>'))
-        t->at = strchr(t->at, '>') + 1;
-    else if (captures && t->at[1] == '?')
-        unsupported(t);
-    else
-        t->at += captures ? 1 : 3;
-    t->groups++;
-    if (captures && t->captures++ < 2)
-        t->capture[t->captures - 1] = t->groups;
-    buffer_append(&t->posix, "(", 1);
+/* ---- Patterns ---- */
+
+typedef struct pattern_axis {
+    int32_t multiplier, offset;
+} pattern_axis;
+
+typedef struct pattern {
+    const node *entry;
+    pattern_axis x, y;
+    pcre2_code *code;
+    pcre2_match_data *match;
+    pcre2_match_context *limits;
+} pattern;
+
+static void release_pattern(void *memory) {
+    const pattern *search = memory;
+    pcre2_match_context_free(search->limits);
+    pcre2_match_data_free(search->match);
+    pcre2_code_free(search->code);
 }
 
-static void count_repeats(translation *t) {
-    char *end;
-    unsigned long count = strtoul(t->at + 1, &end, 10);
-    if (*end == ',' && end[1] != '}')
-        count = strtoul(end + 1, NULL, 10);
-    if (count > MAX_REPEATS || (t->repeats *= count + !count) > MAX_REPEATS)
-        unsupported(t);
+/* Always gives false. */
+static bool leave_out(const node *entry, const char *key, const char *reason) {
+    node_warn(entry, key, "the pattern is left out: %s", reason);
+    return false;
 }
 
-static void translate(translation *t) {
-    /* The search is unanchored, so this common opening changes nothing. */
-    if (!strncmp(t->at + (*t->at == '^'), ".*?", 3))
-        t->at = strchr(t->at, '?') + 1;
-    while (*t->at) {
-        if (*t->at == '\\') {
-            translate_escape(t);
-        } else if (*t->at == '[') {
-            translate_brackets(t);
-        } else if (*t->at == '(') {
-            translate_group(t);
-        } else {
-            if (strchr("*+?}", *t->at) && t->at[1] && strchr("*+?{", t->at[1]))
-                unsupported(t); /* lazy or possessive */
-            if (*t->at == '{')
-                count_repeats(t);
-            buffer_append(&t->posix, t->at++, 1);
-        }
-    }
+static const char *pcre2_problem(int error) {
+    PCRE2_UCHAR message[200] = "";
+    pcre2_get_error_message(error, message, sizeof message);
+    return format_text("%s", (const char *)message);
 }
 
-static void release_expression(void *expression) {
-    regfree(expression);
+static bool read_axis(const node *entry, const char *multiplier, const char *offset,
+                      const char *map_size, pattern_axis *axis) {
+    axis->multiplier = read_world_int(entry, multiplier, 1);
+    axis->offset = read_world_int(entry, offset, 0);
+    if (axis->multiplier == 0)
+        return leave_out(entry, multiplier, format_text("its %s is 0", multiplier));
+    if (read_world_int(entry, map_size, 1) <= 0)
+        return leave_out(entry, map_size, format_text("its %s is not above 0", map_size));
+    return true;
 }
 
-static regex_t *compile_pattern(translation *t) {
-    if (strlen(t->at) > MAX_PATTERN_LENGTH)
-        node_fail(t->pattern, "regexp", "the pattern is longer than %d bytes", MAX_PATTERN_LENGTH);
-    translate(t);
-    if (t->captures != 2)
-        node_fail(t->pattern, "regexp", "the pattern needs two captures, x and y, but has %zu",
-                  t->captures);
-    regex_t *expression = NEW(regex_t);
-    int status = regcomp(expression, buffer_text(&t->posix), REG_EXTENDED);
-    if (status) {
-        char problem[100];
-        regerror(status, expression, problem, sizeof problem);
-        node_fail(t->pattern, "regexp", "bad pattern: %s", problem);
-    }
-    add_cleanup(release_expression, expression);
-    return expression;
+static bool compile_pattern(pattern *search) {
+    int error;
+    PCRE2_SIZE error_offset;
+    search->code =
+        pcre2_compile((PCRE2_SPTR)node_peek(search->entry, "regexp"), PCRE2_ZERO_TERMINATED,
+                      PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &error, &error_offset, NULL);
+    if (!search->code)
+        return leave_out(search->entry, "regexp", pcre2_problem(error));
+    uint32_t captures = 0;
+    pcre2_pattern_info(search->code, PCRE2_INFO_CAPTURECOUNT, &captures);
+    if (captures != CAPTURE_COUNT)
+        return leave_out(search->entry, "regexp",
+                         format_text("it needs two captures, x and y, but has %" PRIu32, captures));
+    search->match = pcre2_match_data_create_from_pattern(search->code, NULL);
+    search->limits = pcre2_match_context_create(NULL);
+    if (!search->match || !search->limits)
+        fail_for_memory();
+    pcre2_set_match_limit(search->limits, MATCH_LIMIT);
+    return true;
 }
 
-static int32_t coordinate(const node *pattern, const char *name, regmatch_t capture,
-                          const char *multiplier, const char *offset) {
+/* The position that a capture of the last match stands for. `capture` counts from 1. */
+static int32_t position_from(const pattern *search, const char *name, size_t capture,
+                             pattern_axis axis) {
+    const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(search->match) + 2 * capture;
+    const char *digits =
+        bounds[0] < bounds[1] ? copy_text(name + bounds[0], bounds[1] - bounds[0]) : "0";
     double number;
-    if (capture.rm_so < 0 ||
-        !parse_number(copy_text(name + capture.rm_so, (size_t)(capture.rm_eo - capture.rm_so)),
-                      &number))
+    if (strpbrk(digits, ".eE") || !parse_number(digits, &number) || !is_int32(number)) {
+        node_warn(search->entry, "regexp",
+                  "\"%s\" in %s is not a whole number of 32 bits, and counts as 0", digits, name);
         number = 0;
-    number = number * node_int(pattern, multiplier, 1) + node_int(pattern, offset, 0);
-    if (!(fabs(number) <= INT32_MAX))
-        node_fail(pattern, multiplier, "the position of %s is out of range", name);
-    return (int32_t)number;
+    }
+    const int64_t pixels = (int64_t)number * axis.multiplier + axis.offset;
+    const int32_t wrapped = (int32_t)(uint32_t)pixels;
+    if (wrapped != pixels)
+        node_warn(search->entry, "regexp", "the position of %s is out of range, and wraps round",
+                  name);
+    return wrapped;
 }
 
-static void read_pattern(reader *in, const node *pattern, const text_array *names) {
-    translation t = {.pattern = pattern, .at = node_peek(pattern, "regexp"), .repeats = 1};
-    const regex_t *expression = compile_pattern(&t);
-    regmatch_t *groups = allocate(t.groups + 1, sizeof *groups);
+static void add_matches(reader *in, const pattern *search, const text_array *names) {
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i];
-        if (*name == '.' || regexec(expression, name, t.groups + 1, groups, 0) != 0)
+        const int found = pcre2_match(search->code, (PCRE2_SPTR)name, PCRE2_ZERO_TERMINATED, 0, 0,
+                                      search->match, search->limits);
+        if (found == PCRE2_ERROR_NOMATCH)
             continue;
-        reference entry = {
-            .kind = FILE_MAP,
-            .path = path_join_local(path_folder(in->path), name),
-            .place = node_place(pattern, "regexp"),
-            .x = coordinate(pattern, name, groups[t.capture[0]], "multiplierX", "offsetX"),
-            .y = coordinate(pattern, name, groups[t.capture[1]], "multiplierY", "offsetY"),
-            .by_pattern = true};
-        if (system_status(entry.path).is_regular)
-            ARRAY_ADD(in->references, entry);
+        if (found < 0) {
+            node_warn(search->entry, "regexp", "the pattern is given up at %s: %s", name,
+                      pcre2_problem(found));
+            return;
+        }
+        reference member = {.kind = FILE_MAP,
+                            .path = path_join_local(path_folder(in->path), name),
+                            .place = node_place(search->entry, "regexp"),
+                            .by_pattern = true};
+        member.x = position_from(search, name, 1, search->x);
+        member.y = position_from(search, name, 2, search->y);
+        ARRAY_ADD(in->references, member);
     }
+}
+
+static void read_pattern(reader *in, const node *entry, const text_array *names) {
+    pattern *search = NEW(pattern);
+    search->entry = entry;
+    cleanup *release = add_cleanup(release_pattern, search);
+    if (read_axis(entry, "multiplierX", "offsetX", "mapWidth", &search->x) &&
+        read_axis(entry, "multiplierY", "offsetY", "mapHeight", &search->y) &&
+        compile_pattern(search))
+        add_matches(in, search, names);
+    run_cleanup(release);
+}
+
+/* Tiled passes over hidden files, and opens no other extension as a map. That keeps out backups
+ * such as map_0_0.tmx.orig, which a pattern with no "$" matches too. */
+static bool may_be_map(const char *name) {
+    static const char *const extensions[] = {".tmx", ".tmj", ".xml", ".json"};
+    const char *extension = strrchr(name, '.');
+    for (size_t i = 0; extension && *name != '.' && i < LENGTH(extensions); i++)
+        if (equal_ignoring_case(extension, extensions[i]))
+            return true;
+    return false;
+}
+
+static text_array list_candidates(const char *folder) {
+    const text_array names = system_list_folder(folder);
+    text_array candidates = {0};
+    for (size_t i = 0; i < names.count; i++)
+        if (may_be_map(names.items[i]) &&
+            system_status(path_join_local(folder, names.items[i])).is_regular)
+            ARRAY_ADD(candidates, names.items[i]);
+    return candidates;
 }
 
 void read_world(reader *in, const node *root) {
-    for (cursor at = node_list(root, LIST("maps")); next_item(&at);) {
-        const char *name = node_text(&at.item, "fileName");
-        if (!name)
-            node_fail(&at.item, NULL, "the map has no fileName");
-        place where = node_place(&at.item, "fileName");
-        ARRAY_ADD(in->references,
-                  (reference){.kind = FILE_MAP,
-                              .path = resolve_reference(in->doc, in->path, name, where).path,
-                              .place = where,
-                              .x = node_int(&at.item, "x", 0),
-                              .y = node_int(&at.item, "y", 0)});
-    }
+    for (cursor at = node_list(root, LIST("maps")); next_item(&at);)
+        read_listed_map(in, &at.item);
     text_array names = {0};
     for (cursor at = node_list(root, LIST("patterns")); next_item(&at);) {
         if (at.index == 1) {
             /* A new file there may be a new map. */
             note_file(in->doc, path_folder(in->path), node_place(&at.item, NULL));
-            names = system_list_folder(path_folder(in->path));
+            names = list_candidates(path_folder(in->path));
         }
         read_pattern(in, &at.item, &names);
     }
     if (!in->references.count)
-        node_fail(root, NULL, "the world has no maps");
+        node_warn(root, NULL, "the world has no maps");
 }
