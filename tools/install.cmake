@@ -63,7 +63,8 @@ set(_tiledc_lib [==[${CMAKE_INSTALL_FULL_LIBDIR}]==])
 set(_tiledc_include [==[${CMAKE_INSTALL_FULL_INCLUDEDIR}]==])\n")
 _tiledc_install_template(tiledcConfigVersion.cmake "${package_folder}"
   "set(PACKAGE_VERSION ${PROJECT_VERSION})\n")
-install(FILES "${templates}/tiledcLevel.cmake" DESTINATION "${package_folder}")
+install(FILES "${templates}/tiledcLevel.cmake" "${templates}/tiledcDepfile.cmake"
+  DESTINATION "${package_folder}")
 
 # CMake writes its own tiledcTargets.cmake, which knows each system's and configuration's library.
 install(EXPORT tiledcTargets NAMESPACE tiledc:: DESTINATION "${package_folder}")

@@ -53,11 +53,7 @@ function(tiledc_add_level target)
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Compiling level ${name}"
     VERBATIM)
-  if(CMAKE_GENERATOR MATCHES "Make")
-    _tiledc_forget_old_inputs("${level_OUTPUT}" "${step_files}")
-  elseif(CMAKE_GENERATOR MATCHES "Ninja")
-    _tiledc_follow_world_in_build_folder("${level_OUTPUT}" "${step_files}" "${inputs}")
-  endif()
+  _tiledc_suit_generator("${level_OUTPUT}" "${step_files}" "${inputs}")
   add_custom_target(${step} DEPENDS "${level_OUTPUT}")
 
   if(NOT TARGET ${target})
@@ -101,40 +97,29 @@ function(_tiledc_choose_compiler result)
   endif()
 endfunction()
 
-# ---- Two ways in which a step would run for ever ----
+# ---- Letting the build come to rest ----
 
-# The Makefile generators of some versions, such as 3.25, add each depfile to those that they have
-# read before. A renamed tileset then stays an input, and being missing it is always new. Without
-# their record they read the depfile alone.
-function(_tiledc_forget_old_inputs output step_files)
-  add_custom_command(OUTPUT "${output}" APPEND
-    COMMAND "${CMAKE_COMMAND}" -E rm -f "${step_files}.dir/compiler_depend.internal")
-endfunction()
+# Ends the step with tiledcDepfile.cmake, without which some generators would run it for ever.
+function(_tiledc_suit_generator output step_files inputs)
+  set(world_folders "${inputs}")
+  list(FILTER world_folders INCLUDE REGEX "\\.world$")
+  list(TRANSFORM world_folders REPLACE "/[^/]*$" "")
 
-# The depfile names the folder that a world's patterns search, so that a new map reruns the step.
-# But Ninja makes and deletes files of its own in the top build folder, so that one is always new.
-# For a world there, the step depends on a list of the folder's maps, and not on the folder.
-function(_tiledc_follow_world_in_build_folder output step_files inputs)
-  set(folder "${CMAKE_BINARY_DIR}")
-  list(FILTER inputs INCLUDE REGEX "\\.world$")
-  list(TRANSFORM inputs REPLACE "/[^/]*$" "")
-  if(NOT folder IN_LIST inputs)
-    return()
+  # The depfile names the folder that a world's patterns search, so that a new map reruns the step.
+  # But Ninja makes and deletes files of its own in the top build folder, which is thus always new.
+  # There the step depends instead on a list of the maps, rewritten only when it differs.
+  set(top "")
+  set(map_list "")
+  if(CMAKE_GENERATOR MATCHES "Ninja" AND CMAKE_BINARY_DIR IN_LIST world_folders)
+    set(top "${CMAKE_BINARY_DIR}")
+    set(map_list "${step_files}.maps")
+    file(GLOB maps CONFIGURE_DEPENDS "${top}/*.tmx" "${top}/*.tmj" "${top}/*.json" "${top}/*.xml")
+    file(CONFIGURE OUTPUT "${map_list}" CONTENT "@maps@" @ONLY)
   endif()
-  file(GLOB maps CONFIGURE_DEPENDS
-    "${folder}/*.tmx" "${folder}/*.tmj" "${folder}/*.json" "${folder}/*.xml")
-  file(CONFIGURE OUTPUT "${step_files}.maps" CONTENT "@maps@" @ONLY) # written only if it differs
 
-  # The depfile has one name on each line, and this script deletes the folder's.
-  file(CONFIGURE OUTPUT "${step_files}.cmake" @ONLY CONTENT [=[
-    file(READ "${DEPFILE}" rules)
-    string(REGEX REPLACE "[ #]" "\\\\\\0" escaped "${FOLDER}")
-    string(REPLACE "\n  ${escaped} \\\n" "\n" rules "${rules}")
-    string(REPLACE "\n  ${escaped}/. \\\n" "\n" rules "${rules}")
-    file(WRITE "${DEPFILE}" "${rules}")
-  ]=])
   add_custom_command(OUTPUT "${output}" APPEND
-    COMMAND "${CMAKE_COMMAND}" "-DDEPFILE=${step_files}.d" "-DFOLDER=${folder}"
-            -P "${step_files}.cmake"
-    DEPENDS "${step_files}.maps")
+    COMMAND "${CMAKE_COMMAND}" "-DDEPFILE=${step_files}.d" "-DFOLDER=${top}"
+            "-DRECORD=${step_files}.dir/compiler_depend.internal"
+            -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/tiledcDepfile.cmake"
+    DEPENDS ${map_list})
 endfunction()

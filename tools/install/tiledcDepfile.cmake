@@ -1,0 +1,24 @@
+# A script that tiledc_add_level() runs after tiledc, to suit the depfile to CMake's generators:
+#
+#     cmake -DDEPFILE=FILE -DRECORD=FILE [-DFOLDER=FOLDER] -P tiledcDepfile.cmake
+#
+# The depfile holds one rule, with a name on each line, and then an empty rule for each name.
+file(READ "${DEPFILE}" rules)
+
+# CMake needs no empty rules, and version 3.20 cannot read them. The first rule ends at the
+# first line that does not end in a backslash.
+string(REGEX REPLACE "([^\\\\])\n.*" "\\1\n" rules "${rules}")
+
+# The Makefile generators of some versions, such as 3.25, add each depfile to their RECORD of those
+# before. A renamed tileset then stays an input, and being missing it is always new. Without the
+# record they read the depfile alone.
+file(REMOVE "${RECORD}")
+
+# The step is not to depend on FOLDER. tiledc spells some folders with "/." at the end.
+if(FOLDER)
+  string(REGEX REPLACE "[ #]" "\\\\\\0" escaped "${FOLDER}")
+  string(REPLACE "\n  ${escaped} \\\n" "\n" rules "${rules}")
+  string(REPLACE "\n  ${escaped}/. \\\n" "\n" rules "${rules}")
+endif()
+
+file(WRITE "${DEPFILE}" "${rules}")
