@@ -49,7 +49,7 @@ function(tiledc_add_level target)
     COMMAND "${compiler}" ${inputs} -o "${level_OUTPUT}" --depfile "${step_files}.d"
             ${level_OPTIONS}
     DEPENDS ${inputs} "${compiler}"
-    DEPFILE "${step_files}.d"
+    DEPFILE "${step_files}.trimmed.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Compiling level ${name}"
     VERBATIM)
@@ -99,7 +99,8 @@ endfunction()
 
 # ---- Letting the build come to rest ----
 
-# Ends the step with tiledcDepfile.cmake, without which some generators would run it for ever.
+# Ends the step with tiledcDepfile.cmake, which writes the depfile that CMake reads. With tiledc's
+# own, some generators would run the step for ever.
 function(_tiledc_suit_generator output step_files inputs)
   set(world_folders "${inputs}")
   list(FILTER world_folders INCLUDE REGEX "\\.world$")
@@ -118,8 +119,7 @@ function(_tiledc_suit_generator output step_files inputs)
   endif()
 
   add_custom_command(OUTPUT "${output}" APPEND
-    COMMAND "${CMAKE_COMMAND}" "-DDEPFILE=${step_files}.d" "-DFOLDER=${top}"
-            "-DRECORD=${step_files}.dir/compiler_depend.internal"
+    COMMAND "${CMAKE_COMMAND}" "-DSTEP_FILES=${step_files}" "-DFOLDER=${top}"
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/tiledcDepfile.cmake"
     DEPENDS ${map_list})
 endfunction()
