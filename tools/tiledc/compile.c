@@ -1,3 +1,7 @@
+/* The driver. It runs the stages of stages.h over one document:
+ *
+ *     sources -> read -> resolve -> bake -> write -> second pass -> level file
+ */
 #include "compile.h"
 
 #include "support/memory.h"
@@ -13,25 +17,45 @@ static void stop_after_errors(void) {
         abandon();
 }
 
-static void run_stages(void *argument) {
-    compilation *result = argument;
-    document *doc = &result->doc;
-
-    /* These go on past errors, so that one run names every missing file. */
+static void read_sources(document *doc) {
     read_inputs(doc);
-    resolve_properties(doc);
-    bake_cells(doc);
-    check_references(doc);
+    read_chunks(doc);
     read_images(doc);
-    stop_after_errors();
+}
 
+static void resolve(document *doc) {
+    resolve_properties(doc);
+    resolve_references(doc);
+    resolve_images(doc);
+    stop_after_errors(); /* not sooner, so that one run names every missing file */
     resolve_tiles(doc);
     stop_after_errors();
+}
+
+static void bake(document *doc) {
     bake_blobs(doc);
     bake_terrain(doc);
     bake_textures(doc);
     stop_after_errors();
-    result->level = write_level(doc);
+}
+
+/* The baking that needs the runtime to read the level. */
+static void run_second_pass(document *doc, output *out) {
+    bake_geometry(doc, open_draft(out));
+    write_geometry(out);
+    bake_colliders(doc, open_draft(out));
+    write_colliders(out);
+}
+
+static void run_stages(void *argument) {
+    compilation *result = argument;
+    document *doc = &result->doc;
+    read_sources(doc);
+    resolve(doc);
+    bake(doc);
+    output *out = write_records(doc);
+    run_second_pass(doc, out);
+    result->level = write_file(out);
 }
 
 static void run_list_files(void *doc) {

@@ -72,13 +72,25 @@ typedef struct project {
 
 /* ---- Images and tilesets ---- */
 
+/* The contents of an image file, shared by all the images that name it. */
+typedef struct image_file {
+    size_t index;        /* below the document's image_file_count */
+    const char *problem; /* why it cannot be read, or NULL */
+    int32_t width, height;
+    bool embedded;
+    buffer bytes;
+    /* Gives straight RGBA and NULL, or else a problem. It may be called once, on any thread. */
+    const char *(*decode)(struct image_file *self, uint8_t **pixels);
+} image_file;
+
 typedef struct image {
     file_ref file;      /* no path if it is embedded */
     buffer embedded;    /* the bytes of an image file */
     uint32_t color_key; /* opaque; 0 for none */
     place place;
-    int32_t width, height; /* as declared, until read_images() finds out */
-    const uint8_t *pixels; /* straight RGBA from read_images(); NULL if missing or not wanted */
+    image_file *contents;  /* from read_images(); NULL if it names nothing */
+    int32_t width, height; /* as declared, until resolve_images() gives the real ones */
+    const uint8_t *pixels; /* straight RGBA from resolve_images(); NULL if missing or not wanted */
 } image;
 
 typedef struct layer layer;
@@ -173,7 +185,7 @@ typedef struct object {
 /* A rectangle of cells as the source gave it. Those of one layer must not overlap. */
 typedef struct cell_patch {
     tl_rect area;   /* before the layer's x and y; within TL_CELL_LIMIT */
-    uint32_t *gids; /* width * height words from allocate(); bake_cells() discards them */
+    uint32_t *gids; /* width * height words from allocate(); read_chunks() discards them */
     place place;
 } cell_patch;
 
@@ -182,6 +194,8 @@ typedef struct packed_chunk {
     const uint32_t *words; /* as in CELL */
     uint32_t word_count;
 } packed_chunk;
+
+typedef ARRAY(tl_node_record) object_node_array;
 
 struct layer {
     tl_layer_kind kind;
@@ -198,11 +212,13 @@ struct layer {
 
     int32_t tile_width, tile_height; /* 0 means the map's */
     ARRAY(cell_patch) patches;
-    ARRAY(packed_chunk) chunks; /* from bake_cells(), like the next two; by y then x */
+    ARRAY(packed_chunk) chunks; /* from read_chunks(), like the next two; by y then x */
     tl_rect bounds;
     word_array gids; /* each gid in it once, with its flags, rising */
+    float reach[4];  /* from bake_geometry(), as in tl_layer_record */
 
     ARRAY(object) objects;
+    object_node_array object_tree; /* from bake_geometry() */
 
     image *image; /* may be NULL */
     uint32_t art; /* from bake_textures() */
@@ -234,6 +250,7 @@ typedef struct map {
     ARRAY(tileset_use) by_gid;   /* from sort_tilesets() */
     ARRAY(layer) layers;         /* bottom first, each group before its members */
     word_array blocks;           /* from bake_textures(): the blocks that it shows, rising */
+    tl_box bounds;               /* from bake_geometry() */
 } map;
 
 const char *layer_path(const map *owner, const layer *member); /* as in "town/roofs" */
@@ -286,6 +303,7 @@ typedef struct document {
     ARRAY(world_layout) worlds;
     ARRAY(tileset *) tilesets; /* each once, in order of first use */
     ARRAY(absent_tileset) absent_tilesets;
+    size_t image_file_count;
     ARRAY(project *) projects;
     project_folder_array project_folders;
     text_array files; /* every file read or missed, absolute and sorted; also after a failure */

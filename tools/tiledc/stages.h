@@ -1,31 +1,45 @@
-/* The stages of a compile, in order. Each works on the document, and leaves through fail() or
- * report() on bad input. */
+/* The stages of a compile, in the order that compile.c runs them.
+ *
+ * Each works on the document, and none calls another. On bad input a stage either calls report()
+ * and goes on, so that one run names every missing file, or leaves through fail(). */
 #ifndef TILEDC_STAGES_H
 #define TILEDC_STAGES_H
 
 #include "document.h"
 #include "support/system.h"
 
+/* ---- read/: from files to the document, which then holds what the sources say ---- */
+
 /* Reads the inputs and all that they name except images. Sets the root and the maps' names, and
  * gives ids to layers and objects that lack them. */
 void read_inputs(document *doc);
+
+/* Turns each tile layer's cells, as its source laid them out, into chunks. */
+void read_chunks(document *doc);
+
+/* Loads each image file and finds its size. Its pixels are decoded only if they are wanted. */
+void read_images(document *doc);
+
+/* Fills `files` with what was read. Safe after any failure. */
+void list_files(document *doc);
+
+/* ---- resolve/: from what the sources say to what they mean ---- */
 
 /* Applies templates, classes, tiles and --set to objects and properties. Sets the flags
  * that properties stand for. */
 void resolve_properties(document *doc);
 
-/* Packs each tile layer's patches into chunks. */
-void bake_cells(document *doc);
+/* Makes object ids unique. Reports absent tilesets, and object properties that name no object. */
+void resolve_references(document *doc);
 
-/* Reports the absent tilesets, ids that repeat, and object properties that name no object. */
-void check_references(const document *doc);
-
-/* Finds each image's size, and decodes those whose pixels will be stored. */
-void read_images(document *doc);
+/* Gives pixels to the images that will be drawn, and reports those that cannot be read. */
+void resolve_images(document *doc);
 
 /* Cuts sheets, sizes tiles and tile objects, numbers the tilesets that only templates name, and
  * warns of gids with no tile. */
 void resolve_tiles(document *doc);
+
+/* ---- bake/: work that the game is spared ---- */
 
 /* Expands the quarter-tile templates into blob tilesets. */
 void bake_blobs(document *doc);
@@ -36,14 +50,31 @@ void bake_terrain(document *doc);
 /* Packs pixels into blocks and pages. */
 void bake_textures(document *doc);
 
-/* The second pass. `draft` is the level as written so far, lacking only the collider sections. */
-void bake_colliders(document *doc, const tl_file *draft);
+/* ---- write/: from the document to records, and from records to bytes ---- */
+
+typedef struct output output;
+
+/* Writes all that the stages above made. */
+output *write_records(const document *doc);
+
+/* The records so far, as a file that the runtime reads. It is void once more are written. */
+const tl_file *open_draft(const output *out);
 
 /* The bytes of the level file, in order. */
 typedef ARRAY(byte_range) byte_range_array;
-byte_range_array write_level(document *doc);
+byte_range_array write_file(output *out);
 
-/* Fills `files`. Safe after any failure. */
-void list_files(document *doc);
+/* ---- The second pass: baking that needs the runtime to read the level ----
+ *
+ * Where a tile's picture or shape lies is the runtime's logic, which must exist only once. So
+ * these two ask the runtime, about a draft of the level, and their results are written after. */
+
+/* Measures each map's bounds and how far each layer's tiles reach, and builds the object trees. */
+void bake_geometry(document *doc, const tl_file *draft);
+void write_geometry(output *out);
+
+/* Merges solid tiles and objects into colliders. The draft must have its geometry. */
+void bake_colliders(document *doc, const tl_file *draft);
+void write_colliders(output *out);
 
 #endif

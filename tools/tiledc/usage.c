@@ -1,3 +1,4 @@
+/* Walks the document for the tiles and images that it uses. Several stages ask. */
 #include "usage.h"
 
 #include "support/table.h"
@@ -38,4 +39,54 @@ void visit_tiles(const map *owner, const layer *holder, tile_visitor *visit, voi
         if (is_new)
             visit_with_frames(used, visit, context);
     }
+}
+
+static uint64_t larger(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+uint64_t tile_id_limit(const tileset *set) {
+    const uint64_t described = set->tiles.count ? (uint64_t)ARRAY_LAST(set->tiles)->id + 1 : 1;
+    return larger(set->sheet_count, described);
+}
+
+uint64_t first_free_gid(const map *owner) {
+    uint64_t next = 1;
+    for (size_t i = 0; i < owner->by_gid.count; i++) {
+        const tileset_use *use = &owner->by_gid.items[i];
+        next = larger(next, use->first_gid + tile_id_limit(use->tileset));
+    }
+    for (size_t i = 0; i < owner->layers.count; i++) {
+        const layer *holder = &owner->layers.items[i];
+        for (size_t j = 0; j < holder->gids.count; j++)
+            next = larger(next, (holder->gids.items[j] & TL_GID_MASK) + 1);
+        for (size_t j = 0; j < holder->objects.count; j++)
+            next = larger(next, (holder->objects.items[j].gid & TL_GID_MASK) + 1);
+    }
+    return next;
+}
+
+static void add_image_use(image_use_array *uses, image_use use) {
+    if (use.image && (use.image->file.path || use.image->embedded.count))
+        ARRAY_ADD(*uses, use);
+}
+
+image_use_array list_image_uses(const document *doc) {
+    image_use_array uses = {0};
+    for (size_t i = 0; i < doc->tilesets.count; i++) {
+        const tileset *set = doc->tilesets.items[i];
+        const bool drawn = !(set->flags & TL_TILESET_NO_DRAW);
+        add_image_use(&uses, (image_use){set->image, set, set->name, drawn});
+        for (size_t j = 0; !set->image && j < set->tiles.count; j++)
+            add_image_use(&uses, (image_use){set->tiles.items[j].image, set, set->name, drawn});
+    }
+    for (size_t i = 0; i < doc->maps.count; i++) {
+        const map *owner = doc->maps.items[i];
+        for (size_t j = 0; j < owner->layers.count; j++) {
+            const layer *holder = &owner->layers.items[j];
+            const bool drawn = !(holder->flags & TL_LAYER_NO_DRAW);
+            add_image_use(&uses, (image_use){holder->image, NULL, holder->name, drawn});
+        }
+    }
+    return uses;
 }

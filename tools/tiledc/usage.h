@@ -1,4 +1,4 @@
-/* Which tiles a map uses. Valid once bake_cells() has run. */
+/* Which tiles and images a document uses. Valid once read_chunks() has run. */
 #ifndef TILEDC_USAGE_H
 #define TILEDC_USAGE_H
 
@@ -19,7 +19,23 @@ void visit_with_frames(tile_ref used, tile_visitor *visit, void *context);
 /* Visits each tile of the layer's cells and objects once, and the frames of those that have any. */
 void visit_tiles(const map *owner, const layer *holder, tile_visitor *visit, void *context);
 
+/* One more than the highest id of a tileset's tiles, and at least 1. */
+uint64_t tile_id_limit(const tileset *set);
+
 /* Past every tileset, and also past any gid that has no tile, so that it does not gain one. */
 uint64_t first_free_gid(const map *owner);
+
+/* A mention of an image, by a tileset, one of its tiles or an image layer. */
+typedef struct image_use {
+    image *image;
+    const tileset *tileset; /* NULL for a layer */
+    const char *owner_name;
+    bool drawn; /* false under draw=false, which resolve_properties() finds out */
+} image_use;
+
+typedef ARRAY(image_use) image_use_array;
+
+/* Those of tilesets first. It leaves out images that name no file and embed none. */
+image_use_array list_image_uses(const document *doc);
 
 #endif

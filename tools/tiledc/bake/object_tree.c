@@ -1,5 +1,13 @@
-/* Writes a layer's tile objects in drawing order, as a tree of bounds for culling. */
-#include "write/output.h"
+/* Builds a bounding volume hierarchy over a layer's tile objects, for culling.
+ *
+ * The leaves are in drawing order, so a walk that skips the branches out of view meets the objects
+ * in view already sorted. Such a tree culls well only if objects that are close in that order are
+ * close on the map, which reorder_by_place() brings about. The tree is stored flat, in preorder,
+ * and each branch says how many nodes to skip to get past it:
+ *
+ *     branch(skip 4)  branch(skip 2)  leaf  leaf  leaf
+ */
+#include "bake/object_tree.h"
 
 #include "support/memory.h"
 
@@ -15,34 +23,10 @@ typedef struct item {
 } item;
 
 typedef ARRAY(item) item_array;
-typedef ARRAY(tl_node_record) node_array;
 
 static void enclose_box(tl_box *whole, const tl_box *part) {
     tl_i_enclose(whole, (tl_point){part->left, part->top});
     tl_i_enclose(whole, (tl_point){part->right, part->bottom});
-}
-
-static void enclose_frame(tl_box *bounds, const tl_level *level, const tl_object_record *record,
-                          const tl_i_tile *shown) {
-    if (!shown->art)
-        return;
-    const tl_transform to_layer = tl_i_object_tile(level, record, shown);
-    const tl_box box = tl_i_picture_box(&to_layer, shown->width, shown->height);
-    enclose_box(bounds, &box);
-}
-
-static tl_box picture_bounds(const tl_level *level, const tl_object_record *record) {
-    const tl_i_tile base = tl_i_tile_of(level, record->gid);
-    const tl_span frames = base.record->frames;
-    tl_box bounds = TL_I_NO_BOX;
-    if (frames.count == 0)
-        enclose_frame(&bounds, level, record, &base);
-    for (uint32_t i = 0; i < frames.count; i++) {
-        const uint32_t id = TL_RECORD(level->file, frames, frames.first + i)->id;
-        const tl_i_tile frame = tl_i_tile_in(level->file, &base, id);
-        enclose_frame(&bounds, level, record, &frame);
-    }
-    return bounds;
 }
 
 static int compare_items(const void *a, const void *b) {
@@ -56,14 +40,13 @@ static int compare_items(const void *a, const void *b) {
 static item_array list_items(const tl_level *level, const tl_layer_record *holder) {
     item_array items = {0};
     for (uint32_t i = holder->items.first; i < holder->items.first + holder->items.count; i++) {
-        const tl_object_record *record = TL_RECORD(level->file, objects, i);
-        if (record->shape != TL_TILE)
+        const tl_object_record *record = TL_RECORD(tl_file_of(level), objects, i);
+        item entry = {.object = i};
+        if (record->shape != TL_TILE || !tl_i_tile_object_bounds(level, record, &entry.bounds))
             continue;
-        item entry = {.bounds = picture_bounds(level, record), .object = i};
         if (!(holder->flags & TL_LAYER_INDEX_ORDER))
             entry.depth = tl_i_project_object(level, record).y;
-        if (entry.bounds.left < entry.bounds.right)
-            ARRAY_ADD(items, entry);
+        ARRAY_ADD(items, entry);
     }
     ARRAY_SORT(items, compare_items);
     return items;
@@ -78,7 +61,7 @@ typedef struct squares {
 } squares;
 
 static squares squares_for(const item_array *items) {
-    squares grid = {.bounds = TL_I_NO_BOX};
+    squares grid = {.bounds = items->items[0].bounds};
     double area = 0;
     for (size_t i = 0; i < items->count; i++) {
         const tl_box *box = &items->items[i].bounds;
@@ -94,7 +77,8 @@ static squares squares_for(const item_array *items) {
     return grid;
 }
 
-static uint64_t interleave(size_t x, size_t y) {
+/* Interleaves the bits of x and y. Squares that are close in this Z-order are close on the map. */
+static uint64_t morton_code(size_t x, size_t y) {
     uint64_t code = 0;
     for (unsigned bit = 0; bit < 32; bit++)
         code |= (uint64_t)((x >> bit & 1) | (y >> bit & 1) << 1) << 2 * bit;
@@ -103,7 +87,7 @@ static uint64_t interleave(size_t x, size_t y) {
 
 /* Only objects that overlap need to keep their order. So each goes in the first round after all
  * that lie under it, and a round is ordered by place: the tree's branches are then compact. */
-static void gather_neighbours(item_array *items) {
+static void reorder_by_place(item_array *items) {
     const squares grid = squares_for(items);
     uint32_t *rounds = allocate(grid.columns * grid.rows, sizeof *rounds);
     for (size_t i = 0; i < items->count; i++) {
@@ -122,18 +106,20 @@ static void gather_neighbours(item_array *items) {
                 rounds[y * grid.columns + x] = round + 1;
         }
         entry->depth = round;
-        entry->rank = interleave(left, top);
+        entry->rank = morton_code(left, top);
     }
     discard(rounds, grid.columns * grid.rows * sizeof *rounds);
     ARRAY_SORT(*items, compare_items);
 }
 
+/* Rounds an edge to a float that lies no further in than it does. */
 static float outward(double edge, double direction) {
     const double limit = 1e38;
     return (float)fmax(-limit, fmin(limit, edge + direction * fabs(edge) * 1e-6));
 }
 
-static tl_box add_nodes(node_array *nodes, const item *items, size_t count) {
+/* Adds the subtree of these items, and gives their bounds. Each child but the last is full. */
+static tl_box add_nodes(object_node_array *nodes, const item *items, size_t count) {
     const size_t index = nodes->count;
     ARRAY_ADD(*nodes, (tl_node_record){.object = count == 1 ? items->object : 0});
     tl_box bounds = items->bounds;
@@ -154,12 +140,12 @@ static tl_box add_nodes(node_array *nodes, const item *items, size_t count) {
     return bounds;
 }
 
-tl_span write_object_tree(output *out, const tl_level *level, const tl_layer_record *holder) {
+object_node_array build_object_tree(const tl_level *level, const tl_layer_record *holder) {
     item_array items = list_items(level, holder);
-    node_array nodes = {0};
+    object_node_array nodes = {0};
     if (items.count > FEW_OBJECTS)
-        gather_neighbours(&items);
+        reorder_by_place(&items);
     if (items.count)
         add_nodes(&nodes, items.items, items.count);
-    return OUTPUT_ADD(out, nodes, nodes.items, nodes.count);
+    return nodes;
 }

@@ -130,7 +130,7 @@ static void check_ids(const map *owner) {
              work.faults - MOST_WARNINGS);
 }
 
-void check_references(const document *doc) {
+void resolve_references(document *doc) {
     explain_absent_tilesets(doc);
     for (size_t i = 0; i < doc->maps.count; i++)
         check_ids(doc->maps.items[i]);

@@ -70,31 +70,6 @@ static bool tile_exists(tile_ref used) {
 
 /* ---- Gids for the tilesets that only templates name ---- */
 
-static uint64_t larger(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
-}
-
-static uint64_t id_limit(const tileset *set) {
-    const uint64_t described = set->tiles.count ? (uint64_t)ARRAY_LAST(set->tiles)->id + 1 : 1;
-    return larger(set->sheet_count, described);
-}
-
-uint64_t first_free_gid(const map *owner) {
-    uint64_t next = 1;
-    for (size_t i = 0; i < owner->by_gid.count; i++) {
-        const tileset_use *use = &owner->by_gid.items[i];
-        next = larger(next, use->first_gid + id_limit(use->tileset));
-    }
-    for (size_t i = 0; i < owner->layers.count; i++) {
-        const layer *holder = &owner->layers.items[i];
-        for (size_t j = 0; j < holder->gids.count; j++)
-            next = larger(next, (holder->gids.items[j] & TL_GID_MASK) + 1);
-        for (size_t j = 0; j < holder->objects.count; j++)
-            next = larger(next, (holder->objects.items[j].gid & TL_GID_MASK) + 1);
-    }
-    return next;
-}
-
 static bool awaits_gid(const object *item) {
     return item->tileset && !(item->gid & TL_GID_MASK);
 }
@@ -118,8 +93,8 @@ static table number_tilesets(map *owner) {
         for (size_t j = 0; j < holder->objects.count; j++) {
             const object *item = &holder->objects.items[j];
             gid_range *range = awaits_gid(item) ? range_of(&ranges, item->tileset) : NULL;
-            if (range)
-                range->length = larger(range->length, (uint64_t)item->tile_id + 1);
+            if (range && range->length <= item->tile_id)
+                range->length = (uint64_t)item->tile_id + 1;
         }
     }
     uint64_t next = 0;
@@ -129,7 +104,8 @@ static table number_tilesets(map *owner) {
         if (!use->first_gid) {
             next = next ? next : first_free_gid(owner);
             use->first_gid = (uint32_t)next;
-            next += larger(range->length, id_limit(use->tileset));
+            const uint64_t own_length = tile_id_limit(use->tileset);
+            next += range->length > own_length ? range->length : own_length;
             if (next - 1 > TL_GID_MASK)
                 fail(owner->place,
                      "tileset \"%s\", which a template names: no gids are left for it",

@@ -1,4 +1,4 @@
-/* Turns the document into the bytes of a level file. */
+/* Writes the whole document as records: textures, then tilesets, then the maps that use them. */
 #include "write/output.h"
 
 #include "support/memory.h"
@@ -10,7 +10,7 @@ static void write_textures(output *out, const textures *baked) {
     out->sections[tl_i_section_pixels] = baked->pixels;
 }
 
-byte_range_array write_level(document *doc) {
+output *write_records(const document *doc) {
     output *out = NEW(output);
     out->doc = doc;
     OUTPUT_ADD(out, strings, "", 1);
@@ -22,10 +22,6 @@ byte_range_array write_level(document *doc) {
         write_map(out, doc->maps.items[i], tileset_indices);
     write_map_names(out);
     if (OUTPUT_COUNT(out, cells)) /* indices are read two bytes at a time */
-        OUTPUT_ADD(out, cells, tl_i_zeros, 1);
-    write_measures(out);
-    const tl_file draft = output_view(out);
-    bake_colliders(doc, &draft);
-    write_colliders(out);
-    return output_finish(out);
+        OUTPUT_ADD(out, cells, &(uint32_t){0}, 1);
+    return out;
 }

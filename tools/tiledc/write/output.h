@@ -5,15 +5,19 @@
 #include "stages.h"
 #include "support/table.h"
 
-#include "level/internal.h"
+#include "shared.h"
 
-typedef struct output {
+struct output {
     const document *doc;
     buffer sections[TL_I_SECTION_COUNT];
-    table shared[TL_I_SECTION_COUNT];
+    table shared[TL_I_SECTION_COUNT]; /* from the hash of a run of records to its first record */
     table written; /* from the address and length of an array in the document to its first record */
-    table paths;
-} output;
+    table paths;   /* from an absolute path to the string of its relative one */
+};
+
+extern const uint16_t section_strides[TL_I_SECTION_COUNT]; /* the size of each one's record */
+
+_Noreturn void fail_for_size(void);
 
 /* Appends records. output_share() gives the span of an equal run instead, if it has seen one. */
 tl_span output_add(output *out, tl_i_section_id id, const void *records, size_t count);
@@ -33,11 +37,6 @@ uint32_t output_path(output *out, const char *path); /* made relative to the roo
 uint32_t output_reference(output *out, file_ref file);
 float output_real(double value, place where);
 
-/* What is written so far, as the runtime reads it. Void for any section that grows afterwards. */
-tl_file output_view(const output *out);
-
-byte_range_array output_finish(output *out);
-
 tl_span write_properties(output *out, const properties *set);
 uint32_t write_image(output *out, const image *picture);
 uint32_t write_tileset(output *out, const tileset *set);
@@ -45,14 +44,9 @@ void write_map(output *out, const map *from, const uint32_t *tileset_indices);
 void write_map_names(output *out);
 tl_span write_objects(output *out, const layer *holder, tl_layer number);
 void write_chunks(output *out, const layer *from, tl_layer_record *record);
-tl_span write_object_tree(output *out, const tl_level *level, const tl_layer_record *holder);
 tl_layer_record write_layer_basics(output *out, const layer *from);
 
 /* Gives the value for tl_wang_set_record.rules. Equal sets get equal values. */
 uint32_t write_wang_rules(output *out, const wang_set *set);
-
-/* These run last, and work through the runtime on what is written. */
-void write_measures(output *out);
-void write_colliders(output *out);
 
 #endif

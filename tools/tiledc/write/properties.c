@@ -48,7 +48,7 @@ static uint32_t add_entries(output *out, const entry *entries, size_t count) {
         if (!entries[i].origin.source && !entries[i].origin.authored_path)
             continue;
         while (OUTPUT_COUNT(out, origins) < first + i)
-            OUTPUT_ADD(out, origins, tl_i_zeros, 1);
+            OUTPUT_ADD(out, origins, &(tl_origin_record){0}, 1);
         OUTPUT_ADD(out, origins, &entries[i].origin, 1);
     }
     return first;

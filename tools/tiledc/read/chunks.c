@@ -1,4 +1,12 @@
-/* Packs cells into chunks, each a palette and bit-packed indices. */
+/* Turns each tile layer's cells into chunks, the one form in which later stages see them.
+ *
+ * A source gives cells in patches: one rectangle for a finite map, and many for an infinite one or
+ * an LDtk layer. Patches need not lie on the grid of chunks, so each is cut into fragments along
+ * it, and the fragments of one chunk are copied together. The chunk is then palette-encoded as
+ * format/README.md describes: its distinct gids, and a bit-packed index for each cell.
+ *
+ *     cells  7 7 9 7 ...   ->   count 2, palette 7 9, indices of 1 bit: 0 0 1 0 ...
+ */
 #include "stages.h"
 #include "support/memory.h"
 #include "support/parallel.h"
@@ -9,14 +17,15 @@
 #include <string.h>
 
 enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS, RECENT_GIDS = 8192 };
+enum { PROBE_STEP = 389 }; /* odd, so that it reaches every slot; large, to leave a run of gids */
 
-/* One patch's share of one chunk. */
-typedef struct share {
+/* The part of one patch that lies in one chunk. */
+typedef struct fragment {
     int32_t x, y;
     const cell_patch *patch;
-} share;
+} fragment;
 
-typedef ARRAY(share) share_array;
+typedef ARRAY(fragment) fragment_array;
 
 typedef struct packer {
     layer *target;
@@ -29,10 +38,10 @@ typedef struct packer {
     table seen;
 } packer;
 
-#define FREE_SLOT (~TL_GID_MASK)
+#define FREE_SLOT (~TL_GID_MASK) /* flags with no tile, which clean_and_measure() clears */
 
-static int compare_shares(const void *a, const void *b) {
-    const share *left = a, *right = b;
+static int compare_fragments(const void *a, const void *b) {
+    const fragment *left = a, *right = b;
     return left->y != right->y ? COMPARE(left->y, right->y) : COMPARE(left->x, right->x);
 }
 
@@ -45,21 +54,21 @@ static tl_rect shifted_area(const layer *target, const cell_patch *patch) {
     return (tl_rect){(int32_t)x, (int32_t)y, patch->area.width, patch->area.height};
 }
 
-static share_array list_shares(const layer *target) {
-    share_array shares = {0};
+static fragment_array list_fragments(const layer *target) {
+    fragment_array fragments = {0};
     for (size_t i = 0; i < target->patches.count; i++) {
         const cell_patch *patch = &target->patches.items[i];
         const tl_rect chunks = tl_i_chunks_of(shifted_area(target, patch));
         for (int32_t y = 0; y < chunks.height; y++) {
             for (int32_t x = 0; x < chunks.width; x++)
-                ARRAY_ADD(shares, (share){chunks.x + x, chunks.y + y, patch});
+                ARRAY_ADD(fragments, (fragment){chunks.x + x, chunks.y + y, patch});
         }
     }
-    ARRAY_SORT(shares, compare_shares);
-    return shares;
+    ARRAY_SORT(fragments, compare_fragments);
+    return fragments;
 }
 
-static void copy_share(packer *self, const share *part) {
+static void copy_fragment(packer *self, const fragment *part) {
     const tl_rect area = shifted_area(self->target, part->patch);
     const tl_rect chunk = {part->x * TL_CHUNK_SIZE, part->y * TL_CHUNK_SIZE, TL_CHUNK_SIZE,
                            TL_CHUNK_SIZE};
@@ -77,12 +86,12 @@ static void copy_share(packer *self, const share *part) {
 }
 
 /* Clears flags that belong to no tile, and widens the bounds. False if the chunk is empty. */
-static bool survey(packer *self, int32_t chunk_x, int32_t chunk_y) {
+static bool clean_and_measure(packer *self, int32_t chunk_x, int32_t chunk_y) {
     uint32_t columns[TL_CHUNK_SIZE] = {0}, rows[TL_CHUNK_SIZE];
     for (size_t y = 0; y < TL_CHUNK_SIZE; y++) {
         uint32_t *row = self->cells + y * TL_CHUNK_SIZE, any = 0;
         for (size_t x = 0; x < TL_CHUNK_SIZE; x++) {
-            row[x] &= -(uint32_t)((row[x] & TL_GID_MASK) != 0);
+            row[x] = row[x] & TL_GID_MASK ? row[x] : 0;
             columns[x] |= row[x];
             any |= row[x];
         }
@@ -105,19 +114,21 @@ static bool survey(packer *self, int32_t chunk_x, int32_t chunk_y) {
 }
 
 /* Neighbouring gids get neighbouring slots, so a tileset's tiles rarely collide. */
-static uint32_t spread(uint32_t gid) {
-    return gid + 1 + (gid >> 28) * 1237 + (gid >> SLOT_BITS) * 521;
+static uint32_t gid_hash(uint32_t gid) {
+    const uint32_t flags = gid >> 28;
+    return gid + 1 + flags * 1237 + (gid >> SLOT_BITS) * 521;
 }
 
+/* Builds the palette in order of first use, with open addressing, and gives its length. */
 static uint32_t index_cells(packer *self, uint32_t *palette, uint8_t *indices) {
     uint16_t slots[TL_CHUNK_CELLS];
     uint32_t count = 0;
     for (size_t i = 0; i < TL_CHUNK_CELLS; i++) {
         const uint32_t gid = self->cells[i];
-        uint32_t slot = spread(gid) % SLOTS;
+        uint32_t slot = gid_hash(gid) % SLOTS;
         while (self->slot_gids[slot] != gid) {
             if (self->slot_gids[slot] != FREE_SLOT) {
-                slot = (slot + 389) % SLOTS;
+                slot = (slot + PROBE_STEP) % SLOTS;
                 continue;
             }
             self->slot_gids[slot] = palette[count] = gid;
@@ -132,7 +143,7 @@ static uint32_t index_cells(packer *self, uint32_t *palette, uint8_t *indices) {
 }
 
 static void note_gid(packer *self, uint32_t gid) {
-    uint32_t *recent = &self->recent[spread(gid) % RECENT_GIDS];
+    uint32_t *recent = &self->recent[gid_hash(gid) % RECENT_GIDS];
     if (gid == 0 || *recent == gid)
         return;
     *recent = gid;
@@ -142,8 +153,10 @@ static void note_gid(packer *self, uint32_t gid) {
         ARRAY_ADD(self->target->gids, gid);
 }
 
-/* Squeezes eight indices, a byte each, into `bits` bytes. */
-static uint64_t squeeze(uint64_t group, uint32_t bits) {
+/* Packs eight indices, a byte each, into `bits` bits each. It computes the sum of index[i] << i *
+ * bits, but in three steps (SWAR): each closes the gaps within pairs, then fours, then all eight.
+ */
+static uint64_t pack_indices(uint64_t group, uint32_t bits) {
     group = (group & 0x00FF00FF00FF00FFu) | (group & 0xFF00FF00FF00FF00u) >> (8 - bits);
     group = (group & 0x0000FFFF0000FFFFu) | (group & 0xFFFF0000FFFF0000u) >> (16 - 2 * bits);
     return (group & 0x00000000FFFFFFFFu) | (group & 0xFFFFFFFF00000000u) >> (32 - 4 * bits);
@@ -157,7 +170,7 @@ static void pack_chunk(packer *self, int32_t x, int32_t y) {
     while (1u << bits < count)
         bits++;
     for (size_t i = 0; i < LENGTH(groups); i++) {
-        const uint64_t packed = squeeze(groups[i], bits);
+        const uint64_t packed = pack_indices(groups[i], bits);
         memcpy((uint8_t *)(words + 1 + count) + i * bits, &packed, sizeof packed);
     }
     for (uint32_t i = 1; i <= count; i++)
@@ -176,20 +189,20 @@ static void pack_layer(void *layers, size_t index) {
                    .bottom = INT32_MIN};
     for (size_t i = 0; i < SLOTS; i++)
         self.slot_gids[i] = FREE_SLOT;
-    const share_array shares = list_shares(target);
-    for (size_t i = 0; i < shares.count;) {
-        const share *first = &shares.items[i];
+    const fragment_array fragments = list_fragments(target);
+    for (size_t i = 0; i < fragments.count;) {
+        const fragment *first = &fragments.items[i];
         memset(self.cells, 0, sizeof self.cells);
-        for (; i < shares.count && compare_shares(first, &shares.items[i]) == 0; i++)
-            copy_share(&self, &shares.items[i]);
-        if (survey(&self, first->x, first->y))
+        for (; i < fragments.count && compare_fragments(first, &fragments.items[i]) == 0; i++)
+            copy_fragment(&self, &fragments.items[i]);
+        if (clean_and_measure(&self, first->x, first->y))
             pack_chunk(&self, first->x, first->y);
     }
     if (target->chunks.count)
         target->bounds =
             (tl_rect){self.left, self.top, self.right - self.left, self.bottom - self.top};
     sort_words(&target->gids);
-    discard(shares.items, shares.capacity * sizeof *shares.items);
+    discard(fragments.items, fragments.capacity * sizeof *fragments.items);
     for (size_t i = 0; i < target->patches.count; i++) {
         const cell_patch *patch = &target->patches.items[i];
         discard(patch->gids,
@@ -198,7 +211,7 @@ static void pack_layer(void *layers, size_t index) {
     target->patches.count = 0;
 }
 
-void bake_cells(document *doc) {
+void read_chunks(document *doc) {
     ARRAY(layer *) layers = {0};
     for (size_t i = 0; i < doc->maps.count; i++) {
         const map *owner = doc->maps.items[i];
