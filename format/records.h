@@ -73,6 +73,16 @@ typedef struct tl_map_record {
     tl_span blocks;                   /* LIST: runs of the blocks it shows, as first, count */
 } tl_map_record;
 
+typedef struct tl_world_record {
+    uint32_t name;   /* string */
+    tl_span members; /* WMAP, in the world's own order */
+} tl_world_record;
+
+typedef struct tl_world_member_record {
+    uint32_t map; /* an index into MAPS */
+    int32_t x, y;
+} tl_world_member_record;
+
 enum {
     TL_LAYER_HIDDEN = 1,
     TL_LAYER_NO_DRAW = 2,
@@ -119,7 +129,10 @@ typedef struct tl_chunk_record {
 
 /* ---- Objects ---- */
 
-enum { TL_OBJECT_HIDDEN = 1 };
+enum {
+    TL_OBJECT_HIDDEN = 1,
+    TL_OBJECT_RENUMBERED = 2 /* its source gave it the id of an earlier object; OIDS has that id */
+};
 
 typedef struct tl_object_record {
     uint32_t id;
@@ -295,6 +308,10 @@ typedef struct tl_block_record {
     X(strings, "STRS", char)                                                                       \
     X(maps, "MAPS", tl_map_record)                                                                 \
     X(map_names, "MNAM", tl_key_record)                                                            \
+    X(worlds, "WRLD", tl_world_record)                                                             \
+    X(world_members, "WMAP", tl_world_member_record)                                               \
+    X(first_worlds, "MWLD", uint32_t)                                                              \
+    X(authored_ids, "OIDS", tl_key_record)                                                         \
     X(layers, "LAYR", tl_layer_record)                                                             \
     X(keys, "KEYS", tl_key_record)                                                                 \
     X(lists, "LIST", uint32_t)                                                                     \

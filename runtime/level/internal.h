@@ -96,6 +96,7 @@ uint64_t tl_i_checksum(const void *header);
 
 struct tl_level {
     const tl_file *file;
+    bool made_from_code;          /* by tl_level_create(): it has only the tilesets of its map */
     bool borrowed_bytes_verified; /* by tl_reload() */
     uint32_t map_index;
     uint32_t layer_count;

@@ -9,6 +9,7 @@
 void tl_i_bind(tl_level *level, const tl_file *file, uint32_t map_index) {
     level->file = file;
     level->map_index = map_index;
+    level->made_from_code = false;
     level->map = *TL_RECORD(file, maps, map_index);
     level->map.layers = TL_SPAN(file, layers, level->map.layers);
     level->map.tilesets = TL_SPAN(file, tileset_refs, level->map.tilesets);

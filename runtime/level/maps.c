@@ -1,13 +1,28 @@
-/* What a file says about its maps. */
+/* What a file says about its maps, and about the worlds that give them positions.
+ *
+ * A map's own record has its position in the first world that holds it. A world's members have
+ * theirs in that world. A file with no MWLD section gives every map a position and names no
+ * world, so all its maps are read as the members of one world with no name. */
 #include "internal.h"
 
-static tl_box map_world_bounds(const tl_map_record *record) {
-    const double x = record->world_x, y = record->world_y;
+#include <string.h>
+
+static bool map_has_unnamed_world(const tl_file *file) {
+    return TL_COUNT(file, first_worlds) == 0 && TL_COUNT(file, maps) > 0;
+}
+
+static uint32_t map_first_world(const tl_file *file, uint32_t index) {
+    if (map_has_unnamed_world(file))
+        return index < TL_COUNT(file, maps) ? 1 : 0;
+    return *TL_HOT_RECORD(file, first_worlds, index);
+}
+
+static tl_box map_bounds_at(const tl_map_record *record, double x, double y) {
     const tl_box box = {x + record->left, y + record->top, x + record->right, y + record->bottom};
     return box;
 }
 
-static tl_map map_describe(const tl_file *file, const tl_map_record *record) {
+static tl_map map_describe(const tl_file *file, const tl_map_record *record, uint32_t index) {
     tl_map map;
     map.name = tl_i_string(file, record->name);
     map.class_name = tl_i_string(file, record->class_name);
@@ -30,12 +45,16 @@ static tl_map map_describe(const tl_file *file, const tl_map_record *record) {
     map.parallax_origin.y = record->parallax_y;
     map.world_position.x = record->world_x;
     map.world_position.y = record->world_y;
-    map.world_bounds = map_world_bounds(record);
+    map.world_bounds = map_bounds_at(record, record->world_x, record->world_y);
+    map.world = map_first_world(file, index);
     return map;
 }
 
 tl_map tl_map_of(const tl_level *level) {
-    return map_describe(level->file, &level->map);
+    tl_map map = map_describe(level->file, &level->map, level->map_index);
+    if (level->made_from_code)
+        map.world = 0;
+    return map;
 }
 
 uint32_t tl_map_count(const tl_file *file) {
@@ -43,20 +62,89 @@ uint32_t tl_map_count(const tl_file *file) {
 }
 
 tl_map tl_map_at(const tl_file *file, uint32_t index) {
-    return map_describe(file, TL_RECORD(file, maps, index));
+    return map_describe(file, TL_RECORD(file, maps, index), index);
 }
 
-static bool map_meets(double start, double end, double low, double high) {
+/* Along one axis. The map holds its start and not its end, and the box may have no length. */
+static bool map_meets_range(double start, double end, double low, double high) {
     return low < end && (start < high || start <= low);
+}
+
+static bool map_touches(const tl_map_record *record, double x, double y, const tl_box *box) {
+    const tl_box bounds = map_bounds_at(record, x, y);
+    return map_meets_range(bounds.left, bounds.right, box->left, box->right) &&
+           map_meets_range(bounds.top, bounds.bottom, box->top, box->bottom);
 }
 
 uint32_t tl_maps_touching(const tl_file *file, tl_box box, uint32_t *indices, uint32_t capacity) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < TL_COUNT(file, maps); i++) {
-        const tl_box bounds = map_world_bounds(TL_RECORD(file, maps, i));
-        if (map_meets(bounds.left, bounds.right, box.left, box.right) &&
-            map_meets(bounds.top, bounds.bottom, box.top, box.bottom) && count++ < capacity)
-            indices[count - 1] = i;
+        const tl_map_record *record = TL_HOT_RECORD(file, maps, i);
+        if (!map_first_world(file, i) ||
+            !map_touches(record, record->world_x, record->world_y, &box))
+            continue;
+        if (count < capacity)
+            indices[count] = i;
+        count++;
+    }
+    return count;
+}
+
+/* ---- Worlds ---- */
+
+uint32_t tl_world_count(const tl_file *file) {
+    return map_has_unnamed_world(file) ? 1 : TL_COUNT(file, worlds);
+}
+
+tl_world tl_world_get(const tl_file *file, uint32_t number) {
+    tl_world world = {0, "", 0, 0, file};
+    if (number == 0 || number > tl_world_count(file))
+        return world;
+    const tl_world_record *record = TL_RECORD(file, worlds, number - 1);
+    const tl_span members = TL_SPAN(file, world_members, record->members);
+    world.number = number;
+    world.name = tl_i_string(file, record->name);
+    world.first = members.first;
+    world.map_count = map_has_unnamed_world(file) ? TL_COUNT(file, maps) : members.count;
+    return world;
+}
+
+tl_world tl_world_named(const tl_file *file, const char *name) {
+    for (uint32_t i = 0; i < TL_COUNT(file, worlds); i++)
+        if (strcmp(tl_i_string(file, TL_RECORD(file, worlds, i)->name), name) == 0)
+            return tl_world_get(file, i + 1);
+    return tl_world_get(file, 0);
+}
+
+static tl_world_member_record world_member(const tl_world *world, uint32_t index) {
+    if (!map_has_unnamed_world(world->file))
+        return *TL_HOT_RECORD(world->file, world_members, world->first + index);
+    const tl_map_record *record = TL_HOT_RECORD(world->file, maps, index);
+    const tl_world_member_record member = {index, record->world_x, record->world_y};
+    return member;
+}
+
+tl_map tl_world_map_at(const tl_world *world, uint32_t index) {
+    if (index >= world->map_count)
+        return tl_map_at(world->file, TL_I_NONE);
+    const tl_world_member_record member = world_member(world, index);
+    tl_map map = tl_map_at(world->file, member.map);
+    map.world = world->number;
+    map.world_position = tl_i_point(member.x, member.y);
+    map.world_bounds = map_bounds_at(TL_RECORD(world->file, maps, member.map), member.x, member.y);
+    return map;
+}
+
+uint32_t tl_world_maps_touching(const tl_world *world, tl_box box, uint32_t *indices,
+                                uint32_t capacity) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < world->map_count; i++) {
+        const tl_world_member_record member = world_member(world, i);
+        if (!map_touches(TL_HOT_RECORD(world->file, maps, member.map), member.x, member.y, &box))
+            continue;
+        if (count < capacity)
+            indices[count] = i;
+        count++;
     }
     return count;
 }

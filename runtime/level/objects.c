@@ -34,6 +34,12 @@ static tl_transform object_transform(const tl_objects *list, const tl_object_rec
     return tl_i_compose(&outer, &local);
 }
 
+static uint32_t object_authored_id(const tl_file *file, uint32_t index) {
+    const tl_span all = {0, TL_COUNT(file, authored_ids)};
+    const uint32_t key = tl_i_find_first(file, tl_i_section_authored_ids, all, NULL, index);
+    return TL_RECORD(file, authored_ids, key)->value;
+}
+
 tl_object tl_object_at(const tl_objects *objects, uint32_t index) {
     tl_object object;
     memset(&object, 0, sizeof object);
@@ -47,7 +53,9 @@ tl_object tl_object_at(const tl_objects *objects, uint32_t index) {
         object.index = TL_RECORD(file, keys, object.index)->value - 1;
     const tl_object_record *record = TL_RECORD(file, objects, object.index);
     object.shape = TL_I_ENUM(tl_shape, record->shape, TL_TILE);
-    object.id = record->id;
+    object.id = object.authored_id = record->id;
+    if (record->flags & TL_OBJECT_RENUMBERED)
+        object.authored_id = object_authored_id(file, object.index);
     object.name = tl_i_string(file, record->name);
     object.class_name = tl_i_string(file, record->class_name);
     object.props = tl_i_props(file, record->properties);

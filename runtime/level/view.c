@@ -1,6 +1,8 @@
 /* Between cells, map pixels, the world and the screen. */
 #include "internal.h"
 
+#include <string.h>
+
 static double view_or_one(double value) {
     return value == 0 ? 1 : value;
 }
@@ -65,6 +67,17 @@ uint32_t tl_cell_outline(const tl_level *level, tl_layer layer, int32_t x, int32
     for (uint32_t i = 0; i < count; i++)
         corners[i] = tl_apply(&to_world, corners[i]);
     return count;
+}
+
+tl_view tl_make_view(double x, double y, int32_t width, int32_t height, double zoom) {
+    tl_view view;
+    memset(&view, 0, sizeof view);
+    view.x = x;
+    view.y = y;
+    view.width = width;
+    view.height = height;
+    view.zoom = zoom;
+    return view;
 }
 
 tl_transform tl_i_map_to_screen(const tl_level *level, const tl_view *view, tl_point parallax) {

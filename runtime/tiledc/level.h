@@ -124,8 +124,9 @@ void tl_file_close(tl_file *file); /* its levels stay usable */
  * gives false, and leaves `error` as it is. */
 bool tl_file_verify(const tl_file *file, tl_error *error);
 
-/* Opens a map by name, with or without its extension. NULL means the first. A NULL file gives NULL
- * and leaves `error` as tl_file_open() filled it. */
+/* Opens a map by name, with or without its extension. NULL means the first. A name that no map has
+ * exactly may have more or fewer leading folders, if just one map fits. A NULL file gives NULL and
+ * leaves `error` as tl_file_open() filled it. */
 tl_level *tl_level_open(const tl_file *file, const char *map, tl_error *error);
 const tl_file *tl_file_of(const tl_level *level); /* lent: do not close it */
 
@@ -222,8 +223,9 @@ typedef struct tl_map {
     bool infinite, stagger_x, stagger_even, has_background;
     tl_color background;
     tl_point parallax_origin;
-    tl_point world_position; /* where its world file puts it; pass that to tl_place() */
+    tl_point world_position; /* where its world puts it; pass that to tl_place() */
     tl_box world_bounds;     /* what it covers there */
+    uint32_t world;          /* that world's number, or 0 if it is in none; of several, the first */
 } tl_map;
 
 tl_map tl_map_of(const tl_level *level);
@@ -231,8 +233,30 @@ uint32_t tl_map_count(const tl_file *file);
 tl_map tl_map_at(const tl_file *file, uint32_t index);
 
 /* Gives how many maps' world_bounds overlap `box`, and stores the indices of the first `capacity`.
- * The box may be a point. On a border, that belongs to the map on its right, or below. */
+ * The box may be a point. On a border, that belongs to the map on its right, or below. A map that
+ * is in no world touches nothing. In a file of several worlds, ask one of them instead. */
 uint32_t tl_maps_touching(const tl_file *file, tl_box box, uint32_t *indices, uint32_t capacity);
+
+/* Maps at positions: a Tiled world, or a world of an LDtk project. Each has coordinates of its own,
+ * and a map may be in several. */
+typedef struct tl_world {
+    uint32_t number;  /* from 1, in the order of the inputs; 0 after a failed look-up */
+    const char *name; /* its path from the root folder, or an LDtk world's identifier */
+    uint32_t map_count;
+    /* private from here on */
+    uint32_t first;
+    const tl_file *file;
+} tl_world;
+
+uint32_t tl_world_count(const tl_file *file);
+tl_world tl_world_get(const tl_file *file, uint32_t number);
+tl_world tl_world_named(const tl_file *file, const char *name); /* as tl_level_open() finds maps */
+
+/* As tl_map_at() and tl_maps_touching(), for the maps of one world and their positions in it. Here
+ * an index is below the world's map_count. */
+tl_map tl_world_map_at(const tl_world *world, uint32_t index);
+uint32_t tl_world_maps_touching(const tl_world *world, tl_box box, uint32_t *indices,
+                                uint32_t capacity);
 
 /* ---- Layers and cells ---- */
 
@@ -336,7 +360,8 @@ bool tl_next_cell(tl_walk *walk);
 /* ---- Changes (tiledc/edit.h makes them) ---- */
 
 typedef enum tl_change_kind {
-    TL_CHANGED_ALL,   /* anything may differ: after a reload, or for a reader far behind */
+    TL_CHANGED_ALL,   /* anything may differ: after a reload, or when an added layer goes or returns
+                       */
     TL_CHANGED_CELLS, /* within `cells` of `layer` */
     TL_CHANGED_LAYER, /* it is new, or its appearance differs */
     TL_CHANGED_OBJECT /* the visibility of `object` in `layer` */
@@ -353,7 +378,8 @@ typedef struct tl_change {
 uint64_t tl_revision(const tl_level *level);
 
 /* Gives the next change after `*revision` and moves that on; false when there is none. Each reader
- * keeps a revision of its own. The last 1,024 changes are kept. */
+ * keeps a revision of its own. For a reader far behind, the changes to one chunk, layer or object
+ * come merged into one. */
 bool tl_next_change(const tl_level *level, uint64_t *revision, tl_change *change);
 
 /* ---- Objects ---- */
@@ -420,6 +446,8 @@ typedef struct tl_object {
     tl_transform transform; /* from its local space, whose origin is x and y, to the world */
     const char *template_path;
     uint32_t inherited; /* tl_field bits: what its template gave */
+    /* The id that Tiled shows. It differs from `id` only where an earlier object has it too. */
+    uint32_t authored_id;
     /* private from here on */
     const tl_level *level;
     uint32_t index;
@@ -610,6 +638,10 @@ typedef struct tl_view {
     const tl_override *overrides;
     uint32_t override_count;
 } tl_view;
+
+/* A view with these fields set and the others zero. In C++, -Wextra warns of an initializer that
+ * leaves fields out, and this needs none. */
+tl_view tl_make_view(double x, double y, int32_t width, int32_t height, double zoom);
 
 /* With a layer these allow for its parallax; with 0, for none. */
 tl_point tl_screen_to_world(const tl_level *level, const tl_view *view, tl_layer layer,

@@ -1,6 +1,8 @@
 /* Tilesets that are absent or listed twice, and ids that repeat or lead nowhere. */
 #include "support/sources.h"
 
+#include "tiledc/edit.h"
+
 #define USE(first_gid, file) "<tileset firstgid='" #first_gid "' source='" file "'/>"
 #define CELLS(gids) XML_LAYER("<data encoding='csv'>" gids "</data>")
 #define NAMING(name, id) "<property name='" name "' type='object' value='" #id "'/>"
@@ -104,6 +106,51 @@ static void repeated_and_dangling_ids_are_warnings(void **state) {
     assert_string_equal(run("tiledc --check map 2>&1 | grep -c warning").out, "11\n");
 }
 
+#define TWINS                                                                                      \
+    "<object id='5' name='wall'/><object id='5' name='event'/><object id='5' name='third'/>"
+
+static void each_object_of_one_id_can_be_edited_and_saved(void **state) {
+    (void)state;
+    tl_level *level = compile_source(XML_MAP(XML_OBJECTS(TWINS)));
+    const tl_object event = tl_object_named(level, "event");
+    assert_int_equal(event.id, 1000000005);
+    assert_int_equal(event.authored_id, 5);
+    assert_int_equal(tl_object_named(level, "third").id, 1001000005);
+    assert_string_equal(tl_object_with_id(level, 5).name, "wall");
+    assert_true(tl_set_object_visible(level, event.id, false));
+    uint8_t save[512];
+    const size_t size = tl_save_edits(level, save, sizeof save);
+    tl_close(level);
+
+    /* A patch adds objects, one of them with the id that Tiled would give next. */
+    level = compile_source(XML_MAP(XML_OBJECTS("<object id='6'/><object id='6'/>" TWINS)));
+    assert_true(tl_load_edits(level, save, size, NULL, NULL));
+    const tl_objects all = tl_all_objects(level);
+    for (uint32_t i = 0; i < all.count; i++) {
+        const tl_object each = tl_object_at(&all, i);
+        assert_int_equal(each.visible, strcmp(each.name, "event") != 0);
+    }
+    tl_close(level);
+
+    level = compile_source(XML_MAP(XML_OBJECTS(TWINS "<object id='1000000005' name='far'/>")));
+    assert_string_equal(tl_object_with_id(level, 1000000005).name, "far");
+    assert_string_equal(tl_object_with_id(level, tl_object_named(level, "event").id).name, "event");
+    tl_close(level);
+}
+
+static void a_tile_that_fell_off_its_sheet_is_a_warning(void **state) {
+    (void)state;
+#define SHRUNK                                                                                     \
+    XML_SHEET("<tile id='20' type='gone'/><tile id='21'><animation>"                               \
+              "<frame tileid='1' duration='9'/></animation></tile>")
+    put_source("map", XML_MAP(SHRUNK CELLS("1,21,0,0,0,0")));
+    assert_contains(warnings_of("map"), "tile 20 of tileset \"sheet\" shows nothing");
+    put_source("map", XML_MAP(SHRUNK XML_OBJECTS("<object gid='21'/>")));
+    assert_contains(warnings_of("map"), "the sheet has only 16 tiles");
+    put_source("map", XML_MAP(SHRUNK CELLS("1,16,22,0,0,0")));
+    assert_string_equal(warnings_of("map"), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unused_tileset_may_be_absent),
@@ -111,6 +158,8 @@ int main(void) {
         cmocka_unit_test(the_error_for_an_image_gives_the_way_round),
         cmocka_unit_test(a_tileset_listed_twice_is_one),
         cmocka_unit_test(repeated_and_dangling_ids_are_warnings),
+        cmocka_unit_test(each_object_of_one_id_can_be_edited_and_saved),
+        cmocka_unit_test(a_tile_that_fell_off_its_sheet_is_a_warning),
     };
     return cmocka_run_group_tests(tests, put_tilesets, NULL);
 }

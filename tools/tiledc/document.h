@@ -163,6 +163,7 @@ typedef struct object_text {
 
 typedef struct object {
     uint32_t id;
+    uint32_t repeated_id; /* what its source said, if resolve_references() had to give it another */
     const char *name, *class_name;
     properties properties;
     place place;

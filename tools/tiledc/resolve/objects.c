@@ -1,38 +1,39 @@
-/* Gives objects what their templates, tiles and classes hold. */
+/* Gives objects what their templates, tiles and classes hold. From weakest to strongest, properties
+ * come from the class's defaults, the tile, the template, the object itself, and --set. */
 #include "resolve/resolver.h"
 
 /* Takes the fields that the instance does not give itself. */
 static void take_fields(object *instance, const object *base) {
-    unsigned open = ~(unsigned)instance->given;
-    if (open & TL_FIELD_NAME)
+    const unsigned not_given = ~(unsigned)instance->given;
+    if (not_given & TL_FIELD_NAME)
         instance->name = base->name;
-    if (open & TL_FIELD_CLASS)
+    if (not_given & TL_FIELD_CLASS)
         instance->class_name = base->class_name;
-    if (open & TL_FIELD_SIZE) {
+    if (not_given & TL_FIELD_SIZE) {
         instance->width = base->width;
         instance->height = base->height;
     }
-    if (open & TL_FIELD_ROTATION)
+    if (not_given & TL_FIELD_ROTATION)
         instance->rotation = base->rotation;
-    if (open & TL_FIELD_OPACITY)
+    if (not_given & TL_FIELD_OPACITY)
         instance->opacity = base->opacity;
-    if (open & TL_FIELD_VISIBLE)
+    if (not_given & TL_FIELD_VISIBLE)
         instance->hidden = base->hidden;
-    if (open & TL_FIELD_GID) {
+    if (not_given & TL_FIELD_GID) {
         instance->gid = base->gid;
         instance->tileset = base->tileset;
         instance->tile_id = base->tile_id;
     }
-    if (open & TL_FIELD_SHAPE) {
+    if (not_given & TL_FIELD_SHAPE) {
         instance->shape = base->shape;
         instance->points = base->points;
     }
-    if (open & TL_FIELD_TEXT)
+    if (not_given & TL_FIELD_TEXT)
         instance->text = base->text;
     unsigned offered = base->given | base->inherited;
     if (base->width != 0 || base->height != 0)
         offered |= TL_FIELD_SIZE;
-    instance->inherited = (uint16_t)(open & offered);
+    instance->inherited = (uint16_t)(not_given & offered);
 }
 
 /* The instance's template, with whatever templates that has in turn. Its properties are its own
@@ -47,9 +48,8 @@ static const object *resolved_template(resolver *work, const object *instance) {
     complete_values(work, &copy->properties);
     if (prototype->prototype) {
         const object *base = resolved_template(work, prototype);
-        legacy inherited = make_legacy(work, base->properties);
         take_fields(copy, base);
-        copy->properties = inherit(work, &inherited, &copy->properties);
+        copy->properties = inherit(work, &base->properties, &copy->properties);
     }
     table_put(&work->templates, &prototype, sizeof prototype, NULL)->pointer = copy;
     return copy;
@@ -65,20 +65,20 @@ static properties tile_properties(const tileset *set, const tile *own_tile) {
 }
 
 /* Objects of one class, tile and template share what they inherit. */
-static const legacy *base_of(resolver *work, const object *target, const tile *own_tile,
-                             const object *template) {
-    const legacy *defaults = class_defaults(work, target->class_name, USE_OBJECT);
+static const properties *base_of(resolver *work, const object *target, const tile *own_tile,
+                                 const object *template) {
+    const properties *defaults = class_defaults(work, target->class_name, USE_OBJECT);
     if (!own_tile && !template)
         return defaults;
     const void *key[] = {defaults, own_tile, template};
     table_value *known = table_put(&work->bases, key, sizeof key, NULL);
     if (!known->pointer) {
         properties set = own_tile ? tile_properties(target->tileset, own_tile) : (properties){0};
-        set = merge_properties(&defaults->properties, &set);
+        set = inherit(work, defaults, &set);
         if (template)
-            set = merge_properties(&set, &template->properties);
-        legacy base = make_legacy(work, set);
-        known->pointer = copy_bytes(&base, sizeof base);
+            set = inherit(work, &set, &template->properties);
+        measure_set(work, set);
+        known->pointer = copy_bytes(&set, sizeof set);
     }
     return known->pointer;
 }
@@ -106,37 +106,52 @@ static void settle_shape(const map *owner, object *target) {
         target->points.count = 0;
 }
 
-static void apply_template(resolver *work, object *target, const object *template) {
-    take_fields(target, template);
-    uint64_t bytes = text_bytes(template->name) + text_bytes(template->class_name) +
-                     template->points.count * sizeof(tl_point_record);
-    if (template->text)
-        bytes += text_bytes(template->text->text) + text_bytes(template->text->font);
-    spend(work, bytes);
+static bool may_collide(const map *owner, const layer *group, const object *target) {
+    if (!owner || find_setting(&target->properties, "collision"))
+        return true;
+    while (!find_setting(&group->properties, "collision")) {
+        if (!group->parent)
+            return false;
+        group = &owner->layers.items[group->parent - 1];
+    }
+    return true;
 }
 
-static void resolve_object(resolver *work, const map *owner, object *target) {
+/* An inherited name or class is stored once, but sorted into an index for each object. A template's
+ * outline is stored once too, unless each instance becomes a collider. */
+static void count_inherited_fields(resolver *work, const map *owner, const layer *group,
+                                   const object *target) {
+    if (target->inherited & TL_FIELD_NAME)
+        count_copied_bytes(work, text_bytes(target->name));
+    if (target->inherited & TL_FIELD_CLASS)
+        count_copied_bytes(work, text_bytes(target->class_name));
+    if (target->inherited & TL_FIELD_SHAPE && target->points.count &&
+        may_collide(owner, group, target))
+        count_copied_bytes(work, target->points.count * sizeof(tl_point_record));
+}
+
+static void resolve_object(resolver *work, const map *owner, const layer *group, object *target) {
     work->place = target->place;
     const object *template = target->prototype ? resolved_template(work, target) : NULL;
     if (owner && target->gid && !target->tileset)
         find_own_tile(owner, target);
     if (template)
-        apply_template(work, target, template);
+        take_fields(target, template);
     settle_shape(owner, target);
 
     const tile *own_tile = target->tileset ? find_tile(target->tileset, target->tile_id) : NULL;
     if (!target->class_name && own_tile && own_tile->class_name) {
         target->class_name = own_tile->class_name;
         target->inherited |= TL_FIELD_CLASS | TL_FIELD_TILE_CLASS;
-        spend(work, text_bytes(target->class_name));
     }
     complete_values(work, &target->properties);
     target->properties =
         inherit(work, base_of(work, target, own_tile, template), &target->properties);
     apply_rules(work, RULE_OBJECT, target->name, target->class_name, &target->properties);
+    count_inherited_fields(work, owner, group, target);
 }
 
 void resolve_objects(resolver *work, const map *owner, layer *group) {
     for (size_t i = 0; i < group->objects.count; i++)
-        resolve_object(work, owner, &group->objects.items[i]);
+        resolve_object(work, owner, group, &group->objects.items[i]);
 }

@@ -1,5 +1,5 @@
-/* Finds what leads nowhere, or to two places: absent tilesets, and the ids of layers and objects.
- */
+/* Deals with references that lead nowhere, or to two places: absent tilesets, object properties
+ * that name no object, and the repeated ids that merging two branches of a map leaves behind. */
 #include "stages.h"
 #include "support/memory.h"
 #include "support/table.h"
@@ -64,6 +64,9 @@ static void add_id(id_set *ids, uint32_t id) {
 typedef struct id_check {
     id_set layers, objects;
     size_t faults;
+    table repeats;     /* from an id to how many objects have had to give it up */
+    uint32_t spare_id; /* no id from here up is free */
+    table followed;    /* the shared sets of properties that have been looked through */
 } id_check;
 
 /* What a message is about. */
@@ -79,16 +82,69 @@ static const char *describe(const holder *about) {
     return format_text("%s %" PRIu32, about->kind, about->id);
 }
 
-static void claim_id(id_check *work, id_set *ids, const holder *about) {
-    if (about->id && has_id(ids, about->id) && work->faults++ < MOST_WARNINGS)
-        warn(about->place, "%s: an earlier %s has id %" PRIu32 " too, and look-ups find that one",
-             describe(about), about->kind, about->id);
-    add_id(ids, about->id);
+static void claim_layer_id(id_check *work, const layer *target) {
+    const holder about = {"layer", target->name, target->id, target->place};
+    if (target->id && has_id(&work->layers, target->id) && work->faults++ < MOST_WARNINGS)
+        warn(about.place, "%s: an earlier layer has id %" PRIu32 " too, and look-ups find that one",
+             describe(&about), about.id);
+    add_id(&work->layers, target->id);
+}
+
+/* A fresh id must stay the same when the map is edited, since saves hold it, and must never be one
+ * that Tiled hands out later. So it is far above those, and follows from the repeated id: the
+ * second object of id 36 gets 1,000,000,036, and the third 1,001,000,036. */
+static uint32_t fresh_id(id_check *work, uint32_t repeated) {
+    enum { FIRST_FRESH_ID = 1000000000, IDS_PER_REPEAT = 1000000 };
+    const uint64_t earlier = table_put(&work->repeats, &repeated, sizeof repeated, NULL)->number++;
+    const uint64_t wanted = FIRST_FRESH_ID + earlier * IDS_PER_REPEAT + repeated;
+    if (wanted <= INT32_MAX && !has_id(&work->objects, (uint32_t)wanted))
+        return (uint32_t)wanted;
+    do
+        work->spare_id--;
+    while (has_id(&work->objects, work->spare_id));
+    return work->spare_id;
+}
+
+/* The first object of an id keeps it, so that is the one that properties name, as in Tiled. */
+static void make_object_ids_unique(id_check *work, const map *owner) {
+    ARRAY(object *) repeats = {0};
+    for (size_t i = 0; i < owner->layers.count; i++) {
+        const layer *each = &owner->layers.items[i];
+        for (size_t j = 0; j < each->objects.count; j++) {
+            if (has_id(&work->objects, each->objects.items[j].id))
+                ARRAY_ADD(repeats, &each->objects.items[j]);
+            add_id(&work->objects, each->objects.items[j].id);
+        }
+    }
+    for (size_t i = 0; i < repeats.count; i++) {
+        object *item = repeats.items[i];
+        const holder about = {"object", item->name, item->id, item->place};
+        item->repeated_id = item->id;
+        item->id = fresh_id(work, item->id);
+        add_id(&work->objects, item->id);
+        if (work->faults++ < MOST_WARNINGS)
+            warn(about.place,
+                 "%s: an earlier object has id %" PRIu32 " too, so this one gets %" PRIu32,
+                 describe(&about), about.id, item->id);
+    }
+}
+
+/* Inheritance shares large sets among many holders, and each need be looked through only once. */
+static bool was_followed(id_check *work, const properties *set) {
+    enum { LARGE_SET = 8 };
+    bool has_members = false, is_new = true;
+    for (size_t i = 0; i < set->count && i < LARGE_SET; i++)
+        has_members |= set->items[i].members.count > 0;
+    if (has_members || set->count > LARGE_SET)
+        table_put(&work->followed, &set->items, sizeof set->items, &is_new);
+    return !is_new;
 }
 
 /* `outer_name` is that of the property around the set, which the items of a list go by. */
 static void follow_properties(id_check *work, const properties *set, const char *outer_name,
                               const holder *about) {
+    if (was_followed(work, set))
+        return;
     for (size_t i = 0; i < set->count; i++) {
         const property *each = &set->items[i];
         const char *name = each->name ? each->name : outer_name;
@@ -108,13 +164,12 @@ static void check_ids(const map *owner) {
     size_t object_count = 0;
     for (size_t i = 0; i < owner->layers.count; i++)
         object_count += owner->layers.items[i].objects.count;
-    id_check work = {make_id_set(owner->layers.count), make_id_set(object_count), 0};
-    for (size_t i = 0; i < owner->layers.count; i++) {
-        const layer *each = &owner->layers.items[i];
-        claim_id(&work, &work.layers, HOLDER("layer", each));
-        for (size_t j = 0; j < each->objects.count; j++)
-            claim_id(&work, &work.objects, HOLDER("object", &each->objects.items[j]));
-    }
+    id_check work = {.layers = make_id_set(owner->layers.count),
+                     .objects = make_id_set(object_count),
+                     .spare_id = INT32_MAX};
+    for (size_t i = 0; i < owner->layers.count; i++)
+        claim_layer_id(&work, &owner->layers.items[i]);
+    make_object_ids_unique(&work, owner);
     follow_properties(&work, &owner->properties, "",
                       &(holder){"map", owner->name, 0, owner->place});
     for (size_t i = 0; i < owner->layers.count; i++) {

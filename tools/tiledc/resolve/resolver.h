@@ -13,11 +13,14 @@ typedef struct resolver {
     document *doc;
     const project *project; /* of the file at hand; may be NULL */
     place place;            /* of the thing at hand */
-    uint64_t file_bytes;    /* what the file at hand has inherited, as if it were written out */
-    uint64_t merged_bytes;  /* the memory that inherited properties have taken in the whole run */
+    uint64_t copied_bytes;  /* of the file at hand: see count_copied_bytes() */
+    uint64_t merged_bytes;  /* the memory that merged sets have taken in the whole run */
     table classes;          /* from a custom_type to its defaults */
     table templates;        /* from a template's object to its resolved copy */
     table bases;            /* from a class, tile and template to what they give an object */
+    table measured;         /* from a set's address to its measured_set */
+    table merges;           /* from a merge_key to the merged set */
+    buffer merge_key;
     bool *rule_matched;
 } resolver;
 
@@ -25,24 +28,32 @@ static inline uint64_t text_bytes(const char *text) {
     return text ? strlen(text) : 0;
 }
 
-/* ---- classes.c ---- */
+/* ---- inheritance.c ---- */
 
-/* Properties that others inherit, and their size as if they were written out in a source. */
-typedef struct legacy {
+/* A resolved set, and its size as if it were written out in a source. */
+typedef struct measured_set {
     properties properties;
     uint64_t bytes;
-    unsigned depth; /* of the classes and lists in them */
-} legacy;
+    unsigned depth; /* of the classes and lists in it */
+} measured_set;
 
 void begin_file(resolver *work, const project *types, place where);
-void spend(resolver *work, uint64_t bytes); /* fails past --max-source-bytes for one file */
-legacy make_legacy(resolver *work, properties set);
-properties inherit(resolver *work, const legacy *weaker, const properties *stronger);
+const measured_set *measure_set(resolver *work, properties set); /* fails past the limits */
+void check_nesting(const resolver *work, unsigned depth);
+
+/* For what cannot be shared, and is worked on anew for each thing that inherits it. Fails once one
+ * file's total passes --max-source-bytes. */
+void count_copied_bytes(resolver *work, uint64_t bytes);
+
+/* `weaker` must be resolved. The result may be shared, and must not be changed. */
+properties inherit(resolver *work, const properties *weaker, const properties *stronger);
 
 /* A copy in which whatever was authored, at any depth, comes from `giver`. */
 properties with_origin(const properties *set, tl_origin origin, const char *giver);
 
-const legacy *class_defaults(resolver *work, const char *name, custom_use use); /* never NULL */
+/* ---- classes.c ---- */
+
+const properties *class_defaults(resolver *work, const char *name, custom_use use); /* never NULL */
 
 /* Gives each value of a class, at any depth, the members that it leaves out. */
 void complete_values(resolver *work, properties *set);

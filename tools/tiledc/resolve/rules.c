@@ -44,7 +44,7 @@ void apply_rules(resolver *work, rule_target target, const char *name, const cha
             continue;
         work->rule_matched[i] = true;
         property value = value_of(each);
-        *set = merge_properties(set, &(properties){copy_bytes(&value, sizeof value), 1, 1});
+        *set = inherit(work, set, &(properties){copy_bytes(&value, sizeof value), 1, 1});
     }
 }
 
@@ -58,7 +58,7 @@ void apply_tile_rules(resolver *work, tileset *set) {
         return;
     size_t described = set->tiles.count;
     work->place = set->place;
-    spend(work, (described + set->sheet_count) * (text_bytes(set->name) + TILE_BYTES));
+    count_copied_bytes(work, (described + set->sheet_count) * (text_bytes(set->name) + TILE_BYTES));
     for (size_t i = 0; i < described; i++) {
         tile *each = &set->tiles.items[i];
         apply_rules(work, RULE_TILE, tile_label(set, each->id), each->class_name,

@@ -68,6 +68,16 @@ static bool tile_exists(tile_ref used) {
            (used.id < used.tileset->sheet_count || find_tile(used.tileset, used.id));
 }
 
+/* A sheet that has shrunk leaves the tileset's words about a tile behind, with no picture. Such a
+ * tile still shows its frames, if it is animated. */
+static bool fell_off_sheet(tile_ref used) {
+    const tileset *set = used.tileset;
+    if (!set->image || !set->image->contents || set->image->contents->problem ||
+        used.id < set->sheet_count)
+        return false;
+    return find_tile(set, used.id)->frames.count == 0;
+}
+
 /* ---- Gids for the tilesets that only templates name ---- */
 
 static bool awaits_gid(const object *item) {
@@ -119,17 +129,48 @@ static table number_tilesets(map *owner) {
 
 /* ---- Layers ---- */
 
-typedef struct strays {
+/* The gids of a layer that show nothing for one reason. Only the first is named. */
+typedef struct blank_gids {
     size_t count;
     uint32_t first_gid;
     place place;
-} strays;
+} blank_gids;
 
-static void note_stray(strays *found, uint32_t gid, place where) {
+typedef struct layer_check {
+    blank_gids without_tile, off_sheet;
+} layer_check;
+
+static void note_blank(blank_gids *found, uint32_t gid, place where) {
     if (found->count++ == 0) {
         found->first_gid = gid & TL_GID_MASK;
         found->place = where;
     }
+}
+
+static void check_gid(layer_check *check, const map *owner, uint32_t gid, place where) {
+    const tile_ref used = tile_of_gid(owner, gid);
+    if (!tile_exists(used))
+        note_blank(&check->without_tile, gid, where);
+    else if (fell_off_sheet(used))
+        note_blank(&check->off_sheet, gid, where);
+}
+
+static void warn_of_blanks(const layer_check *check, const map *owner, const layer *holder) {
+    const blank_gids *found = &check->without_tile;
+    if (found->count)
+        warn(found->place, "layer \"%s\": gid %u has no tile%s", or_empty(holder->name),
+             found->first_gid,
+             found->count > 1 ? format_text(", nor have %zu more", found->count - 1) : "");
+    found = &check->off_sheet;
+    if (!found->count)
+        return;
+    const tile_ref first = tile_of_gid(owner, found->first_gid);
+    warn(found->place,
+         "layer \"%s\": tile %u of tileset \"%s\" shows nothing, since the sheet has only %u "
+         "tiles%s",
+         or_empty(holder->name), first.id, or_empty(first.tileset->name),
+         first.tileset->sheet_count,
+         found->count > 1 ? format_text("; so do %zu more", found->count - 1) : "");
 }
 
 static void complete_gid(const map *owner, table *ranges, object *item) {
@@ -150,12 +191,9 @@ static void size_object(object *item, tile_ref used) {
 }
 
 static void resolve_layer(const map *owner, table *ranges, layer *holder) {
-    strays found = {0};
-    for (size_t i = 0; i < holder->gids.count; i++) {
-        const uint32_t gid = holder->gids.items[i];
-        if (gid & TL_GID_MASK && !tile_exists(tile_of_gid(owner, gid)))
-            note_stray(&found, gid, holder->place);
-    }
+    layer_check check = {0};
+    for (size_t i = 0; i < holder->gids.count; i++)
+        check_gid(&check, owner, holder->gids.items[i], holder->place);
     for (size_t i = 0; i < holder->objects.count; i++) {
         object *item = &holder->objects.items[i];
         if (awaits_gid(item))
@@ -167,13 +205,9 @@ static void resolve_layer(const map *owner, table *ranges, layer *holder) {
         item->tile_id = used.id;
         if (tile_exists(used))
             size_object(item, used);
-        else
-            note_stray(&found, item->gid, item->place);
+        check_gid(&check, owner, item->gid, item->place);
     }
-    if (found.count)
-        warn(found.place, "layer \"%s\": gid %u has no tile%s", or_empty(holder->name),
-             found.first_gid,
-             found.count > 1 ? format_text(", nor have %zu more", found.count - 1) : "");
+    warn_of_blanks(&check, owner, holder);
 }
 
 void resolve_tiles(document *doc) {

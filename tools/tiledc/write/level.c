@@ -21,6 +21,7 @@ output *write_records(const document *doc) {
     for (size_t i = 0; i < doc->maps.count; i++)
         write_map(out, doc->maps.items[i], tileset_indices);
     write_map_names(out);
+    write_worlds(out);
     if (OUTPUT_COUNT(out, cells)) /* indices are read two bytes at a time */
         OUTPUT_ADD(out, cells, &(uint32_t){0}, 1);
     return out;

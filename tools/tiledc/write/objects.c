@@ -36,7 +36,8 @@ static tl_object_record object_record(output *out, const object *from, tl_layer 
         .rotation = output_real(from->rotation, from->place),
         .opacity = output_real(from->opacity, from->place),
         .shape = (uint8_t)from->shape,
-        .flags = from->hidden ? TL_OBJECT_HIDDEN : 0,
+        .flags = (uint8_t)((from->hidden ? TL_OBJECT_HIDDEN : 0) |
+                           (from->repeated_id ? TL_OBJECT_RENUMBERED : 0)),
         .inherited = from->inherited,
     };
     record.name = output_string(out, from->name);
@@ -59,5 +60,10 @@ tl_span write_objects(output *out, const layer *holder, tl_layer number) {
     const tl_span span = number ? OUTPUT_ADD(out, objects, records, count)
                                 : OUTPUT_SHARE(out, objects, records, count);
     discard(records, count * sizeof *records);
+    for (uint32_t i = 0; i < count; i++) {
+        const tl_key_record authored = {span.first + i, holder->objects.items[i].repeated_id};
+        if (authored.value)
+            OUTPUT_ADD(out, authored_ids, &authored, 1);
+    }
     return span;
 }

@@ -47,7 +47,16 @@ tl_span output_share(output *out, tl_i_section_id id, const void *records, size_
 }
 
 uint32_t output_string(output *out, const char *text) {
-    return text && *text ? OUTPUT_SHARE(out, strings, text, strlen(text) + 1).first : 0;
+    enum { LONG_TEXT = 256 };
+    if (!text || !*text)
+        return 0;
+    if (strnlen(text, LONG_TEXT) < LONG_TEXT)
+        return OUTPUT_SHARE(out, strings, text, strlen(text) + 1).first;
+    /* Any number of things may inherit one long text, which is then not hashed again. */
+    table_value *known = table_put(&out->long_texts, &text, sizeof text, NULL);
+    if (!known->number)
+        known->number = OUTPUT_SHARE(out, strings, text, strlen(text) + 1).first;
+    return (uint32_t)known->number;
 }
 
 uint32_t output_path(output *out, const char *path) {
@@ -60,10 +69,22 @@ uint32_t output_path(output *out, const char *path) {
     return (uint32_t)known->number;
 }
 
-uint32_t output_reference(output *out, file_ref file) {
-    /* Made relative, an absolute path would depend on where the sources happen to lie. */
-    return file.authored && path_is_absolute(file.authored) ? output_string(out, file.path)
-                                                            : output_path(out, file.path);
+/* An absolute path is stored as a relative one, as Tiled would save it, if it leads to a place on
+ * this machine: to a file that was read, or into a folder that it shares with the root. Any other,
+ * such as "/usr/share/x" or one from another machine, says nothing about this one and stays. */
+static bool stays_absolute(const output *out, file_ref file, bool was_read) {
+    if (!file.authored || !file.path || !path_is_absolute(file.authored) || was_read)
+        return false;
+    return !*path_name(path_common_folder(out->doc->root, file.path));
+}
+
+stored_reference output_reference(output *out, file_ref file, bool was_read) {
+    if (stays_absolute(out, file, was_read))
+        return (stored_reference){output_string(out, file.path), file.authored};
+    const uint32_t path = output_path(out, file.path);
+    if (file.authored && file.path && path_is_absolute(file.authored))
+        return (stored_reference){path, path_relative(out->doc->root, file.path)};
+    return (stored_reference){path, file.authored};
 }
 
 float output_real(double value, place where) {

@@ -12,7 +12,8 @@ struct output {
     buffer sections[TL_I_SECTION_COUNT];
     table shared[TL_I_SECTION_COUNT]; /* from the hash of a run of records to its first record */
     table written; /* from the address and length of an array in the document to its first record */
-    table paths;   /* from an absolute path to the string of its relative one */
+    table long_texts; /* from the address of a text to its string */
+    table paths;      /* from an absolute path to the string of its relative one */
 };
 
 extern const uint16_t section_strides[TL_I_SECTION_COUNT]; /* the size of each one's record */
@@ -34,14 +35,22 @@ tl_span output_share(output *out, tl_i_section_id id, const void *records, size_
 
 uint32_t output_string(output *out, const char *text);
 uint32_t output_path(output *out, const char *path); /* made relative to the root */
-uint32_t output_reference(output *out, file_ref file);
 float output_real(double value, place where);
+
+/* A reference to a file, with no absolute path of this machine left in it. */
+typedef struct stored_reference {
+    uint32_t path;        /* a string */
+    const char *authored; /* not stored yet, since --strip-origins leaves it out */
+} stored_reference;
+
+stored_reference output_reference(output *out, file_ref file, bool was_read);
 
 tl_span write_properties(output *out, const properties *set);
 uint32_t write_image(output *out, const image *picture);
 uint32_t write_tileset(output *out, const tileset *set);
 void write_map(output *out, const map *from, const uint32_t *tileset_indices);
 void write_map_names(output *out);
+void write_worlds(output *out);
 tl_span write_objects(output *out, const layer *holder, tl_layer number);
 void write_chunks(output *out, const layer *from, tl_layer_record *record);
 tl_layer_record write_layer_basics(output *out, const layer *from);

@@ -27,16 +27,17 @@ static entry entry_for(output *out, const property *from) {
     entry made = {0};
     made.record.name = output_string(out, from->name);
     made.record.custom_type = output_string(out, from->custom_type);
-    made.record.text = from->type == TL_TYPE_FILE
-                           ? output_reference(out, (file_ref){from->text, from->authored})
-                           : output_string(out, from->text);
+    stored_reference file = {0};
+    if (from->type == TL_TYPE_FILE)
+        file = output_reference(out, (file_ref){from->text, from->authored}, false);
+    made.record.text = from->type == TL_TYPE_FILE ? file.path : output_string(out, from->text);
     made.record.type = (uint8_t)from->type;
     made.record.origin = (uint8_t)from->origin;
     set_value(out, from, &made.record);
     if (!out->doc->settings->strip_origins) {
         made.origin.source = from->origin == TL_ORIGIN_TEMPLATE ? output_path(out, from->source)
                                                                 : output_string(out, from->source);
-        made.origin.authored_path = output_string(out, from->authored);
+        made.origin.authored_path = output_string(out, file.authored);
     }
     return made;
 }

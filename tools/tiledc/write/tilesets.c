@@ -8,9 +8,11 @@ uint32_t write_image(output *out, const image *picture) {
         return 0;
     tl_image_record record = {
         .width = picture->width, .height = picture->height, .color_key = picture->color_key};
-    record.path = output_reference(out, picture->file);
+    const bool was_read = picture->contents && !picture->contents->problem;
+    const stored_reference file = output_reference(out, picture->file, was_read);
+    record.path = file.path;
     if (!out->doc->settings->strip_origins)
-        record.authored_path = output_string(out, picture->file.authored);
+        record.authored_path = output_string(out, file.authored);
     return OUTPUT_SHARE(out, images, &record, 1).first + 1;
 }
 
