@@ -1,4 +1,5 @@
-/* The clock, and the frame that an animated tile shows. */
+/* The clock, and the frame that an animated tile shows. No tile keeps any state: its frame is a
+ * function of the level's time, so all cells of a tile are in step, as in Tiled. */
 #include "internal.h"
 
 #include <math.h>
@@ -41,7 +42,8 @@ tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile) {
     /* As in Tiled, a frame still shows at the very moment when it ends. A nanosecond's grace keeps
      * that true of times such as 0.1 s, which a double cannot hold. */
     uint64_t time = (uint64_t)level->milliseconds;
-    time -= time > 0 && level->fraction < 1e-6;
+    if (time > 0 && level->fraction < 1e-6)
+        time--;
     if (tile->record->period)
         time %= tile->record->period;
     const tl_span frames = TL_SPAN(level->file, frames, tile->record->frames);

@@ -1,4 +1,12 @@
-/* Where a tile's picture goes, in a cell or as an object. Drawing and collision both ask here. */
+/* Where a tile's picture goes, in a cell or as an object. Drawing and collision both ask here.
+ *
+ * The answer is a transform from the picture's pixels, built in the order that Tiled uses:
+ *
+ *   1. Fit: scale the picture to a box, flip or turn it about the box's middle as the gid's flags
+ *      say, and add the tileset's drawing offset.
+ *   2. Align: move the box so that the point that the alignment names is at the origin.
+ *   3. Stand: turn it about that point, and move it to the cell's anchor or the object's position.
+ */
 #include "internal.h"
 
 static tl_point fit_scale(const tl_i_tile *shown, tl_point size) {
@@ -26,6 +34,8 @@ tl_transform tl_i_fit_tile(const tl_level *level, const tl_i_tile *shown, uint32
     if (level->map.orientation == TL_HEXAGONAL) {
         degrees = (gid & TL_FLIP_DIAGONAL ? 60 : 0) + (gid & TL_TURN_120 ? 120 : 0);
     } else if (gid & TL_FLIP_DIAGONAL) {
+        /* A flip about the diagonal is a mirroring and a quarter turn, which swaps the other flips.
+         */
         degrees = 90;
         mirror_x = gid & TL_FLIP_VERTICAL;
         mirror_y = !(gid & TL_FLIP_HORIZONTAL);
@@ -47,12 +57,16 @@ tl_point tl_i_cell_box(const tl_i_tile *tile, const tl_layer_record *layer) {
 
 tl_point tl_i_align(const tl_level *level, const tl_i_tile *tile, tl_alignment alignment,
                     tl_point size) {
-    if (!alignment)
+    /* By tl_alignment: where its point lies in the box, as parts of the width and height. */
+    static const tl_point anchors[] = {{0, 0},     {0, 0},   {0.5, 0}, {1, 0},   {0, 0.5},
+                                       {0.5, 0.5}, {1, 0.5}, {0, 1},   {0.5, 1}, {1, 1}};
+    if (alignment == TL_ALIGN_UNSPECIFIED)
         alignment = TL_I_ENUM(tl_alignment, tile->set->alignment, TL_ALIGN_BOTTOM_RIGHT);
-    if (!alignment)
+    if (alignment == TL_ALIGN_UNSPECIFIED)
         alignment = level->map.orientation == TL_ISOMETRIC ? TL_ALIGN_BOTTOM : TL_ALIGN_BOTTOM_LEFT;
-    const int column = ((int)alignment - 1) % 3, row = ((int)alignment - 1) / 3;
-    return tl_i_point(-size.x * column / 2, size.y * (2 - row) / 2);
+    const tl_point anchor =
+        anchors[TL_I_ENUM(tl_alignment, (uint32_t)alignment, TL_ALIGN_BOTTOM_RIGHT)];
+    return tl_i_point(-size.x * anchor.x, size.y * (1 - anchor.y));
 }
 
 tl_transform tl_i_stand_tile(const tl_level *level, const tl_i_tile *shown, uint32_t gid,
@@ -60,9 +74,9 @@ tl_transform tl_i_stand_tile(const tl_level *level, const tl_i_tile *shown, uint
                              double degrees) {
     const tl_point corner = tl_i_align(level, shown, alignment, size);
     const tl_transform fitted = tl_i_fit_tile(level, shown, gid, size);
-    tl_transform frame = tl_i_frame_at(position, degrees, 1, 1);
-    tl_i_shift(&frame, corner.x, corner.y);
-    return tl_i_compose(&frame, &fitted);
+    tl_transform standing = tl_i_frame_at(position, degrees, 1, 1);
+    tl_i_shift(&standing, corner.x, corner.y);
+    return tl_i_compose(&standing, &fitted);
 }
 
 tl_point tl_i_project_object(const tl_level *level, const tl_object_record *object) {
@@ -110,12 +124,13 @@ static void fit_admit_frame(const tl_level *level, tl_layer_record *layer, uint3
                          box.right == width && box.bottom == 0;
     if (shown->art && (!on_cell || (shown->art & TL_ART_KIND) != TL_ART_SPRITE))
         layer->flags |= TL_LAYER_IRREGULAR;
-    const int32_t edges[4] = {tl_i_floor(box.left), tl_i_floor(box.top), -tl_i_floor(-box.right),
-                              -tl_i_floor(-box.bottom)};
-    for (int i = 0; i < 4; i++) {
-        if (((float)edges[i] < layer->reach[i]) == (i < 2))
-            layer->reach[i] = (float)edges[i];
-    }
+    const float left = (float)tl_i_floor(box.left), right = (float)-tl_i_floor(-box.right);
+    const float top = (float)tl_i_floor(box.top), bottom = (float)-tl_i_floor(-box.bottom);
+    float *reach = layer->reach;
+    reach[0] = left < reach[0] ? left : reach[0];
+    reach[1] = top < reach[1] ? top : reach[1];
+    reach[2] = right > reach[2] ? right : reach[2];
+    reach[3] = bottom > reach[3] ? bottom : reach[3];
 }
 
 void tl_i_admit_gid(const tl_level *level, tl_layer_record *layer, uint32_t gid) {

@@ -1,4 +1,20 @@
-/* Where the cells of each orientation lie. */
+/* Where the cells of each orientation lie, in a layer's pixels. There are two families of grid.
+ *
+ * Orthogonal, isometric and oblique cells are parallelograms, so one affine transform (the lattice)
+ * takes cell coordinates to pixels, and its inverse picks a cell.
+ *
+ * Staggered and hexagonal cells lie in lines, of which every second is shifted by half a cell. A
+ * line is a row, or a column if `stagger_x` is set. "Along" is the direction from line to line, and
+ * "across" the one within a line. A staggered cell is a hexagon whose flat side has no length.
+ *
+ *      / \ / \ / \
+ *     | 0 | 1 | 2 |       line 0
+ *      \ / \ / \ / \
+ *       | 0 | 1 | 2 |     line 1, shifted
+ *        \ / \ / \ /
+ *
+ * A tile's picture stands on the cell's anchor: the bottom left corner of the box around the cell.
+ */
 #include "internal.h"
 
 #include <math.h>
@@ -16,12 +32,12 @@ static double grid_trim(double size, double side) {
 tl_i_grid tl_i_grid_of(const tl_level *level, tl_layer layer) {
     const tl_map_record *map = &level->map;
     const tl_layer_record *record = tl_i_layer(level, layer);
-    const bool own = record->kind == TL_TILE_LAYER;
+    const bool has_own_size = record->kind == TL_TILE_LAYER;
     tl_i_grid grid;
     memset(&grid, 0, sizeof grid);
     grid.orientation = TL_I_ENUM(tl_orientation, map->orientation, TL_OBLIQUE);
-    grid.step_x = grid.width = own ? record->tile_width : map->tile_width;
-    grid.step_y = grid.height = own ? record->tile_height : map->tile_height;
+    grid.step_x = grid.width = has_own_size ? record->tile_width : map->tile_width;
+    grid.step_y = grid.height = has_own_size ? record->tile_height : map->tile_height;
     if (grid.orientation == TL_ISOMETRIC) {
         grid.step_x /= 2;
         grid.step_y /= 2;
@@ -89,40 +105,54 @@ uint32_t tl_i_corners(const tl_i_grid *grid, int32_t x, int32_t y, tl_point corn
             corners[i] = tl_apply(&lattice, tl_i_box_corner(&cell, i));
         return 4;
     }
-    /* A hexagon with its tip up, in halves of its size across, its length and its side. */
-    static const int8_t hexagon[6][3] = {{0, -1, 0}, {1, 0, -1}, {1, 0, 1},
-                                         {0, 1, 0},  {-1, 0, 1}, {-1, 0, -1}};
+    /* The corners of a hexagon with its tip up, clockwise from there. Each lies so many half
+     * breadths across, and so many half lengths and half sides along. */
+    static const struct {
+        int8_t breadths, lengths, sides;
+    } hexagon[6] = {{0, -1, 0}, {1, 0, -1}, {1, 0, 1}, {0, 1, 0}, {-1, 0, 1}, {-1, 0, -1}};
     const tl_point center = tl_i_center(grid, x, y);
     const double breadth = grid->stagger_x ? grid->height : grid->width;
     const double length = grid->stagger_x ? grid->width : grid->height;
     uint32_t count = 0;
     for (uint32_t i = 0; i < 6; i++) {
         if (grid->side == 0 && i % 3 == 2)
-            continue;
-        const double across = hexagon[i][0] * breadth / 2;
-        const double along = (hexagon[i][1] * length + hexagon[i][2] * grid->side) / 2;
+            continue; /* with no flat side, this corner is the one before it */
+        const double across = hexagon[i].breadths * breadth / 2;
+        const double along = (hexagon[i].lengths * length + hexagon[i].sides * grid->side) / 2;
         corners[count].x = center.x + (grid->stagger_x ? along : across);
         corners[count++].y = center.y + (grid->stagger_x ? -across : along);
     }
     return count;
 }
 
-/* Works on lines of cells: rows, or columns where those are what is staggered. */
+/* Which cell of a line lies at `across`, and how far that is from the cell's middle. */
+static int32_t grid_place_in_line(const tl_i_grid *grid, int32_t line, double across,
+                                  double *from_middle) {
+    const double half = (grid->stagger_x ? grid->height : grid->width) / 2;
+    const double shifted = across - (tl_i_is_staggered(grid, line, line) ? half : 0);
+    const int32_t place = tl_i_floor(shifted / (2 * half));
+    *from_middle = shifted - (2.0 * place + 1) * half;
+    return place;
+}
+
+/* Each line has a band of the plane, which begins at its cells' tips. A point in the band is in a
+ * cell of that line, unless it lies beyond the slanted edges by the tip: then it is in the line
+ * before. */
 static tl_cell grid_staggered_cell(const tl_i_grid *grid, tl_point point) {
-    const bool turned = grid->stagger_x;
-    const double across = turned ? point.y : point.x, along = turned ? point.x : point.y;
-    const double half = (turned ? grid->height : grid->width) / 2;
-    const double step = turned ? grid->step_x : grid->step_y;
-    int32_t line = tl_i_floor(along / step), place = 0;
-    for (bool last = false;; last = true, line--) {
-        const double shifted = across - (tl_i_is_staggered(grid, line, line) ? half : 0);
-        place = tl_i_floor(shifted / (2 * half));
-        const double from_tip = shifted - (2.0 * place + 1) * half;
-        const double inside = (along - line * step) * half - (step - grid->side) * fabs(from_tip);
-        if (last || inside > 0 || (inside == 0 && (turned || from_tip < 0)))
-            break;
-    }
-    const tl_cell cell = {turned ? line : place, turned ? place : line};
+    const bool columns = grid->stagger_x;
+    const double across = columns ? point.y : point.x, along = columns ? point.x : point.y;
+    const double half = (columns ? grid->height : grid->width) / 2;
+    const double step = columns ? grid->step_x : grid->step_y;
+    double from_middle;
+    int32_t line = tl_i_floor(along / step);
+    int32_t place = grid_place_in_line(grid, line, across, &from_middle);
+
+    /* Positive inside the slanted edge. On it, the cell to the right wins. */
+    const double depth = (along - line * step) * half - (step - grid->side) * fabs(from_middle);
+    const bool in_this_line = depth > 0 || (depth == 0 && (columns || from_middle < 0));
+    if (!in_this_line)
+        place = grid_place_in_line(grid, --line, across, &from_middle);
+    const tl_cell cell = {columns ? line : place, columns ? place : line};
     return cell;
 }
 
@@ -165,26 +195,37 @@ tl_transform tl_i_object_projection(const tl_i_grid *grid) {
     return projection;
 }
 
-/* The two outermost cells each way, since every second line may be the one that sticks out. */
+static void grid_enclose_cell(tl_box *box, const tl_i_grid *grid, int32_t x, int32_t y) {
+    tl_point corners[6];
+    const uint32_t count = tl_i_corners(grid, x, y, corners);
+    for (uint32_t i = 0; i < count; i++)
+        tl_i_enclose(box, corners[i]);
+}
+
+/* It takes the two outermost cells each way, since every second line may be the one that sticks
+ * out. */
 static void grid_enclose_cells(tl_box *box, const tl_i_grid *grid, tl_rect cells) {
-    for (uint32_t i = 0; i < 16 && cells.width > 0 && cells.height > 0; i++) {
-        const int32_t in_x = cells.width > 1 && i & 1, in_y = cells.height > 1 && i & 2;
-        tl_point corners[6];
-        uint32_t count = tl_i_corners(grid, cells.x + (i & 4 ? cells.width - 1 - in_x : in_x),
-                                      cells.y + (i & 8 ? cells.height - 1 - in_y : in_y), corners);
-        while (count--)
-            tl_i_enclose(box, corners[count]);
-    }
+    if (cells.width <= 0 || cells.height <= 0)
+        return;
+    const int32_t last_x = cells.width - 1, last_y = cells.height - 1;
+    const int32_t inset_x = last_x > 0 ? 1 : 0, inset_y = last_y > 0 ? 1 : 0;
+    const int32_t columns[4] = {0, inset_x, last_x - inset_x, last_x};
+    const int32_t rows[4] = {0, inset_y, last_y - inset_y, last_y};
+    for (size_t row = 0; row < 4; row++)
+        for (size_t column = 0; column < 4; column++)
+            grid_enclose_cell(box, grid, cells.x + columns[column], cells.y + rows[row]);
 }
 
 tl_box tl_i_map_bounds(const tl_level *level) {
     tl_box box = TL_I_NO_BOX;
-    for (tl_layer layer = level->map.flags & TL_MAP_INFINITE; layer <= level->layer_count;
-         layer++) {
-        const tl_i_grid grid = tl_i_grid_of(level, layer);
+    if (!(level->map.flags & TL_MAP_INFINITE)) {
+        const tl_i_grid grid = tl_i_grid_of(level, 0);
         const tl_rect declared = {0, 0, level->map.width, level->map.height};
-        grid_enclose_cells(&box, &grid,
-                           layer ? tl_i_layer_cells(tl_i_layer(level, layer)) : declared);
+        grid_enclose_cells(&box, &grid, declared);
+    }
+    for (tl_layer layer = 1; layer <= level->layer_count; layer++) {
+        const tl_i_grid grid = tl_i_grid_of(level, layer);
+        grid_enclose_cells(&box, &grid, tl_i_layer_cells(tl_i_layer(level, layer)));
     }
     if (!(box.left <= box.right))
         memset(&box, 0, sizeof box);

@@ -1,4 +1,6 @@
-/* Layers, and what they take from their groups. */
+/* Layers, and what they take from their groups. Opacity, tint and parallax multiply up the chain of
+ * parents, and offsets add. A parent's number is always lower than its member's, so the chain ends.
+ */
 #include "internal.h"
 
 #include <string.h>

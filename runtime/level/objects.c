@@ -1,4 +1,5 @@
-/* Objects and lists of them. */
+/* Objects and lists of them. A list is a run of OBJS, or a run of an index whose values lead there.
+ * A tile's collision shapes are objects too: their list carries the transform that places them. */
 #include "internal.h"
 
 #include <math.h>
@@ -24,7 +25,7 @@ static tl_objects object_list(const tl_level *level, tl_span span, bool indexed)
 static tl_transform object_transform(const tl_objects *list, const tl_object_record *record) {
     const tl_point position = tl_apply(&list->projection, tl_i_point(record->x, record->y));
     tl_transform local = tl_i_frame_at(position, record->rotation, 1, 1);
-    if (record->shape < TL_TEXT) {
+    if (record->shape != TL_TEXT && record->shape != TL_TILE) {
         tl_transform slant = list->projection;
         slant.x = slant.y = 0;
         local = tl_i_compose(&local, &slant);

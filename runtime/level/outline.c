@@ -1,4 +1,6 @@
-/* The outlines and bounds of objects. */
+/* The outlines and bounds of objects. Each is worked out in the object's local space, whose origin
+ * is its position, and then taken to the world by its transform. Curves become polygons on request.
+ */
 #include "internal.h"
 
 #include <math.h>
@@ -47,37 +49,50 @@ static bool outline_is_curve(const tl_object *object) {
     return object->shape == TL_ELLIPSE || object->shape == TL_CAPSULE;
 }
 
-/* Stores points, and encloses them all in `bounds` where that is given. */
-static uint32_t outline_trace(const tl_object *object, tl_space space, uint32_t segments,
-                              tl_point *points, uint32_t capacity, tl_box *bounds) {
+static bool outline_is_listed(const tl_object *object) {
+    return object->shape == TL_POLYGON || object->shape == TL_POLYLINE;
+}
+
+static tl_span outline_listed_points(const tl_object *object) {
+    const tl_file *file = object->level->file;
+    return TL_SPAN(file, points, TL_RECORD(file, objects, object->index)->detail);
+}
+
+static uint32_t outline_point_count(const tl_object *object, uint32_t segments) {
+    enum { DEFAULT_SEGMENTS = 32, FEWEST_SEGMENTS = 4 };
     if (object->shape == TL_NO_OBJECT)
         return 0;
-    const tl_file *file = object->level->file;
-    const bool listed = object->shape == TL_POLYGON || object->shape == TL_POLYLINE;
-    const tl_span span = TL_SPAN(file, points, TL_RECORD(file, objects, object->index)->detail);
-    const tl_box box = outline_box(object);
-    uint32_t count = listed ? span.count : object->shape == TL_POINT ? 1 : 4;
-    if (outline_is_curve(object))
-        count = segments == 0 ? 32 : segments < 4 ? 4 : segments;
-    for (uint32_t i = 0; i < count && (bounds || i < capacity); i++) {
-        const tl_point_record *record = TL_RECORD(file, points, span.first + i);
-        tl_point point = {record->x, record->y};
-        if (!listed)
-            point = outline_is_curve(object) ? outline_curve_point(object, i, count)
-                                             : tl_i_box_corner(&box, i);
-        if (space == TL_WORLD)
-            point = tl_apply(&object->transform, point);
-        if (bounds)
-            tl_i_enclose(bounds, point);
-        else
-            points[i] = point;
+    if (outline_is_listed(object))
+        return outline_listed_points(object).count;
+    if (!outline_is_curve(object))
+        return object->shape == TL_POINT ? 1 : 4;
+    if (segments == 0)
+        return DEFAULT_SEGMENTS;
+    return segments < FEWEST_SEGMENTS ? (uint32_t)FEWEST_SEGMENTS : segments;
+}
+
+static tl_point outline_point(const tl_object *object, tl_space space, uint32_t index,
+                              uint32_t count) {
+    tl_point point;
+    if (outline_is_listed(object)) {
+        const tl_point_record *record =
+            TL_HOT_RECORD(object->level->file, points, outline_listed_points(object).first + index);
+        point = tl_i_point(record->x, record->y);
+    } else if (outline_is_curve(object)) {
+        point = outline_curve_point(object, index, count);
+    } else {
+        const tl_box box = outline_box(object);
+        point = tl_i_box_corner(&box, index);
     }
-    return count;
+    return space == TL_WORLD ? tl_apply(&object->transform, point) : point;
 }
 
 uint32_t tl_object_outline(const tl_object *object, tl_space space, uint32_t segments,
                            tl_point *points, uint32_t capacity) {
-    return outline_trace(object, space, segments, points, capacity, NULL);
+    const uint32_t count = outline_point_count(object, segments);
+    for (uint32_t i = 0; i < count && i < capacity; i++)
+        points[i] = outline_point(object, space, i, count);
+    return count;
 }
 
 /* Exact, not that of a tessellation: the box of the centres, grown by the reach of the curve. */
@@ -96,7 +111,10 @@ tl_box tl_object_bounds(const tl_object *object, tl_space space) {
     if (outline_is_curve(object))
         return outline_curve_bounds(object, space == TL_WORLD ? &object->transform : &tl_i_unmoved);
     tl_box bounds = TL_I_NO_BOX;
-    if (!outline_trace(object, space, 0, NULL, 0, &bounds))
+    const uint32_t count = outline_point_count(object, 0);
+    for (uint32_t i = 0; i < count; i++)
+        tl_i_enclose(&bounds, outline_point(object, space, i, count));
+    if (count == 0)
         memset(&bounds, 0, sizeof bounds);
     return bounds;
 }

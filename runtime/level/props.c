@@ -1,4 +1,5 @@
-/* Properties. The compiler has done the inheriting, the sorting and the parsing. */
+/* Properties. The compiler has done the inheriting, the sorting and the parsing, so a look-up is a
+ * binary search by name in one run of records. */
 #include "internal.h"
 
 #include <limits.h>
@@ -48,7 +49,8 @@ static tl_property prop_describe(const tl_file *file, uint32_t index) {
         property.color = tl_i_color(record->value[0]);
     /* Members come before their holder, so no walk can go round in a circle. */
     const tl_span members = {record->value[0], record->value[1]};
-    if (property.type >= TL_TYPE_CLASS && (uint64_t)members.first + members.count <= index)
+    const bool has_members = property.type == TL_TYPE_CLASS || property.type == TL_TYPE_LIST;
+    if (has_members && (uint64_t)members.first + members.count <= index)
         property.members = tl_i_props(file, members);
     property.origin = TL_I_ENUM(tl_origin, record->origin, TL_ORIGIN_COMMAND_LINE);
     property.source = tl_i_string(file, origin->source);

@@ -1,4 +1,5 @@
-/* Rectangles of cells and of chunks. */
+/* Rectangles of cells and of chunks. A game may pass any numbers, so edges are summed in 64 bits
+ * until a rectangle is known to lie within TL_CELL_LIMIT. */
 #include "internal.h"
 
 tl_rect tl_i_all_cells(void) {
@@ -43,12 +44,16 @@ tl_rect tl_i_grow_rect(tl_rect rect, int32_t margin) {
     return tl_i_intersect(grown, tl_i_all_cells());
 }
 
+static int32_t rect_chunks_across(int32_t first_cell, int32_t cell_count) {
+    const int64_t skipped = (uint32_t)first_cell % TL_CHUNK_SIZE; /* of the first chunk's cells */
+    return (int32_t)((skipped + cell_count + TL_CHUNK_SIZE - 1) / TL_CHUNK_SIZE);
+}
+
 tl_rect tl_i_chunks_of(tl_rect cells) {
     tl_rect chunks = {tl_i_chunk_of(cells.x), tl_i_chunk_of(cells.y), 0, 0};
     if (cells.width > 0 && cells.height > 0) {
-        const int64_t round_up = TL_CHUNK_SIZE - 1;
-        chunks.width = (int32_t)(((cells.x & round_up) + cells.width + round_up) / TL_CHUNK_SIZE);
-        chunks.height = (int32_t)(((cells.y & round_up) + cells.height + round_up) / TL_CHUNK_SIZE);
+        chunks.width = rect_chunks_across(cells.x, cells.width);
+        chunks.height = rect_chunks_across(cells.y, cells.height);
     }
     return chunks;
 }

@@ -1,4 +1,9 @@
-/* From a gid to its tileset and tile. */
+/* From a gid to its tileset and tile.
+ *
+ * A binary search of the map's first gids finds the tileset, and the rest of the gid is the tile's
+ * id. Most tiles are only a place on a sheet and have no record: the tileset's `entries` give their
+ * art directly. An entry of kind TL_ART_TILE leads to a record instead, and ids past the entries,
+ * as in a collection of images, are searched for among the records. */
 #include "internal.h"
 
 const tl_tileset_ref_record *tl_i_tileset_ref(const tl_level *level, uint32_t number) {
@@ -28,11 +33,13 @@ tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t i
     const tl_tileset_record *set = sibling->set;
     tl_i_tile tile = {set, NULL, sibling->tileset, id, 0, set->tile_width, set->tile_height, true};
     uint32_t index = TL_I_NONE;
-    if (id >= set->entries.count)
+    if (id < set->entries.count) {
+        tile.art = *TL_HOT_RECORD(file, lists, set->entries.first + id);
+        if ((tile.art & TL_ART_KIND) == TL_ART_TILE)
+            index = set->tiles.first + (tile.art & ~TL_ART_KIND);
+    } else {
         index = tl_i_find_first(file, tl_i_section_tiles, set->tiles, NULL, id);
-    else if (((tile.art = *TL_HOT_RECORD(file, lists, set->entries.first + id)) & TL_ART_KIND) ==
-             TL_ART_TILE)
-        index = set->tiles.first + (tile.art & ~TL_ART_KIND);
+    }
     tile.record = TL_HOT_RECORD(file, tiles, index);
     if (index == TL_I_NONE) {
         tile.exists = id < set->sheet_count && id < TL_GID_MASK;
@@ -44,7 +51,7 @@ tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t i
     return tile;
 }
 
-static tl_i_tile tile_through(const tl_file *file, const tl_tileset_ref_record *ref, uint32_t id) {
+static tl_i_tile tile_in_ref(const tl_file *file, const tl_tileset_ref_record *ref, uint32_t id) {
     const tl_i_tile sibling = {tile_set_of(file, ref), NULL, ref->number, 0, 0, 0, 0, false};
     return tl_i_tile_in(file, &sibling, id);
 }
@@ -52,15 +59,15 @@ static tl_i_tile tile_through(const tl_file *file, const tl_tileset_ref_record *
 tl_i_tile tl_i_tile_of(const tl_level *level, uint32_t gid) {
     const tl_tileset_ref_record *ref =
         TL_HOT_RECORD(level->file, tileset_refs, tl_i_ref_of(level, gid));
-    return tile_through(level->file, ref, (gid & TL_GID_MASK) - ref->first_gid);
+    return tile_in_ref(level->file, ref, (gid & TL_GID_MASK) - ref->first_gid);
 }
 
 tl_i_tile tl_i_tile_numbered(const tl_level *level, uint32_t tileset, uint32_t id) {
-    return tile_through(level->file, tl_i_tileset_ref(level, tileset), id);
+    return tile_in_ref(level->file, tl_i_tileset_ref(level, tileset), id);
 }
 
 /* The records of the tiles that are not on the sheet. */
-static tl_span tile_extras(const tl_file *file, const tl_tileset_record *set) {
+static tl_span tile_records_off_sheet(const tl_file *file, const tl_tileset_record *set) {
     const tl_span all = TL_SPAN(file, tiles, set->tiles);
     const uint32_t first = tl_i_bound(file, tl_i_section_tiles, all, NULL, set->sheet_count, false);
     const tl_span extras = {first, all.first + all.count - first};
@@ -82,7 +89,8 @@ tl_tileset tl_tileset_get(const tl_level *level, uint32_t number) {
     set.class_name = tl_i_string(file, record->class_name);
     set.path = tl_i_string(file, record->path);
     set.props = tl_i_props(file, record->properties);
-    const uint64_t count = (uint64_t)record->sheet_count + tile_extras(file, record).count;
+    const uint64_t count =
+        (uint64_t)record->sheet_count + tile_records_off_sheet(file, record).count;
     set.tile_count = count < TL_GID_MASK ? (uint32_t)count : TL_GID_MASK;
     set.tile_width = record->tile_width;
     set.tile_height = record->tile_height;
@@ -139,7 +147,7 @@ static tl_tile tile_describe(const tl_level *level, tl_i_tile found) {
     }
     tile.source.width = found.width;
     tile.source.height = found.height;
-    tile.probability = has_record ? record->probability : (float)found.exists;
+    tile.probability = has_record ? record->probability : found.exists ? 1.0f : 0.0f;
     tile.frame_count = TL_SPAN(file, frames, record->frames).count;
     tile.has_shapes = record->group != 0;
     tile.level = level;
@@ -154,7 +162,7 @@ tl_tile tl_tile_at(const tl_level *level, uint32_t tileset, uint32_t index) {
     const tl_tileset_record *set = tl_i_tileset(level, tileset);
     uint32_t id = index;
     if (index >= set->sheet_count) {
-        const tl_span extras = tile_extras(level->file, set);
+        const tl_span extras = tile_records_off_sheet(level->file, set);
         index -= set->sheet_count;
         id = TL_RECORD(level->file, tiles, extras.first + index)->id;
         tileset = index < extras.count ? tileset : 0;

@@ -1,4 +1,5 @@
-/* Points, boxes and affine transforms. */
+/* Points, boxes and affine transforms, all in doubles. Quarter turns are exact, so that a turned
+ * tile meets its neighbours with no seam. */
 #include "internal.h"
 
 #include <math.h>
@@ -31,10 +32,14 @@ tl_point tl_i_direction(double degrees) {
 }
 
 tl_transform tl_i_frame_at(tl_point origin, double degrees, double scale_x, double scale_y) {
-    const tl_point way = tl_i_direction(degrees);
-    const tl_transform frame = {way.x * scale_x, way.y * scale_x, -way.y * scale_y,
-                                way.x * scale_y, origin.x,        origin.y};
-    return frame;
+    const tl_point direction = tl_i_direction(degrees);
+    const tl_transform made = {direction.x * scale_x,
+                               direction.y * scale_x,
+                               -direction.y * scale_y,
+                               direction.x * scale_y,
+                               origin.x,
+                               origin.y};
+    return made;
 }
 
 tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner) {
@@ -49,11 +54,11 @@ tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner) 
 }
 
 tl_transform tl_i_invert(const tl_transform *transform) {
-    const double area = transform->xx * transform->yy - transform->xy * transform->yx;
-    tl_transform inverse = {transform->yy / area,
-                            -transform->yx / area,
-                            -transform->xy / area,
-                            transform->xx / area,
+    const double determinant = transform->xx * transform->yy - transform->xy * transform->yx;
+    tl_transform inverse = {transform->yy / determinant,
+                            -transform->yx / determinant,
+                            -transform->xy / determinant,
+                            transform->xx / determinant,
                             0,
                             0};
     tl_i_shift(&inverse, -transform->x, -transform->y);
@@ -68,8 +73,9 @@ void tl_i_enclose(tl_box *box, tl_point point) {
 }
 
 tl_point tl_i_box_corner(const tl_box *box, uint32_t corner) {
-    return tl_i_point((corner + 1) & 2 ? box->right : box->left,
-                      corner & 2 ? box->bottom : box->top);
+    corner %= 4;
+    const bool on_right = corner == 1 || corner == 2, on_bottom = corner >= 2;
+    return tl_i_point(on_right ? box->right : box->left, on_bottom ? box->bottom : box->top);
 }
 
 tl_box tl_i_apply_box(const tl_transform *transform, const tl_box *box) {
@@ -89,5 +95,5 @@ int32_t tl_i_floor(double value) {
     if (!(value > -limit && value < limit))
         return value > 0 ? limit : -limit;
     const int32_t whole = (int32_t)value;
-    return whole - (value < whole);
+    return value < whole ? whole - 1 : whole;
 }

@@ -1,4 +1,8 @@
-/* Between cells, map pixels, the world and the screen. */
+/* Converts between the spaces that a game sees:
+ *
+ *     cells -grid-> layer pixels -offset-> map pixels -placement-> world -view-> screen
+ *
+ * Parallax shifts a layer in map pixels, by an amount that depends on the view. */
 #include "internal.h"
 
 #include <string.h>

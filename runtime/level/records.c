@@ -1,45 +1,13 @@
-/* Errors, memory, hashing, and checked reads of a file's strings, spans and indexes. */
+/* Checked reads of a file's records, and binary searches of its sorted runs.
+ *
+ * A file may be damaged anywhere, and opening looks at none of its records. So no index or span
+ * from the file is trusted: an index out of range reads as a record of zeros, and a span out of
+ * range as an empty one. Zeros are a harmless value for every field, so callers need no checks. */
 #include "internal.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 const uint32_t tl_i_zeros[64] = {0};
-
-bool tl_i_fail(tl_error *error, tl_status status, const char *what, const char *detail) {
-    if (error) {
-        error->status = status;
-        (void)snprintf(error->message, sizeof error->message, detail ? "%s: %s" : "%s", what,
-                       detail);
-    }
-    return false;
-}
-
-void *tl_i_resize(const tl_allocator *allocator, void *memory, size_t size) {
-    if (!memory && size == 0)
-        return NULL;
-    if (allocator->resize)
-        return allocator->resize(allocator->user, memory, size);
-    if (size)
-        return realloc(memory, size);
-    free(memory);
-    return NULL;
-}
-
-void *tl_i_allocate(const tl_allocator *allocator, size_t size, tl_error *error) {
-    void *memory = tl_i_resize(allocator, NULL, size);
-    if (memory)
-        return memset(memory, 0, size);
-    tl_i_fail(error, TL_ERROR_MEMORY, "out of memory", NULL);
-    return NULL;
-}
-
-uint64_t tl_i_hash(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001B3);
-    return hash;
-}
 
 const void *tl_i_record(const tl_file *file, tl_i_section_id id, uint32_t index) {
     return tl_i_hot_record(file, id, index);
@@ -70,7 +38,8 @@ tl_image tl_i_image(const tl_file *file, uint32_t number) {
 }
 
 /* Compares a record's first word with the key. */
-static int base_order(const tl_file *file, const void *record, const char *text, uint32_t number) {
+static int record_compare(const tl_file *file, const void *record, const char *text,
+                          uint32_t number) {
     const uint32_t key = *(const uint32_t *)record;
     return text ? strcmp(tl_i_string(file, key), text) : (key > number) - (key < number);
 }
@@ -81,7 +50,8 @@ uint32_t tl_i_bound(const tl_file *file, tl_i_section_id id, tl_span span, const
     uint32_t low = span.first, high = span.first + span.count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        if (base_order(file, tl_i_hot_record(file, id, middle), text, number) < (int)past)
+        const int order = record_compare(file, tl_i_hot_record(file, id, middle), text, number);
+        if (order < 0 || (past && order == 0))
             low = middle + 1;
         else
             high = middle;
@@ -102,7 +72,7 @@ uint32_t tl_i_find_first(const tl_file *file, tl_i_section_id id, tl_span span, 
     span = tl_i_span(file, id, span);
     const uint32_t index = tl_i_bound(file, id, span, text, number, false);
     const bool found = index < span.first + span.count &&
-                       base_order(file, tl_i_record(file, id, index), text, number) == 0;
+                       record_compare(file, tl_i_record(file, id, index), text, number) == 0;
     return found ? index : TL_I_NONE;
 }
 
