@@ -109,11 +109,33 @@ tl_world tl_world_get(const tl_file *file, uint32_t number) {
     return world;
 }
 
+/* The length of a name without ".world". */
+static size_t world_stem_length(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot && strcmp(dot, ".world") == 0 ? (size_t)(dot - name) : strlen(name);
+}
+
+/* Whether the longer name is the shorter one, with or without folders before it. */
+static bool world_names_end_alike(const char *a, const char *b) {
+    const size_t a_length = world_stem_length(a), b_length = world_stem_length(b);
+    if (a_length < b_length)
+        return world_names_end_alike(b, a);
+    const size_t folders = a_length - b_length;
+    return memcmp(a + folders, b, b_length) == 0 && (folders == 0 || a[folders - 1] == '/');
+}
+
 tl_world tl_world_named(const tl_file *file, const char *name) {
-    for (uint32_t i = 0; i < TL_COUNT(file, worlds); i++)
-        if (strcmp(tl_i_string(file, TL_RECORD(file, worlds, i)->name), name) == 0)
+    uint32_t found = 0, matches = 0;
+    for (uint32_t i = 0; i < TL_COUNT(file, worlds); i++) {
+        const char *own = tl_i_string(file, TL_RECORD(file, worlds, i)->name);
+        if (!world_names_end_alike(own, name))
+            continue;
+        if (world_stem_length(own) == world_stem_length(name))
             return tl_world_get(file, i + 1);
-    return tl_world_get(file, 0);
+        found = i + 1;
+        matches++;
+    }
+    return tl_world_get(file, matches == 1 ? found : 0);
 }
 
 static tl_world_member_record world_member(const tl_world *world, uint32_t index) {

@@ -1,8 +1,10 @@
+/* Look-ups in the document that several stages need. */
 #include "document.h"
+
+#include "support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static int compare_name(const void *name, const void *entry) {
     return strcmp(name, ((const property *)entry)->name);
@@ -13,16 +15,25 @@ const property *find_property(const properties *set, const char *name) {
                       : NULL;
 }
 
+static int strength_of(const property *value) {
+    static const int strengths[] = {[TL_ORIGIN_CLASS] = 1,
+                                    [TL_ORIGIN_TILE] = 2,
+                                    [TL_ORIGIN_TEMPLATE] = 3,
+                                    [TL_ORIGIN_AUTHORED] = 4,
+                                    [TL_ORIGIN_COMMAND_LINE] = 5};
+    return strengths[value->origin];
+}
+
+/* Of several spellings, the one wins that would have won under one name. */
 const property *find_setting(const properties *set, const char *name) {
     const property *found = NULL;
     for (size_t i = 0; i < set->count; i++) {
         const property *entry = &set->items[i];
-        if (strcasecmp(entry->name, name) != 0)
+        if (!equal_ignoring_case(entry->name, name))
             continue;
-        /* Of several spellings, --set wins, then what the author wrote on the thing itself. */
         if (entry->origin == TL_ORIGIN_COMMAND_LINE)
             return entry;
-        if (!found || entry->origin <= found->origin)
+        if (!found || strength_of(entry) >= strength_of(found))
             found = entry;
     }
     return found;

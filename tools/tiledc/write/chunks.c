@@ -1,4 +1,6 @@
-/* Writes a tile layer's chunks, and the hash table that finds them. */
+/* Writes a tile layer's chunks, and the hash table that finds them. The table uses open addressing
+ * with linear probing. The runtime gives up after TL_CHUNK_MAX_PROBES slots, so if any chunk lies
+ * further from its home than that, the table is made again with another seed. */
 #include "write/output.h"
 
 #include "support/memory.h"
@@ -30,7 +32,8 @@ static void write_table(output *out, const layer *from, tl_layer_record *record)
         if (filled)
             return;
         record->seed = tl_i_chunk_hash((int32_t)tries, 0, record->seed);
-        size *= tries % 2 ? 2 : 1;
+        if (tries % 2) /* every second try has more room too */
+            size *= 2;
     }
 }
 

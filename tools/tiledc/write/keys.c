@@ -1,3 +1,4 @@
+/* Sorts an index's keys, and writes them. */
 #include "write/keys.h"
 
 #include "support/memory.h"
