@@ -1,10 +1,10 @@
 /* Levels that are cut short or altered, and memory that runs out. */
 #include "support/exercise.h"
+#include "support/ledger.h"
 #include "support/testing.h"
 
 #include "format/records.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static uint8_t *compiled(const char *source, size_t *size) {
@@ -29,6 +29,13 @@ static void a_level_cut_at_any_length_is_refused(void **state) {
     }
 }
 
+static bool passes_verifying(const uint8_t *bytes, size_t size) {
+    tl_file *file = tl_file_open(&(tl_file_desc){.bytes = bytes, .size = size}, NULL);
+    const bool passes = tl_file_verify(file, NULL);
+    tl_file_close(file);
+    return passes;
+}
+
 static void no_altered_byte_breaks_a_call(void **state) {
     (void)state;
     static const char *const sources[] = {"map.tmx", "hexes.tmx", "diamonds.tmj"};
@@ -36,10 +43,12 @@ static void no_altered_byte_breaks_a_call(void **state) {
     for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
         size_t size, opened = 0;
         uint8_t *bytes = compiled(sources[i], &size);
+        assert_true(passes_verifying(bytes, size));
         for (size_t at = 0; at < size; at++) {
             const uint8_t original = bytes[at];
             bytes[at] ^= (uint8_t)(1 + random_below(&seed, 255));
             opened += exercise_bytes(bytes, size, NULL);
+            assert_false(passes_verifying(bytes, size));
             bytes[at] = original;
         }
         assert_in_range(opened, size * 3 / 4, size - sizeof TL_FORMAT_MAGIC);
@@ -65,45 +74,30 @@ static void a_tileset_has_no_more_tiles_than_there_are_gids(void **state) {
     tl_file_close(file);
 }
 
-typedef struct ration {
-    size_t calls, failing_call, live;
-} ration;
-
-static void *rationed(void *user, void *memory, size_t size) {
-    ration *self = user;
-    if (size == 0) {
-        self->live--;
-        free(memory);
-        return NULL;
-    }
-    if (++self->calls == self->failing_call)
-        return NULL;
-    self->live += !memory;
-    return realloc(memory, size);
-}
-
 static void each_allocation_may_fail(void **state) {
     (void)state;
     size_t size, failing_call = 0;
     const uint8_t *bytes = compiled("all.world", &size);
     for (bool reached = true; reached;) {
-        ration memory = {.failing_call = ++failing_call};
-        exercise_bytes(bytes, size, &(tl_allocator){rationed, &memory});
-        assert_int_equal(memory.live, 0);
-        reached = memory.calls >= failing_call;
+        ledger account;
+        const tl_allocator allocator = ledger_allocator(&account);
+        account.fail_at = ++failing_call;
+        exercise_bytes(bytes, size, &allocator);
+        assert_int_equal(account.bytes, 0);
+        reached = account.requests >= failing_call;
     }
     assert_true(failing_call > 20);
 }
 
 static void reading_allocates_nothing(void **state) {
     (void)state;
-    ration memory = {0};
-    tl_file_desc desc = {.allocator = {rationed, &memory}};
+    ledger account;
+    tl_file_desc desc = {.allocator = ledger_allocator(&account)};
     desc.bytes = compiled("map.tmx", &desc.size);
     tl_file *file = tl_file_open(&desc, NULL);
     tl_level *level = tl_level_open(file, NULL, NULL);
     exercise_reading(level);
-    assert_int_equal(memory.calls, 2);
+    assert_int_equal(account.requests, 2);
     tl_close(level);
     tl_file_close(file);
 }

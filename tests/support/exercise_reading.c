@@ -127,6 +127,12 @@ static void read_picture(uint64_t *hash, const tl_level *level, tl_view view) {
         if (tl_unpack_block(self.file, i, i % 2 ? TL_STRAIGHT : TL_PREMULTIPLIED, memory))
             exercise_note(hash, memory, (size_t)block.width * 4);
     }
+    const tl_page page = tl_page_at(self.file, 0);
+    const size_t page_bytes = (size_t)page.width * (size_t)page.height * 4;
+    void *pixels = page_bytes && page_bytes <= TL_UNPACK_BYTES ? malloc(page_bytes) : NULL;
+    if (memory && pixels && tl_unpack_page(self.file, 0, TL_STRAIGHT, pixels, memory))
+        exercise_note(hash, pixels, (size_t)page.width * 4);
+    free(pixels);
     free(memory);
 }
 
@@ -162,7 +168,12 @@ static void draw_with_gl(tl_gl *gl, const tl_level *level) {
 
 bool exercise_bytes(const void *bytes, size_t size, const tl_allocator *allocator) {
     tl_error error = {0};
-    tl_file_desc desc = {.bytes = bytes, .size = size, .copy = true};
+    /* A copy of exactly that size, so that a sanitizer sees any read past it. Opening with `copy`
+     * would verify the checksum, and no damage would get any further. */
+    void *own = malloc(size ? size : 1);
+    REQUIRE(own);
+    memcpy(own, bytes, size);
+    tl_file_desc desc = {.bytes = own, .size = size};
     if (allocator)
         desc.allocator = *allocator;
     tl_file *file = tl_file_open(&desc, &error);
@@ -182,5 +193,6 @@ bool exercise_bytes(const void *bytes, size_t size, const tl_allocator *allocato
     }
     tl_gl_destroy(gl);
     tl_file_close(file);
+    free(own);
     return file != NULL;
 }
