@@ -1,226 +1,123 @@
-/* Pages and blocks, and the way from a block's bytes to its pixels. */
+/* Turns a block's bytes into its pixels. format/pixels.md is the specification, and the encoder is
+ * in tools/tiledc/bake/textures/.
+ *
+ * The codec is lossless, and works on whole pixels. A block is several streams of bytes, one for
+ * each kind of value, so that each gets a code that suits it. Decoding has four stages:
+ *
+ *   1. unpack_stream.c   Canonical Huffman decoding gives the bytes of each stream.
+ *   2. unpack_colors.c   Four streams, one a channel, say how each colour differs from a
+ * prediction. In painted art (TL_ENCODING_MEAN and _SLOPE) there is a colour for every pixel,
+ * predicted from its neighbours as in PNG, and stage 3 is skipped.
+ *   3. unpack_copies.c   In pixel art (TL_ENCODING_COPIES) there are few colours and much repeats.
+ *                        LZ77 builds the pixels from copies of earlier ones and picks of colours.
+ *   4. this file         The sprites are laid out in rows, each inside a gutter of one pixel.
+ *
+ * Nothing is allocated. The caller's TL_UNPACK_BYTES are used like this:
+ *
+ *     | streams, and later the result | margin | the sprites' pixels | margin | margin |
+ */
 #include "unpack.h"
 #include "internal.h"
 
 #include <string.h>
 
-/* ---- Unpacking. A pixel is a word with red in its lowest byte. ---- */
-
-/* The caller's memory holds the streams, then the pixels. The picked colours lie at the pixels' end
- * and the colours at theirs, so that each is read before it is overwritten. Last, the
- * result takes the place of the streams. */
+/* What is left for the streams beside the most pixels that a block can have. */
 enum {
-    UNPACK_SPILL = 24, /* pixels that a copy may write past its end */
     UNPACK_STREAM_ROOM =
-        TL_UNPACK_BYTES - sizeof(uint32_t) * (TL_SPRITE_MAX * TL_SPRITE_MAX + 3 * UNPACK_SPILL)
+        TL_UNPACK_BYTES - sizeof(uint32_t) * (TL_SPRITE_MAX * TL_SPRITE_MAX + 3 * TL_I_PIXEL_MARGIN)
 };
 
-typedef struct unpack_job {
-    const uint8_t *streams[TL_STREAM_COUNT + 1]; /* each ends where the next begins */
-    uint32_t *pixels;
-    size_t count, width, height; /* of the block's pixels; of a sprite */
-} unpack_job;
-
-static size_t unpack_size(const unpack_job *job, int stream) {
-    return (size_t)(job->streams[stream + 1] - job->streams[stream]);
-}
-
-/* Adds each byte by itself. */
-static uint32_t unpack_add(uint32_t a, uint32_t b) {
-    return ((a & 0x7F7F7F7Fu) + (b & 0x7F7F7F7Fu)) ^ ((a ^ b) & 0x80808080u);
-}
-
-static void unpack_colors(const unpack_job *job, uint32_t *colors, size_t count, int encoding) {
-    const uint8_t *red = job->streams[TL_STREAM_RED], *green = red + count, *blue = green + count;
-    const size_t width = job->width, first_row = encoding == TL_ENCODING_COPIES ? count : width;
-    uint32_t color = 0, rise = 0; /* from the pixel above */
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t purple =
-            ((uint32_t)(red[i] | blue[i] << 16) + green[i] * 0x10001u) & 0xFF00FFu;
-        const uint32_t change = purple | (uint32_t)green[i] << 8 | (uint32_t)blue[count + i] << 24;
-        if (i < first_row) {
-            color = unpack_add(color, change);
-        } else if (encoding == TL_ENCODING_MEAN) {
-            const uint32_t above = colors[i - width];
-            color = unpack_add((color & above) + ((color ^ above) >> 1 & 0x7F7F7F7Fu), change);
-        } else {
-            rise = unpack_add(rise, change);
-            color = unpack_add(colors[i - width], rise);
-        }
-        colors[i] = color;
+/* Unpacks the block's streams one after the other to `memory`. Gives their end, or NULL. */
+static const uint8_t *unpack_streams(tl_i_unpacking *block, tl_i_bytes packed, uint8_t *memory) {
+    const int count =
+        block->encoding == TL_ENCODING_COPIES ? TL_STREAM_COUNT : TL_COLOR_STREAM_COUNT;
+    uint8_t *end = memory;
+    for (int i = 0; i < count; i++) {
+        tl_i_bytes *stream = &block->streams[i];
+        stream->at = end;
+        end = tl_i_unpack_stream(&packed, end, memory + UNPACK_STREAM_ROOM);
+        stream->end = end;
+        if (!end || (i < TL_COLOR_STREAM_COUNT && tl_i_bytes_left(stream) != block->color_count))
+            return NULL;
     }
+    return packed.at == packed.end ? end : NULL;
 }
 
-/* Rounds to nearest, two channels at a time. */
-static void unpack_premultiply(uint32_t *colors, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t alpha = colors[i] >> 24;
-        if (alpha == 255)
-            continue;
-        const uint32_t even = (colors[i] & 0xFF00FFu) * alpha + 0x800080u;
-        const uint32_t green = (colors[i] >> 8 & 255) * alpha + 0x80u;
-        colors[i] = ((even + (even >> 8 & 0xFF00FFu)) >> 8 & 0xFF00FFu) |
-                    ((green + (green >> 8)) & 0xFF00u) | alpha << 24;
-    }
-}
-
-static bool unpack_picks(const unpack_job *job, const uint32_t *colors, size_t color_count,
-                         uint32_t *picked) {
-    uint32_t slots[256] = {0};
-    size_t known = 0;
-    const uint8_t *end = job->streams[TL_STREAM_PICKS + 1];
-    for (const uint8_t *pick = job->streams[TL_STREAM_PICKS]; pick < end; pick++) {
-        if (!*pick) {
-            if (known == color_count)
-                return false;
-            slots[0] = colors[known++];
-            slots[known % 256] = slots[0];
-        }
-        *picked++ = slots[*pick];
-    }
-    return known == color_count;
-}
-
-/* Adds to a count that is at its largest. Whether it is cannot be guessed, so that is no branch. */
-static inline size_t unpack_extend(const uint8_t **lengths, size_t count, size_t largest) {
-    const size_t goes_on = count == largest;
-    size_t more = **lengths & (0 - goes_on);
-    *lengths += goes_on;
-    if (more == 255) {
-        more = (size_t)((*lengths)[0] | (*lengths)[1] << 8);
-        *lengths += 2;
-    }
-    return count + more;
-}
-
-/* Most copies are short, and one round of this is cheaper than finding out how short. */
-static inline void unpack_copy(uint32_t *to, size_t distance, size_t length) {
-    const uint32_t *end = to + length, *from = to - distance;
-    if (distance - 2 < 2) {
-        while (to < end)
-            *to++ = *from++;
-        return;
-    }
-    const uint32_t fill[4] = {*from, *from, *from, *from};
-    const uint32_t *const sources[2] = {fill, from};
-    const size_t step = (size_t)(distance != 1) * 4;
-    for (from = sources[distance != 1]; to < end; to += 16, from += 4 * step) {
-        memcpy(to, from, 16);
-        memcpy(to + 4, from + step, 16);
-        memcpy(to + 8, from + 2 * step, 16);
-        memcpy(to + 12, from + 3 * step, 16);
-    }
-}
-
-static bool unpack_steps(const unpack_job *job, const uint32_t *picked) {
-    const uint8_t *lengths = job->streams[TL_STREAM_LENGTHS], *steps_end = lengths;
-    const uint8_t *low = job->streams[TL_STREAM_DISTANCE_LOW], *lengths_end = low;
-    const size_t far_count = unpack_size(job, TL_STREAM_DISTANCE_LOW);
-    const size_t unit = 256 / job->width * job->width;
-    size_t distances[TL_COPY_KINDS] = {1, job->width, job->width * job->height, job->width * 2, 0};
-    size_t picks_left = unpack_size(job, TL_STREAM_PICKS), copies_left = job->count - picks_left;
-    size_t far_used = 0;
-    uint32_t *to = job->pixels;
-    for (const uint8_t *step = job->streams[TL_STREAM_STEPS]; step < steps_end; step++) {
-        const size_t kind = *step / (4u * TL_STEP_LENGTH);
-        const size_t picks = unpack_extend(&lengths, *step & 3u, TL_STEP_PICKS);
-        const size_t length =
-            unpack_extend(&lengths, *step / 4u - kind * TL_STEP_LENGTH + 1, TL_STEP_LENGTH);
-        if (kind >= TL_COPY_KINDS || picks > picks_left || length > copies_left ||
-            lengths > lengths_end || far_used > far_count)
-            return false;
-        memcpy(to, picked, 16);
-        if (picks > 4)
-            memmove(to, picked, picks * 4);
-        to += picks;
-        picked += picks;
-        picks_left -= picks;
-
-        distances[TL_COPY_FAR] = low[far_used] + low[far_count + far_used] * unit;
-        far_used += kind == TL_COPY_FAR;
-        const size_t distance = distances[kind], is_new = kind > TL_COPY_LAST;
-        distances[TL_COPY_LAST + is_new] = distances[TL_COPY_LAST];
-        distances[TL_COPY_FAR - 2 * is_new] = distance;
-        if (distance - 1 >= (size_t)(to - job->pixels))
-            return false;
-        unpack_copy(to, distance, length);
-        to += length;
-        copies_left -= length;
-    }
-    memmove(to, picked, picks_left * 4);
-    return copies_left == 0 && lengths == lengths_end && far_used == far_count;
-}
-
-static bool unpack_pixels(const unpack_job *job, const tl_block_record *record, tl_alpha alpha) {
-    const size_t count = record->colors;
-    const bool is_smooth = record->encoding != TL_ENCODING_COPIES;
-    const size_t picks = is_smooth ? job->count : unpack_size(job, TL_STREAM_PICKS);
-    if (picks > job->count || count > picks)
+/* Premultiplying comes before copying, where there are far fewer colours than pixels. */
+static bool unpack_pixels(const tl_i_unpacking *block, tl_alpha alpha) {
+    const bool has_copies = block->encoding == TL_ENCODING_COPIES;
+    if (has_copies ? block->color_count > block->pixel_count
+                   : block->color_count != block->pixel_count)
         return false;
-    for (int stream = TL_STREAM_RED; stream <= TL_STREAM_ALPHA; stream++)
-        if (unpack_size(job, stream) != count)
-            return false;
-    uint32_t *picked = job->pixels + job->count + UNPACK_SPILL - picks;
-    uint32_t *colors = is_smooth ? job->pixels : picked + picks - count;
-    unpack_colors(job, colors, count, record->encoding);
+    uint32_t *colors = has_copies ? tl_i_colors_end(block) - block->color_count : block->pixels;
+    tl_i_unpack_colors(block, colors);
     if (alpha == TL_PREMULTIPLIED)
-        unpack_premultiply(colors, count);
-    if (is_smooth)
-        return count == job->count;
-    return unpack_size(job, TL_STREAM_DISTANCE_LOW) == unpack_size(job, TL_STREAM_DISTANCE_HIGH) &&
-           unpack_picks(job, colors, count, picked) && unpack_steps(job, picked);
+        tl_i_premultiply(colors, block->color_count);
+    return !has_copies || tl_i_unpack_copies(block);
 }
 
-/* Goes in the order of the result, so that what a copy spills is overwritten. */
-static void unpack_lay_out(const unpack_job *job, const tl_block_record *record, uint32_t *out) {
-    const size_t width = job->width, height = job->height, area = width * height;
-    const size_t columns = record->columns, count = record->count;
-    for (size_t first = 0; first < count; first += columns) {
-        const size_t present = count - first < columns ? count - first : columns;
+/* Writes a row of a sprite between its gutters: a b c becomes a a b c c. */
+static void unpack_sprite_row(uint32_t *out, const uint32_t *row, size_t width) {
+    out[0] = row[0];
+    memcpy(out + 1, row, width * sizeof *row);
+    out[width + 1] = row[width - 1];
+}
+
+/* Writes the block as it lies on its page. Unused places in its last row are transparent. */
+static void unpack_lay_out(const tl_i_unpacking *block, size_t sprite_count, size_t columns,
+                           uint32_t *out) {
+    const size_t width = block->width, height = block->height, area = width * height;
+    for (size_t first = 0; first < sprite_count; first += columns) {
+        const size_t present = sprite_count - first < columns ? sprite_count - first : columns;
         for (size_t y = 0; y < height + 2; y++) {
-            const uint32_t *from =
-                job->pixels + first * area + (y - (y > 0) - (y > height)) * width;
-            for (size_t i = 0; i < present; i++, from += area, out += width + 2) {
-                out[0] = from[0];
-                for (size_t x = 0; x < width; x += 16)
-                    memcpy(out + 1 + x, from + x, 64);
-                out[width + 1] = from[width - 1];
-            }
-            for (size_t x = (columns - present) * (width + 2); x > 0; x--)
+            /* The gutters above and below repeat the first and last rows. */
+            const size_t source_y = y == 0 ? 0 : y > height ? height - 1 : y - 1;
+            const uint32_t *row = block->pixels + first * area + source_y * width;
+            for (size_t i = 0; i < present; i++, row += area, out += width + 2)
+                unpack_sprite_row(out, row, width);
+            for (size_t unused = (columns - present) * (width + 2); unused > 0; unused--)
                 *out++ = 0;
         }
     }
 }
 
+static bool unpack_is_readable(const tl_file *file, const tl_block_record *record) {
+    const uint64_t end = (uint64_t)record->bytes.first + record->bytes.count;
+    return end + TL_PIXELS_PADDING <= TL_COUNT(file, pixels) &&
+           (record->encoding == TL_ENCODING_COPIES || record->encoding == TL_ENCODING_MEAN ||
+            record->encoding == TL_ENCODING_SLOPE);
+}
+
 bool tl_unpack_block(const tl_file *file, uint32_t index, tl_alpha alpha, void *memory) {
-    const tl_block block = tl_block_at(file, index);
-    if (!block.width)
+    const tl_block place = tl_block_at(file, index); /* checks the block's shape */
+    if (place.width == 0)
         return false;
     const tl_block_record *record = TL_RECORD(file, blocks, index);
-    const bool is_smooth = record->encoding != TL_ENCODING_COPIES;
-    if (record->encoding < TL_ENCODING_COPIES || record->encoding > TL_ENCODING_SLOPE ||
-        (uint64_t)record->bytes.first + record->bytes.count + TL_PIXELS_PADDING >
-            TL_COUNT(file, pixels))
+    if (!unpack_is_readable(file, record))
         return false;
-    const uint8_t *bytes = TL_RECORD(file, pixels, record->bytes.first);
-    tl_i_bytes from = {bytes, bytes + record->bytes.count};
 
-    unpack_job job;
-    uint8_t *const start = (uint8_t *)memory, *end = start;
-    job.streams[0] = start;
-    for (int stream = 0; stream < (is_smooth ? TL_STREAM_PICKS : TL_STREAM_COUNT); stream++) {
-        job.streams[stream + 1] = end = tl_i_unpack_stream(&from, end, start + UNPACK_STREAM_ROOM);
-        if (!end)
-            return false;
-    }
-    const size_t streams = (size_t)(end - start) / 4,
-                 result = (size_t)block.width * (size_t)block.height;
-    job.pixels = (uint32_t *)memory + (streams > result ? streams : result) + UNPACK_SPILL;
-    job.width = record->width;
-    job.height = record->height;
-    job.count = job.width * job.height * record->count;
-    if (from.at != from.end || !unpack_pixels(&job, record, alpha))
+    tl_i_unpacking block;
+    block.encoding = (tl_pixel_encoding)record->encoding;
+    block.width = record->width;
+    block.height = record->height;
+    block.color_count = record->colors;
+    block.pixel_count = block.width * block.height * record->count;
+
+    const uint8_t *bytes = TL_RECORD(file, pixels, record->bytes.first);
+    const tl_i_bytes packed = {bytes, bytes + record->bytes.count};
+    const uint8_t *streams_end = unpack_streams(&block, packed, (uint8_t *)memory);
+    if (!streams_end)
         return false;
-    unpack_lay_out(&job, record, (uint32_t *)memory);
+
+    uint32_t *result = (uint32_t *)memory;
+    const size_t stream_words = (size_t)(streams_end - (uint8_t *)memory) / sizeof *result;
+    const size_t result_words = (size_t)place.width * (size_t)place.height;
+    block.pixels =
+        result + (stream_words > result_words ? stream_words : result_words) + TL_I_PIXEL_MARGIN;
+    TL_I_ASSERT(tl_i_colors_end(&block) + TL_I_PIXEL_MARGIN <=
+                result + TL_UNPACK_BYTES / sizeof *result);
+    if (!unpack_pixels(&block, alpha))
+        return false;
+    unpack_lay_out(&block, record->count, record->columns, result);
     return true;
 }

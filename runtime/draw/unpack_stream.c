@@ -1,119 +1,178 @@
+/* Unpacks one stream of bytes: stored as they are, all the same, or in a canonical Huffman code.
+ *
+ * A Huffman code gives the common byte values short strings of bits. In a canonical one, only each
+ * value's length is stored. The codes follow from those, by counting up in order of length and then
+ * of value, as in DEFLATE (RFC 1951, section 3.2.2):
+ *
+ *     value   1   5   6
+ *     length  1   2   2
+ *     code    0   10  11
+ *
+ * Decoding is one look-up a byte, in a table indexed by the next bits of the input. Those arrive
+ * lowest bit first, so a code's index is the code reversed, and a short code fills every entry
+ * that ends with it:
+ *
+ *     index   00  01  10  11
+ *     value   1   5   1   6
+ *
+ * Where a code begins depends on the length of the one before, which would keep a processor
+ * waiting. So the bytes are dealt, five at a time, among four bit strings called lanes, whose
+ * look-ups can overlap (as zstd's four Huffman streams do). */
+#include "../level/assertions.h"
 #include "unpack.h"
 
-#include <stdbool.h>
 #include <string.h>
 
-enum { UNPACK_CODE_SPACE = 1 << TL_CODE_BITS };
+#define STREAM_BAD_NUMBER UINT32_MAX
 
-typedef struct unpack_code {
-    uint16_t entries[UNPACK_CODE_SPACE]; /* by the next bits: a byte, over its code's length */
-    uint32_t mask;
-} unpack_code;
-
-/* Gives more than any block holds if the number is cut short or too long. */
-static uint32_t unpack_number(tl_i_bytes *from) {
+static uint32_t stream_read_number(tl_i_bytes *from) {
     uint32_t number = 0;
-    for (uint32_t shift = 0; shift < 21 && from->at < from->end; shift += 7) {
-        number |= (*from->at & 127u) << shift;
-        if (*from->at++ < 128)
+    for (uint32_t i = 0; i < TL_NUMBER_MAX_BYTES && from->at < from->end; i++) {
+        const uint32_t byte = *from->at++;
+        number |= byte % TL_NUMBER_GOES_ON << i * TL_NUMBER_BITS;
+        if (byte < TL_NUMBER_GOES_ON)
             return number;
     }
-    return UINT32_MAX;
+    return STREAM_BAD_NUMBER;
 }
 
-static uint32_t unpack_reverse(uint32_t twelve_bits) {
-    const uint64_t nibbles = UINT64_C(0xF7B3D591E6A2C480);
-    return (uint32_t)((nibbles >> (twelve_bits & 15) * 4 & 15) << 8 |
-                      (nibbles >> (twelve_bits >> 4 & 15) * 4 & 15) << 4 |
-                      (nibbles >> (twelve_bits >> 8 & 15) * 4 & 15));
-}
+/* ---- The code ---- */
 
-static bool unpack_read_code(tl_i_bytes *from, unpack_code *code) {
-    uint8_t values[TL_CODE_BITS + 1][256] = {{0}}; /* by the length of their codes */
-    uint32_t counts[TL_CODE_BITS + 1] = {0};
-    size_t nibble = 0;
-    uint32_t used = 0;
-    for (uint32_t value = 0; used < UNPACK_CODE_SPACE; nibble++) {
-        if (value > 255 || nibble / 2 >= (size_t)(from->end - from->at))
+/* The byte values in canonical order: values[n] lists, rising, the counts[n] whose codes have n
+ * bits. Length 0 collects values that do not occur. */
+typedef struct huffman_lengths {
+    uint8_t values[TL_CODE_BITS + 1][256];
+    uint32_t counts[TL_CODE_BITS + 1];
+} huffman_lengths;
+
+/* False unless the code is complete, so that any bits at all decode to something. */
+static bool huffman_read_lengths(tl_i_bytes *from, huffman_lengths *lengths) {
+    memset(lengths->counts, 0, sizeof lengths->counts);
+    size_t nibbles_read = 0;
+    uint32_t space_used = 0;
+    for (uint32_t value = 0; space_used < TL_CODE_SPACE; nibbles_read++) {
+        if (value > UINT8_MAX || nibbles_read / 2 >= tl_i_bytes_left(from))
             return false;
-        const uint32_t length = (uint32_t)from->at[nibble / 2] >> nibble % 2 * 4 & 15;
-        if (length > TL_CODE_BITS) {
-            value += TL_CODE_GAP(length);
-            continue;
+        const uint32_t byte = from->at[nibbles_read / 2];
+        const uint32_t nibble = nibbles_read % 2 ? byte / 16 : byte % 16;
+        if (nibble > TL_CODE_BITS) {
+            value += TL_CODE_GAP(nibble);
+        } else {
+            lengths->values[nibble][lengths->counts[nibble]++] = (uint8_t)value++;
+            space_used += nibble ? (uint32_t)TL_CODE_SPACE >> nibble : 0;
         }
-        values[length][counts[length]++] = (uint8_t)value++;
-        used += (uint32_t)UNPACK_CODE_SPACE >> length & (UNPACK_CODE_SPACE - 1);
     }
-    from->at += (nibble + 1) / 2;
-    if (used != UNPACK_CODE_SPACE)
-        return false;
-
-    /* The table doubles for each further bit, so that short codes cost little. */
-    code->entries[0] = 0;
-    for (uint32_t length = 1, next = 0; next < 4096; length++) {
-        const uint32_t half = 1u << (length - 1);
-        memcpy(code->entries + half, code->entries, half * sizeof code->entries[0]);
-        code->mask = half * 2 - 1;
-        for (uint32_t i = 0; i < counts[length]; i++, next += 4096u >> length)
-            code->entries[unpack_reverse(next)] =
-                (uint16_t)((uint32_t)values[length][i] << 8 | length);
-    }
-    return true;
+    from->at += (nibbles_read + 1) / 2;
+    return space_used == TL_CODE_SPACE;
 }
 
-/* The lanes do not wait for each other, so a processor works on all of them at once. */
-static bool unpack_huffman(tl_i_bytes *from, uint8_t *out, const uint8_t *out_end) {
-    unpack_code code;
-    if (!unpack_read_code(from, &code))
-        return false;
-    uint32_t positions[TL_CODE_LANES], size = 0; /* in bits */
-    for (uint32_t lane = 0; lane < TL_CODE_LANES; lane++) {
-        const uint32_t length = unpack_number(from);
-        if (length == UINT32_MAX)
-            return false;
-        positions[lane] = size;
-        size += length;
-    }
-    const uint8_t *bytes = from->at;
-    if ((size + 7) / 8 > (size_t)(from->end - bytes))
-        return false;
-    from->at += (size + 7) / 8;
+typedef struct huffman_entry {
+    uint8_t length, value;
+} huffman_entry;
 
-    const uint32_t mask = code.mask;
+/* Entries 0 to `mask` are filled. The table is only as large as the longest code needs. */
+typedef struct huffman_table {
+    huffman_entry entries[TL_CODE_SPACE];
+    uint32_t mask;
+} huffman_table;
+
+/* Reverses the order of TL_CODE_BITS bits, as three nibbles. */
+static uint32_t huffman_reverse(uint32_t bits) {
+    static const uint8_t reversed[16] = {0x0, 0x8, 0x4, 0xC, 0x2, 0xA, 0x6, 0xE,
+                                         0x1, 0x9, 0x5, 0xD, 0x3, 0xB, 0x7, 0xF};
+    const uint32_t twelve_bits =
+        (uint32_t)(reversed[bits % 16] << 8 | reversed[bits / 16 % 16] << 4 | reversed[bits / 256]);
+    return twelve_bits >> (12 - TL_CODE_BITS);
+}
+
+/* Before each length the table is doubled by copying it, which repeats the shorter codes' entries
+ * for both values of the new bit. So each code is entered only once. */
+static void huffman_build_table(const huffman_lengths *lengths, huffman_table *table) {
+    huffman_entry *entries = table->entries;
+    memset(entries, 0, sizeof *entries);
+    size_t size = 1;
+    uint32_t code = 0; /* the next one, padded with zeros to TL_CODE_BITS */
+    for (uint32_t length = 1; code < TL_CODE_SPACE; length++) {
+        TL_I_ASSERT(length <= TL_CODE_BITS); /* since the code is complete */
+        memcpy(entries + size, entries, size * sizeof *entries);
+        size *= 2;
+        for (uint32_t i = 0; i < lengths->counts[length]; i++) {
+            const huffman_entry entry = {(uint8_t)length, lengths->values[length][i]};
+            entries[huffman_reverse(code)] = entry;
+            code += (uint32_t)TL_CODE_SPACE >> length;
+        }
+    }
+    table->mask = (uint32_t)size - 1;
+}
+
+/* ---- The lanes ---- */
+
+/* Decodes the byte whose code is at the low end of `*bits`, and drops that code. Gives its length.
+ */
+static inline uint32_t huffman_decode_byte(const huffman_entry *entries, uint32_t mask,
+                                           uint64_t *bits, uint8_t *out) {
+    const huffman_entry entry = entries[*bits & mask];
+    *out = entry.value;
+    *bits >>= entry.length;
+    return entry.length;
+}
+
+static bool huffman_unpack(tl_i_bytes *from, uint8_t *out, const uint8_t *out_end) {
+    huffman_lengths lengths;
+    huffman_table table;
+    if (!huffman_read_lengths(from, &lengths))
+        return false;
+    huffman_build_table(&lengths, &table);
+
+    uint32_t positions[TL_CODE_LANES], total_bits = 0; /* both count bits from `lanes` */
+    for (uint32_t lane = 0; lane < TL_CODE_LANES; lane++) {
+        const uint32_t lane_bits = stream_read_number(from);
+        if (lane_bits == STREAM_BAD_NUMBER)
+            return false;
+        positions[lane] = total_bits;
+        total_bits += lane_bits;
+    }
+    const uint8_t *lanes = from->at;
+    if ((total_bits + 7) / 8 > tl_i_bytes_left(from))
+        return false;
+    from->at += (total_bits + 7) / 8;
+
+    const uint32_t mask = table.mask;
     for (uint32_t lane = 0; out < out_end; lane = (lane + 1) % TL_CODE_LANES, out += TL_CODE_TURN) {
         const uint32_t position = positions[lane];
-        if (position >= size)
+        if (position >= total_bits)
             return false;
+        /* One load gives at least 57 bits, and a turn's five codes take at most 55. */
         uint64_t bits;
-        memcpy(&bits, bytes + position / 8, sizeof bits);
+        memcpy(&bits, lanes + position / 8, sizeof bits);
         bits >>= position % 8;
-        uint32_t entry, sum = 0;
-#define UNPACK_BYTE(i)                                                                             \
-    (entry = code.entries[bits & mask], bits >>= entry & 63, sum += entry,                         \
-     out[i] = (uint8_t)(entry >> 8))
-        UNPACK_BYTE(0);
-        UNPACK_BYTE(1);
-        UNPACK_BYTE(2);
-        UNPACK_BYTE(3);
-        UNPACK_BYTE(4);
-#undef UNPACK_BYTE
-        positions[lane] = position + (sum & 255);
+        uint32_t used = huffman_decode_byte(table.entries, mask, &bits, &out[0]);
+        used += huffman_decode_byte(table.entries, mask, &bits, &out[1]);
+        used += huffman_decode_byte(table.entries, mask, &bits, &out[2]);
+        used += huffman_decode_byte(table.entries, mask, &bits, &out[3]);
+        used += huffman_decode_byte(table.entries, mask, &bits, &out[4]);
+        positions[lane] = position + used;
     }
     return true;
 }
 
+/* ---- The stream ---- */
+
 uint8_t *tl_i_unpack_stream(tl_i_bytes *from, uint8_t *out, const uint8_t *limit) {
-    const uint32_t header = unpack_number(from), packing = header & 3, count = header >> 2;
-    const size_t stored = packing == TL_PACKING_PLAIN ? count : 1;
-    if (count > (size_t)(limit - out) || stored > (size_t)(from->end - from->at))
+    const uint32_t header = stream_read_number(from);
+    const uint32_t size = header >> TL_PACKING_BITS, packing = header % (1u << TL_PACKING_BITS);
+    if (header == STREAM_BAD_NUMBER || size > (size_t)(limit - out))
         return NULL;
-    if (packing == TL_PACKING_PLAIN)
-        memcpy(out, from->at, count);
-    else if (packing == TL_PACKING_SAME)
-        memset(out, *from->at, count);
-    else
-        return packing == TL_PACKING_HUFFMAN && unpack_huffman(from, out, out + count) ? out + count
-                                                                                       : NULL;
-    from->at += stored;
-    return out + count;
+    if (packing == TL_PACKING_PLAIN && tl_i_bytes_left(from) >= size) {
+        memcpy(out, from->at, size);
+        from->at += size;
+        return out + size;
+    }
+    if (packing == TL_PACKING_SAME && tl_i_bytes_left(from) >= 1) {
+        memset(out, *from->at++, size);
+        return out + size;
+    }
+    if (packing == TL_PACKING_HUFFMAN && huffman_unpack(from, out, out + size))
+        return out + size;
+    return NULL;
 }

@@ -201,7 +201,7 @@ static void streams_of_any_spread_come_back(void **state) {
         buffer packed = {0};
         pack_stream(&packed, source);
         assert_in_range(packed.count, 1, count + 3);
-        was_packed_as[packed.items[0] & 3] = true;
+        was_packed_as[packed.items[0] % (1 << TL_PACKING_BITS)] = true;
         buffer_append(&packed, memory, TL_PIXELS_PADDING);
         tl_i_bytes from = {packed.items, packed.items + packed.count - TL_PIXELS_PADDING};
         uint8_t *out = (uint8_t *)memory;

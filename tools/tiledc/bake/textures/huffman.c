@@ -1,93 +1,112 @@
-/* Packs one stream of bytes. */
+/* Packs one stream of bytes: as they are, as one repeated byte, or in a length-limited canonical
+ * Huffman code. runtime/draw/unpack_stream.c explains such codes, and the lanes.
+ *
+ * Making a code takes four steps. For the bytes 1 5 6 1 5 1 6 1:
+ *
+ *     count the values, and sort them rarest first      5: 2    6: 2    1: 4
+ *     build Huffman's tree; a leaf's depth is a length  5: 2    6: 2    1: 1
+ *     shorten lengths above TL_CODE_BITS, at the cost of others
+ *     count up codes, by length and then by value       5: 10   6: 11   1: 0
+ */
 #include "bake/textures/encoding.h"
 
+#include <assert.h>
 #include <stdbool.h>
 #include <string.h>
 
 enum {
-    CODE_SPACE = 1 << TL_CODE_BITS,
-    /* Bytes that a code must save to be worth the microsecond that a reader takes to set it up. */
-    LEAST_SAVING = 16
+    BYTE_VALUES = 256,
+    /* A code costs a reader time: a microsecond to set up, and more for each byte. To be worth it,
+     * it must save LEAST_SAVING bytes, and one more in every SAVING_SHARE. */
+    LEAST_SAVING = 16,
+    SAVING_SHARE = 32,
+    LANE_SIZES_ROOM = TL_CODE_LANES * TL_NUMBER_MAX_BYTES
 };
 
 typedef struct huffman_code {
-    uint32_t counts[256];
-    uint8_t lengths[256];
-    uint16_t bits[256];  /* reversed, as they are written */
-    uint8_t values[256]; /* those that occur, rarest first */
+    uint32_t counts[BYTE_VALUES]; /* these three are by value, and 0 where it does not occur */
+    uint8_t lengths[BYTE_VALUES];
+    uint16_t bits[BYTE_VALUES];  /* reversed, as they are written */
+    uint8_t values[BYTE_VALUES]; /* those that occur: at least two */
     size_t value_count;
 } huffman_code;
 
-static void put_number(buffer *out, size_t number) {
-    for (; number >= 128; number >>= 7)
-        ARRAY_ADD(*out, (uint8_t)(number | 128));
-    ARRAY_ADD(*out, (uint8_t)number);
-}
+/* ---- Making the code ---- */
 
-/* Two tallies, because a run of one value would wait on a single one. */
 static void count_values(huffman_code *code, stream source) {
-    uint32_t odd[256] = {0};
+    /* Odd bytes are counted apart, since in a run of one value each increment would wait for the
+     * one before. With a single table, painted art takes a tenth longer to encode. */
+    uint32_t odd_counts[BYTE_VALUES] = {0};
     for (size_t i = 0; i + 1 < source.count; i += 2) {
         code->counts[source.bytes[i]]++;
-        odd[source.bytes[i + 1]]++;
+        odd_counts[source.bytes[i + 1]]++;
     }
     if (source.count % 2)
-        odd[source.bytes[source.count - 1]]++;
-    for (size_t value = 0; value < 256; value++) {
-        code->counts[value] += odd[value];
-        code->values[code->value_count] = (uint8_t)value;
-        code->value_count += code->counts[value] != 0;
-    }
+        code->counts[source.bytes[source.count - 1]]++;
+    for (size_t value = 0; value < BYTE_VALUES; value++)
+        code->counts[value] += odd_counts[value];
+    for (size_t value = 0; value < BYTE_VALUES; value++)
+        if (code->counts[value])
+            code->values[code->value_count++] = (uint8_t)value;
 }
 
-/* A radix sort: there are thousands of these small sorts, and qsort() took a tenth of the time. */
-static void sort_by_count(huffman_code *code) {
-    for (uint32_t shift = 0; shift < 18; shift += 6) {
-        uint8_t sorted[256];
-        uint16_t starts[65] = {0};
+/* A stable radix sort, lowest digit first. There are thousands of these small sorts, and with
+ * qsort() they take a tenth of the time. */
+static void sort_rarest_first(huffman_code *code) {
+    enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS, COUNT_BITS = 18 };
+    for (uint32_t shift = 0; shift < COUNT_BITS; shift += DIGIT_BITS) {
+        uint16_t starts[DIGITS + 1] = {0}; /* where the values with each digit go */
         for (size_t i = 0; i < code->value_count; i++)
-            starts[(code->counts[code->values[i]] >> shift & 63) + 1]++;
-        for (size_t i = 1; i < 64; i++)
-            starts[i] = (uint16_t)(starts[i] + starts[i - 1]);
+            starts[(code->counts[code->values[i]] >> shift) % DIGITS + 1]++;
+        for (size_t digit = 1; digit < DIGITS; digit++)
+            starts[digit] = (uint16_t)(starts[digit] + starts[digit - 1]);
+        uint8_t sorted[BYTE_VALUES];
         for (size_t i = 0; i < code->value_count; i++)
-            sorted[starts[code->counts[code->values[i]] >> shift & 63]++] = code->values[i];
+            sorted[starts[(code->counts[code->values[i]] >> shift) % DIGITS]++] = code->values[i];
         memcpy(code->values, sorted, code->value_count);
     }
 }
 
-/* Huffman's method with two queues. Counts the leaves at each depth, the deepest lumped together.
- */
-static void count_depths(const huffman_code *code, uint32_t leaves[TL_CODE_BITS + 1]) {
-    const size_t count = code->value_count, root = 2 * count - 2;
-    uint32_t weights[511] = {0};
-    uint16_t parents[511] = {0};
-    uint8_t depths[511] = {0};
-    for (size_t i = 0; i < count; i++)
+/* Builds Huffman's tree, and counts its leaves at each depth. Deeper ones count at TL_CODE_BITS.
+ *
+ * Each new node joins the two lightest that have no parent. The leaves are sorted, and new nodes
+ * come in rising weight, so the lightest is at the front of one of those two queues. */
+static void count_leaves_by_depth(const huffman_code *code, uint32_t leaves[TL_CODE_BITS + 1]) {
+    enum { MOST_NODES = 2 * BYTE_VALUES - 1 }; /* the leaves, then the others as they are made */
+    uint32_t weights[MOST_NODES] = {0};
+    uint16_t parents[MOST_NODES] = {0};
+    uint8_t depths[MOST_NODES] = {0};
+    const size_t leaf_count = code->value_count, root = 2 * leaf_count - 2;
+    for (size_t i = 0; i < leaf_count; i++)
         weights[i] = code->counts[code->values[i]];
-    for (size_t node = count, leaf = 0, inner = count; node <= root; node++) {
+
+    size_t next_leaf = 0, next_inner = leaf_count;
+    for (size_t node = leaf_count; node <= root; node++) {
         for (int side = 0; side < 2; side++) {
             const bool takes_leaf =
-                leaf < count && (inner == node || weights[leaf] <= weights[inner]);
-            const size_t child = takes_leaf ? leaf++ : inner++;
+                next_leaf < leaf_count &&
+                (next_inner == node || weights[next_leaf] <= weights[next_inner]);
+            const size_t child = takes_leaf ? next_leaf++ : next_inner++;
             weights[node] += weights[child];
             parents[child] = (uint16_t)node;
         }
     }
-    for (size_t node = root; node-- > 0;) {
+    for (size_t node = root; node-- > 0;) { /* each parent comes before its children */
         depths[node] = (uint8_t)(depths[parents[node]] + 1);
-        if (node < count)
+        if (node < leaf_count)
             leaves[depths[node] < TL_CODE_BITS ? depths[node] : TL_CODE_BITS]++;
     }
 }
 
-static void choose_lengths(huffman_code *code) {
-    uint32_t leaves[TL_CODE_BITS + 1] = {0}, space = 0;
-    sort_by_count(code);
-    count_depths(code, leaves);
+/* Leaves that were moved up to TL_CODE_BITS overfill the code space (Kraft's inequality). As in
+ * zlib, each round frees one unit of it: the deepest leaf above the limit moves down a level, and
+ * one from the limit becomes its sibling. */
+static void fit_code_space(uint32_t leaves[TL_CODE_BITS + 1]) {
+    uint32_t space_used = 0;
     for (size_t length = 1; length <= TL_CODE_BITS; length++)
-        space += leaves[length] << (TL_CODE_BITS - length);
-    /* Each round frees one unit: a longest code becomes the sibling of the next longest. */
-    for (; space > CODE_SPACE; space--) {
+        space_used += leaves[length] * ((uint32_t)TL_CODE_SPACE >> length);
+    assert(space_used >= TL_CODE_SPACE);
+    for (; space_used > TL_CODE_SPACE; space_used--) {
         size_t length = TL_CODE_BITS - 1;
         while (!leaves[length])
             length--;
@@ -95,119 +114,151 @@ static void choose_lengths(huffman_code *code) {
         leaves[length + 1] += 2;
         leaves[TL_CODE_BITS]--;
     }
-    for (size_t length = TL_CODE_BITS, next = 0; length > 0; length--)
+}
+
+static void choose_lengths(huffman_code *code) {
+    assert(code->value_count >= 2);
+    uint32_t leaves[TL_CODE_BITS + 1] = {0};
+    sort_rarest_first(code);
+    count_leaves_by_depth(code, leaves);
+    fit_code_space(leaves);
+    size_t next = 0; /* the rarest values get the longest codes */
+    for (size_t length = TL_CODE_BITS; length > 0; length--)
         for (uint32_t i = 0; i < leaves[length]; i++)
             code->lengths[code->values[next++]] = (uint8_t)length;
 }
 
-static uint16_t reverse_bits(uint32_t bits) {
+/* Reverses TL_CODE_BITS bits, by swapping neighbouring bits, then pairs, nibbles and bytes. */
+static uint16_t reverse_code(uint32_t bits) {
+    bits <<= 16 - TL_CODE_BITS;
     bits = (bits & 0x5555) << 1 | (bits >> 1 & 0x5555);
     bits = (bits & 0x3333) << 2 | (bits >> 2 & 0x3333);
     bits = (bits & 0x0F0F) << 4 | (bits >> 4 & 0x0F0F);
     return (uint16_t)(bits << 8 | bits >> 8);
 }
 
-static void choose_bits(huffman_code *code) {
-    uint32_t next[TL_CODE_BITS + 2] = {
-        0}; /* the first code of each length, in the top of 16 bits */
-    for (size_t i = 0; i < code->value_count; i++)
-        next[code->lengths[code->values[i]] + 1] += 0x10000u >> code->lengths[code->values[i]];
+static void assign_canonical_codes(huffman_code *code) {
+    /* The next code of each length, padded with zeros to TL_CODE_BITS. The first one is the space
+     * that all shorter codes take. */
+    uint32_t next[TL_CODE_BITS + 2] = {0};
+    for (size_t i = 0; i < code->value_count; i++) {
+        const uint32_t length = code->lengths[code->values[i]];
+        next[length + 1] += (uint32_t)TL_CODE_SPACE >> length;
+    }
     for (size_t length = 1; length <= TL_CODE_BITS; length++)
         next[length] += next[length - 1];
-    for (size_t value = 0; value < 256; value++) {
+
+    for (size_t value = 0; value < BYTE_VALUES; value++) {
         const uint32_t length = code->lengths[value];
         if (length) {
-            code->bits[value] = reverse_bits(next[length]);
-            next[length] += 0x10000u >> length;
+            code->bits[value] = reverse_code(next[length]);
+            next[length] += (uint32_t)TL_CODE_SPACE >> length;
         }
     }
+    assert(next[TL_CODE_BITS] == TL_CODE_SPACE); /* the code is complete */
+}
+
+/* ---- Writing ---- */
+
+static void put_number(buffer *out, size_t number) {
+    for (; number >= TL_NUMBER_GOES_ON; number >>= TL_NUMBER_BITS)
+        ARRAY_ADD(*out, (uint8_t)(number | TL_NUMBER_GOES_ON));
+    ARRAY_ADD(*out, (uint8_t)number);
+}
+
+static void put_header(buffer *out, stream source, tl_packing packing) {
+    put_number(out, source.count << TL_PACKING_BITS | packing);
 }
 
 static void put_lengths(buffer *out, const huffman_code *code) {
-    uint8_t nibbles[257];
+    enum { WIDEST_GAP = 15 }; /* the nibble that skips most */
+    uint8_t nibbles[BYTE_VALUES + 1];
     size_t count = 0;
-    for (uint32_t value = 0, gap = 0; value < 256; value++) {
+    for (uint32_t value = 0, gap = 0; value < BYTE_VALUES; value++) {
         if (!code->lengths[value]) {
             gap++;
             continue;
         }
-        for (uint8_t mark = 15; gap >= 3; mark--)
-            for (; gap >= TL_CODE_GAP(mark); gap -= TL_CODE_GAP(mark))
-                nibbles[count++] = mark;
+        for (uint8_t nibble = WIDEST_GAP; gap && nibble > TL_CODE_BITS; nibble--)
+            for (; gap >= TL_CODE_GAP(nibble); gap -= TL_CODE_GAP(nibble))
+                nibbles[count++] = nibble;
         for (; gap > 0; gap--)
             nibbles[count++] = 0;
         nibbles[count++] = code->lengths[value];
     }
-    nibbles[count] = 0;
-    ARRAY_RESERVE(*out, out->count + 128);
+    nibbles[count] = 0; /* pads the last byte */
+    ARRAY_RESERVE(*out, out->count + BYTE_VALUES / 2);
     for (size_t i = 0; i < count; i += 2)
         out->items[out->count++] = (uint8_t)(nibbles[i] | nibbles[i + 1] << 4);
 }
 
-/* Writes the lanes one after the other, and gives their lengths in bits. Needs 8 spare bytes. */
-static size_t put_lanes(uint8_t *out, const huffman_code *code, stream source,
-                        size_t lengths[TL_CODE_LANES]) {
-    size_t position = 0;
-    uint64_t waiting = 0;
+/* Writes the lanes one after the other, and stores their sizes in bits. It stores whole words, so
+ * `out` needs one to spare. */
+static void put_lanes(uint8_t *out, const huffman_code *code, stream source,
+                      size_t lane_bits[TL_CODE_LANES]) {
+    size_t position = 0; /* in bits */
+    uint64_t word = 0;   /* the bits from the start of the byte that `position` is in */
     for (size_t lane = 0; lane < TL_CODE_LANES; lane++) {
         const size_t start = position;
         for (size_t first = lane * TL_CODE_TURN; first < source.count;
              first += (size_t)TL_CODE_LANES * TL_CODE_TURN) {
             const size_t end =
                 first + TL_CODE_TURN < source.count ? first + TL_CODE_TURN : source.count;
-            size_t filled = position % 8;
+            size_t filled = position % 8; /* a turn adds at most 55 */
             for (size_t i = first; i < end; i++) {
-                waiting |= (uint64_t)code->bits[source.bytes[i]] << filled;
+                word |= (uint64_t)code->bits[source.bytes[i]] << filled;
                 filled += code->lengths[source.bytes[i]];
             }
-            memcpy(out + position / 8, &waiting, sizeof waiting);
-            waiting >>= filled / 8 * 8;
+            memcpy(out + position / 8, &word, sizeof word);
+            word >>= filled / 8 * 8;
             position = position / 8 * 8 + filled;
         }
-        lengths[lane] = position - start;
+        lane_bits[lane] = position - start;
     }
-    return (position + 7) / 8;
 }
 
-static bool pack_with_code(buffer *out, huffman_code *code, stream source) {
-    enum { LENGTHS_ROOM = TL_CODE_LANES * 3 };
-    choose_lengths(code);
-    put_number(out, source.count << 2 | TL_PACKING_HUFFMAN);
-    const size_t start = out->count;
-    put_lengths(out, code);
-    size_t bits = 0;
-    for (size_t value = 0; value < 256; value++)
-        bits += (size_t)code->counts[value] * code->lengths[value];
-    if (out->count - start + LENGTHS_ROOM + bits / 8 + LEAST_SAVING + source.count / 32 >
-        source.count)
-        return false;
+/* False, with `out` as it was, if a code would not save enough. */
+static bool pack_with_code(buffer *out, stream source) {
+    huffman_code code = {0};
+    count_values(&code, source);
+    choose_lengths(&code);
+    size_t total_bits = 0;
+    for (size_t value = 0; value < BYTE_VALUES; value++)
+        total_bits += (size_t)code.counts[value] * code.lengths[value];
 
-    choose_bits(code);
-    ARRAY_RESERVE(*out, out->count + LENGTHS_ROOM + bits / 8 + 16);
-    uint8_t *lanes = out->items + out->count + LENGTHS_ROOM;
-    size_t lengths[TL_CODE_LANES];
-    const size_t size = put_lanes(lanes, code, source, lengths);
+    const size_t start = out->count;
+    put_header(out, source, TL_PACKING_HUFFMAN);
+    const size_t header_end = out->count;
+    put_lengths(out, &code);
+    const size_t packed_size = out->count - header_end + LANE_SIZES_ROOM + total_bits / 8;
+    if (packed_size + LEAST_SAVING + source.count / SAVING_SHARE > source.count) {
+        out->count = start;
+        return false;
+    }
+
+    /* The lanes' sizes come first but are known last, so the lanes are written further on. */
+    assign_canonical_codes(&code);
+    const size_t lane_bytes = (total_bits + 7) / 8;
+    ARRAY_RESERVE(*out, out->count + LANE_SIZES_ROOM + lane_bytes + sizeof(uint64_t));
+    uint8_t *lanes = out->items + out->count + LANE_SIZES_ROOM;
+    size_t lane_bits[TL_CODE_LANES];
+    put_lanes(lanes, &code, source, lane_bits);
     for (size_t lane = 0; lane < TL_CODE_LANES; lane++)
-        put_number(out, lengths[lane]);
-    memmove(out->items + out->count, lanes, size);
-    out->count += size;
+        put_number(out, lane_bits[lane]);
+    memmove(out->items + out->count, lanes, lane_bytes);
+    out->count += lane_bytes;
     return true;
 }
 
 void pack_stream(buffer *out, stream source) {
+    /* All the bytes are the same if each equals the next. */
     if (source.count > 1 && memcmp(source.bytes, source.bytes + 1, source.count - 1) == 0) {
-        put_number(out, source.count << 2 | TL_PACKING_SAME);
+        put_header(out, source, TL_PACKING_SAME);
         ARRAY_ADD(*out, source.bytes[0]);
         return;
     }
-    const size_t start = out->count;
-    if (source.count > (size_t)2 * LEAST_SAVING) {
-        huffman_code code = {0};
-        count_values(&code, source);
-        if (pack_with_code(out, &code, source))
-            return;
-    }
-    out->count = start;
-    put_number(out, source.count << 2 | TL_PACKING_PLAIN);
+    if (source.count > (size_t)2 * LEAST_SAVING && pack_with_code(out, source))
+        return;
+    put_header(out, source, TL_PACKING_PLAIN);
     buffer_append(out, source.bytes, source.count);
 }
