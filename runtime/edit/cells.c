@@ -1,5 +1,9 @@
-/* Sets and fills cells. */
-#include "internal.h"
+/* Sets and fills cells.
+ *
+ * A layer's record says how far its tiles reach beyond their cells, for drawing to cull by. So each
+ * gid is admitted before it is written, which checks it and widens the record. A small
+ * direct-mapped cache spares most edits that work. */
+#include "versions.h"
 
 #include <string.h>
 
@@ -14,7 +18,8 @@ typedef struct cell_stroke {
 bool tl_i_admit(tl_level *level, tl_layer layer, uint32_t gid) {
     tl_i_edits *edits = tl_i_edits_of(level);
     const uint64_t pair = (uint64_t)layer << 32 | gid;
-    uint64_t *known = &edits->admitted[(gid + (gid >> 28) * 83 + layer * 37) % TL_I_ADMITTED];
+    uint64_t *known =
+        &edits->admitted[(gid + (gid >> 28) * 83 + layer * 37) % TL_I_ADMITTED_CACHE_SIZE];
     if (*known == pair)
         return true;
     if (gid && !tl_i_tile_of(level, gid).exists)
@@ -52,7 +57,7 @@ static bool begin_cells(tl_level *level, tl_layer layer) {
 }
 
 static bool finish_cells(tl_level *level, tl_layer layer, const tl_i_extent *changed, bool done) {
-    tl_i_list_fresh_chunks(level, layer);
+    tl_i_list_new_chunks(level, layer);
     tl_i_widen_layer(level, layer, changed);
     tl_i_post_cells(level, layer, changed);
     tl_i_sweep_chunks(level);
@@ -71,7 +76,7 @@ bool tl_set_gid(tl_level *level, tl_layer layer, int32_t x, int32_t y, uint32_t 
     if (!tl_i_is_cell(x, y))
         return false;
     tl_i_extent changed = {0, 0, 0, 0};
-    if (!chunk || tl_i_is_remembering(level))
+    if (!chunk || tl_i_has_snapshots(level))
         chunk = tl_i_prepare_chunk(level, layer, at.x, at.y);
     const bool ready = chunk && tl_i_admit(level, layer, gid);
     if (ready)
@@ -135,7 +140,7 @@ static bool paint_stroke(tl_level *level, const cell_stroke *stroke) {
             return finish_cells(level, layer, &changed, false);
         }
     }
-    tl_i_list_fresh_chunks(level, layer);
+    tl_i_list_new_chunks(level, layer);
     for (tl_cell at = first; seek_stroke(level, stroke, &at); at.x++) {
         tl_i_edited_chunk *chunk = tl_i_find_chunk(level, layer, at.x, at.y);
         if (!chunk)

@@ -1,14 +1,33 @@
-/* A layer's edited chunks: copying them, writing them and freeing them. */
+/* Stores a layer's edited chunks, by copy on write.
+ *
+ * Each layer has a list of them, sorted by y then x. A chunk's cells are in a block of their own,
+ * which is copied from the file before the first write.
+ *
+ * Stamps     A chunk's stamp is a Zobrist hash of how it differs from the file: the XOR, over its
+ *            cells, of hash(cell, the file's gid) and hash(cell, its gid). A write updates that in
+ *            constant time, and it is 0 exactly when the chunk is as compiled, however it got
+ * there. Listing    Inserting many chunks one by one would move the list's tail for each. So new
+ * chunks wait in `unlisted`, and are merged into the list together. Sweeping   A block is
+ * reclaimable if it is not pinned, and is either empty or equal to the file's. A sweep frees those.
+ * An emptied chunk stays listed, with no block, to hide the file's.
+ */
 #include "internal.h"
 
 #include <string.h>
 
-static tl_i_cell_block *block_of_chunk(const tl_i_edited_chunk *chunk) {
-    return (tl_i_cell_block *)chunk->gids;
+/* What an edited chunk's `gids` point at. */
+typedef struct cell_block {
+    uint32_t gids[TL_CHUNK_CELLS];
+    uint32_t filled; /* how many are not 0 */
+    uint32_t pins;
+} cell_block;
+
+static cell_block *block_of_chunk(const tl_i_edited_chunk *chunk) {
+    return (cell_block *)chunk->gids;
 }
 
-static uint32_t is_litter(const tl_i_edited_chunk *chunk) {
-    const tl_i_cell_block *block = block_of_chunk(chunk);
+static bool is_reclaimable(const tl_i_edited_chunk *chunk) {
+    const cell_block *block = block_of_chunk(chunk);
     return block && !block->pins && (!chunk->stamp || !block->filled);
 }
 
@@ -17,33 +36,33 @@ tl_i_edited_chunk *tl_i_find_chunk(const tl_level *level, tl_layer layer, int32_
     return chunk && chunk->gids ? chunk : NULL;
 }
 
-/* Gives a place that the layer has not edited a chunk among the fresh ones. */
-static tl_i_edited_chunk *add_fresh_chunk(tl_level *level, tl_i_edited_layer *edited, int32_t x,
-                                          int32_t y) {
+/* Adds a chunk with no block to the unlisted ones, and reserves its room in the layer's list. */
+static tl_i_edited_chunk *add_unlisted_chunk(tl_level *level, tl_i_edited_layer *edited, int32_t x,
+                                             int32_t y) {
     tl_i_edits *edits = tl_i_edits_of(level);
     const tl_i_edited_chunk chunk = {x, y, NULL, 0};
-    const uint32_t count = edits->fresh_count + 1;
-    void *fresh = tl_i_grow(level, edits->fresh, &edits->fresh_capacity, count, sizeof chunk);
-    if (!fresh)
+    const uint32_t count = edits->unlisted_count + 1;
+    void *unlisted =
+        tl_i_grow(level, edits->unlisted, &edits->unlisted_capacity, count, sizeof chunk);
+    if (!unlisted)
         return NULL;
-    edits->fresh = (tl_i_edited_chunk *)fresh;
+    edits->unlisted = (tl_i_edited_chunk *)unlisted;
     void *chunks = tl_i_grow(level, edited->chunks, &edited->chunk_capacity,
                              edited->chunk_count + count, sizeof chunk);
     if (!chunks)
         return NULL;
     edited->chunks = (tl_i_edited_chunk *)chunks;
-    edits->fresh[edits->fresh_count] = chunk;
-    return &edits->fresh[edits->fresh_count++];
+    edits->unlisted[edits->unlisted_count] = chunk;
+    return &edits->unlisted[edits->unlisted_count++];
 }
 
 /* Gives a chunk a block that holds the cells it has now. */
 static tl_i_edited_chunk *copy_chunk(tl_level *level, tl_layer layer, int32_t x, int32_t y) {
     tl_i_edited_layer *edited = &level->overlay->layers[layer - 1];
-    tl_i_cell_block *block =
-        (tl_i_cell_block *)tl_i_allocate(&level->file->allocator, sizeof *block, NULL);
+    cell_block *block = (cell_block *)tl_i_allocate(&level->file->allocator, sizeof *block, NULL);
     tl_i_edited_chunk *chunk = tl_i_edited_at(edited, x, y);
     if (block && !chunk)
-        chunk = add_fresh_chunk(level, edited, x, y);
+        chunk = add_unlisted_chunk(level, edited, x, y);
     if (!block || !chunk) {
         tl_i_discard(level, block);
         return NULL;
@@ -55,34 +74,29 @@ static tl_i_edited_chunk *copy_chunk(tl_level *level, tl_layer layer, int32_t x,
             block->filled += block->gids[i] != 0;
     }
     chunk->gids = block->gids;
-    tl_i_edits_of(level)->litter += is_litter(chunk);
+    tl_i_edits_of(level)->reclaimable_blocks += is_reclaimable(chunk);
     return chunk;
 }
 
-tl_i_edited_chunk *tl_i_prepare_chunk(tl_level *level, tl_layer layer, int32_t x, int32_t y) {
+tl_i_edited_chunk *tl_i_open_chunk(tl_level *level, tl_layer layer, int32_t x, int32_t y) {
     tl_i_edited_chunk *chunk = tl_i_find_chunk(level, layer, x, y);
-    if (!chunk)
-        chunk = copy_chunk(level, layer, x, y);
-    /* New cells may widen the layer's record. */
-    const bool prepared =
-        chunk && tl_i_remember_layer(level, layer) && tl_i_remember_chunk(level, layer, chunk);
-    return prepared ? chunk : NULL;
+    return chunk ? chunk : copy_chunk(level, layer, x, y);
 }
 
 /* Merges from the back, so that no chunk moves twice. */
-void tl_i_list_fresh_chunks(tl_level *level, tl_layer layer) {
+void tl_i_list_new_chunks(tl_level *level, tl_layer layer) {
     tl_i_edits *edits = tl_i_edits_of(level);
-    if (!edits->fresh_count)
+    if (!edits->unlisted_count)
         return;
     tl_i_edited_layer *edited = &edits->overlay.layers[layer - 1];
     tl_i_places unmoved = tl_i_edited_places(edited);
-    edited->chunk_count += edits->fresh_count;
-    edits->chunk_total += edits->fresh_count;
-    while (edits->fresh_count) {
-        const tl_i_edited_chunk *chunk = &edits->fresh[--edits->fresh_count];
+    edited->chunk_count += edits->unlisted_count;
+    edits->chunk_total += edits->unlisted_count;
+    while (edits->unlisted_count) {
+        const tl_i_edited_chunk *chunk = &edits->unlisted[--edits->unlisted_count];
         const tl_cell at = {chunk->x, chunk->y};
         const uint32_t index = tl_i_place_bound(&unmoved, at);
-        tl_i_edited_chunk *place = edited->chunks + index + edits->fresh_count;
+        tl_i_edited_chunk *place = edited->chunks + index + edits->unlisted_count;
         memmove(place + 1, edited->chunks + index, (unmoved.count - index) * sizeof *chunk);
         *place = *chunk;
         unmoved.count = index;
@@ -92,10 +106,12 @@ void tl_i_list_fresh_chunks(tl_level *level, tl_layer layer) {
 void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, uint32_t first,
                      uint32_t count, uint32_t *gids, tl_i_extent *changed) {
     tl_i_edits *edits = tl_i_edits_of(level);
-    tl_i_cell_block *block = block_of_chunk(chunk);
+    cell_block *block = block_of_chunk(chunk);
     const uint64_t place = tl_i_place_hash(chunk->x, chunk->y);
-    uint64_t difference = 0;
+    TL_I_ASSERT(first + count <= TL_CHUNK_CELLS);
+    uint64_t stamp_change = 0;
     uint32_t filled = block->filled;
+    /* The least and greatest column, and the least and greatest index, that change. */
     uint32_t left = TL_CHUNK_SIZE, right = 0, low = TL_CHUNK_CELLS, high = 0;
     for (uint32_t i = first; i < first + count; i++) {
         const uint32_t before = block->gids[i], after = gids[i - first];
@@ -103,10 +119,10 @@ void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, 
             continue;
         block->gids[i] = after;
         gids[i - first] = before;
-        filled += (uint32_t)(!before - !after);
-        /* The terms for every gid between the file's and the last cancel out. */
+        filled += after != 0;
+        filled -= before != 0;
         const uint64_t cell = place + ((uint64_t)i << 32);
-        difference ^= tl_i_scramble(cell + before) ^ tl_i_scramble(cell + after);
+        stamp_change ^= tl_i_scramble(cell + before) ^ tl_i_scramble(cell + after);
         const uint32_t column = i % TL_CHUNK_SIZE;
         left = column < left ? column : left;
         right = column > right ? column : right;
@@ -116,45 +132,45 @@ void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, 
     if (low > high)
         return;
 
-    edits->litter -= is_litter(chunk);
+    edits->reclaimable_blocks -= is_reclaimable(chunk);
     block->filled = filled;
-    chunk->stamp ^= difference;
-    edits->overlay.layers[layer - 1].stamp ^= difference;
-    edits->litter += is_litter(chunk);
+    chunk->stamp ^= stamp_change;
+    edits->overlay.layers[layer - 1].stamp ^= stamp_change;
+    edits->reclaimable_blocks += is_reclaimable(chunk);
 
     const int32_t x = chunk->x * TL_CHUNK_SIZE, y = chunk->y * TL_CHUNK_SIZE;
     tl_i_widen_extent(changed, x + (int32_t)left, y + (int32_t)(low / TL_CHUNK_SIZE),
                       x + (int32_t)right + 1, y + (int32_t)(high / TL_CHUNK_SIZE) + 1);
 }
 
-void tl_i_unedited_gids(const tl_level *level, tl_layer layer, const tl_i_edited_chunk *chunk,
-                        uint32_t gids[TL_CHUNK_CELLS]) {
-    const tl_layer_record record = tl_i_unedited_layer(level, layer);
-    const tl_i_chunk compiled = tl_i_file_chunk(level->file, &record, chunk->x, chunk->y);
-    tl_i_unpack_chunk(&compiled, gids);
+void tl_i_pin_chunk(tl_level *level, tl_i_edited_chunk *chunk) {
+    tl_i_edits_of(level)->reclaimable_blocks -= is_reclaimable(chunk);
+    block_of_chunk(chunk)->pins++;
 }
 
-void tl_i_pin_chunk(tl_level *level, tl_i_edited_chunk *chunk, bool pin) {
-    tl_i_edits *edits = tl_i_edits_of(level);
-    edits->litter -= is_litter(chunk);
-    block_of_chunk(chunk)->pins += pin ? 1 : UINT32_MAX;
-    edits->litter += is_litter(chunk);
+void tl_i_unpin_chunk(tl_level *level, tl_i_edited_chunk *chunk) {
+    TL_I_ASSERT(block_of_chunk(chunk)->pins > 0);
+    block_of_chunk(chunk)->pins--;
+    tl_i_edits_of(level)->reclaimable_blocks += is_reclaimable(chunk);
 }
 
 void tl_i_sweep_chunks(tl_level *level) {
     tl_i_edits *edits = tl_i_edits_of(level);
     /* The margin spares a game that flips a few cells back and forth from copying them anew. */
-    if (edits->litter <= 16 + edits->chunk_total / 4)
+    enum { MARGIN = 16 };
+    TL_I_ASSERT(!edits->unlisted_count);
+    if (edits->reclaimable_blocks <= MARGIN + edits->chunk_total / 4)
         return;
-    edits->litter = edits->chunk_total = 0;
+    edits->chunk_total = 0;
     for (uint32_t i = 0; i < edits->layer_capacity; i++) {
         tl_i_edited_layer *layer = &edits->overlay.layers[i];
         uint32_t kept = 0;
         for (uint32_t j = 0; j < layer->chunk_count; j++) {
             tl_i_edited_chunk chunk = layer->chunks[j];
-            if (is_litter(&chunk)) {
+            if (is_reclaimable(&chunk)) {
                 tl_i_discard(level, chunk.gids);
                 chunk.gids = NULL;
+                edits->reclaimable_blocks--;
             }
             if (chunk.gids || chunk.stamp)
                 layer->chunks[kept++] = chunk;
@@ -162,4 +178,5 @@ void tl_i_sweep_chunks(tl_level *level) {
         layer->chunk_count = kept;
         edits->chunk_total += kept;
     }
+    TL_I_ASSERT(!edits->reclaimable_blocks);
 }

@@ -1,4 +1,4 @@
-/* Changes how layers and objects show, and adds layers. */
+/* Changes how layers look, and adds layers. */
 #include "internal.h"
 
 #include <float.h>
@@ -21,12 +21,23 @@ void tl_i_get_look(const tl_layer_record *layer, uint32_t look[TL_I_LOOK_WORDS])
 
 void tl_i_set_look(tl_layer_record *layer, const uint32_t look[TL_I_LOOK_WORDS]) {
     set_layer_flag(layer, TL_LAYER_HIDDEN, look[TL_I_LOOK_HIDDEN]);
+    /* A tint of white that the author set stays set. */
     if (layer->tint != LOOK_NO_TINT || look[TL_I_LOOK_TINT] != LOOK_NO_TINT)
         set_layer_flag(layer, TL_LAYER_HAS_TINT, look[TL_I_LOOK_TINT] != LOOK_NO_TINT);
     layer->tint = look[TL_I_LOOK_TINT];
     memcpy(&layer->opacity, &look[TL_I_LOOK_OPACITY], sizeof *look);
     memcpy(&layer->offset_x, &look[TL_I_LOOK_OFFSET_X], sizeof *look);
     memcpy(&layer->offset_y, &look[TL_I_LOOK_OFFSET_Y], sizeof *look);
+}
+
+void tl_i_write_layer_record(tl_level *level, tl_layer layer, const tl_layer_record *record) {
+    tl_layer_record *live = &level->overlay->layers[layer - 1].record;
+    uint32_t before[TL_I_LOOK_WORDS], after[TL_I_LOOK_WORDS];
+    tl_i_get_look(live, before);
+    tl_i_get_look(record, after);
+    *live = *record;
+    if (memcmp(before, after, sizeof after) != 0)
+        tl_i_post_layer(level, layer);
 }
 
 /* Replaces `size` bytes of a layer's look, starting at a word. */
@@ -38,7 +49,7 @@ static bool change_look(tl_level *level, tl_layer layer, int word, const void *v
     tl_i_get_look(record, look);
     if (memcmp(&look[word], value, size) == 0)
         return true;
-    if (!tl_i_remember_layer(level, layer))
+    if (!tl_i_prepare_layer(level, layer))
         return false;
     memcpy(&look[word], value, size);
     tl_i_set_look(record, look);
@@ -92,7 +103,7 @@ const char *tl_i_prepare_added_layer(tl_level *level, tl_layer layer, const char
     if (!layers)
         return NULL;
     edits->overlay.layers = (tl_i_edited_layer *)layers;
-    return tl_i_remember_layer(level, layer) ? keep_layer_name(level, name) : NULL;
+    return tl_i_prepare_layer(level, layer) ? keep_layer_name(level, name) : NULL;
 }
 
 void tl_i_write_added_layer(tl_level *level, const char *name, bool y_sort) {
@@ -112,38 +123,4 @@ tl_layer tl_add_layer(tl_level *level, const char *name, bool y_sort) {
     tl_i_write_added_layer(level, name, y_sort);
     tl_i_post_added_layer(level, level->layer_count);
     return level->layer_count;
-}
-
-bool tl_i_prepare_object(tl_level *level, uint32_t position) {
-    tl_i_overlay *overlay = level->overlay;
-    if (!overlay->toggled)
-        overlay->toggled = (uint8_t *)tl_i_allocate(&level->file->allocator,
-                                                    level->map.objects.count / 8 + 1, NULL);
-    return overlay->toggled && tl_i_remember_object(level, position);
-}
-
-void tl_i_toggle_object(tl_level *level, uint32_t position) {
-    const tl_object_record *object =
-        TL_RECORD(level->file, objects, level->map.objects.first + position);
-    level->overlay->toggled[position / 8] ^= (uint8_t)(1 << position % 8);
-    tl_i_post_object(level, object->layer, object->id);
-}
-
-uint32_t tl_i_object_position(const tl_level *level, uint32_t id) {
-    const tl_object object = tl_object_with_id(level, id);
-    return object.shape == TL_NO_OBJECT ? UINT32_MAX : object.index - level->map.objects.first;
-}
-
-bool tl_set_object_visible(tl_level *level, uint32_t id, bool visible) {
-    if (!tl_i_begin_edits(level))
-        return false;
-    const uint32_t position = tl_i_object_position(level, id);
-    if (position >= level->map.objects.count)
-        return false;
-    if (tl_i_object_visible(level, level->map.objects.first + position) == visible)
-        return true;
-    if (!tl_i_prepare_object(level, position))
-        return false;
-    tl_i_toggle_object(level, position);
-    return true;
 }

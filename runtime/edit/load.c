@@ -247,7 +247,7 @@ static void load_cells(save_loader *in) {
             tl_i_widen_layer(level, layer, &changed);
         }
     }
-    tl_i_list_fresh_chunks(level, layer);
+    tl_i_list_new_chunks(level, layer);
 }
 
 static void load_objects(save_loader *in) {

@@ -5,7 +5,7 @@
 static bool revert_parts(tl_level *level, bool writing) {
     for (tl_layer layer = 1; layer <= level->layer_count; layer++) {
         tl_i_edited_layer *edited = &level->overlay->layers[layer - 1];
-        if (!tl_i_remember_layer(level, layer))
+        if (!tl_i_prepare_layer(level, layer))
             return false;
         if (writing)
             edited->record = tl_i_unedited_layer(level, layer);

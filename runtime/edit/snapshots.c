@@ -1,48 +1,62 @@
-/* Snapshots, as a tree of differences that is turned so that its root is always the level. */
-#include "internal.h"
+/* Takes, restores and drops snapshots. Read versions.h first: it explains the tree. */
+#include "versions.h"
 
-#include <string.h>
+/* A handle is a serial number above its version's index. The serial tells it from earlier handles
+ * with that index, and from other levels' handles, since each level counts on from its own tag. */
+enum { SNAPSHOT_INDEX_BITS = 24 };
 
-enum { SNAPSHOT_INDEX_BITS = 24 }; /* the rest of a handle tells it from others in that place */
-
+/* Gives TL_I_ROOT_VERSION for a handle that is void, or not this level's. */
 static uint32_t version_of(const tl_level *level, tl_snapshot snapshot) {
     const uint32_t index = (uint32_t)snapshot % (1u << SNAPSHOT_INDEX_BITS);
     const tl_i_edits *edits = level ? tl_i_edits_of(level) : NULL;
-    return edits && index < edits->version_capacity && edits->versions[index].handle == snapshot
-               ? index
-               : 0;
+    if (edits && index < edits->version_capacity && edits->versions[index].handle == snapshot)
+        return index;
+    return TL_I_ROOT_VERSION;
 }
 
 static void attach_version(tl_i_version *versions, uint32_t index, uint32_t parent) {
     versions[index].parent = parent;
-    versions[parent].children ^= index;
+    versions[parent].children_xor ^= index;
     versions[parent].child_count++;
 }
 
+/* Gives the parent that it had. */
 static uint32_t detach_version(tl_i_version *versions, uint32_t index) {
     const uint32_t parent = versions[index].parent;
-    versions[parent].children ^= index;
+    TL_I_ASSERT(index != TL_I_ROOT_VERSION && versions[parent].child_count);
+    versions[parent].children_xor ^= index;
     versions[parent].child_count--;
     return parent;
 }
 
-static void free_version(tl_i_edits *edits, uint32_t index) {
-    edits->versions[index].parent = edits->free_version;
-    edits->free_version = index;
+static void move_version(tl_i_version *versions, uint32_t index, uint32_t parent) {
+    detach_version(versions, index);
+    attach_version(versions, index, parent);
 }
 
-static bool add_versions(tl_level *level) {
+static void free_version(tl_i_edits *edits, uint32_t index) {
+    tl_i_version *version = &edits->versions[index];
+    TL_I_ASSERT(!version->handle && !version->child_count && !version->differences.count);
+    version->parent = edits->first_free_version;
+    edits->first_free_version = index;
+}
+
+/* ---- Taking ---- */
+
+static bool add_free_versions(tl_level *level) {
     tl_i_edits *edits = tl_i_edits_of(level);
     const uint32_t before = edits->version_capacity;
-    void *versions = before < 1u << (SNAPSHOT_INDEX_BITS - 1)
-                         ? tl_i_grow(level, edits->versions, &edits->version_capacity, before + 8,
-                                     sizeof *edits->versions)
-                         : NULL;
+    if (before >= 1u << (SNAPSHOT_INDEX_BITS - 1)) /* growing could pass what a handle can hold */
+        return false;
+    void *versions = tl_i_grow(level, edits->versions, &edits->version_capacity, before + 8,
+                               sizeof *edits->versions);
     if (!versions)
         return false;
     edits->versions = (tl_i_version *)versions;
-    for (uint32_t index = edits->version_capacity - 1; index && index >= before; index--)
-        free_version(edits, index);
+    if (!before)
+        edits->last_serial = tl_i_new_level_tag(level);
+    for (uint32_t i = edits->version_capacity - 1; i != TL_I_ROOT_VERSION && i >= before; i--)
+        free_version(edits, i);
     return true;
 }
 
@@ -50,128 +64,132 @@ tl_snapshot tl_take_snapshot(tl_level *level) {
     if (!tl_i_begin_edits(level))
         return 0;
     tl_i_edits *edits = tl_i_edits_of(level);
-    if (!edits->free_version && !add_versions(level))
+    if (!edits->first_free_version && !add_free_versions(level))
         return 0;
     tl_i_version *versions = edits->versions;
-    const uint32_t index = edits->free_version, latest = versions[0].children;
-    edits->free_version = versions[index].parent;
-    if (latest) {
-        detach_version(versions, latest);
-        attach_version(versions, latest, index);
-    }
-    attach_version(versions, index, 0);
+    const uint32_t index = edits->first_free_version;
+    edits->first_free_version = versions[index].parent;
+    if (tl_i_has_snapshots(level))
+        move_version(versions, versions[TL_I_ROOT_VERSION].children_xor, index);
+    attach_version(versions, index, TL_I_ROOT_VERSION);
     versions[index].layer_count = level->layer_count;
-    versions[index].handle = ++edits->serial << SNAPSHOT_INDEX_BITS | index;
+    versions[index].handle = ++edits->last_serial << SNAPSHOT_INDEX_BITS | index;
     return versions[index].handle;
 }
 
-static tl_i_edited_chunk *memo_chunk(const tl_level *level, const tl_i_memo *memo) {
-    return tl_i_find_chunk(level, memo->key.layer, memo->key.x, memo->key.y);
-}
+/* ---- Dropping ---- */
 
-/* Puts a memo in a tree, or frees it if the tree is NULL or has one with its key. */
-static void move_memo(tl_level *level, tl_i_memo *memo, tl_i_memo **tree) {
-    tl_i_memo **link = tree ? tl_i_memo_link(tree, &memo->key) : NULL;
-    if (link && !*link) {
-        *link = memo;
-        return;
-    }
-    if (memo->key.kind == TL_I_MEMO_CHUNK)
-        tl_i_pin_chunk(level, memo_chunk(level, memo), false);
-    tl_i_discard(level, memo);
-}
-
-/* Frees a dropped version that no longer joins several others, and then perhaps its parent. */
+/* Frees a dropped version unless it joins several others, and then perhaps its parent likewise. */
 static void prune_version(tl_level *level, uint32_t index) {
     tl_i_edits *edits = tl_i_edits_of(level);
     tl_i_version *versions = edits->versions;
-    while (index && !versions[index].handle && versions[index].child_count < 2) {
-        const uint32_t child = versions[index].children, parent = detach_version(versions, index);
-        while (versions[index].memos)
-            move_memo(level, tl_i_take_memo(&versions[index].memos),
-                      child ? &versions[child].memos : NULL);
-        if (child) {
-            detach_version(versions, child);
-            attach_version(versions, child, parent);
+    while (index != TL_I_ROOT_VERSION && !versions[index].handle &&
+           versions[index].child_count < 2) {
+        tl_i_version *dropped = &versions[index];
+        const uint32_t parent = detach_version(versions, index);
+        if (dropped->child_count) {
+            const uint32_t child = dropped->children_xor;
+            tl_i_merge_differences(level, &versions[child].differences, &dropped->differences);
+            move_version(versions, child, parent);
+        } else {
+            tl_i_free_differences(level, &dropped->differences);
         }
         free_version(edits, index);
         index = parent;
     }
+    TL_I_ASSERT(versions[TL_I_ROOT_VERSION].child_count <= 1);
     tl_i_sweep_chunks(level);
 }
 
 void tl_drop_snapshot(tl_level *level, tl_snapshot snapshot) {
     const uint32_t index = version_of(level, snapshot);
-    if (index) {
+    if (index != TL_I_ROOT_VERSION) {
         tl_i_edits_of(level)->versions[index].handle = 0;
         prune_version(level, index);
     }
 }
 
+/* ---- Restoring. Each swap exchanges a difference's value with the level's, and posts it. ---- */
+
+static void swap_chunk(tl_level *level, const tl_i_part_key *key, uint32_t *gids) {
+    tl_i_edited_chunk *chunk = tl_i_find_chunk(level, key->layer, key->x, key->y);
+    TL_I_ASSERT(chunk != NULL); /* the difference pins it */
+    tl_i_extent changed = {0, 0, 0, 0};
+    tl_i_swap_cells(level, key->layer, chunk, 0, TL_CHUNK_CELLS, gids, &changed);
+    tl_i_post_cells(level, key->layer, &changed);
+}
+
+/* The layer's chunks stay, since they have differences of their own. */
 static void swap_layer(tl_level *level, tl_layer layer, tl_i_edited_layer *kept) {
     tl_i_edited_layer *live = &level->overlay->layers[layer - 1];
     const tl_i_edited_layer before = *live;
-    live->record = kept->record;
+    const bool same_layer = before.name == kept->name &&
+                            !((before.record.flags ^ kept->record.flags) & TL_LAYER_Y_SORT);
+    tl_i_write_layer_record(level, layer, &kept->record);
     live->name = kept->name;
     *kept = before;
-
-    uint32_t looks[2][TL_I_LOOK_WORDS];
-    tl_i_get_look(&before.record, looks[0]);
-    tl_i_get_look(&live->record, looks[1]);
-    if (before.name != live->name || (before.record.flags ^ live->record.flags) & TL_LAYER_Y_SORT)
+    if (!same_layer && layer <= level->layer_count)
         tl_i_post_all(level);
-    else if (memcmp(looks[0], looks[1], sizeof *looks) != 0)
-        tl_i_post_layer(level, layer);
 }
 
-static void swap_memo(tl_level *level, tl_i_memo *memo) {
-    void *value = memo + 1;
-    if (memo->key.kind == TL_I_MEMO_CHUNK) {
-        tl_i_extent changed = {0, 0, 0, 0};
-        tl_i_swap_cells(level, memo->key.layer, memo_chunk(level, memo), 0, TL_CHUNK_CELLS,
-                        (uint32_t *)value, &changed);
-        tl_i_post_cells(level, memo->key.layer, &changed);
-    } else if (memo->key.kind == TL_I_MEMO_LAYER) {
-        swap_layer(level, memo->key.layer, (tl_i_edited_layer *)value);
-    } else if (*(bool *)value != tl_i_is_toggled(level, (uint32_t)memo->key.x)) {
-        *(bool *)value = !*(bool *)value;
-        tl_i_toggle_object(level, (uint32_t)memo->key.x);
+static void swap_object(tl_level *level, uint32_t position, bool *toggled) {
+    if (*toggled != tl_i_is_toggled(level, position)) {
+        *toggled = !*toggled;
+        tl_i_toggle_object(level, position);
     }
 }
 
-/* Makes the level equal to a version, from its parent. `undo` receives the way back. */
-static void enter_version(tl_level *level, tl_i_version *version, tl_i_memo **undo) {
-    while (version->memos) {
-        tl_i_memo *memo = tl_i_take_memo(&version->memos);
-        swap_memo(level, memo);
-        move_memo(level, memo, undo);
+/* Makes the level, which equals a version's parent, equal to that version. The values that were
+ * swapped out go to `way_back`, or are freed if that is NULL. */
+static void enter_version(tl_level *level, tl_i_version *version, tl_i_differences *way_back) {
+    TL_I_ASSERT(!way_back || !way_back->count);
+    while (version->differences.root) {
+        tl_i_difference *difference = tl_i_take_difference(&version->differences);
+        const tl_i_part_key *key = &difference->key;
+        void *value = difference + 1;
+        if (key->kind == TL_I_PART_CHUNK)
+            swap_chunk(level, key, (uint32_t *)value);
+        else if (key->kind == TL_I_PART_LAYER)
+            swap_layer(level, key->layer, (tl_i_edited_layer *)value);
+        else
+            swap_object(level, (uint32_t)key->x, (bool *)value);
+        if (way_back)
+            tl_i_add_difference(way_back, difference);
+        else
+            tl_i_free_difference(level, difference);
     }
+}
+
+/* Reverses the links between the root and `target`, which becomes the root's child. Gives the child
+ * that the root had, from which the parents then lead to the target. */
+static uint32_t reverse_path_to(tl_i_version *versions, uint32_t target) {
+    uint32_t previous = TL_I_ROOT_VERSION;
+    for (uint32_t index = target; index != TL_I_ROOT_VERSION;) {
+        const uint32_t next = versions[index].parent;
+        move_version(versions, index, previous);
+        previous = index;
+        index = next;
+    }
+    return previous;
 }
 
 bool tl_restore_snapshot(tl_level *level, tl_snapshot snapshot) {
     const uint32_t target = version_of(level, snapshot);
-    if (!target)
+    if (target == TL_I_ROOT_VERSION)
         return false;
     tl_i_version *versions = tl_i_edits_of(level)->versions;
+    const uint32_t latest = reverse_path_to(versions, target);
 
-    /* Turn the links between the level and the target around, so that they lead to the target. */
-    uint32_t latest = 0;
-    for (uint32_t index = target; index;) {
-        const uint32_t parent = detach_version(versions, index);
-        attach_version(versions, index, latest);
-        latest = index;
-        index = parent;
-    }
     level->overlay->feed.must_not_allocate = true;
-    enter_version(level, &versions[latest], NULL);
+    enter_version(level, &versions[latest], NULL); /* no snapshot holds the edits made since */
     for (uint32_t index = latest; index != target; index = versions[index].parent)
-        enter_version(level, &versions[versions[index].parent], &versions[index].memos);
+        enter_version(level, &versions[versions[index].parent], &versions[index].differences);
     level->overlay->feed.must_not_allocate = false;
 
     if (level->layer_count != versions[target].layer_count)
         tl_i_post_all(level);
     level->layer_count = versions[target].layer_count;
     tl_i_forget_admitted(level);
-    prune_version(level, latest);
+    prune_version(level, latest); /* it has lost a child to the reversal */
     return true;
 }

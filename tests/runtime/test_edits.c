@@ -294,6 +294,45 @@ static void a_reload_voids_snapshots(void **state) {
     assert_false(tl_restore_snapshot(level, old));
 }
 
+static void another_levels_snapshot_is_refused(void **state) {
+    (void)state;
+    enum { LEVELS = 200 };
+    tl_snapshot taken[LEVELS];
+    const tl_snapshot own = tl_take_snapshot(level);
+    for (int i = 0; i < LEVELS; i++) { /* most allocators give these one address */
+        tl_level *other = tl_level_open(file, NULL, NULL);
+        taken[i] = tl_take_snapshot(other);
+        assert_false(tl_restore_snapshot(other, own));
+        assert_false(i > 0 && tl_restore_snapshot(other, taken[i - 1]));
+        tl_close(other);
+    }
+    for (int i = 0; i < LEVELS; i++) {
+        assert_false(tl_restore_snapshot(level, taken[i]));
+        tl_drop_snapshot(level, taken[i]);
+    }
+    assert_true(tl_restore_snapshot(level, own));
+}
+
+/* Dropping the newest first merges a large set into small ones, whose values must still win. */
+static void the_oldest_snapshot_outlives_the_rest_in_any_order(void **state) {
+    (void)state;
+    enum { TAKEN = 97 };
+    const uint32_t steps[] = {1, TAKEN - 1, 35};
+    uint64_t seed = 6;
+    for (size_t order = 0; order < sizeof steps / sizeof *steps; order++) {
+        tl_snapshot taken[TAKEN];
+        for (int i = 0; i < TAKEN; i++) {
+            taken[i] = tl_take_snapshot(level);
+            assert_true(edit_at_random(level, &model, &seed));
+        }
+        for (uint32_t i = 1; i < TAKEN; i++)
+            tl_drop_snapshot(level, taken[i * steps[order] % TAKEN]);
+        assert_true(tl_restore_snapshot(level, taken[0]));
+        model = original;
+        assert_level_is(level, &model);
+    }
+}
+
 /* One step of a game: a snapshot, a revert or an edit. */
 static bool play(uint64_t seed, tl_snapshot *snapshot, level_model *then) {
     const uint32_t choice = random_below(&seed, 16);
@@ -400,6 +439,8 @@ int main(void) {
         LEVEL_TEST(rollback_does_not_grow_without_bound),
         LEVEL_TEST(a_snapshot_costs_what_changes),
         LEVEL_TEST(a_reload_voids_snapshots),
+        LEVEL_TEST(another_levels_snapshot_is_refused),
+        LEVEL_TEST(the_oldest_snapshot_outlives_the_rest_in_any_order),
         LEVEL_TEST(each_allocation_may_fail),
         LEVEL_TEST(added_layers_have_a_limit),
         LEVEL_TEST(a_level_is_made_over_a_tileset),

@@ -1,0 +1,122 @@
+/* Keeps the old values that snapshots need, in the sets that versions.h describes. */
+#include "versions.h"
+
+#include <string.h>
+
+/* The link that holds a key's difference, or the empty one where it would go. */
+static tl_i_difference **difference_link(tl_i_differences *set, const tl_i_part_key *key) {
+    uint64_t turns = tl_i_place_hash(key->x, key->y) + ((uint64_t)key->layer << 2 | key->kind);
+    tl_i_difference **link = &set->root;
+    for (; *link && memcmp(&(*link)->key, key, sizeof *key) != 0; turns >>= 1)
+        link = &(*link)->branches[turns & 1];
+    return link;
+}
+
+/* It takes a leaf, which leaves the rest of the tree as it is. */
+tl_i_difference *tl_i_take_difference(tl_i_differences *set) {
+    TL_I_ASSERT(set->root && set->count);
+    tl_i_difference **link = &set->root;
+    while ((*link)->branches[0] || (*link)->branches[1])
+        link = &(*link)->branches[(*link)->branches[0] ? 0 : 1];
+    tl_i_difference *leaf = *link;
+    *link = NULL;
+    set->count--;
+    return leaf;
+}
+
+void tl_i_add_difference(tl_i_differences *set, tl_i_difference *difference) {
+    tl_i_difference **link = difference_link(set, &difference->key);
+    TL_I_ASSERT(!*link && !difference->branches[0] && !difference->branches[1]);
+    *link = difference;
+    set->count++;
+}
+
+void tl_i_free_difference(tl_level *level, tl_i_difference *difference) {
+    const tl_i_part_key *key = &difference->key;
+    if (key->kind == TL_I_PART_CHUNK)
+        tl_i_unpin_chunk(level, tl_i_find_chunk(level, key->layer, key->x, key->y));
+    tl_i_discard(level, difference);
+}
+
+void tl_i_free_differences(tl_level *level, tl_i_differences *set) {
+    while (set->root)
+        tl_i_free_difference(level, tl_i_take_difference(set));
+}
+
+/* Small-to-large merging. Were the dropped version's set always the one to move, dropping snapshots
+ * from the newest to the oldest would carry one ever larger set down the whole chain. */
+void tl_i_merge_differences(tl_level *level, tl_i_differences *into, tl_i_differences *from) {
+    const bool swapped = from->count > into->count;
+    if (swapped) {
+        const tl_i_differences larger = *from;
+        *from = *into;
+        *into = larger;
+    }
+    while (from->root) {
+        tl_i_difference *moved = tl_i_take_difference(from);
+        tl_i_difference **link = difference_link(into, &moved->key);
+        tl_i_difference *held = *link;
+        if (!held) {
+            *link = moved;
+            into->count++;
+        } else if (swapped) {
+            memcpy(moved->branches, held->branches, sizeof moved->branches);
+            *link = moved;
+            tl_i_free_difference(level, held);
+        } else {
+            tl_i_free_difference(level, moved);
+        }
+    }
+}
+
+/* Copies a value into the latest version, unless that has one or there is no such version. `chunk`
+ * is the value's owner, or NULL. */
+static bool remember_value(tl_level *level, const tl_i_part_key *key, const void *value,
+                           size_t size, tl_i_edited_chunk *chunk) {
+    if (!tl_i_has_snapshots(level))
+        return true;
+    tl_i_version *versions = tl_i_edits_of(level)->versions;
+    TL_I_ASSERT(versions[TL_I_ROOT_VERSION].child_count == 1);
+    tl_i_differences *latest = &versions[versions[TL_I_ROOT_VERSION].children_xor].differences;
+    tl_i_difference **link = difference_link(latest, key);
+    if (*link)
+        return true;
+    tl_i_difference *difference =
+        (tl_i_difference *)tl_i_resize(&level->file->allocator, NULL, sizeof *difference + size);
+    if (!difference)
+        return false;
+    difference->branches[0] = difference->branches[1] = NULL;
+    difference->key = *key;
+    memcpy(difference + 1, value, size);
+    *link = difference;
+    latest->count++;
+    if (chunk)
+        tl_i_pin_chunk(level, chunk);
+    return true;
+}
+
+bool tl_i_prepare_layer(tl_level *level, tl_layer layer) {
+    const tl_i_part_key key = {TL_I_PART_LAYER, layer, 0, 0};
+    return remember_value(level, &key, &level->overlay->layers[layer - 1],
+                          sizeof(tl_i_edited_layer), NULL);
+}
+
+tl_i_edited_chunk *tl_i_prepare_chunk(tl_level *level, tl_layer layer, int32_t x, int32_t y) {
+    const tl_i_part_key key = {TL_I_PART_CHUNK, layer, x, y};
+    tl_i_edited_chunk *chunk = tl_i_open_chunk(level, layer, x, y);
+    /* New cells may widen the layer's record. */
+    const bool prepared =
+        chunk && tl_i_prepare_layer(level, layer) &&
+        remember_value(level, &key, chunk->gids, TL_CHUNK_CELLS * sizeof *chunk->gids, chunk);
+    return prepared ? chunk : NULL;
+}
+
+bool tl_i_prepare_object(tl_level *level, uint32_t position) {
+    tl_i_overlay *overlay = level->overlay;
+    if (!overlay->toggled)
+        overlay->toggled = (uint8_t *)tl_i_allocate(&level->file->allocator,
+                                                    level->map.objects.count / 8 + 1, NULL);
+    const tl_i_part_key key = {TL_I_PART_OBJECT, 0, (int32_t)position, 0};
+    const bool toggled = tl_i_is_toggled(level, position);
+    return overlay->toggled && remember_value(level, &key, &toggled, sizeof toggled, NULL);
+}
