@@ -21,7 +21,7 @@ enum { SMALL_LIMIT = 0 };
 #else
 enum { SMALL_LIMIT = 4096 };
 #endif
-enum { SLAB_SIZE = 64 * 1024, ALIGNMENT = 16, HUGE_PAGE_SIZE = 2 << 20 };
+enum { SLAB_SIZE = 64 * 1024, ALIGNMENT = 16 };
 
 typedef struct block {
     _Alignas(ALIGNMENT) struct block *previous;
@@ -40,16 +40,13 @@ static cleanup *cleanups;
 static _Thread_local uint8_t *slab;
 static _Thread_local size_t slab_left;
 static unsigned run_number; /* Threads outlive a run, but their slabs do not. */
-static _Thread_local unsigned slab_run, slab_count;
+static _Thread_local unsigned slab_run;
 
 static bool is_large(size_t size) {
     return size + 1 > SMALL_LIMIT;
 }
 
-/* Without huge pages, half of a large compile goes on page faults. */
-static void *link_block(block *entry, size_t size) {
-    if (size >= HUGE_PAGE_SIZE)
-        system_use_huge_pages(entry, sizeof *entry + size);
+static void *link_block(block *entry) {
     pthread_mutex_lock(&lock);
     *entry = (block){&blocks, blocks.next};
     blocks.next->previous = entry;
@@ -67,21 +64,9 @@ static block *unlink_block(void *memory) {
     return entry;
 }
 
-static block *new_block(size_t size, bool zeroed) {
-    void *aligned;
-    if (zeroed)
-        return calloc(1, size);
-    if (size < HUGE_PAGE_SIZE)
-        return malloc(size);
-    return posix_memalign(&aligned, HUGE_PAGE_SIZE, size) == 0 ? aligned : NULL;
-}
-
-/* A thread that has filled a huge page's worth of slabs goes on in huge pages. */
 static void start_slab(void) {
-    slab_count = slab_run == run_number ? slab_count + 1 : 0;
-    const size_t size = slab_count < HUGE_PAGE_SIZE / SLAB_SIZE ? SLAB_SIZE : HUGE_PAGE_SIZE;
-    slab = allocate_dirty(1, size);
-    slab_left = size;
+    slab = allocate_dirty(1, SLAB_SIZE);
+    slab_left = SLAB_SIZE;
     slab_run = run_number;
 }
 
@@ -90,10 +75,10 @@ static void *take(size_t count, size_t item_size, bool zeroed) {
     if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX - sizeof(block))
         fail_for_memory();
     if (is_large(size)) {
-        block *entry = new_block(sizeof(block) + size, zeroed);
+        block *entry = zeroed ? calloc(1, sizeof(block) + size) : malloc(sizeof(block) + size);
         if (!entry)
             fail_for_memory();
-        return link_block(entry, size);
+        return link_block(entry);
     }
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (size >= slab_left || slab_run != run_number)
@@ -116,7 +101,7 @@ void *reallocate(void *memory, size_t old_size, size_t size) {
     if (memory && is_large(old_size) && is_large(size) && size < PTRDIFF_MAX - sizeof(block)) {
         block *entry = unlink_block(memory);
         block *moved = realloc(entry, sizeof(block) + size);
-        memory = moved ? link_block(moved, size) : link_block(entry, old_size);
+        memory = link_block(moved ? moved : entry);
         if (!moved)
             fail_for_memory();
         return memory;
