@@ -19,6 +19,9 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 .SECONDARY:
 .PHONY: all clean runtime
 
+OTHER_SYSTEM := windows
+SYSTEM_LIBS := -pthread -lm
+
 include tools/packages.mk
 
 # ---- The runtime ----
@@ -38,11 +41,13 @@ $(LIBRARY): $(RUNTIME_OBJECTS)
 
 # ---- The compiler ----
 
-TILEDC_SOURCES := $(wildcard tools/tiledc/*.c tools/tiledc/*/*.c tools/tiledc/*/*/*.c)
+# Of support/posix/ and support/windows/, a build takes the one that SYSTEM names.
+ALL_TILEDC_SOURCES := $(wildcard tools/tiledc/*.c tools/tiledc/*/*.c tools/tiledc/*/*/*.c)
+TILEDC_SOURCES := $(filter-out tools/tiledc/support/$(OTHER_SYSTEM)/%,$(ALL_TILEDC_SOURCES))
 TILEDC_OBJECTS := $(TILEDC_SOURCES:%.c=$(BUILD)/%.o)
 TILEDC_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -pthread -ffp-contract=off \
 	-I. -Iruntime -Itools/tiledc $(call package_flags,$(TILEDC_PACKAGES)) $(STB_FLAGS)
-TILEDC_LIBS = $(call package_libs,$(TILEDC_PACKAGES)) -pthread -lm
+TILEDC_LIBS = $(call package_libs,$(TILEDC_PACKAGES)) $(SYSTEM_LIBS)
 
 $(BUILD)/tools/tiledc/%.o: PART_FLAGS = $(TILEDC_FLAGS)
 $(TILEDC_OBJECTS): | need-compiler-packages

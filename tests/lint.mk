@@ -6,6 +6,7 @@ TIDY_TARGETS := $(addprefix tidy/,$(filter-out %.h %/libtiled.cpp,$(C_FILES)))
 
 tidy/%: TIDY_FLAGS = $(TEST_FLAGS)
 tidy/%.cpp: TIDY_FLAGS = $(DIG_FLAGS)
+tidy/tools/tiledc/support/windows/%: TIDY_FLAGS = --target=x86_64-w64-mingw32 -std=c11 -Itools/tiledc
 tidy/runtime/%: TIDY_FLAGS = $(RUNTIME_FLAGS)
 
 .PHONY: lint format check-format check-man $(TIDY_TARGETS)

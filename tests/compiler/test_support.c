@@ -1,43 +1,12 @@
-/* The compiler's paths, containers and threads. */
+/* The compiler's containers, memory, threads and text encodings. */
 #include "support/testing.h"
 #undef fail /* cmocka's hides the compiler's */
 
 #include "support/diagnostics.h"
 #include "support/memory.h"
 #include "support/parallel.h"
-#include "support/paths.h"
+#include "support/system.h"
 #include "support/table.h"
-
-static void paths_are_joined_as_text(void **state) {
-    (void)state;
-    static const char *const cases[][3] = {
-        {"/a/b", "c.png", "/a/b/c.png"}, {"/a/b", "../../../c", "/c"},
-        {"/a", ".//b/./", "/a/b"},       {"/a", "/b/../c", "/c"},
-        {"/a", "C:/b/../../c", "C:/c"},  {"/a", "..", "/"},
-        {"a", "../../b/..", ".."},       {"a", "..", "."},
-        {"/a", "..b/.c", "/a/..b/.c"},   {"/a", "qrc:/x/../y", "qrc:/x/../y"},
-    };
-    for (size_t i = 0; i < LENGTH(cases); i++)
-        assert_string_equal(path_join(cases[i][0], cases[i][1]), cases[i][2]);
-}
-
-static void paths_are_compared_by_whole_names(void **state) {
-    (void)state;
-    static const char *const cases[][4] = {
-        /* folder, path, relative, common */
-        {"/a/b", "/a/b/c", "c", "/a/b"}, {"/a/b", "/a/bc/d", "../bc/d", "/a"},
-        {"/", "/a", "a", "/"},           {"/a/b", "/a", "..", "/a"},
-        {"/a", "/a", ".", "/a"},         {"/a", "/b", "../b", "/"},
-    };
-    for (size_t i = 0; i < LENGTH(cases); i++) {
-        assert_string_equal(path_relative(cases[i][0], cases[i][1]), cases[i][2]);
-        assert_string_equal(path_common_folder(cases[i][0], cases[i][1]), cases[i][3]);
-        assert_int_equal(path_is_inside(cases[i][0], cases[i][1]), i % 2 == 0);
-    }
-    assert_string_equal(path_folder("/a"), "/");
-    assert_string_equal(path_without_extension("a.b/c.d.tmx"), "a.b/c.d");
-    assert_string_equal(path_without_extension("a.b/.c"), "a.b/.c");
-}
 
 static void the_table_keeps_what_it_is_given(void **state) {
     (void)state;
@@ -69,16 +38,17 @@ static void nested_tasks(void *context) {
     parallel_for(NULL, 10, outer_task, context);
 }
 
-static void tasks_speak_in_order_whatever_the_threads(void **state) {
+static void diagnostics_keep_their_order_whatever_the_threads(void **state) {
     (void)state;
     for (unsigned threads = 1; threads <= 16; threads *= 4) {
-        diagnostic_array said = {0};
+        diagnostic_array diagnostics = {0};
         set_thread_count(threads);
-        assert_false(attempt(nested_tasks, NULL, &said));
-        assert_int_equal(said.count, 100);
-        for (size_t i = 0; i < said.count; i++) {
-            assert_string_equal(said.items[i].message, text("%zu", i));
-            assert_int_equal(said.items[i].severity, i == 42 ? SEVERITY_ERROR : SEVERITY_WARNING);
+        assert_false(attempt(nested_tasks, NULL, &diagnostics));
+        assert_int_equal(diagnostics.count, 100);
+        for (size_t i = 0; i < diagnostics.count; i++) {
+            assert_string_equal(diagnostics.items[i].message, text("%zu", i));
+            assert_int_equal(diagnostics.items[i].severity,
+                             i == 42 ? SEVERITY_ERROR : SEVERITY_WARNING);
         }
     }
     release_memory();
@@ -91,19 +61,48 @@ static void ask_too_much(void *context) {
 
 static void running_out_of_memory_is_an_error(void **state) {
     (void)state;
-    diagnostic_array said = {0};
-    assert_false(attempt(ask_too_much, NULL, &said));
-    assert_string_equal(said.items[0].message, "out of memory");
+    diagnostic_array diagnostics = {0};
+    assert_false(attempt(ask_too_much, NULL, &diagnostics));
+    assert_string_equal(diagnostics.items[0].message, "out of memory");
+    release_memory();
+}
+
+static void text_becomes_valid_utf8_up_to_its_first_fault(void **state) {
+    (void)state;
+    static const struct {
+        const char *encoding, *bytes;
+        size_t size;
+        conversion_result result;
+        const char *text;
+    } cases[] = {
+        {"utf-8", "", 0, CONVERSION_DONE, ""},
+        {"ISO-8859-1", "caf\xE9", 4, CONVERSION_DONE, "café"},
+        {"UTF-16BE", "\xD8\x3D\xDE\x42", 4, CONVERSION_DONE, "🙂"},
+        {"UTF-8", "é\xF4\x90\x80\x80", 6, CONVERSION_INVALID_BYTES, "é"},
+        {"UTF-8", "a\xE6\x97", 3, CONVERSION_INVALID_BYTES, "a"},
+        {"UTF-16LE", "a\0\x3D\xD8z\0", 6, CONVERSION_INVALID_BYTES, "a"},
+        {"runes", "a", 1, CONVERSION_UNKNOWN_ENCODING, ""},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        buffer got;
+        assert_int_equal(system_to_utf8(cases[i].encoding, cases[i].bytes, cases[i].size, &got),
+                         cases[i].result);
+        assert_string_equal(buffer_text(&got), cases[i].text);
+    }
+    buffer many = {0}, got;
+    for (int i = 0; i < 30000; i++)
+        buffer_print(&many, "%s", i % 3 ? "日" : "🙂");
+    assert_int_equal(system_to_utf8("UTF-8", many.items, many.count, &got), CONVERSION_DONE);
+    assert_string_equal(buffer_text(&got), buffer_text(&many));
     release_memory();
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(paths_are_joined_as_text),
-        cmocka_unit_test(paths_are_compared_by_whole_names),
         cmocka_unit_test(the_table_keeps_what_it_is_given),
-        cmocka_unit_test(tasks_speak_in_order_whatever_the_threads),
+        cmocka_unit_test(diagnostics_keep_their_order_whatever_the_threads),
         cmocka_unit_test(running_out_of_memory_is_an_error),
+        cmocka_unit_test(text_becomes_valid_utf8_up_to_its_first_fault),
     };
     return cmocka_run_group_tests_name("support", tests, NULL, NULL);
 }

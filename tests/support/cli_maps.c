@@ -28,6 +28,13 @@ const char *check_success(outcome done, const char *file, int line) {
     return done.out;
 }
 
+void assert_refused(const char *arguments, int status, const char *message) {
+    const outcome done = run("tiledc %s", arguments);
+    assert_contains(done.err, message);
+    assert_int_equal(done.status, status);
+    assert_string_equal(done.out, "");
+}
+
 void leave_outer_make(void) {
     static const char *const names[] = {"MAKEFLAGS", "MFLAGS",  "MAKELEVEL", "BUILD",  "CFLAGS",
                                         "CXXFLAGS",  "LDFLAGS", "PREFIX",    "DESTDIR"};

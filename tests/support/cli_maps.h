@@ -12,12 +12,18 @@
  * layer is "ground". It has the signature of a cmocka setup. */
 int put_small_project(void **state);
 
+#define PROJECT_TEST(name) cmocka_unit_test_setup(name, put_small_project)
+
 /* A map like that one, with this layer name and this gid in its first cell. */
 const char *small_map(const char *layer_name, int gid);
 
 /* Runs a command that must succeed, and gives what it printed. */
 #define must(...) check_success(run(__VA_ARGS__), __FILE__, __LINE__)
 const char *check_success(outcome done, const char *file, int line);
+
+/* Runs tiledc, which must end with this status, print nothing, and say `message` among its errors.
+ */
+void assert_refused(const char *arguments, int status, const char *message);
 
 /* Keeps the flags and variables of the `make` that runs the tests from those that they run. */
 void leave_outer_make(void);

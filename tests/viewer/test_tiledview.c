@@ -79,8 +79,8 @@ static void writes_straight_alpha(void **state) {
     assert_in_range(color_distance(pixel_at(&image, 0, 0), wanted), 0, 2);
 }
 
-/* The second picture needs several strips, and neither has a whole number of pieces. */
-static void joins_pieces_exactly(void **state) {
+/* The second picture needs several strips, and neither has a whole number of patches. */
+static void joins_patches_exactly(void **state) {
     (void)state;
     put_map("map.tmx", "", "1,2,3,4");
     static const tl_rect views[] = {{-40001, -1, 40020, 19}, {-2041, -2043, 2061, 2063}};
@@ -141,6 +141,9 @@ static void hands_a_source_to_tiledc_as_it_is(void **state) {
     assert_int_equal(done.status, 0);
     picture hidden = draw("'a $(b) ;c.tmx' -- --set layer:a:draw=false");
     assert_pixel(hidden, 0, 0, nothing);
+    put_map("@d.tmx", "", "2,2,2,2");
+    picture other = draw("@d.tmx");
+    assert_pixel(other, 0, 0, sheet_color(1));
 }
 
 static void says_what_is_wrong(void **state) {
@@ -158,6 +161,7 @@ static void says_what_is_wrong(void **state) {
                  {"level.bin --zoom nan", 2, "--zoom"},
                  {"level.bin --time -1", 2, "--time"},
                  {"level.bin --png out.png -- --strict", 2, "compiled already"},
+                 {"level.bin --png out.png --allow art", 2, "compiled already"},
                  {"map.tmx --png out.png -- --shiny", 2, "--shiny"},
                  {"absent.bin --png out.png", 1, "absent.bin"},
                  {"short.bin --png out.png", 1, "short"},
@@ -169,7 +173,7 @@ static void says_what_is_wrong(void **state) {
                  {"map.tmx", 1, "no display"}};
     put_map("map.tmx", "", "1,2,3,0");
     put_text("broken.tmx", "<map");
-    put_sheet("out.png", 1, 1, 1, 1);
+    draw("map.tmx --view 0,0,1,1");
     assert_int_equal(run("tiledc map.tmx -o level.bin && head -c 99 level.bin >short.bin").status,
                      0);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -182,15 +186,17 @@ static void says_what_is_wrong(void **state) {
     assert_int_equal(width, 1);
 }
 
-static void spares_what_the_level_is_made_of(void **state) {
+static void replaces_no_file_that_it_did_not_write(void **state) {
     (void)state;
     static const char *const refused[] = {
         "art/map.tmx --png art/sheet.png", "art/map.tmx --png art/sky.png",
         "art/map.tmx --png art/tree.png",  "art/map.tmx --png art/tiles.tsx",
         "art/map.tmx --png art/map.tmx",   "art/map.tmx --png link.png",
         "level.bin --png art/sheet.png",   "level.bin --png link.png",
-        "level.bin --png level.bin"};
+        "level.bin --png level.bin",       "level.bin --png unused.png",
+        "level.bin --png pages/page-0.png"};
     put_sheet("art/sheet.png", 8, 8, 2, 2);
+    put_sheet("unused.png", 8, 8, 1, 1);
     put_sheet("art/sky.png", 8, 8, 1, 1);
     put_sheet("art/tree.png", 8, 8, 1, 2);
     put_text("art/tiles.tsx", "<tileset tilewidth='8' tileheight='8'><tile id='0'><image "
@@ -201,12 +207,14 @@ static void spares_what_the_level_is_made_of(void **state) {
              "<tileset firstgid='9' source='tiles.tsx'/><imagelayer><image "
              "source='sky.png'/></imagelayer></map>",
              tileset));
-    assert_int_equal(run("tiledc art/map.tmx -o level.bin && ln -s art/sheet.png link.png").status,
-                     0);
+    assert_int_equal(
+        run("tiledc art/map.tmx -o level.bin --dump-atlas pages && ln -s art/sheet.png link.png")
+            .status,
+        0);
     const char *before = run("cksum art/* level.bin").out;
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
         outcome done = run("tiledview %s", refused[i]);
-        assert_contains(done.err, "will not replace it");
+        assert_contains(done.err, "not a picture that tiledview wrote");
         assert_int_equal(done.status, 1);
     }
     assert_string_equal(run("cksum art/* level.bin").out, before);
@@ -215,6 +223,60 @@ static void spares_what_the_level_is_made_of(void **state) {
                          "tiledview art/map.tmx --png shots/sheet.png")
                          .status,
                      0);
+}
+
+/* Version 1.0 wrote the same bytes but for the text chunk. */
+static void replaces_an_empty_file_and_an_unmarked_picture(void **state) {
+    (void)state;
+    enum { MARK_CHUNK_BYTES = 30, END_CHUNK_BYTES = 12 };
+    put_map("map.tmx", "", "1,2,3,0");
+    assert_int_equal(run(": >old.png && tiledview map.tmx --png old.png --zoom 9").status, 0);
+    size_t size = 0;
+    char *bytes = (char *)get_bytes("old.png", &size);
+    char *mark = bytes + size - END_CHUNK_BYTES - MARK_CHUNK_BYTES;
+    assert_memory_equal(mark + 4, "tEXt", 4);
+    memmove(mark, mark + MARK_CHUNK_BYTES, END_CHUNK_BYTES);
+    put_bytes("old.png", bytes, size - MARK_CHUNK_BYTES);
+    assert_int_equal(run("tiledview map.tmx --png old.png").status, 0);
+    int width, height;
+    get_png("old.png", &width, &height);
+    assert_int_equal(width, 16);
+}
+
+static void shows_all_that_an_infinite_map_draws(void **state) {
+    (void)state;
+    static const struct {
+        const char *orientation, *tile_offset, *layer_attributes, *gid, *more;
+        int width, height;
+    } cases[] = {
+        {"orthogonal", "", "", "1", "", 8, 24},
+        {"isometric", "", "", "1", "", 8, 24},
+        {"orthogonal", "<tileoffset x='-3' y='-2'/>", "", "1", "", 11, 26},
+        {"orthogonal", "", "offsetx='5'", "1", "", 13, 24},
+        {"orthogonal", "", "", "536870913", "", 24, 8}, /* flipped along the diagonal */
+        {"orthogonal", "", "", "1",
+         "<objectgroup><object gid='1' x='40' y='0' width='8' height='24'/></objectgroup>", 64, 24},
+        {"orthogonal", "", "", "1",
+         "<imagelayer repeatx='1' offsetx='1' offsety='900'><image "
+         "source='tall.png'/></imagelayer>",
+         8, 24},
+    };
+    put_sheet("tall.png", 8, 24, 1, 1);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put_text("map.tmx",
+                 text("<map orientation='%s' infinite='1' width='1' height='1' tilewidth='8' "
+                      "tileheight='8'><tileset firstgid='1' tilewidth='8' tileheight='24'>%s"
+                      "<image source='tall.png'/></tileset><layer %s><data encoding='csv'><chunk "
+                      "x='-2' y='-1' width='1' height='1'>%s</chunk></data></layer>%s</map>",
+                      cases[i].orientation, cases[i].tile_offset, cases[i].layer_attributes,
+                      cases[i].gid, cases[i].more));
+        const picture image = draw("map.tmx");
+        assert_size(image, cases[i].width, cases[i].height);
+        int drawn = 0;
+        for (int at = 0; at < image.width * image.height; at++)
+            drawn += image.pixels[at].a != 0;
+        assert_int_equal(drawn, strstr(cases[i].more, "gid") ? 2 * 8 * 24 : 8 * 24);
+    }
 }
 
 static void manual_and_help_have_the_same_options(void **state) {
@@ -227,16 +289,19 @@ static void manual_and_help_have_the_same_options(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(draws_the_whole_map_on_nothing),
-                                       cmocka_unit_test(takes_a_view_and_a_zoom),
-                                       cmocka_unit_test(takes_a_time),
-                                       cmocka_unit_test(writes_straight_alpha),
-                                       cmocka_unit_test(joins_pieces_exactly),
-                                       cmocka_unit_test(draws_the_sample_as_the_backend_does),
-                                       cmocka_unit_test(draws_a_world_or_one_map),
-                                       cmocka_unit_test(hands_a_source_to_tiledc_as_it_is),
-                                       cmocka_unit_test(says_what_is_wrong),
-                                       cmocka_unit_test(spares_what_the_level_is_made_of),
-                                       cmocka_unit_test(manual_and_help_have_the_same_options)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(draws_the_whole_map_on_nothing),
+        cmocka_unit_test(takes_a_view_and_a_zoom),
+        cmocka_unit_test(takes_a_time),
+        cmocka_unit_test(writes_straight_alpha),
+        cmocka_unit_test(joins_patches_exactly),
+        cmocka_unit_test(draws_the_sample_as_the_backend_does),
+        cmocka_unit_test(draws_a_world_or_one_map),
+        cmocka_unit_test(hands_a_source_to_tiledc_as_it_is),
+        cmocka_unit_test(says_what_is_wrong),
+        cmocka_unit_test(replaces_no_file_that_it_did_not_write),
+        cmocka_unit_test(replaces_an_empty_file_and_an_unmarked_picture),
+        cmocka_unit_test(shows_all_that_an_infinite_map_draws),
+        cmocka_unit_test(manual_and_help_have_the_same_options)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

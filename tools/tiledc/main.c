@@ -1,4 +1,7 @@
-/* tiledc compiles Tiled maps into one level file. compile.c holds the pipeline. */
+/* tiledc compiles Tiled maps into one level file. A run parses the command line, compiles
+ * (compile.c holds the pipeline) or inspects, writes the outputs, and prints its messages last.
+ * --watch repeats the run, with fresh memory, whenever an input changes. */
+#include "command/file_kinds.h"
 #include "command/guard.h"
 #include "command/inspect.h"
 #include "command/messages.h"
@@ -15,10 +18,9 @@
 
 enum { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 
-/* One go at the command line. --watch makes many. */
+/* One pass through the command line. --watch makes many. */
 typedef struct run {
     char *const *words;
-    size_t word_count;
     options asked;
     text_array inputs; /* every file read or missed, by absolute path */
     project_folder_array project_folders;
@@ -27,7 +29,7 @@ typedef struct run {
 
 static void parse(void *argument) {
     run *job = argument;
-    parse_options(&job->asked, job->words, job->word_count);
+    parse_options(&job->asked, job->words);
 }
 
 static void note_inputs(run *job, const text_array *paths) {
@@ -37,18 +39,26 @@ static void note_inputs(run *job, const text_array *paths) {
     }
 }
 
-static void work_on_level_file(run *job) {
+/* The first of the inputs that is a compiled level, or NULL. */
+static const char *find_level_file(const text_array *inputs) {
+    for (size_t i = 0; i < inputs->count; i++)
+        if (is_level_file(inputs->items[i]))
+            return inputs->items[i];
+    return NULL;
+}
+
+static void work_on_level_file(run *job, const char *path) {
     const options *asked = &job->asked;
     note_inputs(job, &asked->settings.inputs);
     source *file = NEW(source);
-    file->path = *ARRAY_LAST(job->inputs);
+    file->path = path_join_local(asked->folder, path);
     const place where = {file, 0};
     if (asked->output || asked->header)
         fail(where, "this is a compiled level: give the maps that it came from");
     if (asked->settings.inputs.count > 1)
         fail(where, "a compiled level must be the only input");
     buffer bytes = {0};
-    const char *reason = system_read(asked->settings.inputs.items[0], UINT32_MAX, &bytes);
+    const char *reason = system_read(path, UINT32_MAX, &bytes);
     if (reason)
         fail(where, "cannot read the level: %s", reason);
     inspect_level(asked, &bytes, where, &job->inputs);
@@ -76,14 +86,15 @@ static void work_on_sources(run *job) {
 
 static void work(void *argument) {
     run *job = argument;
+    const char *level_file = find_level_file(&job->asked.settings.inputs);
     if (job->asked.full_help)
         print_full_help(stdout);
     else if (job->asked.short_help)
         print_short_help(stdout);
     else if (job->asked.version)
         puts("tiledc " TL_VERSION);
-    else if (is_level_file(job->asked.settings.inputs.items[0]))
-        work_on_level_file(job);
+    else if (level_file)
+        work_on_level_file(job, level_file);
     else
         work_on_sources(job);
 }
@@ -114,24 +125,26 @@ static int execute(run *job) {
     if (!attempt(flush_output, NULL, &job->diagnostics))
         status = EXIT_BAD_INPUT;
 
-    diagnostic_array unheard = {0}; /* a failure to report has nowhere to go */
-    attempt(print_messages, job, &unheard);
+    diagnostic_array ignored = {0}; /* a failure to report has nowhere to go */
+    attempt(print_messages, job, &ignored);
     if (status == EXIT_BAD_USAGE && !job->asked.json_diagnostics)
         print_short_help(stderr);
     return status;
 }
 
 int main(int argc, char **argv) {
-    system_handle_signals();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* whole lines, when parallel runs share it */
+    argv = system_start(argv);
+    system_handle_signals();
     for (bool watching = false;;) {
         const int64_t started = system_clock();
-        run job = {.words = argv + 1, .word_count = argc > 0 ? (size_t)argc - 1 : 0};
+        run job = {.words = argc > 0 ? argv + 1 : argv};
         const int status = execute(&job);
         /* Once begun, watching outlives a bad save of an @FILE too. */
         watching |= job.asked.watch && status != EXIT_BAD_USAGE && job.inputs.count;
         if (watching && !job.asked.json_diagnostics)
             fprintf(stderr, "tiledc: %s; watching for changes\n", status ? "failed" : "up to date");
+        fflush(stderr);
         if (watching)
             wait_for_change(&job.inputs, &job.project_folders, started);
         release_memory();

@@ -13,18 +13,18 @@ typedef struct canvas {
     size_t count;
 } canvas;
 
-bool open_canvas(canvas *ink, const graphics *gl);
-void close_canvas(canvas *ink);
+bool open_canvas(canvas *self, const graphics *gl);
+void close_canvas(canvas *self);
 
 /* Translucent lines are thinner. The arguments suit an overlay. */
-void canvas_line(tl_point from, tl_point to, tl_color color, void *ink);
-void canvas_box(canvas *ink, tl_box box, tl_color color);
+void canvas_line(tl_point from, tl_point to, tl_color color, void *self);
+void canvas_box(canvas *self, tl_box box, tl_color color);
 
 /* Writes as much of the `length` bytes as ends before `right`. */
-void canvas_text(canvas *ink, tl_point at, double right, const char *letters, size_t length,
+void canvas_text(canvas *self, tl_point at, double right, const char *letters, size_t length,
                  tl_color color);
 
 /* Shapes wait in a batch until this draws them. */
-void flush_canvas(canvas *ink);
+void flush_canvas(canvas *self);
 
 #endif

@@ -1,145 +1,101 @@
+/* tiledc runs as a child process, so that the viewer shows exactly what a build would get and
+ * survives whatever the compile does. In a window it runs with --watch: the viewer sees the output
+ * file change, and reads the messages from a pipe. */
 #include "compiler.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <signal.h>
+#include "support/memory.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
-
-static text joined(const char *start, size_t length, const char *end) {
-    text path = {0};
-    add_bytes(&path, start, length);
-    add_bytes(&path, end, strlen(end));
-    return path;
-}
-
-static bool make_folder(compiler *self) {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    self->folder = joined(parent, strlen(parent), "/tiledview-XXXXXX");
-    if (!mkdtemp(self->folder.letters)) {
-        complain("cannot make a folder in %s: %s", parent, strerror(errno));
-        free_text(&self->folder);
-        return false;
-    }
-    self->output = joined(self->folder.letters, self->folder.length, "/level.bin");
-    return true;
-}
-
-/* Runs in the child. The tiledc beside this program comes before any on PATH. */
-static _Noreturn void become_tiledc(const compiler *self, const options *chosen, bool watch) {
-    size_t extra = 0, count = 0;
-    while (chosen->compiler_arguments[extra])
-        extra++;
-    const char **arguments = allocate(extra + 6, sizeof *arguments);
-    const char *slash = strrchr(chosen->program, '/');
-    text beside = joined(chosen->program, slash ? (size_t)(slash - chosen->program) : 0, "/tiledc");
-    arguments[count++] = "tiledc";
-    arguments[count++] = chosen->input;
-    arguments[count++] = "-o";
-    arguments[count++] = self->output.letters;
+static text_array command_for(const compiler *self, const options *chosen, bool watch) {
+    text_array words = {0};
+    ARRAY_ADD(words, system_find_program(chosen->program, "tiledc"));
+    /* To tiledc, a word that starts with one of these is not the name of a file. */
+    const bool needs_folder = chosen->input[0] == '@' || chosen->input[0] == '-';
+    ARRAY_ADD(words, needs_folder ? format_text("./%s", chosen->input) : chosen->input);
+    ARRAY_ADD(words, "-o");
+    ARRAY_ADD(words, self->output);
     if (watch)
-        arguments[count++] = "--watch";
-    memcpy(arguments + count, chosen->compiler_arguments, extra * sizeof *arguments);
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGTERM); /* so that it never outlives a viewer that was killed */
-#endif
-    execvp(slash && access(beside.letters, X_OK) == 0 ? beside.letters : "tiledc",
-           (char **)arguments);
-    complain("cannot run tiledc, which compiles %s: %s", chosen->input, strerror(errno));
-    _exit(EXIT_FAILURE);
+        ARRAY_ADD(words, "--watch");
+    for (size_t i = 0; i < chosen->compiler_arguments.count; i++)
+        ARRAY_ADD(words, chosen->compiler_arguments.items[i]);
+    return words;
 }
 
 bool start_compiler(compiler *self, const options *chosen, bool watch) {
-    int ends[2];
-    if (!make_folder(self))
-        return false;
-    if (watch && pipe(ends) != 0)
-        return complain("cannot run tiledc: %s", strerror(errno));
-    pid_t process = fork();
-    if (process == 0) {
-        if (watch) {
-            dup2(ends[1], STDERR_FILENO);
-            close(ends[0]);
-            close(ends[1]);
-        }
-        become_tiledc(self, chosen, watch);
-    }
-    if (process < 0)
-        return complain("cannot run tiledc: %s", strerror(errno));
-    if (watch) {
-        close(ends[1]);
-        fcntl(ends[0], F_SETFL, O_NONBLOCK);
-        self->pipe = ends[0];
-    }
-    self->process = process;
-    return true;
+    const char *folder = NULL;
+    const char *problem = system_make_temporary_folder("tiledview-", &folder);
+    if (problem)
+        return complain("cannot make the folder %s: %s", folder, problem);
+    self->folder = folder;
+    self->output = format_text("%s/level.bin", folder);
+    const text_array command = command_for(self, chosen, watch);
+    problem = system_spawn(&command, watch, &self->process);
+    return !problem || complain("cannot run tiledc, which compiles %s: %s", chosen->input, problem);
 }
 
 int await_compiler(compiler *self) {
-    int status = 0;
-    while (waitpid(self->process, &status, 0) < 0 && errno == EINTR)
-        continue;
-    self->process = 0;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE;
+    const int status = system_await(self->process);
+    self->process = NULL;
+    return status;
 }
 
-/* tiledc ends each compile with a line of its own that says what it is watching. */
+/* Under --watch, tiledc ends each compile with "tiledc: up to date; watching for changes" or
+ * "tiledc: failed; watching for changes". */
 static bool ends_compile(const char *line) {
-    return strncmp(line, "tiledc: ", 8) == 0 && strstr(line, "watching");
+    return !strncmp(line, "tiledc: ", strlen("tiledc: ")) && strstr(line, "; watching for changes");
 }
 
-static compiler_news take_line(compiler *self) {
-    if (ends_compile(self->line.letters)) {
+/* Gives whether the line ended a compile. */
+static bool take_line(compiler *self) {
+    const bool ended = ends_compile(self->line.letters);
+    if (ended) {
         free_text(&self->messages);
-        self->messages = self->unread;
-        self->unread = (text){0};
-        return COMPILER_SPOKE;
+        self->messages = self->pending_messages;
+        self->pending_messages = (text){0};
+    } else {
+        fputs(self->line.letters, stderr);
+        fflush(stderr);
+        add_bytes(&self->pending_messages, self->line.letters, self->line.length);
     }
-    fputs(self->line.letters, stderr);
-    add_bytes(&self->unread, self->line.letters, self->line.length);
-    return COMPILER_SILENT;
+    free_text(&self->line);
+    return ended;
 }
 
-compiler_news hear_compiler(compiler *self) {
-    compiler_news news = COMPILER_SILENT;
+compiler_event poll_compiler(compiler *self) {
+    compiler_event event = COMPILER_NO_EVENT;
     char bytes[4096];
-    ssize_t count;
-    while ((count = read(self->pipe, bytes, sizeof bytes)) > 0)
-        for (ssize_t i = 0; i < count; i++) {
+    size_t count;
+    do {
+        if (!system_read_errors(self->process, bytes, sizeof bytes, &count))
+            return COMPILER_ENDED;
+        for (size_t i = 0; i < count; i++) {
             add_bytes(&self->line, &bytes[i], 1);
-            if (bytes[i] != '\n')
-                continue;
-            news = take_line(self) == COMPILER_SPOKE ? COMPILER_SPOKE : news;
-            free_text(&self->line);
+            if (bytes[i] == '\n' && take_line(self))
+                event = COMPILER_COMPILED;
         }
-    return count == 0 ? COMPILER_ENDED : news;
+    } while (count);
+    return event;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
+/* A compiler that was killed may have left a temporary file beside the output. */
+static void remove_folder(const char *folder) {
+    const text_array names = system_list_folder(folder);
+    for (size_t i = 0; i < names.count; i++)
+        system_remove(format_text("%s/%s", folder, names.items[i]));
+    system_remove(folder);
 }
 
 void stop_compiler(compiler *self) {
     if (self->process) {
-        kill(self->process, SIGKILL);
+        system_kill(self->process);
         await_compiler(self);
     }
-    if (self->pipe)
-        close(self->pipe);
-    if (self->folder.length)
-        nftw(self->folder.letters, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
-    text *texts[] = {&self->folder, &self->output, &self->line, &self->unread, &self->messages};
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-        free_text(texts[i]);
+    if (self->folder)
+        remove_folder(self->folder);
+    free_text(&self->line);
+    free_text(&self->pending_messages);
+    free_text(&self->messages);
     *self = (compiler){0};
 }

@@ -3,16 +3,16 @@
 #define TILEDVIEW_COMPILER_H
 
 #include "options.h"
+#include "support/system.h"
 #include "text.h"
 
-#include <sys/types.h>
-
+/* A zeroed one has not been started. */
 typedef struct compiler {
-    text folder, output;
-    pid_t process;     /* 0 once it has ended */
-    int pipe;          /* its standard error */
-    text line, unread; /* from a compile that is still under way */
-    text messages;     /* of the latest one */
+    const char *folder, *output;
+    system_process *process; /* NULL once it has ended */
+    text line;               /* the part of a line that has arrived */
+    text pending_messages;   /* whole lines, of the compile that is under way */
+    text messages;           /* of the latest compile that has ended */
 } compiler;
 
 /* With `watch` it goes on compiling until stopped. Stop it after a failure too. */
@@ -21,10 +21,11 @@ bool start_compiler(compiler *self, const options *chosen, bool watch);
 /* Waits for it to end. Gives its exit status. */
 int await_compiler(compiler *self);
 
-typedef enum compiler_news { COMPILER_SILENT, COMPILER_SPOKE, COMPILER_ENDED } compiler_news;
+typedef enum compiler_event { COMPILER_NO_EVENT, COMPILER_COMPILED, COMPILER_ENDED } compiler_event;
 
-/* For a watching compiler: passes on what it has said, and updates `messages`. Never waits. */
-compiler_news hear_compiler(compiler *self);
+/* For a watching compiler: passes on its messages, and updates `messages` whenever a compile has
+ * ended, well or badly. Never waits. */
+compiler_event poll_compiler(compiler *self);
 
 /* Also removes the output. Does nothing to a zeroed compiler. */
 void stop_compiler(compiler *self);

@@ -1,15 +1,17 @@
+/* Starts SDL, opens a window with an OpenGL 3.3 or ES 3.0 context, and loads the GL functions from
+ * the X-macro list in graphics.h. */
 #include "graphics.h"
 
 #include "text.h"
 
 #include <string.h>
 
-/* SDL's offscreen driver gets its GL from EGL, which macOS lacks. A hidden window serves there. */
-#ifdef __APPLE__
-#define UNSEEN_DRIVER NULL
-#else
-#define UNSEEN_DRIVER "offscreen"
-#endif
+/* The driver that needs no display, or NULL for the usual one. SDL's offscreen driver gets its GL
+ * from EGL, which Windows and macOS lack; a hidden window serves there. */
+static const char *windowless_driver(void) {
+    const char *platform = SDL_GetPlatform();
+    return !strcmp(platform, "Windows") || !strcmp(platform, "Mac OS X") ? NULL : "offscreen";
+}
 
 static bool open_context(graphics *gl, const char *title) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK,
@@ -25,9 +27,10 @@ static bool open_context(graphics *gl, const char *title) {
 
 bool open_graphics(graphics *gl, const char *title, bool gles) {
     *gl = (graphics){.gles = gles};
+    SDL_SetMainReady();
     /* Only a window reads the event that SDL would turn Ctrl-C into. */
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, title ? "0" : "1");
-    if (SDL_VideoInit(title ? NULL : UNSEEN_DRIVER) != 0)
+    if (SDL_VideoInit(title ? NULL : windowless_driver()) != 0)
         return complain("cannot start SDL's video: %s", SDL_GetError());
     const char *driver = SDL_GetCurrentVideoDriver();
     if (title && (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0))

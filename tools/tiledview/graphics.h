@@ -4,6 +4,7 @@
 
 #include "tiledc/gl.h"
 
+#define SDL_MAIN_HANDLED /* main() is an ordinary one, on Windows too */
 #include <SDL.h>
 #include <SDL_opengl.h>
 

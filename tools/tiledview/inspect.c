@@ -128,7 +128,7 @@ static bool is_on_object(const tl_object *object, tl_point at, double slack) {
     if (box.right - box.left < slack || box.bottom - box.top < slack)
         return true;
     uint32_t count = tl_object_outline(object, TL_WORLD, 0, NULL, 0);
-    tl_point *points = allocate(count, sizeof *points);
+    tl_point *points = checked_calloc(count, sizeof *points);
     tl_object_outline(object, TL_WORLD, 0, points, count);
     bool hit = false;
     for (uint32_t i = 0; i < count; i++) {

@@ -1,8 +1,11 @@
+/* Parses the options by hand, since Windows has no getopt_long(). A value follows its option after
+ * "=" or as the next word. */
 #include "options.h"
 
+#include "support/memory.h"
+#include "support/system.h"
 #include "text.h"
 
-#include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,18 +21,12 @@ static const char help[] =
     "  --time MS         stop the clock at this many milliseconds\n"
     "  --linear          filter textures, instead of taking the nearest texel\n"
     "  --map NAME        show only this map of the file\n"
+    "  --allow DIR       let tiledc read sources from DIR, outside the git work tree\n"
     "  --gles            use OpenGL ES 3.0, not OpenGL 3.3; so does TILEDVIEW_GLES=1\n"
     "  --help            show this help\n"
     "  --version         show the version\n"
     "\n"
     "In the window, drag to pan, turn the wheel to zoom, and press H for the keys.\n";
-
-static const struct option known[] = {
-    {"png", required_argument, NULL, 'p'},  {"view", required_argument, NULL, 'v'},
-    {"zoom", required_argument, NULL, 'z'}, {"time", required_argument, NULL, 't'},
-    {"linear", no_argument, NULL, 'l'},     {"map", required_argument, NULL, 'm'},
-    {"gles", no_argument, NULL, 'g'},       {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},    {NULL, 0, NULL, 0}};
 
 static _Noreturn void refuse(const char *problem, const char *argument) {
     complain("%s%s", problem, argument);
@@ -60,60 +57,85 @@ static void parse_view(options *chosen, const char *value) {
     chosen->height = numbers[3];
 }
 
-static void apply_option(options *chosen, int option, const char *word) {
-    switch (option) {
-    case 1:
-        if (chosen->input)
-            refuse("one file at a time; the second is ", optarg);
-        chosen->input = optarg;
-        break;
-    case 'p':
-        chosen->png = optarg;
-        break;
-    case 'v':
-        parse_view(chosen, optarg);
-        break;
-    case 'z':
-        if (!parse_numbers(optarg, &chosen->zoom, 1) || chosen->zoom <= 0)
-            refuse("--zoom needs a number above 0, not ", optarg);
-        break;
-    case 't':
-        if (!parse_numbers(optarg, &chosen->seconds, 1) || chosen->seconds < 0)
-            refuse("--time needs milliseconds from 0, not ", optarg);
-        chosen->seconds /= 1000;
-        chosen->has_time = true;
-        break;
-    case 'l':
-        chosen->linear = true;
-        break;
-    case 'm':
-        chosen->map = optarg;
-        break;
-    case 'g':
-        chosen->gles = true;
-        break;
-    case 'h':
-        fputs(help, stdout);
-        exit(EXIT_SUCCESS);
-    case 'V':
-        puts("tiledview " TL_VERSION);
-        exit(EXIT_SUCCESS);
-    case ':':
-        refuse("a value must follow ", word);
-    default:
-        refuse("unknown option ", word);
-    }
+static void parse_zoom(options *chosen, const char *value) {
+    if (!parse_numbers(value, &chosen->zoom, 1) || chosen->zoom <= 0)
+        refuse("--zoom needs a number above 0, not ", value);
 }
 
-options parse_options(int argc, char **argv) {
+static void parse_time(options *chosen, const char *value) {
+    double milliseconds;
+    if (!parse_numbers(value, &milliseconds, 1) || milliseconds < 0)
+        refuse("--time needs milliseconds from 0, not ", value);
+    chosen->seconds = milliseconds / 1000;
+    chosen->has_time = true;
+}
+
+static void parse_png(options *chosen, const char *value) {
+    chosen->png = system_typed_path(value);
+}
+
+static void parse_map(options *chosen, const char *value) {
+    chosen->map = system_typed_path(value);
+}
+
+static void parse_allow(options *chosen, const char *value) {
+    ARRAY_ADD(chosen->compiler_arguments, format_text("--allow=%s", value));
+}
+
+/* Gives how many words it took: none if the first is not an option with a value. */
+static int take_option_with_value(options *chosen, char *const *words) {
+    static const struct {
+        const char *name;
+        void (*parse)(options *chosen, const char *value);
+    } known[] = {{"--png", parse_png},   {"--view", parse_view}, {"--zoom", parse_zoom},
+                 {"--time", parse_time}, {"--map", parse_map},   {"--allow", parse_allow}};
+    const size_t length = strcspn(words[0], "=");
+    for (size_t i = 0; i < LENGTH(known); i++) {
+        if (strlen(known[i].name) != length || strncmp(known[i].name, words[0], length) != 0)
+            continue;
+        const bool joined = words[0][length] == '=';
+        if (!joined && !words[1])
+            refuse("a value must follow ", words[0]);
+        known[i].parse(chosen, joined ? words[0] + length + 1 : words[1]);
+        return joined ? 1 : 2;
+    }
+    return 0;
+}
+
+static _Noreturn void print_and_exit(const char *answer) {
+    fputs(answer, stdout);
+    exit(EXIT_SUCCESS);
+}
+
+static void take_single_word(options *chosen, const char *word) {
+    if (!strcmp(word, "--linear"))
+        chosen->linear = true;
+    else if (!strcmp(word, "--gles"))
+        chosen->gles = true;
+    else if (!strcmp(word, "--help") || !strcmp(word, "-h"))
+        print_and_exit(help);
+    else if (!strcmp(word, "--version"))
+        print_and_exit("tiledview " TL_VERSION "\n");
+    else if (word[0] == '-' && word[1])
+        refuse("unknown option ", word);
+    else if (chosen->input)
+        refuse("one file at a time; the second is ", word);
+    else
+        chosen->input = system_typed_path(word);
+}
+
+options parse_options(char *const *words) {
     const char *gles = getenv("TILEDVIEW_GLES");
-    options chosen = {.program = argv[0], .gles = gles && strcmp(gles, "1") == 0};
-    /* The leading dash keeps the arguments in order, so that what follows "--" is left over. */
-    for (int option, at = 1; (option = getopt_long(argc, argv, "-:h", known, NULL)) != -1;
-         at = optind)
-        apply_option(&chosen, option, argv[at]);
+    options chosen = {.program = *words ? *words++ : "", .gles = gles && strcmp(gles, "1") == 0};
+    while (*words && strcmp(*words, "--") != 0) {
+        const int taken = take_option_with_value(&chosen, words);
+        if (!taken)
+            take_single_word(&chosen, *words);
+        words += taken ? taken : 1;
+    }
     if (!chosen.input)
         refuse("no file to show", "");
-    chosen.compiler_arguments = argv + optind;
+    while (*words && *++words) /* those after "--" */
+        ARRAY_ADD(chosen.compiler_arguments, *words);
     return chosen;
 }

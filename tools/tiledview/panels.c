@@ -65,7 +65,7 @@ static int layer_count(const viewer *self) {
 }
 
 static int layer_rows(const viewer *self) {
-    int room = (self->ink.height / self->ink.scale - 2 * PAD) / ROW - 2 - SETTING_COUNT;
+    int room = (self->canvas.height / self->canvas.scale - 2 * PAD) / ROW - 2 - SETTING_COUNT;
     return SDL_min(layer_count(self), SDL_max(room, 1));
 }
 
@@ -109,7 +109,7 @@ static row row_at(const viewer *self, int index) {
 }
 
 static tl_box list_box(const viewer *self) {
-    int scale = self->ink.scale;
+    int scale = self->canvas.scale;
     return (tl_box){0, 0, LIST_WIDTH * scale, (row_count(self) * ROW + 2 * PAD) * scale};
 }
 
@@ -124,7 +124,7 @@ bool is_over_list(const viewer *self) {
 }
 
 static int hovered_index(const viewer *self) {
-    return is_over_list(self) ? (int)floor((self->pointer.y / self->ink.scale - PAD) / ROW) : -1;
+    return is_over_list(self) ? (int)floor((self->pointer.y / self->canvas.scale - PAD) / ROW) : -1;
 }
 
 void scroll_list(viewer *self, int rows) {
@@ -139,19 +139,20 @@ void click_list(viewer *self) {
         self->settings[clicked.which] ^= true;
 }
 
-static void draw_label(canvas *ink, tl_point at, double right, const char *label, tl_color color) {
-    canvas_text(ink, at, right, label, strlen(label), color);
+static void draw_label(canvas *target, tl_point at, double right, const char *label,
+                       tl_color color) {
+    canvas_text(target, at, right, label, strlen(label), color);
 }
 
-static void draw_switch(canvas *ink, tl_point at, double right, const char *label, bool on,
+static void draw_switch(canvas *target, tl_point at, double right, const char *label, bool on,
                         bool live) {
-    double dot = ink->scale;
-    canvas_box(ink, (tl_box){at.x, at.y + dot, at.x + 6 * dot, at.y + 7 * dot},
+    double dot = target->scale;
+    canvas_box(target, (tl_box){at.x, at.y + dot, at.x + 6 * dot, at.y + 7 * dot},
                on && live ? accent : faint);
     if (!on)
-        canvas_box(ink, (tl_box){at.x + dot, at.y + 2 * dot, at.x + 5 * dot, at.y + 6 * dot},
+        canvas_box(target, (tl_box){at.x + dot, at.y + 2 * dot, at.x + 5 * dot, at.y + 6 * dot},
                    paper);
-    draw_label(ink, (tl_point){at.x + 9 * dot, at.y}, right, label, on && live ? bright : faint);
+    draw_label(target, (tl_point){at.x + 9 * dot, at.y}, right, label, on && live ? bright : faint);
 }
 
 static void draw_layer_row(viewer *self, tl_point at, double right, tl_layer layer) {
@@ -160,8 +161,8 @@ static void draw_layer_row(viewer *self, tl_point at, double right, tl_layer lay
     tl_layer_info info = tl_layer_get(map->level, layer);
     for (tl_layer group = info.parent; group && at.x < right / 2;
          group = tl_layer_get(map->level, group).parent)
-        at.x += INDENT * self->ink.scale;
-    draw_switch(&self->ink, at, right, info.name, is_layer_on(map, layer),
+        at.x += INDENT * self->canvas.scale;
+    draw_switch(&self->canvas, at, right, info.name, is_layer_on(map, layer),
                 info.drawn && overlay_shows(map->level, &view, layer));
 }
 
@@ -172,34 +173,36 @@ static void draw_zoom_row(viewer *self, tl_point at, double right) {
         add_text(&label, "   %d of %d", self->shown.number + 1, self->shown.scene_count);
     if (layer_rows(self) < layer_count(self))
         add_text(&label, "   %d layers", layer_count(self));
-    draw_label(&self->ink, at, right, label.letters, accent);
+    draw_label(&self->canvas, at, right, label.letters, accent);
     free_text(&label);
 }
 
 static void draw_row(viewer *self, tl_point at, double right, row item) {
-    canvas *ink = &self->ink;
+    canvas *target = &self->canvas;
     if (item.kind == MAP_ROW) {
         const char *name = tl_map_of(current_map(self)->level).name, *slash = strrchr(name, '/');
-        draw_label(ink, at, right, slash ? slash + 1 : name, accent);
+        draw_label(target, at, right, slash ? slash + 1 : name, accent);
     } else if (item.kind == LAYER_ROW) {
         draw_layer_row(self, at, right, item.which);
     } else if (item.kind == ZOOM_ROW) {
         draw_zoom_row(self, at, right);
     } else {
         const char *key = switches[item.which].key_name;
-        draw_switch(ink, at, right, switches[item.which].label, self->settings[item.which], true);
-        draw_label(ink, (tl_point){right - text_width(key) * ink->scale, at.y}, right, key, faint);
+        draw_switch(target, at, right, switches[item.which].label, self->settings[item.which],
+                    true);
+        draw_label(target, (tl_point){right - text_width(key) * target->scale, at.y}, right, key,
+                   faint);
     }
 }
 
 static void draw_list(viewer *self) {
-    double dot = self->ink.scale;
+    double dot = self->canvas.scale;
     tl_box box = list_box(self);
-    canvas_box(&self->ink, box, paper);
+    canvas_box(&self->canvas, box, paper);
     for (int i = 0; i < row_count(self); i++) {
         double top = (PAD + i * ROW) * dot;
         if (i == hovered_index(self))
-            canvas_box(&self->ink, (tl_box){box.left, top, box.right, top + ROW * dot}, hover);
+            canvas_box(&self->canvas, (tl_box){box.left, top, box.right, top + ROW * dot}, hover);
         draw_row(self, (tl_point){PAD * dot, top + dot}, box.right - PAD * dot, row_at(self, i));
     }
 }
@@ -220,8 +223,8 @@ static size_t fitting(const char *line, int width) {
 }
 
 /* Wraps the lines within `box`, and gives the height that they take. */
-static double lay_out(canvas *ink, bool draw, tl_box box, const char *lines, tl_color heading) {
-    double dot = ink->scale, y = box.top + PAD * dot;
+static double lay_out(canvas *target, bool draw, tl_box box, const char *lines, tl_color heading) {
+    double dot = target->scale, y = box.top + PAD * dot;
     tl_color color = heading;
     for (bool wrapped = false; *lines && y + (ROW + PAD) * dot <= box.bottom; y += ROW * dot) {
         tl_point at = {box.left + (PAD + (wrapped ? 2 * INDENT : 0)) * dot, y + dot};
@@ -231,20 +234,20 @@ static double lay_out(canvas *ink, bool draw, tl_box box, const char *lines, tl_
         const char *next = lines + length + !wrapped;
         bool cut = *next && y + (2 * ROW + PAD) * dot > box.bottom;
         if (draw)
-            canvas_text(ink, at, box.right, cut ? "..." : lines, cut ? 3 : length, color);
+            canvas_text(target, at, box.right, cut ? "..." : lines, cut ? 3 : length, color);
         lines = next;
     }
     return y + PAD * dot - box.top;
 }
 
 /* The block takes as much of `room` as it needs, at the top or the bottom. */
-static void draw_block(canvas *ink, tl_box room, bool low, const char *lines, tl_color behind) {
+static void draw_block(canvas *target, tl_box room, bool low, const char *lines, tl_color behind) {
     tl_color heading = low ? bright : accent;
-    double height = lay_out(ink, false, room, lines, heading);
+    double height = lay_out(target, false, room, lines, heading);
     room.top = low ? room.bottom - height : room.top;
     room.bottom = room.top + height;
-    canvas_box(ink, room, behind);
-    lay_out(ink, true, room, lines, heading);
+    canvas_box(target, room, behind);
+    lay_out(target, true, room, lines, heading);
 }
 
 static void describe_pointer(viewer *self, text *out) {
@@ -252,7 +255,7 @@ static void describe_pointer(viewer *self, text *out) {
     tl_view view = view_of(self, map);
     if (self->shown.map_count > 1)
         add_text(out, "%s\n", tl_map_of(map->level).name);
-    describe_point(out, &(overlay){map->level, &view, canvas_line, &self->ink}, self->pointer);
+    describe_point(out, &(overlay){map->level, &view, canvas_line, &self->canvas}, self->pointer);
 }
 
 void describe_hovered(viewer *self, text *out) {
@@ -270,20 +273,20 @@ void describe_hovered(viewer *self, text *out) {
 
 /* They keep out of the pointer's way. */
 static void draw_details(viewer *self, const char *lines) {
-    canvas *ink = &self->ink;
-    double dot = ink->scale;
-    tl_box room = {ink->width - DETAILS_WIDTH * dot, 0, ink->width, ink->height};
+    canvas *target = &self->canvas;
+    double dot = target->scale;
+    tl_box room = {target->width - DETAILS_WIDTH * dot, 0, target->width, target->height};
     if (self->pointer.x >= room.left - ROW * dot &&
-        self->pointer.y < lay_out(ink, false, room, lines, accent) + ROW * dot) {
+        self->pointer.y < lay_out(target, false, room, lines, accent) + ROW * dot) {
         room.left = (LIST_WIDTH + 1) * dot;
         room.right = room.left + DETAILS_WIDTH * dot;
     }
-    draw_block(ink, room, false, lines, paper);
+    draw_block(target, room, false, lines, paper);
 }
 
 void draw_panels(viewer *self) {
-    canvas *ink = &self->ink;
-    double width = ink->width, height = ink->height, dot = ink->scale;
+    canvas *target = &self->canvas;
+    double width = target->width, height = target->height, dot = target->scale;
     if (row_count(self)) {
         text details = {0};
         describe_hovered(self, &details);
@@ -294,11 +297,11 @@ void draw_panels(viewer *self) {
     }
     if (self->settings[SHOW_HELP]) {
         double left = floor((width - HELP_WIDTH * dot) / 2);
-        draw_block(ink, (tl_box){left, floor(height / 5), left + HELP_WIDTH * dot, height}, false,
-                   help, paper);
+        draw_block(target, (tl_box){left, floor(height / 5), left + HELP_WIDTH * dot, height},
+                   false, help, paper);
     }
     tl_box below = {0, floor(height * 2 / 3), width, height};
     if (self->problem.length)
-        draw_block(ink, below, true, self->problem.letters,
+        draw_block(target, below, true, self->problem.letters,
                    strstr(self->problem.letters, "error") ? alarm : paper);
 }

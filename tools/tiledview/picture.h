@@ -1,4 +1,4 @@
-/* --png */
+/* --png: draws the scene into a file, with no window. */
 #ifndef TILEDVIEW_PICTURE_H
 #define TILEDVIEW_PICTURE_H
 

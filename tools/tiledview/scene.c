@@ -1,8 +1,9 @@
+/* Sorts a file's maps into scenes, and opens each map of one scene as a level at its place. */
 #include "scene.h"
 
+#include "extent.h"
 #include "text.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,7 +30,7 @@ static bool is_pack(const tl_file *file) {
 
 /* Gives the number of each map's scene. A world's maps follow each other. */
 static uint32_t *number_scenes(const tl_file *file) {
-    uint32_t *numbers = allocate(tl_map_count(file), sizeof *numbers);
+    uint32_t *numbers = checked_calloc(tl_map_count(file), sizeof *numbers);
     bool pack = is_pack(file);
     for (uint32_t i = 1; i < tl_map_count(file); i++)
         numbers[i] = numbers[i - 1] + (pack || strcmp(world_of(tl_map_at(file, i)),
@@ -42,9 +43,8 @@ static bool add_map(scene *shown, const char *name, tl_point position, tl_error 
     if (!level)
         return false;
     tl_place(level, &(tl_placement){.x = position.x, .y = position.y});
-    tl_box box = tl_bounds(level), all = shown->map_count ? shown->bounds : box;
-    shown->bounds = (tl_box){fmin(all.left, box.left), fmin(all.top, box.top),
-                             fmax(all.right, box.right), fmax(all.bottom, box.bottom)};
+    const tl_box box = extent_of(level);
+    shown->bounds = shown->map_count ? union_of(shown->bounds, box) : box;
     shown->maps[shown->map_count] =
         (scene_map){.level = level,
                     .bounds = box,
@@ -73,7 +73,7 @@ bool open_scene(scene *shown, tl_file *file, const char *map, int number, tl_err
     *shown = (scene){.file = file, .scene_count = 1};
     if (!file)
         return false;
-    shown->maps = allocate(tl_map_count(file), sizeof *shown->maps);
+    shown->maps = checked_calloc(tl_map_count(file), sizeof *shown->maps);
     if (map || tl_map_count(file) == 0 ? add_map(shown, map, (tl_point){0, 0}, error)
                                        : add_scene(shown, number, error))
         return true;

@@ -1,13 +1,14 @@
 # tiledview, which `make` builds where SDL2 is installed.
 
 TILEDVIEW_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tools/tiledview/*.c))
-TILEDVIEW_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Iruntime -Isamples $(call package_flags,sdl2 libpng)
+TILEDVIEW_FLAGS = -std=c11 -Iruntime -Itools/tiledc -Isamples $(call package_flags,sdl2 libpng)
 
 $(TILEDVIEW_OBJECTS): PART_FLAGS = $(TILEDVIEW_FLAGS)
 $(TILEDVIEW_OBJECTS): | need-sdl2 need-compiler-packages
 
-$(BUILD)/tiledview: $(TILEDVIEW_OBJECTS) $(LIBRARY)
-	$(LINK) -o $@ $^ $(call package_libs,libpng sdl2) -lm
+# Of the compiler, it uses only support/.
+$(BUILD)/tiledview: $(TILEDVIEW_OBJECTS) $(BUILD)/libcompiler.a $(LIBRARY)
+	$(LINK) -o $@ $^ $(call package_libs,libpng sdl2) $(SYSTEM_LIBS)
 
 # `deps` installs SDL2, so with that among the goals it counts as present.
 ifneq ($(AFTER_DEPS)$(shell $(PKG_CONFIG) --exists sdl2 2>/dev/null && echo yes),)

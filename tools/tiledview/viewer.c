@@ -1,3 +1,5 @@
+/* The state behind the window: the camera, the layers that the user has hidden, and the drawing of
+ * the maps in view with their overlays. */
 #include "viewer.h"
 
 #include "overlay.h"
@@ -11,8 +13,8 @@
 tl_view view_of(const viewer *self, const scene_map *map) {
     return (tl_view){.x = self->center.x,
                      .y = self->center.y,
-                     .width = self->ink.width,
-                     .height = self->ink.height,
+                     .width = self->canvas.width,
+                     .height = self->canvas.height,
                      .zoom = self->zoom,
                      .linear = self->settings[USE_LINEAR],
                      .no_parallax = !self->settings[USE_PARALLAX],
@@ -22,8 +24,8 @@ tl_view view_of(const viewer *self, const scene_map *map) {
 }
 
 tl_point world_at(const viewer *self, tl_point screen) {
-    return (tl_point){self->center.x + (screen.x - floor(self->ink.width / 2.0)) / self->zoom,
-                      self->center.y + (screen.y - floor(self->ink.height / 2.0)) / self->zoom};
+    return (tl_point){self->center.x + (screen.x - floor(self->canvas.width / 2.0)) / self->zoom,
+                      self->center.y + (screen.y - floor(self->canvas.height / 2.0)) / self->zoom};
 }
 
 static double limit_zoom(double zoom) {
@@ -31,8 +33,8 @@ static double limit_zoom(double zoom) {
 }
 
 void frame_box(viewer *self, tl_box box, double covered) {
-    double zoom = fmin((self->ink.width - covered) / fmax(box.right - box.left, 1),
-                       self->ink.height / fmax(box.bottom - box.top, 1));
+    double zoom = fmin((self->canvas.width - covered) / fmax(box.right - box.left, 1),
+                       self->canvas.height / fmax(box.bottom - box.top, 1));
     self->zoom = limit_zoom(zoom >= 1 ? fmin(floor(zoom), 16) : zoom); /* whole, for even pixels */
     self->center = (tl_point){round((box.left + box.right) / 2), round((box.top + box.bottom) / 2)};
     if (covered > 0)
@@ -88,7 +90,7 @@ void apply_choices(viewer *self) {
         scene_map *map = &self->shown.maps[i];
         const char *name = tl_map_of(map->level).name;
         map->overrides =
-            reallocate(map->overrides, tl_layer_count(map->level) + 1, sizeof(tl_override));
+            checked_realloc(map->overrides, tl_layer_count(map->level) + 1, sizeof(tl_override));
         map->override_count = 0;
         for (tl_layer layer = 1; layer <= tl_layer_count(map->level); layer++) {
             const layer_choice *choice = find_choice(self, name, tl_layer_get(map->level, layer));
@@ -108,7 +110,7 @@ static char *copy_of(const char *letters) {
 void toggle_layer(viewer *self, tl_layer layer) {
     const scene_map *map = &self->shown.maps[self->current];
     tl_layer_info info = tl_layer_get(map->level, layer);
-    self->choices = reallocate(self->choices, self->choice_count + 1, sizeof *self->choices);
+    self->choices = checked_realloc(self->choices, self->choice_count + 1, sizeof *self->choices);
     self->choices[self->choice_count++] = (layer_choice){
         copy_of(tl_map_of(map->level).name), copy_of(info.path), info.id, !is_layer_on(map, layer)};
     apply_choices(self);
@@ -128,26 +130,28 @@ void forget_choices(viewer *self) {
 static bool is_in_view(const viewer *self, const scene_map *map) {
     const double reach = 512;
     tl_point first = world_at(self, (tl_point){0, 0});
-    tl_point last = world_at(self, (tl_point){self->ink.width, self->ink.height});
+    tl_point last = world_at(self, (tl_point){self->canvas.width, self->canvas.height});
     return self->shown.map_count == 1 ||
            (map->bounds.right + reach > first.x && map->bounds.left - reach < last.x &&
             map->bounds.bottom + reach > first.y && map->bounds.top - reach < last.y);
 }
 
 static void list_animated(scene_map *map) {
-    map->animated = allocate(1, sizeof *map->animated);
+    map->animated = checked_calloc(1, sizeof *map->animated);
     for (uint32_t tileset = 1; tileset <= tl_tileset_count(map->level); tileset++)
         for (uint32_t i = tl_tileset_get(map->level, tileset).tile_count; i-- > 0;) {
             tl_tile tile = tl_tile_at(map->level, tileset, i);
             if (tile.frame_count < 2)
                 continue;
-            map->animated = reallocate(map->animated, map->animated_count + 1, sizeof(uint32_t));
+            map->animated =
+                checked_realloc(map->animated, map->animated_count + 1, sizeof(uint32_t));
             map->animated[map->animated_count++] = tile.gid;
         }
 }
 
 uint64_t animate_maps(viewer *self) {
-    uint64_t frames = 0;
+    enum { HASH_PRIME = 1000003 };
+    uint64_t frames = 0; /* a hash of the frames that are showing */
     for (uint32_t i = 0; i < self->shown.map_count; i++) {
         scene_map *map = &self->shown.maps[i];
         if (!is_in_view(self, map))
@@ -156,7 +160,7 @@ uint64_t animate_maps(viewer *self) {
             list_animated(map);
         tl_set_time(map->level, self->seconds);
         for (uint32_t j = 0; j < map->animated_count; j++)
-            frames = frames * 1000003 + tl_current_frame(map->level, map->animated[j]);
+            frames = frames * HASH_PRIME + tl_current_frame(map->level, map->animated[j]);
     }
     return frames;
 }
@@ -173,9 +177,9 @@ static void draw_background(viewer *self, const scene_map *map) {
                        fmin(last.y, box.bottom)};
     }
     if (box.left < box.right && box.top < box.bottom)
-        canvas_box(&self->ink, box,
+        canvas_box(&self->canvas, box,
                    about.has_background ? about.background : (tl_color){72, 75, 84, 255});
-    flush_canvas(&self->ink);
+    flush_canvas(&self->canvas);
 }
 
 static void note_error(viewer *self, const tl_error *error) {
@@ -185,7 +189,7 @@ static void note_error(viewer *self, const tl_error *error) {
 
 static void draw_overlays(viewer *self, scene_map *map) {
     tl_view view = view_of(self, map);
-    overlay lines = {map->level, &view, canvas_line, &self->ink};
+    overlay lines = {map->level, &view, canvas_line, &self->canvas};
     overlay_draw(&lines, (self->settings[SHOW_GRID] ? OVERLAY_GRID : 0u) |
                              (self->settings[SHOW_OBJECTS] ? OVERLAY_OBJECTS : 0u) |
                              (self->settings[SHOW_TILE_SHAPES] ? OVERLAY_TILE_SHAPES : 0u));

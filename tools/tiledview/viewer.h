@@ -28,7 +28,7 @@ typedef struct layer_choice {
 
 typedef struct viewer {
     graphics gl;
-    canvas ink;
+    canvas canvas;
     scene shown;
     tl_point center;
     double zoom, seconds;

@@ -1,17 +1,13 @@
+/* The event loop. Each turn it checks whether the level file has changed, advances the animations,
+ * draws if anything is different, and waits a moment for input. */
 #include "window.h"
 
 #include "compiler.h"
 #include "panels.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
 
 enum { FRAME_MILLISECONDS = 16, IDLE_MILLISECONDS = 100, CLICK_SLACK = 4, ARROW_STEP = 64 };
 
@@ -20,7 +16,7 @@ typedef struct window {
     const options *chosen;
     compiler tiledc;
     const char *path; /* of the compiled file */
-    struct stat seen; /* when it was last read */
+    file_status seen; /* when it was last read */
     double dragged;   /* pixels since the button went down */
     double density;   /* pixels of the framebuffer to a unit of the pointer */
     bool panning, dirty, done;
@@ -66,25 +62,25 @@ static bool load(window *self, int number, tl_error *error) {
     else if (other)
         frame_box(view, fresh.bounds, list_width(view));
     if (first || other)
-        view->current = map_at(view, (tl_point){view->ink.width / 2.0, view->ink.height / 2.0});
+        view->current =
+            map_at(view, (tl_point){view->canvas.width / 2.0, view->canvas.height / 2.0});
     return true;
 }
 
 static bool has_changed(window *self) {
-    struct stat now, before = self->seen;
-    if (stat(self->path, &now) != 0)
+    const file_status now = system_status(self->path), before = self->seen;
+    if (!now.exists)
         return false;
     self->seen = now;
-    return now.st_ino != before.st_ino || now.st_size != before.st_size ||
-           now.st_mtim.tv_sec != before.st_mtim.tv_sec ||
-           now.st_mtim.tv_nsec != before.st_mtim.tv_nsec;
+    return now.inode != before.inode || now.size != before.size || now.modified != before.modified;
 }
 
 static void follow(window *self) {
-    compiler_news news = self->tiledc.process ? hear_compiler(&self->tiledc) : COMPILER_SILENT;
-    if (news == COMPILER_SPOKE)
+    const compiler_event event =
+        self->tiledc.process ? poll_compiler(&self->tiledc) : COMPILER_NO_EVENT;
+    if (event == COMPILER_COMPILED)
         show_problem(self, NULL);
-    if (news == COMPILER_ENDED) {
+    if (event == COMPILER_ENDED) {
         self->status = await_compiler(&self->tiledc);
         self->done = true;
     }
@@ -99,12 +95,12 @@ static void follow(window *self) {
 /* ---- Input ---- */
 
 static void measure_window(window *self) {
-    canvas *ink = &self->view.ink;
+    canvas *target = &self->view.canvas;
     int width, height;
     SDL_GetWindowSize(self->view.gl.window, &width, &height);
-    SDL_GL_GetDrawableSize(self->view.gl.window, &ink->width, &ink->height);
-    self->density = (double)ink->width / SDL_max(width, 1);
-    ink->scale = (int)fmax(1, round(self->density * (width >= 960 && height >= 540 ? 2 : 1)));
+    SDL_GL_GetDrawableSize(self->view.gl.window, &target->width, &target->height);
+    self->density = (double)target->width / SDL_max(width, 1);
+    target->scale = (int)fmax(1, round(self->density * (width >= 960 && height >= 540 ? 2 : 1)));
 }
 
 /* Steps go 1, 1.5, 2, 3, 4, 6 and so on, so that whole zooms come up. */
@@ -133,7 +129,7 @@ static void dismiss(viewer *view) {
 
 static void on_key(window *self, SDL_Keycode key) {
     viewer *view = &self->view;
-    tl_point middle = {view->ink.width / 2.0, view->ink.height / 2.0};
+    tl_point middle = {view->canvas.width / 2.0, view->canvas.height / 2.0};
     if (setting_for_key(key) != SETTING_COUNT)
         view->settings[setting_for_key(key)] ^= true;
     else if (key == SDLK_LEFT || key == SDLK_RIGHT)
@@ -218,7 +214,7 @@ static void draw(viewer *view) {
     clear_framebuffer(&view->gl, (tl_color){44, 46, 54, 255});
     draw_maps(view);
     draw_panels(view);
-    flush_canvas(&view->ink);
+    flush_canvas(&view->canvas);
     SDL_GL_SwapWindow(view->gl.window);
 }
 
@@ -243,12 +239,6 @@ static void loop(window *self) {
     }
 }
 
-/* SDL makes SIGTERM a quit event. A closed terminal should tidy up in the same way. */
-static void on_hangup(int number) {
-    (void)number;
-    raise(SIGTERM);
-}
-
 static bool open_window(window *self) {
     viewer *view = &self->view;
     text title = {0};
@@ -257,15 +247,14 @@ static bool open_window(window *self) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     bool opened = open_graphics(&view->gl, title.letters, self->chosen->gles) &&
-                  open_canvas(&view->ink, &view->gl);
+                  open_canvas(&view->canvas, &view->gl);
     free_text(&title);
     if (!opened)
         return false;
     SDL_GL_SetSwapInterval(1);
     SDL_StopTextInput();
     measure_window(self);
-    if (signal(SIGHUP, on_hangup) == SIG_IGN)
-        signal(SIGHUP, SIG_IGN);
+    system_terminate_on_hangup(); /* SDL makes that a quit event, so the temporary folder goes */
     return true;
 }
 
@@ -279,7 +268,7 @@ int run_window(const options *chosen, bool is_source) {
                                          [ANIMATE] = !chosen->has_time,
                                          [SHOW_PANELS] = true}}};
     if ((!is_source || start_compiler(&self.tiledc, chosen, true)) && open_window(&self)) {
-        self.path = is_source ? self.tiledc.output.letters : chosen->input;
+        self.path = is_source ? self.tiledc.output : chosen->input;
         if (is_source)
             add_text(&self.view.problem, "Compiling %s\n", chosen->input);
         self.dirty = true;
@@ -291,7 +280,7 @@ int run_window(const options *chosen, bool is_source) {
     close_scene(&self.view.shown, self.view.gl.renderer);
     forget_choices(&self.view);
     free_text(&self.view.problem);
-    close_canvas(&self.view.ink);
+    close_canvas(&self.view.canvas);
     close_graphics(&self.view.gl);
     return self.status;
 }

@@ -1,10 +1,12 @@
-/* Keeps outputs from destroying anything that tiledc could not make again. */
+/* Keeps outputs from destroying anything that tiledc could not make again. The rule: an output
+ * replaces only an empty file, or one of the kind that tiledc writes there, and never an input. */
 #ifndef TILEDC_GUARD_H
 #define TILEDC_GUARD_H
 
 #include "command/options.h"
 
-/* These fail if an output is one of `inputs`, or by its name is someone's source or art. */
+/* These leave through fail() if the rule would be broken, before anything is written. `inputs` is
+ * every file that the run read. */
 void guard_outputs(const options *asked, const text_array *inputs); /* or if two are one file */
 void guard_atlas(const options *asked, uint32_t page_count, const text_array *inputs);
 

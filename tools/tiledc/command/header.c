@@ -1,8 +1,16 @@
+/* Writes one #define for each map, layer, class, enum and enum value. For level.h:
+ *
+ *     #define LEVEL_MAP_TOWN "town.tmx"
+ *     #define LEVEL_MAP_TOWN_LAYER_ID_GROUND 1u
+ *     #define LEVEL_CLASS_ENEMY "Enemy"
+ *
+ * Users' names become identifiers of capitals, digits and underscores, and strings are escaped. */
 #include "command/header.h"
 
 #include "support/memory.h"
 #include "support/paths.h"
 #include "support/table.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -15,27 +23,28 @@ typedef struct header {
 
 /* "bossRoom 2" gives BOSS_ROOM_2. A byte past ASCII gives its hex digits, so that names in any
  * script stay apart whatever others come and go. */
-static const char *shout(const char *name) {
+static const char *identifier_of(const char *name) {
     buffer result = {0};
     bool gap = false;
     unsigned char previous = 0;
     for (const unsigned char *at = (const unsigned char *)name; *at; previous = *at++) {
-        gap |= (islower(previous) && isupper(*at)) || (previous > 127) != (*at > 127);
-        if (*at <= 127 && !isalnum(*at)) {
+        gap |= (islower(previous) && isupper(*at)) || (previous > LAST_ASCII) != (*at > LAST_ASCII);
+        if (*at <= LAST_ASCII && !isalnum(*at)) {
             gap = true;
             continue;
         }
         if (gap && result.count)
             buffer_print(&result, "_");
         gap = false;
-        buffer_print(&result, *at > 127 ? "%02X" : "%c", *at > 127 ? *at : toupper(*at));
+        buffer_print(&result, *at > LAST_ASCII ? "%02X" : "%c",
+                     *at > LAST_ASCII ? *at : toupper(*at));
     }
     return result.count ? buffer_text(&result) : "UNNAMED";
 }
 
 /* Begins the definition of STEM_NAME, or of STEM_NAME_2 and so on if that is taken. */
 static const char *define(header *out, const char *stem, const char *name) {
-    const char *wanted = format_text("%s_%s", stem, shout(name)), *identifier = wanted;
+    const char *wanted = format_text("%s_%s", stem, identifier_of(name)), *identifier = wanted;
     for (;;) {
         bool added = false;
         table_put(&out->identifiers, identifier, strlen(identifier), &added);
@@ -163,10 +172,10 @@ static void define_enums(header *out, const document *doc) {
 }
 
 buffer make_header(const document *doc, const char *path) {
-    header out = {.prefix = shout(path_without_extension(path_name(path)))};
+    header out = {.prefix = identifier_of(path_without_extension(path_name(path)))};
     if (isdigit((unsigned char)out.prefix[0]) || !strcmp(out.prefix, "TL"))
         out.prefix = format_text("LEVEL_%s", out.prefix);
-    buffer_print(&out.text, "/* Written by tiledc. Do not edit. It may be included twice. */\n");
+    buffer_print(&out.text, HEADER_MARK " It may be included twice. */\n");
     define_maps(&out, doc);
     define_classes(&out, doc);
     define_enums(&out, doc);

@@ -1,3 +1,4 @@
+/* Opens a level through the runtime, as a game would, and hands each map to the dump asked for. */
 #include "command/inspect.h"
 
 #include "command/guard.h"
@@ -7,24 +8,9 @@
 #include "dump/summary.h"
 #include "dump/terrain.h"
 #include "support/memory.h"
-#include "support/system.h"
 
 #include "format/records.h"
 #include "tiledc/draw.h"
-
-#include <xxhash.h>
-
-bool is_level_file(const char *path) {
-    const file_status status = system_status(path);
-    if (!status.is_regular || !status.size)
-        return false;
-    tl_error error = {0};
-    tl_file *file = tl_file_open(&(tl_file_desc){.path = path}, &error);
-    const bool opened = file != NULL;
-    tl_file_close(file);
-    return opened || error.status == TL_ERROR_CUT_SHORT || error.status == TL_ERROR_NEWER ||
-           error.status == TL_ERROR_DAMAGED;
-}
 
 static void close_file(void *file) {
     tl_file_close(file);
@@ -32,17 +18,6 @@ static void close_file(void *file) {
 
 static void close_level(void *level) {
     tl_close(level);
-}
-
-static void verify_checksum(const buffer *bytes, place where) {
-    const tl_header_record *header = (const void *)bytes->items;
-    const size_t start = offsetof(tl_header_record, section_count);
-    if (header->file_size != bytes->count)
-        fail(where, "the level file is damaged: it has %zu bytes, and its header says %u",
-             bytes->count, header->file_size);
-    const uint64_t checksum = XXH3_64bits(bytes->items + start, bytes->count - start);
-    if (checksum != ((uint64_t)header->checksum[1] << 32 | header->checksum[0]))
-        fail(where, "the level file is damaged: its checksum does not match");
 }
 
 static const char *list_maps(const tl_file *file) {
@@ -81,7 +56,12 @@ void inspect_level(const options *asked, const buffer *bytes, place where,
     if (!file)
         fail(where, "%s", error.message);
     add_cleanup(close_file, file);
-    verify_checksum(bytes, where);
+    if (!tl_file_verify(file, &error))
+        fail(where, "%s", error.message);
+    const tl_header_record *header = (const void *)bytes->items;
+    if (header->file_size != bytes->count) /* a game may pad its levels, but tiledc never does */
+        fail(where, "the level file is damaged: it has %zu bytes, and its header says %u",
+             bytes->count, header->file_size);
     if (asked->atlas_folder)
         guard_atlas(asked, tl_page_count(file), inputs);
 

@@ -5,9 +5,6 @@
 #include "command/options.h"
 #include "support/diagnostics.h"
 
-/* Goes by content. True also of one that is cut short or newer. */
-bool is_level_file(const char *path);
-
 /* Opens the bytes, verifies their checksum, and makes the dumps that were asked for. `inputs` is
  * every file that the run read. */
 void inspect_level(const options *asked, const buffer *bytes, place where,

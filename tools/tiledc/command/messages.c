@@ -1,3 +1,5 @@
+/* Prints diagnostics as a C compiler does, "map.tmx:3:1: error: cause", each followed by a note for
+ * every file that led there; or as one line of JSON. Users' text passes through printable(). */
 #include "command/messages.h"
 
 #include "dump/json_writer.h"
@@ -12,7 +14,7 @@
 
 static bool understands_escapes(void) {
     const char *terminal = getenv("TERM");
-    return system_is_terminal(fileno(stderr)) && !(terminal && !strcmp(terminal, "dumb"));
+    return system_errors_reach_terminal() && !(terminal && !strcmp(terminal, "dumb"));
 }
 
 /* ---- Progress ---- */
@@ -45,6 +47,7 @@ void end_progress(void) {
 
 /* ---- Diagnostics ---- */
 
+/* The word that follows the place. */
 typedef struct label {
     const char *word, *color;
 } label;
@@ -71,7 +74,7 @@ static void print_place(const options *asked, place where) {
         fprintf(stderr, ":%s", printable(at.pointer));
 }
 
-static void print_lead(const options *asked, place where, const label *kind) {
+static void print_heading(const options *asked, place where, const label *kind) {
     const char *plain = getenv("NO_COLOR");
     const bool colored = understands_escapes() && !(plain && *plain);
     fputs(colored ? "\033[1m" : "", stderr);
@@ -83,11 +86,11 @@ static void print_lead(const options *asked, place where, const label *kind) {
 }
 
 static void print_as_text(const options *asked, const diagnostic *entry) {
-    print_lead(asked, entry->place, &severities[entry->severity]);
+    print_heading(asked, entry->place, &severities[entry->severity]);
     fprintf(stderr, "%s\n", printable(entry->message));
     for (const source *file = entry->place.source; file && file->named_at.source;
          file = file->named_at.source) {
-        print_lead(asked, file->named_at, &note);
+        print_heading(asked, file->named_at, &note);
         fprintf(stderr, "%s is named here\n", printable(shown_path(asked, file->path)));
     }
 }

@@ -1,10 +1,15 @@
+/* One table describes every option: its name, its value, the function that parses that, and the
+ * field of `options` that receives it. Parsing and --help both read the table. To add an option,
+ * add a field, a row, and its entry in man/tiledc.1. */
 #include "command/options.h"
 
-#include "command/inspect.h"
-#include "command/words.h"
+#include "command/file_kinds.h"
+#include "command/option_file.h"
 #include "compile.h"
 #include "support/memory.h"
 #include "support/paths.h"
+#include "support/system.h"
+#include "support/wildcards.h"
 #include "values.h"
 
 #include <errno.h>
@@ -17,8 +22,12 @@ enum { MAX_OPTION_FILE_DEPTH = 8, MAX_OPTION_FILES = 1024, HELP_COLUMN = 26 };
 /* Readers recurse as deep as the limits on nesting and references allow. */
 enum { MAX_DEPTH_LIMIT = 512 };
 
-/* From DUMP_SUMMARY on. */
-static const char *const dump_names[] = {"summary", "json", "terrain", "colliders", NULL};
+static dump_kind dump_named(const char *name) {
+    static const char *const names[] = {"summary", "json", "terrain", "colliders", NULL};
+    static const dump_kind kinds[] = {DUMP_SUMMARY, DUMP_JSON, DUMP_TERRAIN, DUMP_COLLIDERS};
+    const int index = find_name(names, name);
+    return index < 0 ? DUMP_NONE : kinds[index];
+}
 
 typedef struct option option;
 typedef void setter(const option *self, void *field, const char *value);
@@ -41,8 +50,9 @@ static void set_flag(const option *self, void *field, const char *value) {
     *(bool *)field = true;
 }
 
-static void set_text(const option *self, void *field, const char *value) {
+static void set_path(const option *self, void *field, const char *value) {
     const char **text = field;
+    value = system_typed_path(value);
     if (*text && strcmp(*text, value) != 0)
         fail(NOWHERE, "%s is given twice: \"%s\" and \"%s\"", self->name, *text, value);
     *text = value;
@@ -52,7 +62,7 @@ static void set_output(const option *self, void *field, const char *value) {
     if (!strcmp(value, "-"))
         fail(NOWHERE, "%s cannot write to the standard output; a file of that name is ./-",
              self->name);
-    set_text(self, field, value);
+    set_path(self, field, value);
 }
 
 static void add_text(const option *self, void *field, const char *value) {
@@ -60,6 +70,11 @@ static void add_text(const option *self, void *field, const char *value) {
     ARRAY_ADD(*(text_array *)field, value);
 }
 
+static void add_path(const option *self, void *field, const char *value) {
+    add_text(self, field, system_typed_path(value));
+}
+
+/* A number may end in K, M or G, each 1024 times the one before. */
 static uint64_t option_number(const option *self, const char *value) {
     static const char *const units[] = {"", "K", "M", "G", NULL};
     char *end = NULL;
@@ -83,13 +98,13 @@ static void set_page_size(const option *self, void *field, const char *value) {
 }
 
 static void set_dump(const option *self, void *field, const char *value) {
-    const int index = value ? find_name(dump_names, value) : 0;
-    if (index < 0)
+    const dump_kind wanted = value ? dump_named(value) : DUMP_SUMMARY;
+    if (wanted == DUMP_NONE)
         refuse_value(self, "summary, json, terrain or colliders", value);
     dump_kind *kind = field;
-    if (*kind && *kind != (dump_kind)(DUMP_SUMMARY + index))
+    if (*kind != DUMP_NONE && *kind != wanted)
         fail(NOWHERE, "%s is given twice, and a run prints one kind", self->name);
-    *kind = (dump_kind)(DUMP_SUMMARY + index);
+    *kind = wanted;
 }
 
 static void set_diagnostics(const option *self, void *field, const char *value) {
@@ -101,6 +116,7 @@ static void set_diagnostics(const option *self, void *field, const char *value) 
 /* The pattern may hold colons, and the value anything. */
 static void add_rule(const option *self, void *field, const char *value) {
     static const char *const targets[] = {"layer", "tileset", "tile", "object", NULL};
+    static const rule_target kinds[] = {RULE_LAYER, RULE_TILESET, RULE_TILE, RULE_OBJECT};
     char *target = copy_text(value, strlen(value)), *equals = strchr(target, '=');
     if (equals)
         *equals = 0;
@@ -111,8 +127,7 @@ static void add_rule(const option *self, void *field, const char *value) {
     const int index = find_name(targets, target);
     if (index < 0)
         refuse_value(self, "the kind layer, tileset, tile or object", target);
-    ARRAY_ADD(((settings *)field)->rules,
-              (rule){(rule_target)index, pattern, name, equals + 1, value});
+    ARRAY_ADD(((settings *)field)->rules, (rule){kinds[index], pattern, name, equals + 1, value});
 }
 
 #define FIELD(member) offsetof(options, member)
@@ -135,13 +150,13 @@ static const option table[] = {
     FLAG("--check", check, "validate, and write nothing"),
     OPTION("--dump", "[=KIND]", set_dump, dump, "print a summary, json, terrain or colliders"),
     OPTION("--dump-atlas", "DIR", set_output, atlas_folder, "write the texture pages as PNG"),
-    OPTION("--map", "NAME", set_text, map, "choose the map to dump"),
+    OPTION("--map", "NAME", set_path, map, "choose the map to dump"),
 
     HEADING("Reading"),
-    OPTION("--project", "FILE", set_text, settings.project, "take classes from this Tiled project"),
+    OPTION("--project", "FILE", set_path, settings.project, "take classes from this Tiled project"),
     FLAG("--no-project", settings.no_project, "do not look for a project above each map"),
-    OPTION("--root", "DIR", set_text, settings.root, "store names and paths relative to DIR"),
-    OPTION("--allow", "DIR", add_text, settings.allowed, "read sources outside the git work tree"),
+    OPTION("--root", "DIR", set_path, settings.root, "store names and paths relative to DIR"),
+    OPTION("--allow", "DIR", add_path, settings.allowed, "read sources outside the git work tree"),
     OPTION("--set", "RULE", add_rule, settings, "give a property: 'layer:Fringe*:y_sort=true'"),
     FLAG("--strict", settings.strict, "refuse warnings and unportable paths"),
 
@@ -176,6 +191,8 @@ static const option *find_option(const char *word, size_t length) {
     fail(NOWHERE, "unknown option \"%s\"", copy_text(word, length));
 }
 
+_Static_assert(FIELD(settings) == 0, "an offset below sizeof(settings) is that of a setting");
+
 /* Gives whether the option took `next`, which may be NULL, as its value. */
 static bool apply_option(options *parsed, const char *word, const char *next) {
     const bool is_long = word[1] == '-', joined = word[1] == 'o';
@@ -189,10 +206,10 @@ static bool apply_option(options *parsed, const char *word, const char *next) {
         fail(NOWHERE, "%s needs its %s", row->name, row->value);
     if (value && !row->value)
         fail(NOWHERE, "%s takes no value", row->name);
-    if (row->set == set_dump && !value && next && find_name(dump_names, next) >= 0 &&
+    if (row->set == set_dump && !value && next && dump_named(next) != DUMP_NONE &&
         !system_status(next).is_regular)
         fail(NOWHERE, "the kind of dump follows an equals sign: --dump=%s", next);
-    if (row->field - FIELD(settings) < sizeof(settings))
+    if (row->field < sizeof(settings))
         parsed->source_option = row->name;
     row->set(row, (char *)parsed + row->field, value);
     return takes_next;
@@ -207,13 +224,19 @@ static text_array read_option_file(options *parsed, const char *path, unsigned d
     parsed->unreadable = reason != NULL;
     if (reason)
         fail(NOWHERE, "cannot read @%s: %s", path, reason);
-    const char *text = buffer_text(&contents);
-    text_array words = {0};
-    if (strlen(text) != contents.count)
-        fail(NOWHERE, "@%s is not UTF-8 text", path);
-    if (!split_words(text, &words))
-        fail(NOWHERE, "@%s: a quote is not closed", path);
-    return words;
+    return words_of_option_file(path, contents);
+}
+
+/* On Windows the shell passes *.tmx on as it is. One that matches nothing stays, to be reported. */
+static void add_input(options *parsed, const char *word) {
+    const char *path = system_typed_path(word);
+    text_array matches = {0};
+    if (system_has_windows_paths() && strpbrk(path, "*?"))
+        matches = expand_wildcards(path, WILDCARDS_OF_WINDOWS);
+    if (!matches.count)
+        ARRAY_ADD(matches, path);
+    for (size_t i = 0; i < matches.count; i++)
+        ARRAY_ADD(parsed->settings.inputs, matches.items[i]);
 }
 
 static void apply_words(options *parsed, const text_array *words, unsigned depth) {
@@ -221,11 +244,11 @@ static void apply_words(options *parsed, const text_array *words, unsigned depth
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];
         if (only_inputs || (word[0] != '-' && word[0] != '@')) {
-            ARRAY_ADD(parsed->settings.inputs, word);
+            add_input(parsed, word);
         } else if (!strcmp(word, "--")) {
             only_inputs = true;
         } else if (word[0] == '@') {
-            const text_array more = read_option_file(parsed, word + 1, depth);
+            const text_array more = read_option_file(parsed, system_typed_path(word + 1), depth);
             apply_words(parsed, &more, depth + 1);
         } else {
             i += apply_option(parsed, word, i + 1 < words->count ? words->items[i + 1] : NULL);
@@ -253,16 +276,16 @@ static void check_combination(const options *parsed) {
     for (size_t i = 0; i < LENGTH(faults); i++)
         if (faults[i].holds)
             fail(NOWHERE, "%s", faults[i].message);
-    if (parsed->source_option && is_level_file(asked->inputs.items[0]))
+    if (parsed->source_option && asked->inputs.count == 1 && is_level_file(asked->inputs.items[0]))
         fail(NOWHERE, "%s applies to sources, and %s is a compiled level", parsed->source_option,
              asked->inputs.items[0]);
 }
 
-void parse_options(options *parsed, char *const *words, size_t count) {
+void parse_options(options *parsed, char *const *words) {
     *parsed = (options){.settings = default_settings(), .folder = system_current_folder()};
     text_array given = {0};
-    for (size_t i = 0; i < count; i++)
-        ARRAY_ADD(given, words[i]);
+    for (; *words; words++)
+        ARRAY_ADD(given, *words);
     apply_words(parsed, &given, 0);
     if (!parsed->short_help && !parsed->full_help && !parsed->version)
         check_combination(parsed);

@@ -1,4 +1,4 @@
-/* The command line. */
+/* The command line, parsed and checked, and the help that describes it. */
 #ifndef TILEDC_OPTIONS_H
 #define TILEDC_OPTIONS_H
 
@@ -27,11 +27,11 @@ typedef struct options {
     bool unreadable;           /* parsing failed at one of those, through no fault of usage */
 } options;
 
-/* `words` leaves out the program's name. Leaves through fail() on bad usage. */
-void parse_options(options *parsed, char *const *words, size_t count);
+/* `words` leaves out the program's name, and ends with NULL. Leaves through fail() on bad usage. */
+void parse_options(options *parsed, char *const *words);
 
-/* An absolute path in the user's manner: from the current folder, unless their input is absolute.
- */
+/* An absolute path as messages and depfiles spell it: relative to the current folder, unless the
+ * user gave the first input as an absolute path. */
 const char *shown_path(const options *asked, const char *path);
 
 void print_short_help(FILE *stream);

@@ -1,3 +1,5 @@
+/* An output whose bytes are unchanged is not rewritten, so that nothing downstream rebuilds or
+ * reloads. Most of this file decides when such an output needs a new date all the same. */
 #include "command/outputs.h"
 
 #include "command/depfile.h"
@@ -6,7 +8,7 @@
 #include <stdlib.h>
 
 /* Gives whether the file's bytes changed. */
-static bool write_pieces(const char *path, const byte_range *ranges, size_t count) {
+static bool write_ranges(const char *path, const byte_range *ranges, size_t count) {
     bool changed = false;
     const char *reason = system_replace(path, ranges, count, &changed);
     if (reason)
@@ -15,7 +17,7 @@ static bool write_pieces(const char *path, const byte_range *ranges, size_t coun
 }
 
 static bool write_text(const char *path, buffer text) {
-    return write_pieces(path, &(byte_range){text.items, text.count}, 1);
+    return write_ranges(path, &(byte_range){text.items, text.count}, 1);
 }
 
 static bool is_older_than_inputs(const char *path, const text_array *inputs) {
@@ -38,13 +40,19 @@ static void satisfy_make(const char *path, const text_array *inputs) {
 }
 
 void write_outputs(const options *asked, const compilation *result, const text_array *inputs) {
+    const bool must_keep_date = depfile_is_gone_from_an_input(asked, inputs);
+
     /* The level comes last: while it is old, a build tool runs the step again. */
     if (asked->depfile)
         write_text(asked->depfile, make_depfile(asked, inputs));
     const bool header_kept =
         asked->header && !write_text(asked->header, make_header(&result->doc, asked->header));
     const bool level_kept =
-        asked->output && !write_pieces(asked->output, result->level.items, result->level.count);
+        asked->output && !write_ranges(asked->output, result->level.items, result->level.count);
+
+    /* Ninja then rests only if the output keeps its old date, which `restat` takes as done. */
+    if (must_keep_date && (asked->output ? level_kept : header_kept))
+        return;
 
     /* A new date on the header recompiles the game, so it gets one only when the level cannot be
      * why this step ran. */

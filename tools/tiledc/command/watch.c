@@ -1,3 +1,7 @@
+/* Watches by polling: it looks at each file's size, dates and identity about 20 times a second.
+ * That works the same on every system and on network drives, and sees a file that an editor
+ * replaces by renaming. It returns only after one look with no change, so that a save is over
+ * (debouncing). */
 #include "command/watch.h"
 
 #include "read/files.h"

@@ -1,4 +1,4 @@
-/* --watch. */
+/* --watch: the wait between one compile and the next. */
 #ifndef TILEDC_WATCH_H
 #define TILEDC_WATCH_H
 

@@ -1,3 +1,4 @@
+/* Arrays double when they grow, in the pool, so adding an item takes constant time on average. */
 #include "support/array.h"
 
 #include "support/diagnostics.h"

@@ -1,3 +1,6 @@
+/* Errors are exceptions, built on setjmp() and longjmp(). attempt() is the "try": it pushes a frame
+ * on its thread's stack of them. fail() is the "throw": it adds its message to the innermost frame
+ * and jumps back there. Nothing needs freeing on the way, since memory belongs to the pool. */
 #include "support/diagnostics.h"
 
 #include "support/memory.h"
@@ -14,7 +17,7 @@ typedef struct frame {
 
 static THREAD_LOCAL frame *current;
 
-/* With no attempt to hear it, a message can only be a fault of ours. */
+/* Outside any attempt() there is nowhere to jump to, so the message ends the program. */
 static frame *current_frame(const char *message) {
     if (!current) {
         (void)fprintf(stderr, "tiledc: error: %s\n", message);
@@ -24,9 +27,9 @@ static frame *current_frame(const char *message) {
 }
 
 static void add(diagnostic entry) {
-    frame *listener = current_frame(entry.message);
-    ARRAY_ADD(*listener->diagnostics, entry);
-    listener->errors += entry.severity == SEVERITY_ERROR;
+    frame *innermost = current_frame(entry.message);
+    ARRAY_ADD(*innermost->diagnostics, entry);
+    innermost->errors += entry.severity == SEVERITY_ERROR;
 }
 
 #define ADD_FORMATTED(level)                                                                       \
@@ -64,7 +67,8 @@ void abandon(void) {
     longjmp(current_frame("the work was abandoned")->exit, 1);
 }
 
-/* Apart from attempt(), so that nothing of that function's changes between the jumps. */
+/* This is separate from attempt() because a longjmp() leaves undefined any local variable that its
+ * target function has changed since setjmp(). */
 static bool run_in(frame *inner, void (*work)(void *), void *argument) {
     if (setjmp(inner->exit))
         return false;
@@ -74,8 +78,9 @@ static bool run_in(frame *inner, void (*work)(void *), void *argument) {
 
 bool attempt(void (*work)(void *), void *argument, diagnostic_array *diagnostics) {
     frame *const outer = current;
-    frame inner = {.diagnostics = diagnostics ? diagnostics
-                                              : current_frame("no one is listening")->diagnostics};
+    frame inner = {.diagnostics = diagnostics
+                                      ? diagnostics
+                                      : current_frame("no attempt is under way")->diagnostics};
     current = &inner;
     const bool finished = run_in(&inner, work, argument);
     current = outer;

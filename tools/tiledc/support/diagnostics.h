@@ -26,6 +26,7 @@ struct source {
     const char *path;                                       /* absolute */
     place named_at;                                         /* the reference that led here */
     position (*locate)(const source *self, uintptr_t node); /* may be NULL */
+    const char *work_tree; /* the git work tree that the files it names must lie in, or NULL */
 };
 
 typedef enum severity { SEVERITY_WARNING, SEVERITY_ERROR } severity;
@@ -48,7 +49,7 @@ _Noreturn void fail_for_memory(void);
 /* Leaves for the nearest attempt() with no further message. */
 _Noreturn void abandon(void);
 
-/* Runs `work`, adding what it says to `diagnostics`; NULL passes that on to the enclosing attempt.
+/* Runs `work`, adding its messages to `diagnostics`; NULL passes them on to the enclosing attempt.
  * False if it ended through fail() or abandon(). */
 bool attempt(void (*work)(void *), void *argument, diagnostic_array *diagnostics);
 

@@ -1,28 +1,20 @@
+/* The pool is an arena allocator. A large allocation is a block from malloc(), kept on a circular,
+ * doubly linked list so that it can be resized or discarded early. Small ones are cut in order from
+ * a slab, which is itself such a block; each thread has its own slab, and so needs no lock for
+ * them. release_memory() frees the whole list. */
 #include "support/memory.h"
 
 #include "support/diagnostics.h"
 #include "support/system.h"
 
-#include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define SANITIZED
-#endif
-#endif
+enum { SMALL_LIMIT = 4096, SLAB_SIZE = 64 * 1024, ALIGNMENT = 16 };
 
-/* Small allocations are cut from slabs. AddressSanitizer only sees overruns of whole blocks. */
-#if defined(SANITIZED) || defined(__SANITIZE_ADDRESS__)
-enum { SMALL_LIMIT = 0 };
-#else
-enum { SMALL_LIMIT = 4096 };
-#endif
-enum { SLAB_SIZE = 64 * 1024, ALIGNMENT = 16 };
-
+/* The caller's bytes follow this header. */
 typedef struct block {
     _Alignas(ALIGNMENT) struct block *previous;
     struct block *next;
@@ -34,33 +26,37 @@ struct cleanup {
     void *object;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static system_mutex lock = SYSTEM_MUTEX_INIT; /* guards the two lists */
 static block blocks = {&blocks, &blocks};
-static cleanup *cleanups;
-static _Thread_local uint8_t *slab;
-static _Thread_local size_t slab_left;
-static unsigned run_number; /* Threads outlive a run, but their slabs do not. */
-static _Thread_local unsigned slab_run;
+static cleanup *cleanups; /* the newest first */
 
+/* Threads outlive a run but their slabs do not, so a slab is valid only while `slab_run` equals
+ * `run_number`. `slab` points at its first free byte. */
+static unsigned run_number;
+static THREAD_LOCAL uint8_t *slab;
+static THREAD_LOCAL size_t slab_left;
+static THREAD_LOCAL unsigned slab_run;
+
+/* AddressSanitizer sees only overruns of whole blocks, so under it every allocation is one. */
 static bool is_large(size_t size) {
-    return size + 1 > SMALL_LIMIT;
+    return HAS_ADDRESS_SANITIZER || size >= SMALL_LIMIT;
 }
 
 static void *link_block(block *entry) {
-    pthread_mutex_lock(&lock);
+    system_lock(&lock);
     *entry = (block){&blocks, blocks.next};
     blocks.next->previous = entry;
     blocks.next = entry;
-    pthread_mutex_unlock(&lock);
+    system_unlock(&lock);
     return entry + 1;
 }
 
 static block *unlink_block(void *memory) {
     block *entry = (block *)memory - 1;
-    pthread_mutex_lock(&lock);
+    system_lock(&lock);
     entry->previous->next = entry->next;
     entry->next->previous = entry->previous;
-    pthread_mutex_unlock(&lock);
+    system_unlock(&lock);
     return entry;
 }
 
@@ -71,9 +67,9 @@ static void start_slab(void) {
 }
 
 static void *take(size_t count, size_t item_size, bool zeroed) {
-    size_t size;
-    if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX - sizeof(block))
+    if (item_size && count > (PTRDIFF_MAX - sizeof(block)) / item_size)
         fail_for_memory();
+    size_t size = count * item_size;
     if (is_large(size)) {
         block *entry = zeroed ? calloc(1, sizeof(block) + size) : malloc(sizeof(block) + size);
         if (!entry)
@@ -153,10 +149,10 @@ char *format_text(const char *format, ...) {
 
 cleanup *add_cleanup(void (*release)(void *), void *object) {
     cleanup *entry = NEW(cleanup);
-    pthread_mutex_lock(&lock);
+    system_lock(&lock);
     *entry = (cleanup){cleanups, release, object};
     cleanups = entry;
-    pthread_mutex_unlock(&lock);
+    system_unlock(&lock);
     return entry;
 }
 

@@ -1,5 +1,8 @@
-/* Helpers are started on demand and then kept. A caller works on its own tasks, and waits only for
- * those that a helper has begun: on a busy build machine, waiting for a thread to be scheduled at
+/* A fork-join thread pool. Each parallel_for() is a job of numbered tasks. Jobs with tasks left to
+ * begin form a stack, and idle workers take from the newest, so nested loops finish first.
+ *
+ * Workers are started on demand and then kept. A caller runs its own tasks too, and waits only for
+ * those that a worker has begun: on a busy build machine, waiting for a thread to be scheduled at
  * all takes longer than compiling a small map. */
 #include "support/parallel.h"
 
@@ -7,13 +10,14 @@
 #include "support/memory.h"
 #include "support/system.h"
 
-#include <pthread.h>
+#include <assert.h>
 
 /* The readers recurse, and some systems give threads little stack. */
 enum { STACK_BYTES = 8 << 20 };
 
+/* done <= begun <= count, and the job is on the stack exactly while begun < count. */
 typedef struct job {
-    struct job *older; /* among those with tasks left to begin */
+    struct job *older; /* the next on the stack */
     uint64_t number;
     const char *label;
     task_fn *task;
@@ -23,107 +27,98 @@ typedef struct job {
     bool failed;
 } job;
 
-typedef struct step {
+typedef struct task_call {
     job *job;
     size_t index;
-} step;
+} task_call;
 
 /* The lock guards all of this and the jobs. Only a task runs without it. */
 static struct {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    system_mutex lock;
+    system_condition changed;
     job *newest;
     uint64_t job_count;
-    unsigned threads, helpers, busy_helpers;
+    unsigned threads, workers, busy_workers;
     progress_fn *show_progress;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+} pool = {.lock = SYSTEM_MUTEX_INIT, .changed = SYSTEM_CONDITION_INIT};
 
 void set_thread_count(unsigned count) {
-    pthread_mutex_lock(&pool.lock);
+    system_lock(&pool.lock);
     pool.threads = count;
-    pthread_mutex_unlock(&pool.lock);
+    system_unlock(&pool.lock);
 }
 
 void set_progress(progress_fn *progress) {
-    pthread_mutex_lock(&pool.lock);
+    system_lock(&pool.lock);
     pool.show_progress = progress;
-    pthread_mutex_unlock(&pool.lock);
+    system_unlock(&pool.lock);
 }
 
-static void run_step(void *argument) {
-    const step *self = argument;
+static void call_task(void *argument) {
+    const task_call *self = argument;
     self->job->task(self->job->context, self->index);
 }
 
-static void take_step(job *work) {
-    step self = {work, work->begun++};
+/* Called with the lock held, which it releases while the task runs. */
+static void run_next_task(job *work) {
+    assert(work->done <= work->begun && work->begun < work->count);
+    task_call self = {work, work->begun++};
     if (work->begun == work->count) {
         job **link = &pool.newest;
         while (*link != work)
             link = &(*link)->older;
         *link = work->older;
     }
-    pthread_mutex_unlock(&pool.lock);
-    const bool finished = attempt(run_step, &self, &work->diagnostics[self.index]);
-    pthread_mutex_lock(&pool.lock);
+    system_unlock(&pool.lock);
+    const bool finished = attempt(call_task, &self, &work->diagnostics[self.index]);
+    system_lock(&pool.lock);
     work->failed |= !finished;
     work->done++;
     if (work->label && pool.show_progress)
         pool.show_progress(work->label, work->done, work->count);
     if (work->done == work->count && work->count > 1)
-        pthread_cond_broadcast(&pool.changed);
+        system_wake_all(&pool.changed);
 }
 
-static void *help(void *unused) {
-    (void)unused;
-    pthread_mutex_lock(&pool.lock);
+static void serve_jobs(void) {
+    system_lock(&pool.lock);
     for (;;) {
-        while (!pool.newest || pool.busy_helpers + 1 >= pool.threads)
-            pthread_cond_wait(&pool.changed, &pool.lock);
-        pool.busy_helpers++;
-        take_step(pool.newest);
-        pool.busy_helpers--;
+        while (!pool.newest || pool.busy_workers + 1 >= pool.threads)
+            system_wait(&pool.changed, &pool.lock);
+        pool.busy_workers++;
+        run_next_task(pool.newest);
+        pool.busy_workers--;
     }
-    return NULL;
 }
 
-static bool start_helper(void) {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    const bool started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
-                         pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED) == 0 &&
-                         pthread_create(&thread, &attributes, help, NULL) == 0;
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
-static void call_helpers(size_t wanted) {
+static void wake_workers(size_t wanted) {
+    static const thread_plan worker = {serve_jobs, STACK_BYTES};
     if (!pool.threads)
         pool.threads = system_core_count();
-    pthread_cond_broadcast(&pool.changed);
-    while (pool.helpers + 1 < pool.threads && pool.helpers - pool.busy_helpers < wanted &&
-           start_helper())
-        pool.helpers++;
+    system_wake_all(&pool.changed);
+    while (pool.workers + 1 < pool.threads && pool.workers - pool.busy_workers < wanted &&
+           system_start_thread(&worker))
+        pool.workers++;
 }
 
+/* While it waits, the caller helps with newer jobs only. Taking on an older one, whose tasks start
+ * jobs like this, could nest calls without limit. */
 static void finish_job(job *work) {
-    pthread_mutex_lock(&pool.lock);
+    system_lock(&pool.lock);
     work->number = pool.job_count++;
     work->older = pool.newest;
     pool.newest = work;
     if (work->count > 1)
-        call_helpers(work->count - 1);
+        wake_workers(work->count - 1);
     while (work->done < work->count) {
         if (work->begun < work->count)
-            take_step(work);
-        else if (pool.newest && pool.newest->number > work->number) /* older ones would nest deep */
-            take_step(pool.newest);
+            run_next_task(work);
+        else if (pool.newest && pool.newest->number > work->number)
+            run_next_task(pool.newest);
         else
-            pthread_cond_wait(&pool.changed, &pool.lock);
+            system_wait(&pool.changed, &pool.lock);
     }
-    pthread_mutex_unlock(&pool.lock);
+    system_unlock(&pool.lock);
 }
 
 void parallel_for(const char *label, size_t count, task_fn *task, void *context) {

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 bool path_is_url(const char *path);
-bool path_is_absolute(const char *path); /* "/a" or "C:/a" */
+bool path_is_absolute(const char *path); /* "/a", "C:/a" or "//server/share/a" */
 
 /* `path` as seen from `folder`, with no ".", ".." or doubled slash left. A URL stays as it is. */
 const char *path_join(const char *folder, const char *path);

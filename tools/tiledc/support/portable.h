@@ -15,6 +15,14 @@
 #define PRINTF_LIKE(format_at, values_at)
 #endif
 
+#if defined(__SANITIZE_ADDRESS__)
+#define HAS_ADDRESS_SANITIZER 1
+#elif defined(__has_feature)
+#define HAS_ADDRESS_SANITIZER __has_feature(address_sanitizer)
+#else
+#define HAS_ADDRESS_SANITIZER 0
+#endif
+
 /* trailing_zeros() and leading_zeros() count the clear bits at each end. `bits` must not be 0. */
 #ifdef _MSC_VER
 #include <intrin.h>

@@ -1,31 +1,17 @@
+/* Walks text a character at a time, copying the runs that are safe and spelling out the rest. */
 #include "support/printable.h"
 
 #include "support/array.h"
+#include "support/text.h"
 
 #include <stdbool.h>
 
-/* The length of the UTF-8 character at `text`, or 0 if there is none. */
-static size_t decode(const uint8_t *text, uint32_t *code) {
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = text[0];
-    if (text[0] < 0x80)
-        return 1;
-    if (text[0] < 0xC0 || text[0] >= 0xF8)
-        return 0;
-    const size_t length = text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
-    *code &= 0x7Fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        *code = *code << 6 | (text[i] & 0x3Fu);
-    }
-    const bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < lowest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
-}
-
 static bool steers_terminal(uint32_t code) {
-    return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
-           (code >= 0x2066 && code <= 0x2069);
+    const bool is_control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    const bool is_separator = code == 0x2028 || code == 0x2029; /* of lines and paragraphs */
+    const bool sets_direction =
+        (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    return is_control || is_separator || sets_direction;
 }
 
 static const char *spell_out(const char *text, bool controls_too) {
@@ -33,7 +19,7 @@ static const char *spell_out(const char *text, bool controls_too) {
     const uint8_t *copied = (const uint8_t *)text, *at = copied;
     while (*at) {
         uint32_t code = 0;
-        const size_t length = decode(at, &code);
+        const size_t length = decode_utf8((const char *)at, &code);
         if (length && !(controls_too && steers_terminal(code))) {
             at += length;
             continue;

@@ -1,3 +1,5 @@
+/* A hash table with open addressing and linear probing. Its capacity is 0 or a power of two, and it
+ * is at most three quarters full, so a probe always ends. Nothing is ever removed. */
 #include "support/table.h"
 
 #include "support/memory.h"
@@ -22,7 +24,7 @@ static uint64_t hash_of(const void *key, size_t size) {
 
 static table_entry *probe(const table *map, const void *key, size_t size, uint64_t hash) {
     for (size_t i = (size_t)hash;; i++) {
-        table_entry *entry = &map->entries[i & (map->capacity - 1)];
+        table_entry *entry = &map->entries[i & (map->capacity - 1)]; /* i % capacity */
         if (!entry->key || (entry->hash == hash && entry->size == size &&
                             (size == 0 || memcmp(entry->key, key, size) == 0)))
             return entry;
