@@ -5,7 +5,7 @@
  * FOLDER holds real maps, and TITLE picks tables by a part of their title. */
 #include "bench/bench.h"
 #include "bench/maps.h"
-#include "sdl_painter.h"
+#include "bench/sdl_painter.h"
 #include "support/gl_calls.h"
 #include "support/idle_gl.h"
 #include "support/scenery.h"

@@ -1,5 +1,4 @@
-/* Draws levels through SDL2's renderer, from the draw list alone. Any other renderer needs the same
- * three things: a texture a page, an upload a block, and a textured quad. */
+/* The baseline of bench_frame.c: the draw list through SDL2's renderer, one quad at a time. */
 #ifndef SDL_PAINTER_H
 #define SDL_PAINTER_H
 
