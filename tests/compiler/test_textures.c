@@ -177,7 +177,7 @@ static void sheets_keep_every_tile(void **state) {
     (void)state;
 }
 
-static void pictures_of_any_size_come_back_with_seamless_pieces(void **state) {
+static void pictures_of_any_size_come_back_with_seamless_slices(void **state) {
     tl_rect areas[70] = {{0, 0, 254, 254}, {1, 2, 255, 3},     {5, 5, 1, 505},    {0, 0, 504, 253},
                          {0, 0, 520, 510}, {500, 490, 40, 40}, {400, 0, 252, 300}};
     uint64_t seed = 2;
@@ -409,10 +409,40 @@ static void the_atlas_shows_each_page(void **state) {
     (void)state;
 }
 
+static void a_whole_page_is_its_blocks_on_transparency(void **state) {
+    static tl_color memory[TL_UNPACK_BYTES / 4];
+    put_noise("a.png", 96, 96, 1);
+    put_noise("b.png", 400, 200, 2);
+    tl_level *level = compile_with(
+        text("%s%s%s", sheet_of(1, "a", 8, ""), sheet_of(200, "b", 100, ""), cells("1,2,200,0")),
+        "--page-size 256");
+    const tl_file *file = tl_file_of(level);
+    assert_true(tl_page_count(file) > 1);
+    for (uint32_t i = 0; i < 2 * tl_page_count(file); i++) {
+        const tl_alpha alpha = i % 2 ? TL_STRAIGHT : TL_PREMULTIPLIED;
+        const tl_page page = tl_page_at(file, i / 2);
+        const size_t size = (size_t)page.width * (size_t)page.height * sizeof(tl_color);
+        const art wanted = blank_art(page.width, page.height);
+        for (uint32_t j = page.first_block; j < page.first_block + page.block_count; j++) {
+            const tl_block block = tl_block_at(file, j);
+            assert_true(tl_unpack_block(file, j, alpha, memory));
+            for (int k = 0; k < block.width * block.height; k++)
+                *at(wanted, block.x + k % block.width, block.y + k / block.width) = memory[k];
+        }
+        void *got = memset(allocate(size, 1), 0xAA, size);
+        assert_true(tl_unpack_page(file, i / 2, alpha, got, memory));
+        assert_memory_equal(got, wanted.pixels, size);
+    }
+    assert_false(tl_unpack_page(file, tl_page_count(file), TL_STRAIGHT, NULL, memory));
+    assert_false(tl_unpack_page(NULL, 0, TL_STRAIGHT, NULL, memory));
+    tl_close(level);
+    (void)state;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sheets_keep_every_tile),
-        cmocka_unit_test(pictures_of_any_size_come_back_with_seamless_pieces),
+        cmocka_unit_test(pictures_of_any_size_come_back_with_seamless_slices),
         cmocka_unit_test(a_small_repeating_image_takes_few_quads),
         cmocka_unit_test(a_color_key_adds_to_alpha_for_its_own_tileset_only),
         cmocka_unit_test(a_tile_that_fell_off_its_sheet_is_white),
@@ -423,6 +453,7 @@ int main(void) {
         cmocka_unit_test(maps_page_their_own_art_apart_and_shared_art_once),
         cmocka_unit_test(a_pages_hash_follows_its_pixels_alone),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
+        cmocka_unit_test(a_whole_page_is_its_blocks_on_transparency),
         cmocka_unit_test(the_atlas_shows_each_page),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
