@@ -1,12 +1,15 @@
-/* From an art word to quads. */
+/* Turns a picture's art word into quads. An art word (format/records.h) names either one sprite, by
+ * its block and its slot there, or a list of them: the slices of a picture too large for a block.
+ */
 #include "internal.h"
 
 bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad) {
-    const uint32_t index = (art & TL_ART_BLOCK) >> 8, slot = art & TL_ART_SLOT;
+    const uint32_t index = (art & TL_ART_BLOCK) >> TL_ART_BLOCK_SHIFT, slot = art & TL_ART_SLOT;
     const tl_block_record *block = TL_HOT_RECORD(file, blocks, index);
     if ((art & TL_ART_KIND) != TL_ART_SPRITE || slot >= block->count || block->columns == 0 ||
         block->page >= TL_COUNT(file, pages))
         return false;
+    /* Each sprite lies inside a gutter of one pixel. */
     quad->x = (uint16_t)(block->x + slot % block->columns * (block->width + 2u) + 1);
     quad->y = (uint16_t)(block->y + slot / block->columns * (block->height + 2u) + 1);
     quad->width = block->width;
@@ -19,12 +22,13 @@ bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad) {
 bool tl_i_prepare_quad(const tl_i_scene *scene, uint32_t art, tl_quad *quad) {
     quad->color = scene->color;
     quad->blend = TL_I_ENUM(tl_blend, scene->record->blend, TL_BLEND_EXCLUSION);
-    quad->opaque = art & TL_ART_OPAQUE && quad->color.a == 255 && quad->blend == TL_BLEND_NORMAL;
+    quad->opaque = (art & TL_ART_OPAQUE) && quad->color.a == 255 && quad->blend == TL_BLEND_NORMAL;
     quad->layer = scene->layer;
     return tl_i_locate_sprite(scene->level->file, art, quad);
 }
 
-/* `part` is the sprite's place in the picture, and `border` what it holds beyond that. */
+/* Emits a sprite if it is in view. `part` is its place in the picture. A slice also holds a
+ * `border` of its neighbours' pixels, which is there for filtering and is not drawn. */
 static void art_emit(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, const tl_box *part,
                      uint16_t border, const tl_transform *place, double depth) {
     tl_quad quad;
@@ -47,12 +51,14 @@ static void art_emit(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, con
     sink->emit(&quad, sink->user);
 }
 
-static double art_piece_edge(int32_t piece, int32_t size) {
-    const double edge = (double)piece * TL_SLICE_SIZE;
+/* Where a column or row of slices begins, in a picture that is `size` pixels that way. */
+static double art_slice_edge(int32_t slice, int32_t size) {
+    const double edge = (double)slice * TL_SLICE_SIZE;
     return edge < size ? edge : size;
 }
 
-static void art_emit_pieces(const tl_i_scene *scene, tl_i_sink *sink, uint32_t first, int32_t width,
+/* Emits the slices in view. Their art words are in LIST from `first` on, by row. */
+static void art_emit_slices(const tl_i_scene *scene, tl_i_sink *sink, uint32_t first, int32_t width,
                             int32_t height, const tl_transform *place, double depth) {
     const tl_file *file = scene->level->file;
     const tl_rect all = {0, 0, (width - 1) / TL_SLICE_SIZE + 1, (height - 1) / TL_SLICE_SIZE + 1};
@@ -60,12 +66,12 @@ static void art_emit_pieces(const tl_i_scene *scene, tl_i_sink *sink, uint32_t f
         return;
     const tl_transform to_picture = tl_i_invert(place);
     const tl_box seen = tl_i_apply_box(&to_picture, &scene->visible);
-    const tl_rect pieces =
+    const tl_rect slices =
         tl_i_intersect(tl_i_cells_under(&seen, TL_SLICE_SIZE, TL_SLICE_SIZE), all);
-    for (int32_t y = pieces.y; y < pieces.y + pieces.height; y++) {
-        for (int32_t x = pieces.x; x < pieces.x + pieces.width; x++) {
-            const tl_box part = {art_piece_edge(x, width), art_piece_edge(y, height),
-                                 art_piece_edge(x + 1, width), art_piece_edge(y + 1, height)};
+    for (int32_t y = slices.y; y < slices.y + slices.height; y++) {
+        for (int32_t x = slices.x; x < slices.x + slices.width; x++) {
+            const tl_box part = {art_slice_edge(x, width), art_slice_edge(y, height),
+                                 art_slice_edge(x + 1, width), art_slice_edge(y + 1, height)};
             const uint32_t art = *TL_RECORD(file, lists, first + (uint32_t)(y * all.width + x));
             art_emit(scene, sink, art, &part, 1, place, depth);
         }
@@ -78,13 +84,14 @@ void tl_i_draw_art(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, int32
     if (width <= 0 || height <= 0)
         return;
     if ((art & TL_ART_KIND) == TL_ART_SLICES)
-        art_emit_pieces(scene, sink, art & ~TL_ART_KIND, width, height, place, depth);
+        art_emit_slices(scene, sink, art & ~TL_ART_KIND, width, height, place, depth);
     else
         art_emit(scene, sink, art, &whole, 0, place, depth);
 }
 
 uint32_t tl_used_blocks(const tl_level *level, uint32_t index, uint32_t *first_block) {
     const tl_file *file = level->file;
+    /* Each run is two words: its first block, and how many. */
     const tl_span runs = TL_SPAN(file, lists, level->map.blocks);
     if (index >= runs.count / 2)
         return 0;

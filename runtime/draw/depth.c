@@ -1,9 +1,10 @@
-/* Orders a view's quads by depth. */
+/* Collects a view's quads in the game's array, and sorts them by depth. Quads of equal depth keep
+ * their drawing order. */
 #include "internal.h"
 
 typedef struct depth_list {
     tl_quad *quads;
-    size_t count, capacity;
+    size_t count, capacity; /* `count` includes those that did not fit */
 } depth_list;
 
 static void depth_collect(const tl_quad *quad, void *user) {
@@ -20,7 +21,7 @@ static bool depth_precedes(const tl_quad *a, const tl_quad *b) {
 /* Shell sort: it needs no memory, unlike qsort, and is quick on layers that come nearly sorted. */
 static void depth_sort(tl_quad *quads, size_t count) {
     for (size_t gap = count; gap > 1;) {
-        gap = gap / 3 | 1;
+        gap = gap / 3 | 1; /* about a third, and odd, so that the last is 1 */
         for (size_t i = gap; i < count; i++) {
             if (!depth_precedes(&quads[i], &quads[i - gap]))
                 continue;

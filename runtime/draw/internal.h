@@ -22,6 +22,7 @@ typedef struct tl_i_scene {
 tl_i_scene tl_i_first_scene(const tl_level *level, const tl_view *view);
 bool tl_i_next_scene(tl_i_scene *scene);
 
+/* Where quads go. `count` is how many have gone, and so the `order` of the next. */
 typedef struct tl_i_sink {
     tl_quad_fn *emit;
     void *user;

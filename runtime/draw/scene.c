@@ -1,19 +1,24 @@
-/* Chooses the layers that a view shows, and draws each by its kind. */
+/* The top of the draw list: goes through the layers that a view shows, from the bottom, and draws
+ * each by its kind. A scene is one layer as that view sees it. Tile layers go on to cells.h, and
+ * tile objects and images to art.c. */
+#include "cells.h"
 #include "internal.h"
 
 #include <string.h>
 
+/* A zeroed tint means none, which is white. */
 static tl_color scene_tint(tl_color tint) {
-    return tint.r | tint.g | tint.b | tint.a ? tint : tl_i_color(0xFFFFFFFFu);
+    const tl_color white = {255, 255, 255, 255};
+    return tint.r || tint.g || tint.b || tint.a ? tint : white;
 }
 
 static tl_color scene_fade(tl_color color, float opacity) {
-    if (!(opacity >= 1))
+    if (!(opacity >= 1)) /* NaN counts as 0 */
         color.a = (uint8_t)(opacity > 0 ? (float)color.a * opacity + 0.5f : 0);
     return color;
 }
 
-static void scene_aim(tl_i_scene *scene, const tl_appearance *look) {
+static void scene_apply_appearance(tl_i_scene *scene, const tl_appearance *look) {
     const tl_view *view = scene->view;
     scene->to_screen = tl_i_map_to_screen(scene->level, view, look->parallax);
     tl_i_shift(&scene->to_screen, look->offset.x, look->offset.y);
@@ -29,11 +34,12 @@ tl_i_scene tl_i_first_scene(const tl_level *level, const tl_view *view) {
     scene.level = level;
     scene.view = view;
     scene.record = tl_i_layer(level, 0);
-    if (view->first_layer && !view->pass) /* a pass depends on the layers below */
+    if (view->first_layer && view->pass == TL_PASS_ALL) /* a pass depends on the layers below */
         scene.layer = view->first_layer - 1;
     return scene;
 }
 
+/* Whether the view asks for the layer. Call it for each in turn, since it keeps `past_sorted`. */
 static bool scene_is_chosen(tl_i_scene *scene) {
     const tl_view *view = scene->view;
     const uint32_t flags = scene->record->flags;
@@ -41,7 +47,7 @@ static bool scene_is_chosen(tl_i_scene *scene) {
     const tl_pass pass = flags & TL_LAYER_Y_SORT ? TL_PASS_SORTED
                          : scene->past_sorted    ? TL_PASS_FRONT
                                                  : TL_PASS_BEHIND;
-    return scene->layer >= view->first_layer && (!view->pass || view->pass == pass) &&
+    return scene->layer >= view->first_layer && (view->pass == TL_PASS_ALL || view->pass == pass) &&
            !(flags & TL_LAYER_NO_DRAW) && scene->record->kind != TL_GROUP_LAYER;
 }
 
@@ -56,7 +62,7 @@ bool tl_i_next_scene(tl_i_scene *scene) {
         if (!scene_is_chosen(scene))
             continue;
         const tl_appearance look = tl_i_appearance(level, scene->layer, view);
-        scene_aim(scene, &look);
+        scene_apply_appearance(scene, &look);
         if (look.visible && scene->color.a && scene->visible.left < scene->visible.right)
             return true;
     }
@@ -76,6 +82,9 @@ static void scene_draw_object(const tl_i_scene *scene, tl_i_sink *sink, uint32_t
                   tl_i_project_object(level, object).y + scene->offset_y);
 }
 
+/* The compiler has put the tile objects in a bounding volume hierarchy, flattened in drawing order.
+ * An inner node is followed by its `skip` descendants, which are passed over if it is out of view.
+ */
 static void scene_draw_objects(const tl_i_scene *scene, tl_i_sink *sink) {
     const tl_file *file = scene->level->file;
     const tl_span nodes = TL_SPAN(file, nodes, scene->record->index);
@@ -91,16 +100,19 @@ static void scene_draw_objects(const tl_i_scene *scene, tl_i_sink *sink) {
 
 /* The copies of an image along one axis. */
 typedef struct scene_copies {
-    double first, scale;
+    double first; /* its number: copy 0 lies at the layer's origin */
+    double scale;
     int32_t count;
 } scene_copies;
 
+/* For an image `size` long, in a view that reaches from `low` to `high`. */
 static scene_copies scene_repeat(const tl_i_scene *scene, bool repeat, double size, double low,
                                  double high) {
     scene_copies copies = {0, 1, 1};
     if (!repeat)
         return copies;
-    /* Quads far smaller than a pixel show nothing that larger ones would not. */
+    /* Zoomed far out, the copies would be countless and each smaller than a pixel. Enlarging them
+     * bounds their number, and looks much the same. */
     const double quads = (high - low) / (size < TL_SLICE_SIZE ? size : (double)TL_SLICE_SIZE);
     const double excess = quads / ((double)scene->view->width + scene->view->height);
     copies.scale = excess > 1 ? ceil(excess) : 1;
@@ -130,6 +142,16 @@ static void scene_draw_image(const tl_i_scene *scene, tl_i_sink *sink) {
     }
 }
 
+void tl_i_draw_cells(const tl_i_scene *scene, tl_i_sink *sink) {
+    tl_i_cell_drawer drawer;
+    if (!tl_i_start_drawer(&drawer, scene, sink))
+        return;
+    if (drawer.grid.orientation == TL_ISOMETRIC)
+        tl_i_draw_diagonals(&drawer);
+    else
+        tl_i_draw_rows(&drawer);
+}
+
 void tl_i_draw_scene(const tl_i_scene *scene, tl_i_sink *sink) {
     if (scene->record->kind == TL_TILE_LAYER)
         tl_i_draw_cells(scene, sink);
@@ -146,7 +168,9 @@ void tl_draw(const tl_level *level, const tl_view *view, tl_quad_fn *emit, void 
 }
 
 tl_color tl_background(const tl_level *level, const tl_view *view) {
-    if (view->no_background || view->first_layer > 1 || view->pass > TL_PASS_BEHIND)
+    const bool has_bottom =
+        view->first_layer <= 1 && (view->pass == TL_PASS_ALL || view->pass == TL_PASS_BEHIND);
+    if (view->no_background || !has_bottom)
         return tl_i_color(0);
     const bool own = level->map.flags & TL_MAP_HAS_BACKGROUND;
     return tl_i_multiply(own ? tl_i_color(level->map.background) : view->backdrop,
@@ -157,7 +181,7 @@ void tl_draw_sprite(const tl_level *level, const tl_view *view, const tl_sprite 
                     tl_quad_fn *emit, void *user) {
     const tl_appearance look = {true, 1, scene_tint(sprite->tint), {0, 0}, {1, 1}};
     tl_i_scene scene = tl_i_first_scene(level, view);
-    scene_aim(&scene, &look);
+    scene_apply_appearance(&scene, &look);
     const tl_i_tile tile = tl_i_tile_of(level, sprite->gid), shown = tl_i_shown(level, &tile);
     const tl_point size = {sprite->width != 0 ? sprite->width : tile.width,
                            sprite->height != 0 ? sprite->height : tile.height};

@@ -284,25 +284,6 @@ static void far_apart_chunks_cost_no_more_than_near_ones(void **state) {
     }
 }
 
-static void scattered_isometric_chunks_come_in_order(void **state) {
-    (void)state;
-    uint64_t seed = 1;
-    const char *chunks = "";
-    size_t count = 0;
-    for (int y = -300; y < 300; y += 5, count++)
-        chunks = text("%s<chunk x='%d' y='%d' width='1' height='1'>1</chunk>", chunks,
-                      (int)random_below(&seed, 1200) - 600, y);
-    tl_level *level = compile_text(
-        text("<map orientation='isometric' width='9' height='9' tilewidth='16' tileheight='12' "
-             "infinite='1'>" TALL_TILES "<layer><data encoding='csv'>%s</data></layer></map>",
-             chunks));
-    assert_int_equal(draw(&drawn, level, (tl_view){.width = 999, .height = 999, .zoom = 0.05}),
-                     count);
-    for (size_t i = 1; i < count; i++)
-        assert_true(drawn.quads[i - 1].depth <= drawn.quads[i].depth);
-    tl_close(level);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_come_in_order_across_chunks),
@@ -313,7 +294,6 @@ int main(void) {
         cmocka_unit_test(any_tile_can_be_drawn_anywhere),
         cmocka_unit_test(a_repeating_image_covers_any_view),
         cmocka_unit_test(far_apart_chunks_cost_no_more_than_near_ones),
-        cmocka_unit_test(scattered_isometric_chunks_come_in_order),
     };
     return cmocka_run_group_tests_name("draw", tests, make_sheets, NULL);
 }

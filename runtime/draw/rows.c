@@ -1,0 +1,92 @@
+/* The traversal of a tile layer by rows of cells, for every orientation but isometric.
+ *
+ * Tiles may overlap, so the order must be Tiled's across the whole layer, not chunk by chunk: each
+ * row of cells crosses all the chunks in its row of chunks. Rows of chunks that hold nothing are
+ * skipped by searching, so empty space costs nothing. */
+#include "cells.h"
+
+enum { ROWS_CACHED_CHUNKS = 64 };
+
+/* A row of chunks. All 16 rows of cells cross the same ones, so the first are looked up once. */
+typedef struct rows_chunk_row {
+    tl_rect area;      /* the part of the row that is in view, in chunks */
+    int32_t direction; /* 1 from the left, -1 from the right */
+    uint32_t count;    /* if this is ROWS_CACHED_CHUNKS, more may follow */
+    tl_i_placed_chunk cached[ROWS_CACHED_CHUNKS];
+} rows_chunk_row;
+
+/* Moves `*at` to the next chunk of `area` that may hold something, itself included. Chunks go by y
+ * then x, and with a `direction` of -1 backwards. */
+static bool rows_find_chunk(const tl_i_cell_drawer *drawer, tl_rect area, tl_cell *at,
+                            int32_t direction) {
+    return tl_i_step_chunk(drawer->scene->level, drawer->scene->layer, area, at, direction);
+}
+
+/* The first of `count` numbers from `low`, when going in a direction. */
+static int32_t rows_start(int32_t low, int32_t count, int32_t direction) {
+    return direction > 0 ? low : low + count - 1;
+}
+
+static void rows_load(const tl_i_cell_drawer *drawer, int32_t y, rows_chunk_row *row) {
+    const tl_rect area = {drawer->chunks.x, y, drawer->chunks.width, 1};
+    tl_cell at = {rows_start(area.x, area.width, row->direction), y};
+    row->area = area;
+    row->count = 0;
+    while (row->count < ROWS_CACHED_CHUNKS && rows_find_chunk(drawer, area, &at, row->direction)) {
+        row->cached[row->count++] = tl_i_load_chunk(drawer, at);
+        at.x += row->direction;
+    }
+}
+
+/* Draws one row of cells. In each chunk it starts at (x, y), and goes by steps of dx. */
+static void rows_draw_cells(tl_i_cell_drawer *drawer, const rows_chunk_row *row, int32_t x,
+                            int32_t y, int32_t dx) {
+    for (uint32_t i = 0; i < row->count; i++)
+        tl_i_draw_run(drawer, &row->cached[i], x, y, dx, 0);
+    if (row->count < ROWS_CACHED_CHUNKS)
+        return;
+    tl_cell at = row->cached[row->count - 1].at;
+    for (at.x += row->direction; rows_find_chunk(drawer, row->area, &at, row->direction);
+         at.x += row->direction) {
+        const tl_i_placed_chunk chunk = tl_i_load_chunk(drawer, at);
+        tl_i_draw_run(drawer, &chunk, x, y, dx, 0);
+    }
+}
+
+static void rows_draw_chunks(tl_i_cell_drawer *drawer, const rows_chunk_row *row, int32_t dy) {
+    const int32_t dx = row->direction;
+    for (int32_t y = rows_start(0, TL_CHUNK_SIZE, dy); y >= 0 && y < TL_CHUNK_SIZE; y += dy) {
+        if (!tl_i_rect_holds(&drawer->cells, drawer->cells.x, row->area.y * TL_CHUNK_SIZE + y))
+            continue;
+        if (drawer->grid.stagger_x) {
+            /* Every second column is shifted down, so a row is two lines on the screen. */
+            const int32_t first_upper = drawer->grid.stagger_even ? 1 : 0;
+            rows_draw_cells(drawer, row, first_upper, y, 2);
+            rows_draw_cells(drawer, row, 1 - first_upper, y, 2);
+        } else {
+            rows_draw_cells(drawer, row, rows_start(0, TL_CHUNK_SIZE, dx), y, dx);
+        }
+    }
+}
+
+void tl_i_draw_rows(tl_i_cell_drawer *drawer) {
+    /* Tiled heeds a map's render order on these two grids only. */
+    const tl_orientation orientation = drawer->grid.orientation;
+    const tl_render_order order =
+        orientation == TL_ORTHOGONAL || orientation == TL_OBLIQUE
+            ? TL_I_ENUM(tl_render_order, drawer->scene->level->map.render_order, TL_LEFT_UP)
+            : TL_RIGHT_DOWN;
+    const int32_t dy = order == TL_RIGHT_UP || order == TL_LEFT_UP ? -1 : 1;
+    rows_chunk_row row;
+    row.direction = order == TL_LEFT_DOWN || order == TL_LEFT_UP ? -1 : 1;
+
+    const tl_rect chunks = drawer->chunks;
+    const int32_t search_from_x = rows_start(chunks.x, chunks.width, dy);
+    tl_cell at = {search_from_x, rows_start(chunks.y, chunks.height, dy)};
+    while (rows_find_chunk(drawer, chunks, &at, dy)) {
+        rows_load(drawer, at.y, &row);
+        rows_draw_chunks(drawer, &row, dy);
+        at.x = search_from_x;
+        at.y += dy;
+    }
+}
