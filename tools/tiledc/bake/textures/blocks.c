@@ -1,6 +1,13 @@
-/* Gathers sprites into blocks, so that those that are needed together are unpacked together. */
+/* Gathers sprites into blocks, so that those that are needed together are unpacked together.
+ *
+ *   1. The kept sprites are sorted by the maps that show their sheets, and cut into page groups.
+ *      No page is shared between groups, so loading one map brings in little of another's art.
+ *   2. Each group is sorted by size, tallest first, with the sprites that no map shows last. Each
+ *      run of one size is cut into blocks, and the group's blocks are placed on pages.
+ *   3. The blocks are encoded in parallel, and their bytes joined in order.
+ */
+#include "bake/textures/atlas.h"
 #include "bake/textures/encoding.h"
-#include "bake/textures/parts.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 
@@ -8,53 +15,59 @@
 #include <xxhash.h>
 
 enum {
+    BLOCK_SLOTS = TL_ART_SLOT + 1,
     /* Small blocks spare a view what it does not show; large ones pack better. */
     SHOWN_BLOCK_PIXELS = 16384,
-    SPARE_BLOCK_PIXELS = 65536,
+    UNUSED_BLOCK_PIXELS = 65536,
     /* Sprites that differ in who shows them share a page only while it is as small as this. */
     MIXED_PAGE_PIXELS = 512 * 512
 };
 
-/* A sprite's place in the queue. A family has pages of its own. */
-typedef struct entry {
-    audience audience;
-    uint32_t family, sprite;
+typedef struct queued_sprite {
+    map_set shown_by;
+    uint32_t page_group, sprite;
     uint8_t width, height;
-    bool is_spare; /* no map shows it */
-} entry;
+    bool is_unused; /* no map shows it */
+} queued_sprite;
 
 typedef struct block_plan {
-    const entry *entries;
+    const queued_sprite *sprites; /* one for each of its slots */
     buffer bytes;
-    uint64_t hash;
+    uint64_t hash; /* of its place and its pixels */
 } block_plan;
 
 typedef struct packer {
     atlas *atlas;
     textures *out;
-    ARRAY(entry) entries;
+    ARRAY(queued_sprite) queue;
     ARRAY(block_plan) plans; /* beside the blocks */
 } packer;
 
-static int compare_audiences(const void *left, const void *right) {
-    const entry *a = left, *b = right;
-    if (a->audience.first != b->audience.first) /* The empty audience comes last. */
-        return COMPARE(a->audience.first - 1, b->audience.first - 1);
-    if (a->is_spare != b->is_spare)
-        return COMPARE(a->is_spare, b->is_spare);
-    return COMPARE(a->audience.hash, b->audience.hash);
+/* For sorting: the empty set comes after all others. */
+static uint32_t first_map_or_last(const map_set *maps) {
+    return maps->first ? maps->first : UINT32_MAX;
 }
 
-static int compare_kinds(const entry *a, const entry *b) {
-    if (a->family != b->family)
-        return COMPARE(a->family, b->family);
-    if (a->is_spare != b->is_spare)
-        return COMPARE(a->is_spare, b->is_spare);
+static int compare_map_sets(const void *left, const void *right) {
+    const queued_sprite *a = left, *b = right;
+    if (a->shown_by.first != b->shown_by.first)
+        return COMPARE(first_map_or_last(&a->shown_by), first_map_or_last(&b->shown_by));
+    if (a->is_unused != b->is_unused)
+        return COMPARE(a->is_unused, b->is_unused);
+    return COMPARE(a->shown_by.hash, b->shown_by.hash);
+}
+
+/* Sprites that are equal by this may share a block. */
+static int compare_kinds(const queued_sprite *a, const queued_sprite *b) {
+    if (a->page_group != b->page_group)
+        return COMPARE(a->page_group, b->page_group);
+    if (a->is_unused != b->is_unused)
+        return COMPARE(a->is_unused, b->is_unused);
     return a->height != b->height ? COMPARE(b->height, a->height) : COMPARE(b->width, a->width);
 }
 
-static int compare_turns(const void *left, const void *right) {
-    const entry *a = left, *b = right;
+static int compare_packing_order(const void *left, const void *right) {
+    const queued_sprite *a = left, *b = right;
     const int kind = compare_kinds(a, b);
     return kind ? kind : COMPARE(a->sprite, b->sprite);
 }
@@ -63,46 +76,47 @@ static void queue_sprites(packer *state) {
     for (uint32_t i = 0; i < state->atlas->sprites.count; i++) {
         const sprite *item = &state->atlas->sprites.items[i];
         if (item->is_kept && item->original == i)
-            ARRAY_ADD(state->entries,
-                      (entry){.audience = state->atlas->sheets.items[item->sheet].audience,
-                              .sprite = i,
-                              .width = item->width,
-                              .height = item->height,
-                              .is_spare = !item->last_map});
+            ARRAY_ADD(state->queue,
+                      (queued_sprite){.shown_by = state->atlas->sheets.items[item->sheet].shown_by,
+                                      .sprite = i,
+                                      .width = item->width,
+                                      .height = item->height,
+                                      .is_unused = !item->last_map});
     }
 }
 
-static void found_families(packer *state) {
-    ARRAY_SORT(state->entries, compare_audiences);
-    entry *entries = state->entries.items;
-    uint32_t family = 0;
-    uint64_t family_area = 0;
-    for (size_t first = 0, end = 0; first < state->entries.count; first = end) {
+/* Takes the sprites in runs that the same maps show. A run joins the group before it if they have
+ * the same first map, or it has none, and together they are small. */
+static void form_page_groups(packer *state) {
+    ARRAY_SORT(state->queue, compare_map_sets);
+    queued_sprite *queue = state->queue.items;
+    uint32_t page_group = 0;
+    uint64_t group_area = 0;
+    for (size_t first = 0, end = 0; first < state->queue.count; first = end) {
         uint64_t area = 0;
-        for (; end < state->entries.count && !compare_audiences(&entries[first], &entries[end]);
-             end++)
-            area += (uint64_t)(entries[end].width + 2) * (uint64_t)(entries[end].height + 2);
-        const uint32_t first_map = entries[first].audience.first;
-        const bool is_stranger =
-            first && first_map && first_map != entries[first - 1].audience.first;
-        if (is_stranger || family_area + area > MIXED_PAGE_PIXELS) {
-            family++;
-            family_area = 0;
+        for (; end < state->queue.count && !compare_map_sets(&queue[first], &queue[end]); end++)
+            area += (uint64_t)(queue[end].width + 2) * (uint64_t)(queue[end].height + 2);
+        const uint32_t first_map = queue[first].shown_by.first;
+        const bool starts_another_map =
+            first && first_map && first_map != queue[first - 1].shown_by.first;
+        if (starts_another_map || group_area + area > MIXED_PAGE_PIXELS) {
+            page_group++;
+            group_area = 0;
         }
-        family_area += area;
+        group_area += area;
         for (size_t i = first; i < end; i++)
-            entries[i].family = family;
+            queue[i].page_group = page_group;
     }
-    ARRAY_SORT(state->entries, compare_turns);
+    ARRAY_SORT(state->queue, compare_packing_order);
 }
 
 /* Shapes a block for up to `waiting` sprites: as wide as may be, with few empty places. */
-static tl_block_record shape_block(const entry *first, size_t waiting) {
+static tl_block_record shape_block(const queued_sprite *first, size_t waiting) {
     const uint32_t most_columns = TL_BLOCK_MAX / (first->width + 2u);
     const uint32_t most_rows = TL_BLOCK_MAX / (first->height + 2u);
-    const uint32_t target = first->is_spare ? SPARE_BLOCK_PIXELS : SHOWN_BLOCK_PIXELS;
+    const uint32_t target = first->is_unused ? UNUSED_BLOCK_PIXELS : SHOWN_BLOCK_PIXELS;
     uint32_t count = target / ((uint32_t)first->width * first->height);
-    count = count < 1 ? 1 : count > 256 ? 256 : count;
+    count = count < 1 ? 1 : count > BLOCK_SLOTS ? BLOCK_SLOTS : count;
     count = count < most_columns * most_rows ? count : most_columns * most_rows;
     if (count >= waiting)
         count = (uint32_t)waiting;
@@ -116,25 +130,25 @@ static tl_block_record shape_block(const entry *first, size_t waiting) {
 }
 
 static void plan_blocks(packer *state, uint32_t page_size) {
-    const entry *entries = state->entries.items;
-    size_t family_start = 0;
-    for (size_t first = 0, end = 0; first < state->entries.count;) {
-        while (end < state->entries.count && !compare_kinds(&entries[first], &entries[end]))
+    const queued_sprite *queue = state->queue.items;
+    size_t group_start = 0;
+    for (size_t first = 0, end = 0; first < state->queue.count;) {
+        while (end < state->queue.count && !compare_kinds(&queue[first], &queue[end]))
             end++;
-        const tl_block_record block = shape_block(&entries[first], end - first);
-        if (state->plans.count > TL_ART_BLOCK >> 8)
+        const tl_block_record block = shape_block(&queue[first], end - first);
+        if (state->plans.count > TL_ART_BLOCK >> TL_ART_BLOCK_SHIFT)
             fail(NOWHERE, "the tilesets have too many tiles for one level file");
         for (uint32_t slot = 0; slot < block.count; slot++) {
-            sprite *item = &state->atlas->sprites.items[entries[first + slot].sprite];
+            sprite *item = &state->atlas->sprites.items[queue[first + slot].sprite];
             item->art = TL_ART_SPRITE | (item->is_opaque ? TL_ART_OPAQUE : 0) |
-                        (uint32_t)state->plans.count << 8 | slot;
+                        (uint32_t)state->plans.count << TL_ART_BLOCK_SHIFT | slot;
         }
         ARRAY_ADD(state->out->blocks, block);
-        ARRAY_ADD(state->plans, (block_plan){.entries = &entries[first]});
+        ARRAY_ADD(state->plans, (block_plan){.sprites = &queue[first]});
         first += block.count;
-        if (first == state->entries.count || entries[first].family != entries[first - 1].family) {
-            place_blocks(state->out, family_start, page_size);
-            family_start = state->plans.count;
+        if (first == state->queue.count || queue[first].page_group != queue[first - 1].page_group) {
+            place_blocks(state->out, group_start, page_size);
+            group_start = state->plans.count;
         }
     }
 }
@@ -148,14 +162,16 @@ static void encode_planned(void *context, size_t index) {
     const uint16_t layout[] = {block->x, block->y, block->columns};
     plan->hash = XXH3_64bits(layout, sizeof layout);
     for (size_t slot = 0; slot < block->count; slot++) {
-        const uint32_t which = plan->entries[slot].sprite;
+        const uint32_t which = plan->sprites[slot].sprite;
         copy_sprite(state->atlas, which, pixels + slot * area);
-        plan->hash = XXH3_64bits_withSeed(&state->atlas->sprites.items[which].hash, 8, plan->hash);
+        plan->hash = XXH3_64bits_withSeed(&state->atlas->sprites.items[which].hash,
+                                          sizeof(uint64_t), plan->hash);
     }
     plan->bytes = encode_block(block, pixels);
     discard(pixels, area * block->count * 4);
 }
 
+/* Appends the bytes of a page's blocks, and hashes the page. */
 static void store_page(packer *state, tl_page_record *page) {
     buffer *pixels = &state->out->pixels;
     uint64_t hash = 0;
@@ -176,7 +192,7 @@ static void store_page(packer *state, tl_page_record *page) {
 void pack_sprites(atlas *all, uint32_t page_size, textures *out) {
     packer state = {.atlas = all, .out = out};
     queue_sprites(&state);
-    found_families(&state);
+    form_page_groups(&state);
     plan_blocks(&state, page_size);
     parallel_for("packing textures", state.plans.count, encode_planned, &state);
 

@@ -1,6 +1,15 @@
-/* Places blocks on pages, each as near the top as it goes. */
-#include "bake/textures/parts.h"
+/* Places blocks on pages by skyline packing: each goes as near the top as it can, and then as far
+ * left. The skyline is the lower edge of what the page holds, as level segments. Gaps above it are
+ * never used again.
+ *
+ *     +-------+-----+=====+
+ *     |   A   |  B  |              = is the skyline. The next block goes beside B if it is narrow
+ *     |       +=====+              enough, else under B, else under A.
+ *     +=======+
+ */
+#include "bake/textures/atlas.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -8,19 +17,20 @@ typedef struct extent {
     uint32_t width, height;
 } extent;
 
-/* A stretch of the lower edge of what a page holds. It ends where the next begins. */
-typedef struct ledge {
+/* It ends where the next begins. */
+typedef struct segment {
     uint32_t x, y;
-} ledge;
+} segment;
 
-typedef ARRAY(ledge) skyline; /* the last ledge marks the page's right side */
+/* By rising x, from 0. The last segment only marks the page's right side. */
+typedef ARRAY(segment) skyline;
 
 static extent extent_of(const tl_block_record *block) {
     const uint32_t rows = (block->count + block->columns - 1u) / block->columns;
     return (extent){block->columns * (block->width + 2u), rows * (block->height + 2u)};
 }
 
-/* Enough for a roughly square page. */
+/* Enough for a roughly square page, with an eighth to spare, in whole widest blocks. */
 static uint32_t choose_width(const textures *out, size_t first, uint32_t page_size) {
     uint64_t area = 0;
     for (size_t i = first; i < out->blocks.count && area < (uint64_t)page_size * page_size; i++) {
@@ -31,13 +41,14 @@ static uint32_t choose_width(const textures *out, size_t first, uint32_t page_si
     return width < page_size ? width : page_size;
 }
 
-/* Gives the highest place for a block, and the ledge at which that begins. */
-static ledge find_place(const skyline *edge, uint32_t width, size_t *index) {
-    ledge best = {0, UINT32_MAX};
-    for (size_t i = 0; edge->items[i].x + width <= ARRAY_LAST(*edge)->x; i++) {
-        ledge spot = edge->items[i];
-        for (size_t j = i; edge->items[j].x < spot.x + width && spot.y < best.y; j++)
-            spot.y = edge->items[j].y > spot.y ? edge->items[j].y : spot.y;
+/* Gives the highest place for a block, and the segment at which that begins. The place is level
+ * with the lowest segment that the block spans. */
+static segment find_place(const skyline *line, uint32_t width, size_t *index) {
+    segment best = {0, UINT32_MAX};
+    for (size_t i = 0; line->items[i].x + width <= ARRAY_LAST(*line)->x; i++) {
+        segment spot = line->items[i];
+        for (size_t j = i; line->items[j].x < spot.x + width && spot.y < best.y; j++)
+            spot.y = line->items[j].y > spot.y ? line->items[j].y : spot.y;
         if (spot.y < best.y) {
             best = spot;
             *index = i;
@@ -46,34 +57,37 @@ static ledge find_place(const skyline *edge, uint32_t width, size_t *index) {
     return best;
 }
 
-static void occupy(skyline *edge, size_t index, ledge spot, extent size) {
+/* Replaces the segments under a new block with its lower edge, and what is left of the last of
+ * them. The new one merges with the segment before it if the two are level. */
+static void occupy(skyline *line, size_t index, segment spot, extent size) {
     const uint32_t right = spot.x + size.width;
     size_t end = index + 1;
-    while (end < edge->count && edge->items[end].x <= right)
+    while (end < line->count && line->items[end].x <= right)
         end++;
-    const ledge rest = {right, edge->items[end - 1].y};
-    const ledge added = {spot.x, spot.y + size.height};
-    const size_t kept = index + (index == 0 || edge->items[index - 1].y != added.y);
-    ARRAY_RESERVE(*edge, edge->count + 1);
-    memmove(edge->items + kept + 1, edge->items + end, (edge->count - end) * sizeof(ledge));
-    edge->count = kept + 1 + edge->count - end;
+    const segment rest = {right, line->items[end - 1].y};
+    const segment added = {spot.x, spot.y + size.height};
+    const size_t kept = index + (index == 0 || line->items[index - 1].y != added.y);
+    ARRAY_RESERVE(*line, line->count + 1);
+    memmove(line->items + kept + 1, line->items + end, (line->count - end) * sizeof(segment));
+    line->count = kept + 1 + line->count - end;
     if (kept > index)
-        edge->items[index] = added;
-    edge->items[kept] = rest;
+        line->items[index] = added;
+    line->items[kept] = rest;
+    assert(line->items[0].x == 0 && line->items[kept - 1].x < rest.x);
 }
 
 static tl_page_record fill_page(textures *out, size_t first, uint32_t page_size) {
     tl_page_record page = {.blocks.first = (uint32_t)first};
-    skyline edge = {0};
-    ARRAY_ADD(edge, (ledge){0, 0});
-    ARRAY_ADD(edge, (ledge){choose_width(out, first, page_size), 0});
+    skyline line = {0};
+    ARRAY_ADD(line, (segment){0, 0});
+    ARRAY_ADD(line, (segment){choose_width(out, first, page_size), 0});
     for (size_t i = first, index = 0; i < out->blocks.count; i++, page.blocks.count++) {
         tl_block_record *block = &out->blocks.items[i];
         const extent size = extent_of(block);
-        const ledge spot = find_place(&edge, size.width, &index);
+        const segment spot = find_place(&line, size.width, &index);
         if (spot.y > page_size - size.height)
             break;
-        occupy(&edge, index, spot, size);
+        occupy(&line, index, spot, size);
         block->page = (uint16_t)out->pages.count;
         block->x = (uint16_t)spot.x;
         block->y = (uint16_t)spot.y;

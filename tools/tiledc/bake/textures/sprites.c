@@ -1,49 +1,64 @@
-/* Cuts pictures into sprites, and compares them. */
-#include "bake/textures/parts.h"
+/* Cuts pictures into sprites, and finds the equal ones by hashing.
+ *
+ * A sprite holds no pixels of its own: copy_sprite() reads them from the image when they are
+ * needed. A picture too large for a block is cut into slices. Each has a border of one pixel from
+ * its neighbours, so that filtering shows no seam. Across a picture 400 wide:
+ *
+ *     slice 0 draws columns   0 to 251, and holds   0 and 252 beside them
+ *     slice 1 draws columns 252 to 399, and holds 251 and 399
+ */
+#include "bake/textures/atlas.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 #include "support/table.h"
 
+#include <assert.h>
 #include <string.h>
 #include <xxhash.h>
 
-enum { SPRITE_PIXELS = TL_SPRITE_MAX * TL_SPRITE_MAX, TASK_PIXELS = 1 << 17 };
+enum {
+    SPRITE_PIXELS = TL_SPRITE_MAX * TL_SPRITE_MAX,
+    TASK_PIXELS = 1 << 17 /* about how many one thread takes at a time */
+};
 
-static bool is_pieced(const cut *pictures) {
+/* ---- Cutting ---- */
+
+static bool is_sliced(const picture_grid *pictures) {
     return pictures->first.width > TL_SPRITE_MAX || pictures->first.height > TL_SPRITE_MAX;
 }
 
-static uint32_t pieces_along(const cut *pictures, int32_t length) {
-    return is_pieced(pictures) ? ((uint32_t)length + TL_SLICE_SIZE - 1) / TL_SLICE_SIZE : 1;
+static uint32_t slices_along(const picture_grid *pictures, int32_t length) {
+    return is_sliced(pictures) ? ((uint32_t)length + TL_SLICE_SIZE - 1) / TL_SLICE_SIZE : 1;
 }
 
-/* The part of a picture that one of its sprites shows, a piece's border included. */
-static tl_rect piece_of(const sheet *owner, uint32_t piece) {
-    const tl_rect *whole = &owner->cut.first;
-    if (!is_pieced(&owner->cut))
+/* The part of a picture that one of its sprites shows, a slice's border included. */
+static tl_rect slice_of(const sheet *owner, uint32_t slice) {
+    const tl_rect *whole = &owner->grid.first;
+    if (!is_sliced(&owner->grid))
         return (tl_rect){0, 0, whole->width, whole->height};
-    const int32_t x = (int32_t)(piece % owner->piece_columns) * TL_SLICE_SIZE;
-    const int32_t y = (int32_t)(piece / owner->piece_columns) * TL_SLICE_SIZE;
+    const int32_t x = (int32_t)(slice % owner->slice_columns) * TL_SLICE_SIZE;
+    const int32_t y = (int32_t)(slice / owner->slice_columns) * TL_SLICE_SIZE;
     const int32_t width = whole->width - x < TL_SLICE_SIZE ? whole->width - x : TL_SLICE_SIZE;
     const int32_t height = whole->height - y < TL_SLICE_SIZE ? whole->height - y : TL_SLICE_SIZE;
     return (tl_rect){x - 1, y - 1, width + 2, height + 2};
 }
 
-uint64_t cost_of_cut(const cut *pictures) {
+uint64_t cost_of_grid(const picture_grid *pictures) {
     const uint64_t bytes = (uint64_t)pictures->first.width * (uint64_t)pictures->first.height * 4;
     return pictures->count * (bytes > sizeof(sprite) ? bytes : sizeof(sprite));
 }
 
-void add_sheet(atlas *all, const cut *pictures) {
-    sheet added = {.cut = *pictures, .first_sprite = (uint32_t)all->sprites.count};
-    added.piece_columns = pieces_along(pictures, pictures->first.width);
-    added.pieces = added.piece_columns * pieces_along(pictures, pictures->first.height);
-    const size_t count = (size_t)pictures->count * added.pieces;
+void add_sheet(atlas *all, const picture_grid *pictures) {
+    sheet added = {.grid = *pictures, .first_sprite = (uint32_t)all->sprites.count};
+    added.slice_columns = slices_along(pictures, pictures->first.width);
+    added.slices = added.slice_columns * slices_along(pictures, pictures->first.height);
+    const size_t count = (size_t)pictures->count * added.slices;
     if (count > UINT32_MAX - all->sprites.count)
         fail(NOWHERE, "the tilesets have too many tiles for one level file");
     ARRAY_RESERVE(all->sprites, all->sprites.count + count);
     for (uint32_t i = 0; i < count; i++) {
-        const tl_rect part = piece_of(&added, i % added.pieces);
+        const tl_rect part = slice_of(&added, i % added.slices);
+        assert(part.width <= TL_SPRITE_MAX && part.height <= TL_SPRITE_MAX);
         all->sprites.items[all->sprites.count++] = (sprite){.sheet = (uint32_t)all->sheets.count,
                                                             .original = added.first_sprite + i,
                                                             .width = (uint8_t)part.width,
@@ -52,25 +67,32 @@ void add_sheet(atlas *all, const cut *pictures) {
     ARRAY_ADD(all->sheets, added);
 }
 
+/* ---- Reading a sprite's pixels ---- */
+
+static uint32_t alpha_of(uint32_t pixel) {
+    return pixel >> 24;
+}
+
 static int32_t clamp(int32_t value, int32_t low, int32_t high) {
     return value < low ? low : value > high ? high : value;
 }
 
-/* Groups of four are what compilers turn into vector code at -O2. */
+/* Copies pixels, and clears those with no alpha, so that sprites which look alike are equal. Groups
+ * of four are what compilers turn into vector code at -O2. */
 static void copy_visible(uint32_t *restrict to, const uint8_t *restrict from, size_t count) {
     size_t i = 0;
     for (uint32_t group[4]; i + 4 <= count; i += 4) {
         memcpy(group, from + i * 4, sizeof group);
         for (size_t j = 0; j < 4; j++)
-            to[i + j] = group[j] >> 24 ? group[j] : 0;
+            to[i + j] = alpha_of(group[j]) ? group[j] : 0;
     }
     for (uint32_t pixel; i < count; i++) {
         memcpy(&pixel, from + i * 4, sizeof pixel);
-        to[i] = pixel >> 24 ? pixel : 0;
+        to[i] = alpha_of(pixel) ? pixel : 0;
     }
 }
 
-static void copy_row(const cut *from, int32_t x, int32_t y, int32_t count, uint32_t *row) {
+static void copy_row(const picture_grid *from, int32_t x, int32_t y, int32_t count, uint32_t *row) {
     const int32_t inside = y < from->image_height ? clamp(from->image_width - x, 0, count) : 0;
     if (inside)
         copy_visible(row, from->pixels + ((size_t)y * (size_t)from->image_width + (size_t)x) * 4,
@@ -79,7 +101,7 @@ static void copy_row(const cut *from, int32_t x, int32_t y, int32_t count, uint3
         memset(row + inside, from->pixels ? 0 : 255, (size_t)(count - inside) * 4);
 }
 
-static void copy_repeating_row(const cut *from, int32_t x, int32_t y, int32_t count,
+static void copy_repeating_row(const picture_grid *from, int32_t x, int32_t y, int32_t count,
                                uint32_t *row) {
     for (int32_t done = 0, part; done < count; done += part) {
         const int32_t start = (x + done) % from->image_width;
@@ -90,24 +112,32 @@ static void copy_repeating_row(const cut *from, int32_t x, int32_t y, int32_t co
 
 void copy_sprite(const atlas *all, uint32_t index, uint32_t *pixels) {
     const sheet *owner = &all->sheets.items[all->sprites.items[index].sheet];
-    const cut *from = &owner->cut;
-    const int64_t picture = (index - owner->first_sprite) / owner->pieces;
-    const tl_rect part = piece_of(owner, (index - owner->first_sprite) % owner->pieces);
+    const picture_grid *from = &owner->grid;
+    const int64_t picture = (index - owner->first_sprite) / owner->slices;
+    const tl_rect part = slice_of(owner, (index - owner->first_sprite) % owner->slices);
     tl_rect whole = from->first;
     whole.x += (int32_t)(picture % from->columns * ((int64_t)whole.width + from->spacing));
     whole.y += (int32_t)(picture / from->columns * ((int64_t)whole.height + from->spacing));
 
-    const int32_t before = part.x<0, after = part.x + part.width> whole.width;
+    /* Where a slice's border lies outside the picture, it repeats the picture's edge. */
+    const int32_t outside_left = part.x < 0 ? 1 : 0;
+    const int32_t outside_right = part.x + part.width > whole.width ? 1 : 0;
+    const int32_t image_x = whole.x + part.x + outside_left;
+    const int32_t inside = part.width - outside_left - outside_right;
     for (int32_t y = part.y; y < part.y + part.height; y++, pixels += part.width) {
-        (from->repeats ? copy_repeating_row : copy_row)(
-            from, whole.x + part.x + before, whole.y + clamp(y, 0, whole.height - 1),
-            part.width - before - after, pixels + before);
-        if (before)
+        const int32_t image_y = whole.y + clamp(y, 0, whole.height - 1);
+        if (from->repeats)
+            copy_repeating_row(from, image_x, image_y, inside, pixels + outside_left);
+        else
+            copy_row(from, image_x, image_y, inside, pixels + outside_left);
+        if (outside_left)
             pixels[0] = pixels[1];
-        if (after)
+        if (outside_right)
             pixels[part.width - 1] = pixels[part.width - 2];
     }
 }
+
+/* ---- Comparing ---- */
 
 static size_t area_of(const sprite *item) {
     return (size_t)item->width * item->height;
@@ -116,8 +146,9 @@ static size_t area_of(const sprite *item) {
 static void examine(sprite *item, const uint32_t *pixels) {
     const size_t count = area_of(item);
     size_t opaque = 0;
-    while (opaque < count && pixels[opaque] >> 24 == 255)
+    while (opaque < count && alpha_of(pixels[opaque]) == 255)
         opaque++;
+    /* They are all 0 if the first is, and each equals the next. */
     item->is_blank = pixels[0] == 0 && memcmp(pixels, pixels + 1, (count - 1) * 4) == 0;
     item->is_opaque = opaque == count;
     if (!item->is_blank)
@@ -148,7 +179,7 @@ static bool are_equal(const atlas *all, uint32_t a, uint32_t b, uint32_t *room) 
     return memcmp(room, room + area_of(first), area_of(first) * 4) == 0;
 }
 
-void compare_sprites(atlas *all) {
+static void examine_all(atlas *all) {
     comparison job = {.all = all};
     size_t load = TASK_PIXELS;
     for (uint32_t i = 0; i < all->sprites.count; load += area_of(&all->sprites.items[i++])) {
@@ -159,9 +190,12 @@ void compare_sprites(atlas *all) {
     }
     ARRAY_ADD(job.starts, (uint32_t)all->sprites.count);
     parallel_for("comparing tiles", job.starts.count - 1, examine_sprites, &job);
+}
 
+void compare_sprites(atlas *all) {
+    examine_all(all);
     table firsts = {.borrows_keys = true};
-    uint32_t *room = allocate_dirty(SPRITE_PIXELS, 8);
+    uint32_t *room = allocate_dirty(SPRITE_PIXELS, 2 * sizeof *room);
     for (uint32_t i = 0; i < all->sprites.count; i++) {
         sprite *item = &all->sprites.items[i];
         if (item->is_blank)
@@ -173,5 +207,5 @@ void compare_sprites(atlas *all) {
         else if (are_equal(all, (uint32_t)first->number, i, room))
             item->original = (uint32_t)first->number;
     }
-    discard(room, (size_t)SPRITE_PIXELS * 8);
+    discard(room, (size_t)SPRITE_PIXELS * 2 * sizeof *room);
 }

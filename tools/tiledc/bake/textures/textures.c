@@ -1,5 +1,6 @@
-/* Decides which pictures are stored and which maps show them, and hands out their art words. */
-#include "bake/textures/parts.h"
+/* Decides which pictures are stored and which maps show them, and hands out their art words.
+ * atlas.h lists the steps, and bake_textures() at the end of this file runs them. */
+#include "bake/textures/atlas.h"
 #include "stages.h"
 #include "support/memory.h"
 #include "support/table.h"
@@ -21,41 +22,41 @@ typedef struct tileset_pictures {
     picture *tiles; /* beside the tileset's `tiles` */
 } tileset_pictures;
 
-typedef struct baker {
+typedef struct texture_baker {
     document *doc;
     atlas atlas;
-    table sheet_numbers; /* by cut */
-    table piece_lists;   /* art words, by first sprite */
+    table sheet_numbers; /* by picture_grid */
+    table slice_lists;   /* art words, by first sprite */
     uint64_t room;       /* what is left of the pixel limit */
     tileset_pictures *tilesets;
     word_array *shown;   /* sprites, for each map */
     uint32_t map_number; /* the map being walked; 0 while tiles are only being kept */
-} baker;
+} texture_baker;
 
 /* ---- Pictures ---- */
 
 /* Maps that each embed the same tileset share one sheet. */
-static uint32_t sheet_for(baker *state, const cut *pictures, place where) {
+static uint32_t sheet_for(texture_baker *state, const picture_grid *pictures, place where) {
     if (!pictures->count || pictures->first.width <= 0 || pictures->first.height <= 0)
         return 0;
     table_value *number = table_put(&state->sheet_numbers, pictures, sizeof *pictures, NULL);
     if (!number->number) {
-        if (cost_of_cut(pictures) > state->room)
+        if (cost_of_grid(pictures) > state->room)
             fail(where,
                  "the tiles cut from the images pass the limit of %" PRIu64
                  " bytes (--max-pixel-bytes)",
                  state->doc->settings->limits.pixel_bytes);
-        state->room -= cost_of_cut(pictures);
+        state->room -= cost_of_grid(pictures);
         add_sheet(&state->atlas, pictures);
         number->number = state->atlas.sheets.count;
     }
     return (uint32_t)number->number;
 }
 
-static cut cut_of(const image *from, tl_rect area) {
+static picture_grid grid_of(const image *from, tl_rect area) {
     if (!from || !from->pixels)
-        return (cut){0};
-    return (cut){from->pixels, from->width, from->height, area, .columns = 1, .count = 1};
+        return (picture_grid){0};
+    return (picture_grid){from->pixels, from->width, from->height, area, .columns = 1, .count = 1};
 }
 
 static int32_t repeated_length(int32_t length, bool repeats) {
@@ -63,34 +64,34 @@ static int32_t repeated_length(int32_t length, bool repeats) {
 }
 
 /* A small image that repeats is stored several times over, so that few quads fill a view. */
-static picture picture_of_layer(baker *state, layer *holder) {
+static picture picture_of_layer(texture_baker *state, layer *holder) {
     const image *from = holder->image;
     if (!from || !from->pixels)
         return (picture){0};
     holder->tile_width = repeated_length(from->width, holder->flags & TL_LAYER_REPEAT_X);
     holder->tile_height = repeated_length(from->height, holder->flags & TL_LAYER_REPEAT_Y);
-    cut whole = cut_of(from, (tl_rect){0, 0, holder->tile_width, holder->tile_height});
+    picture_grid whole = grid_of(from, (tl_rect){0, 0, holder->tile_width, holder->tile_height});
     whole.repeats = holder->tile_width > from->width || holder->tile_height > from->height;
     return (picture){sheet_for(state, &whole, from->place), 0};
 }
 
-static tileset_pictures cut_tileset(baker *state, const tileset *set) {
+static tileset_pictures cut_tileset(texture_baker *state, const tileset *set) {
     tileset_pictures result = {.tiles = allocate(set->tiles.count, sizeof(picture))};
     const bool has_sheet = set->image && set->image->pixels;
     if (has_sheet) {
-        cut grid = cut_of(set->image,
-                          (tl_rect){set->margin, set->margin, set->tile_width, set->tile_height});
+        picture_grid grid = grid_of(
+            set->image, (tl_rect){set->margin, set->margin, set->tile_width, set->tile_height});
         grid.spacing = set->spacing;
         grid.columns = set->columns;
         grid.count = set->sheet_count;
         result.sheet = sheet_for(state, &grid, set->place);
     }
     /* Tiled shows a tile that has fallen off its sheet as white. */
-    const cut white = {
+    const picture_grid white = {
         .first = {0, 0, set->tile_width, set->tile_height}, .columns = 1, .count = 1};
     for (size_t i = 0; i < set->tiles.count; i++) {
         const tile *member = &set->tiles.items[i];
-        const cut own = has_sheet ? white : cut_of(member->image, member->source);
+        const picture_grid own = has_sheet ? white : grid_of(member->image, member->source);
         result.tiles[i] = member->id < set->sheet_count
                               ? (picture){result.sheet, member->id}
                               : (picture){sheet_for(state, &own, member->place), 0};
@@ -98,7 +99,7 @@ static tileset_pictures cut_tileset(baker *state, const tileset *set) {
     return result;
 }
 
-static picture picture_of_tile(const baker *state, tile_ref used) {
+static picture picture_of_tile(const texture_baker *state, tile_ref used) {
     const tileset_pictures *pictures = &state->tilesets[used.tileset->index];
     if (used.id < used.tileset->sheet_count)
         return (picture){pictures->sheet, used.id};
@@ -106,20 +107,20 @@ static picture picture_of_tile(const baker *state, tile_ref used) {
     return member ? pictures->tiles[member - used.tileset->tiles.items] : (picture){0};
 }
 
-static tl_span sprites_of(const baker *state, picture which) {
+static tl_span sprites_of(const texture_baker *state, picture which) {
     if (!which.sheet)
         return (tl_span){0};
     const sheet *owner = &state->atlas.sheets.items[which.sheet - 1];
-    return (tl_span){owner->first_sprite + which.index * owner->pieces, owner->pieces};
+    return (tl_span){owner->first_sprite + which.index * owner->slices, owner->slices};
 }
 
-static sprite *original_of(const baker *state, uint32_t index) {
+static sprite *original_of(const texture_baker *state, uint32_t index) {
     return &state->atlas.sprites.items[state->atlas.sprites.items[index].original];
 }
 
 /* ---- What is shown and kept ---- */
 
-static void join(audience *maps, uint32_t number) {
+static void add_map(map_set *maps, uint32_t number) {
     if (maps->last == number)
         return;
     maps->hash = XXH3_64bits_withSeed(&number, sizeof number, maps->hash);
@@ -127,14 +128,15 @@ static void join(audience *maps, uint32_t number) {
     maps->last = number;
 }
 
-static void keep_picture(baker *state, picture which) {
+/* Keeps a picture's sprites, and notes that the map being walked shows them. */
+static void keep_picture(texture_baker *state, picture which) {
     const tl_span span = sprites_of(state, which);
     for (uint32_t i = 0; i < span.count; i++) {
         sprite *item = original_of(state, span.first + i);
         item->is_kept = !item->is_blank;
         if (item->is_kept && state->map_number && item->last_map != state->map_number) {
             item->last_map = state->map_number;
-            join(&state->atlas.sheets.items[item->sheet].audience, state->map_number);
+            add_map(&state->atlas.sheets.items[item->sheet].shown_by, state->map_number);
             ARRAY_ADD(state->shown[state->map_number - 1], item->original);
         }
     }
@@ -144,7 +146,7 @@ static void keep_tile(void *context, tile_ref used) {
     keep_picture(context, picture_of_tile(context, used));
 }
 
-static void keep_map(baker *state, uint32_t index) {
+static void keep_map(texture_baker *state, uint32_t index) {
     const map *owner = state->doc->maps.items[index];
     for (size_t i = 0; i < owner->layers.count; i++) {
         layer *holder = &owner->layers.items[i];
@@ -156,7 +158,7 @@ static void keep_map(baker *state, uint32_t index) {
 }
 
 /* False if the range holds no tile. */
-static bool keep_range(baker *state, tileset *set, uint64_t first, uint64_t last) {
+static bool keep_range(texture_baker *state, tileset *set, uint64_t first, uint64_t last) {
     bool found = first < set->sheet_count;
     for (uint64_t id = first; id <= last && id < set->sheet_count; id++)
         visit_with_frames((tile_ref){set, (uint32_t)id}, keep_tile, state);
@@ -170,7 +172,7 @@ static bool keep_range(baker *state, tileset *set, uint64_t first, uint64_t last
     return found;
 }
 
-static void keep_wang_tiles(baker *state, tileset *set) {
+static void keep_wang_tiles(texture_baker *state, tileset *set) {
     for (size_t i = 0; i < set->wang_sets.count; i++) {
         const wang_set *terrain = &set->wang_sets.items[i];
         for (size_t j = 0; j < terrain->tiles.count; j++)
@@ -178,22 +180,27 @@ static void keep_wang_tiles(baker *state, tileset *set) {
     }
 }
 
+/* Reads `separator` and a number, if `*text` begins with them. */
+static bool read_id_after(char separator, const char **text, uint64_t *id) {
+    const char *at = *text;
+    if (at[0] != separator || at[1] < '0' || at[1] > '9')
+        return false;
+    char *end;
+    *id = strtoull(at + 1, &end, 10);
+    *text = end;
+    return true;
+}
+
 /* Reads "", ":ID" or ":ID-ID". */
 static bool read_ids(const char *text, uint64_t *first, uint64_t *last) {
     *first = 0;
     *last = UINT32_MAX;
-    for (const char *mark = ":-"; *mark && *text == *mark; mark++) {
-        char *end;
-        if (text[1] < '0' || text[1] > '9')
-            return false;
-        *last = strtoull(text + 1, &end, 10);
-        *first = *mark == ':' ? *last : *first;
-        text = end;
-    }
+    if (read_id_after(':', &text, first) && !read_id_after('-', &text, last))
+        *last = *first;
     return !*text && *first <= *last;
 }
 
-static void keep_listed(baker *state, const char *entry) {
+static void keep_listed(texture_baker *state, const char *entry) {
     bool matched = false;
     for (size_t i = 0; i < state->doc->tilesets.count; i++) {
         tileset *set = state->doc->tilesets.items[i];
@@ -208,7 +215,7 @@ static void keep_listed(baker *state, const char *entry) {
              entry);
 }
 
-static void choose_sprites(baker *state) {
+static void choose_sprites(texture_baker *state) {
     const document *doc = state->doc;
     state->shown = allocate(doc->maps.count, sizeof *state->shown);
     for (uint32_t i = 0; i < doc->maps.count; i++)
@@ -226,13 +233,15 @@ static void choose_sprites(baker *state) {
 
 /* ---- Art words ---- */
 
-static uint32_t art_of(baker *state, picture which) {
+/* A sliced picture gets a list of its slices' art words, which is made once. It is blank if
+ * --strip-unused has dropped any of them. */
+static uint32_t art_of(texture_baker *state, picture which) {
     const tl_span span = sprites_of(state, which);
     if (span.count < 2)
         return span.count ? original_of(state, span.first)->art : 0;
-    word_array *pieces = &state->doc->textures.slices;
+    word_array *slices = &state->doc->textures.slices;
     bool is_new, is_stored = false;
-    table_value *art = table_put(&state->piece_lists, &span.first, sizeof span.first, &is_new);
+    table_value *art = table_put(&state->slice_lists, &span.first, sizeof span.first, &is_new);
     for (uint32_t i = 0; is_new && i < span.count; i++) {
         const sprite *item = original_of(state, span.first + i);
         if (!item->is_blank && !item->is_kept)
@@ -240,14 +249,14 @@ static uint32_t art_of(baker *state, picture which) {
         is_stored |= item->is_kept;
     }
     if (is_stored) {
-        art->number = TL_ART_SLICES | pieces->count;
+        art->number = TL_ART_SLICES | slices->count;
         for (uint32_t i = 0; i < span.count; i++)
-            ARRAY_ADD(*pieces, original_of(state, span.first + i)->art);
+            ARRAY_ADD(*slices, original_of(state, span.first + i)->art);
     }
     return (uint32_t)art->number;
 }
 
-static void give_tileset_art(baker *state, tileset *set) {
+static void give_tileset_art(texture_baker *state, tileset *set) {
     const tileset_pictures *pictures = &state->tilesets[set->index];
     for (uint32_t id = 0; pictures->sheet && id < set->sheet_count; id++)
         ARRAY_ADD(set->art, art_of(state, (picture){pictures->sheet, id}));
@@ -255,17 +264,15 @@ static void give_tileset_art(baker *state, tileset *set) {
         set->tiles.items[i].art = art_of(state, pictures->tiles[i]);
 }
 
-static int compare_words(const void *a, const void *b) {
-    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-static void give_map_art(baker *state, map *owner, word_array shown) {
+/* Also lists the blocks that hold the sprites which the map shows. */
+static void give_map_art(texture_baker *state, map *owner, word_array shown) {
     for (size_t i = 0; i < owner->layers.count; i++)
         owner->layers.items[i].art =
             art_of(state, picture_of_layer(state, &owner->layers.items[i]));
     for (size_t i = 0; i < shown.count; i++)
-        shown.items[i] = (original_of(state, shown.items[i])->art & TL_ART_BLOCK) >> 8;
-    ARRAY_SORT(shown, compare_words);
+        shown.items[i] =
+            (original_of(state, shown.items[i])->art & TL_ART_BLOCK) >> TL_ART_BLOCK_SHIFT;
+    sort_words(&shown);
     for (size_t i = 0; i < shown.count; i++)
         if (i == 0 || shown.items[i] != shown.items[i - 1])
             ARRAY_ADD(owner->blocks, shown.items[i]);
@@ -274,7 +281,7 @@ static void give_map_art(baker *state, map *owner, word_array shown) {
 void bake_textures(document *doc) {
     if (doc->settings->no_textures)
         return;
-    baker state = {.doc = doc, .room = doc->settings->limits.pixel_bytes};
+    texture_baker state = {.doc = doc, .room = doc->settings->limits.pixel_bytes};
     state.tilesets = allocate(doc->tilesets.count, sizeof *state.tilesets);
     for (size_t i = 0; i < doc->tilesets.count; i++)
         state.tilesets[i] = cut_tileset(&state, doc->tilesets.items[i]);
