@@ -215,6 +215,40 @@ static void the_summary_says_where_values_came_from(void **state) {
     assert_contains(must("tiledc --dump rooms/cave.tmx --strip-origins"), "(from template)\n");
 }
 
+static void the_summary_lists_worlds(void **state) {
+    (void)state;
+    put_text("all.world", "{\"maps\":[{\"fileName\":\"map.tmx\",\"x\":0,\"y\":0}]}");
+    put_text("far.world", "{\"maps\":[{\"fileName\":\"map.tmx\",\"x\":-64,\"y\":8}]}");
+    const char *summary = must("tiledc --dump all.world far.world rooms/cave.tmx");
+    assert_contains(summary, "\"map.tmx\": orthogonal, 2x1 cells of 8x8, in the world at 0,0\n");
+    assert_contains(summary, "\"rooms/cave.tmx\": hexagonal, 2x2 cells of 8x8, class");
+    assert_contains(summary, "world \"all.world\": 1 map\n  \"map.tmx\" at 0,0\n");
+    assert_contains(summary, "world \"far.world\": 1 map\n  \"map.tmx\" at -64,8\n");
+}
+
+static void repeated_object_ids_are_dumped_as_authored(void **state) {
+    (void)state;
+    put_text("twins.tmx", MAP_START "<objectgroup><object id='4'/><object id='4' name='twin'/>"
+                                    "</objectgroup></map>");
+    const char *dump = must("tiledc --dump=json twins.tmx");
+    assert_holds(dump, "layers/0/objects/1/id", "4");
+    assert_holds(dump, "nextobjectid", "5");
+    assert_contains(must("tiledc --dump twins.tmx"), " (4 in Tiled) \"twin\"");
+}
+
+static void long_rows_of_long_gids_are_dumped_whole(void **state) {
+    (void)state;
+    const char *gids = "0";
+    for (uint32_t i = 1; i < 400; i++)
+        gids = text("%s,%u", gids, i % 3 ? TL_FLIP_HORIZONTAL | (1 + i % 4) : i % 2);
+    put_text("long.tmx",
+             text("<map orientation='orthogonal' width='400' height='1' tilewidth='8' "
+                  "tileheight='8'><tileset firstgid='1' source='art/set.tsx'/><layer width='400' "
+                  "height='1'><data encoding='csv'>%s</data></layer></map>",
+                  gids));
+    assert_holds(must("tiledc --dump=json long.tmx"), "layers/0/data", text("[%s]", gids));
+}
+
 static void the_summary_accounts_for_every_byte(void **state) {
     (void)state;
     size_t size = 0;
@@ -279,6 +313,9 @@ int main(void) {
         TEST(far_apart_cells_dump_as_chunks),
         TEST(numbers_are_short_and_exact),
         TEST(the_summary_says_where_values_came_from),
+        TEST(the_summary_lists_worlds),
+        TEST(repeated_object_ids_are_dumped_as_authored),
+        TEST(long_rows_of_long_gids_are_dumped_whole),
         TEST(the_summary_accounts_for_every_byte),
         TEST(properties_that_never_end_are_refused),
         TEST(the_other_dumps_have_their_flags),

@@ -1,3 +1,5 @@
+/* --dump-atlas: unpacks each page and writes it as a PNG. Each is signed, so that a later run can
+ * tell its own files, which it may replace, from anyone's art. */
 #include "dump/atlas.h"
 
 #include "format/pixels.h"
@@ -12,7 +14,8 @@
 
 enum { END_CHUNK_BYTES = 12 };
 
-/* Every page ends with this text chunk and PNG's end chunk, which tells it from someone's art. */
+/* Every page ends with this text chunk and PNG's end chunk: each a length, a type, data and a CRC.
+ */
 static const char signed_ending[] = "\0\0\0\x0FtEXtSoftware\0tiledc\x3F\x4B\xDA\x41"
                                     "\0\0\0\0IEND\xAE\x42\x60\x82";
 enum { ENDING_BYTES = sizeof signed_ending - 1 };

@@ -1,3 +1,4 @@
+/* The limits that keep a dump of any file finite. */
 #include "dump/bounds.h"
 
 #include "support/diagnostics.h"

@@ -1,3 +1,5 @@
+/* The top of the JSON dump: a map's own fields. Its tilesets, layers and properties are in the
+ * other json_ files. All of them read the level through the runtime's public calls. */
 #include "dump/json.h"
 
 #include "dump/json_parts.h"
@@ -31,7 +33,7 @@ static void put_next_ids(json_writer *out, const tl_level *level) {
     }
     const tl_objects objects = tl_all_objects(level);
     for (uint32_t i = 0; i < objects.count; i++) {
-        const uint32_t id = tl_object_at(&objects, i).id;
+        const uint32_t id = tl_object_at(&objects, i).authored_id;
         last_object = id > last_object ? id : last_object;
     }
     put_integer(out, "nextlayerid", (int64_t)last_layer + 1);

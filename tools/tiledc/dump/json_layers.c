@@ -31,6 +31,7 @@ static int compare_corners(const void *first, const void *second) {
     return a->y != b->y ? COMPARE(a->y, b->y) : COMPARE(a->x, b->x);
 }
 
+/* The cell without its layer's shift, rounded down to a multiple of CHUNK_SIDE. */
 static int32_t chunk_corner(int32_t cell, int32_t shift) {
     return (int32_t)(((uint32_t)cell - (uint32_t)shift) & ~(uint32_t)(CHUNK_SIDE - 1));
 }
@@ -141,7 +142,7 @@ static void put_shape(json_dump *dump, const tl_object *object) {
 static void put_object(json_dump *dump, const tl_object *object) {
     json_writer *out = &dump->out;
     begin_value(out, NULL, '{');
-    put_integer(out, "id", object->id);
+    put_integer(out, "id", object->authored_id);
     put_string(out, "name", object->name);
     put_string(out, "type", object->class_name);
     put_float(out, "x", object->x);

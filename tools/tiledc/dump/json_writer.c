@@ -1,3 +1,4 @@
+/* A streaming JSON writer. It keeps only the depth, and whether the next item needs a comma. */
 #include "dump/json_writer.h"
 
 #include "dump/spelling.h"
@@ -94,17 +95,32 @@ void put_float(json_writer *out, const char *key, double number) {
     put_token(out, key, spell_float(isfinite(number) ? number : 0).text);
 }
 
-/* Cells are nearly all of a large dump, and printf() would take most of its time. */
+enum { MOST_DIGITS = 10 }; /* of a uint32_t */
+
+/* Gives how many digits it wrote. */
+static size_t write_decimal(char *text, uint32_t number) {
+    size_t length = 1;
+    for (uint32_t rest = number / 10; rest; rest /= 10)
+        length++;
+    for (size_t i = length; i-- > 0; number /= 10)
+        text[i] = (char)('0' + number % 10);
+    return length;
+}
+
+/* Cells are nearly all of a large dump, and a call to stdio for each would take most of its time.
+ */
 void put_row(json_writer *out, const uint32_t *numbers, size_t count) {
     begin_item(out, NULL);
+    char text[1024];
+    size_t length = 0;
     for (size_t i = 0; i < count; i++) {
-        char digits[10];
-        size_t length = 0;
-        for (uint32_t rest = numbers[i]; rest || !length; rest /= 10)
-            digits[length++] = (char)('0' + rest % 10);
+        if (length + 1 + MOST_DIGITS > sizeof text) {
+            fwrite(text, 1, length, out->stream);
+            length = 0;
+        }
         if (i)
-            putc_unlocked(',', out->stream);
-        while (length)
-            putc_unlocked(digits[--length], out->stream);
+            text[length++] = ',';
+        length += write_decimal(text + length, numbers[i]);
     }
+    fwrite(text, 1, length, out->stream);
 }

@@ -1,6 +1,7 @@
-/* Where a level file's bytes go. */
+/* The end of --dump, about the file as a whole: its worlds, and where its bytes go. */
 #include "dump/summary.h"
 #include "support/array.h"
+#include "support/diagnostics.h"
 #include "support/memory.h"
 #include "support/printable.h"
 
@@ -28,6 +29,22 @@ static const char *section_name(const char *tag) {
 static int compare_shares(const void *first, const void *second) {
     const share *a = first, *b = second;
     return a->bytes != b->bytes ? COMPARE(b->bytes, a->bytes) : strcmp(a->tag, b->tag);
+}
+
+static void print_worlds(const tl_file *file, FILE *stream) {
+    for (uint32_t i = 0; i < tl_world_count(file); i++) {
+        const tl_world world = tl_world_get(file, i + 1);
+        fprintf(stream, "world \"%s\": %u map%s\n", printable(world.name), world.map_count,
+                world.map_count == 1 ? "" : "s");
+        for (uint32_t j = 0; j < world.map_count; j++) {
+            if (ferror(stream))
+                abandon();
+            const tl_map map = tl_world_map_at(&world, j);
+            fprintf(stream, "  \"%s\" at %.0f,%.0f\n", printable(map.name), map.world_position.x,
+                    map.world_position.y);
+        }
+        fputc('\n', stream);
+    }
 }
 
 static void print_totals(const tl_file *file, const tl_header_record *header, FILE *stream) {
@@ -58,6 +75,7 @@ void dump_sizes(const tl_file *file, const void *bytes, FILE *stream) {
     ARRAY_ADD(shares, (share){"", "header, padding", rest, header->section_count});
     ARRAY_SORT(shares, compare_shares);
 
+    print_worlds(file, stream);
     print_totals(file, header, stream);
     fprintf(stream, "  %-24s %10s %10s %6s\n", "section", "records", "bytes", "share");
     for (const share *row = shares.items; row < shares.items + shares.count; row++)

@@ -1,6 +1,9 @@
+/* Numbers, colours and enums as text. */
 #include "dump/spelling.h"
 
 #include "support/array.h"
+
+#include "tiledc/terrain.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -43,58 +46,103 @@ spelling spell_color(tl_color color) {
     return result;
 }
 
-#define PICK(names, value) (names)[(size_t)(value) < LENGTH(names) ? (size_t)(value) : 0]
+#define NAME_OF(names, value) (names)[(size_t)(value) < LENGTH(names) ? (size_t)(value) : 0]
 
 const char *spell_orientation(tl_orientation orientation) {
-    static const char *const names[] = {"orthogonal", "isometric", "staggered", "hexagonal",
-                                        "oblique"};
-    return PICK(names, orientation);
+    static const char *const names[] = {
+        [TL_ORTHOGONAL] = "orthogonal", [TL_ISOMETRIC] = "isometric", [TL_STAGGERED] = "staggered",
+        [TL_HEXAGONAL] = "hexagonal",   [TL_OBLIQUE] = "oblique",
+    };
+    return NAME_OF(names, orientation);
 }
 
 const char *spell_render_order(tl_render_order order) {
-    static const char *const names[] = {"right-down", "right-up", "left-down", "left-up"};
-    return PICK(names, order);
+    static const char *const names[] = {
+        [TL_RIGHT_DOWN] = "right-down",
+        [TL_RIGHT_UP] = "right-up",
+        [TL_LEFT_DOWN] = "left-down",
+        [TL_LEFT_UP] = "left-up",
+    };
+    return NAME_OF(names, order);
 }
 
 const char *spell_layer_kind(tl_layer_kind kind) {
-    static const char *const names[] = {"group", "tilelayer", "objectgroup", "imagelayer", "group"};
-    return PICK(names, kind);
+    static const char *const names[] = {
+        [TL_NO_LAYER] = "group",           [TL_TILE_LAYER] = "tilelayer",
+        [TL_OBJECT_LAYER] = "objectgroup", [TL_IMAGE_LAYER] = "imagelayer",
+        [TL_GROUP_LAYER] = "group",
+    };
+    return NAME_OF(names, kind);
 }
 
 const char *spell_blend(tl_blend blend) {
-    static const char *const names[] = {"normal",     "add",        "multiply",   "screen",
-                                        "overlay",    "darken",     "lighten",    "color-dodge",
-                                        "color-burn", "hard-light", "soft-light", "difference",
-                                        "exclusion"};
-    return PICK(names, blend);
+    static const char *const names[] = {
+        [TL_BLEND_NORMAL] = "normal",         [TL_BLEND_ADD] = "add",
+        [TL_BLEND_MULTIPLY] = "multiply",     [TL_BLEND_SCREEN] = "screen",
+        [TL_BLEND_OVERLAY] = "overlay",       [TL_BLEND_DARKEN] = "darken",
+        [TL_BLEND_LIGHTEN] = "lighten",       [TL_BLEND_COLOR_DODGE] = "color-dodge",
+        [TL_BLEND_COLOR_BURN] = "color-burn", [TL_BLEND_HARD_LIGHT] = "hard-light",
+        [TL_BLEND_SOFT_LIGHT] = "soft-light", [TL_BLEND_DIFFERENCE] = "difference",
+        [TL_BLEND_EXCLUSION] = "exclusion",
+    };
+    return NAME_OF(names, blend);
 }
 
 const char *spell_shape(tl_shape shape) {
-    static const char *const names[] = {"object",  "rectangle", "ellipse", "capsule", "point",
-                                        "polygon", "polyline",  "text",    "tile"};
-    return PICK(names, shape);
+    static const char *const names[] = {
+        [TL_NO_OBJECT] = "object",  [TL_RECTANGLE] = "rectangle", [TL_ELLIPSE] = "ellipse",
+        [TL_CAPSULE] = "capsule",   [TL_POINT] = "point",         [TL_POLYGON] = "polygon",
+        [TL_POLYLINE] = "polyline", [TL_TEXT] = "text",           [TL_TILE] = "tile",
+    };
+    return NAME_OF(names, shape);
 }
 
 const char *spell_alignment(tl_alignment alignment) {
-    static const char *const names[] = {"unspecified", "topleft",    "top",   "topright",
-                                        "left",        "center",     "right", "bottomleft",
-                                        "bottom",      "bottomright"};
-    return PICK(names, alignment);
+    static const char *const names[] = {
+        [TL_ALIGN_UNSPECIFIED] = "unspecified",
+        [TL_ALIGN_TOP_LEFT] = "topleft",
+        [TL_ALIGN_TOP] = "top",
+        [TL_ALIGN_TOP_RIGHT] = "topright",
+        [TL_ALIGN_LEFT] = "left",
+        [TL_ALIGN_CENTER] = "center",
+        [TL_ALIGN_RIGHT] = "right",
+        [TL_ALIGN_BOTTOM_LEFT] = "bottomleft",
+        [TL_ALIGN_BOTTOM] = "bottom",
+        [TL_ALIGN_BOTTOM_RIGHT] = "bottomright",
+    };
+    return NAME_OF(names, alignment);
 }
 
 const char *spell_text_align(tl_text_align align, bool vertical) {
-    static const char *const across[] = {"left", "center", "right", "justify"};
-    static const char *const down[] = {"top", "center", "bottom"};
-    return vertical ? PICK(down, align) : PICK(across, align);
+    static const char *const across[] = {
+        [TL_TEXT_START] = "left",
+        [TL_TEXT_CENTER] = "center",
+        [TL_TEXT_END] = "right",
+        [TL_TEXT_JUSTIFY] = "justify",
+    };
+    static const char *const down[] = {
+        [TL_TEXT_START] = "top",
+        [TL_TEXT_CENTER] = "center",
+        [TL_TEXT_END] = "bottom",
+    };
+    return vertical ? NAME_OF(down, align) : NAME_OF(across, align);
 }
 
 const char *spell_type(tl_type type) {
-    static const char *const names[] = {"string", "string", "int",    "float", "bool",
-                                        "color",  "file",   "object", "class", "list"};
-    return PICK(names, type);
+    static const char *const names[] = {
+        [TL_TYPE_NONE] = "string", [TL_TYPE_STRING] = "string", [TL_TYPE_INT] = "int",
+        [TL_TYPE_FLOAT] = "float", [TL_TYPE_BOOL] = "bool",     [TL_TYPE_COLOR] = "color",
+        [TL_TYPE_FILE] = "file",   [TL_TYPE_OBJECT] = "object", [TL_TYPE_CLASS] = "class",
+        [TL_TYPE_LIST] = "list",
+    };
+    return NAME_OF(names, type);
 }
 
 const char *spell_wang_type(uint32_t type) {
-    static const char *const names[] = {"corner", "edge", "mixed"};
-    return PICK(names, type);
+    static const char *const names[] = {
+        [TL_WANG_CORNER] = "corner",
+        [TL_WANG_EDGE] = "edge",
+        [TL_WANG_MIXED] = "mixed",
+    };
+    return NAME_OF(names, type);
 }

@@ -1,3 +1,5 @@
+/* --dump: walks a level through the runtime's public calls, and prints an indented line for each
+ * tileset, layer, object and property. */
 #include "dump/summary.h"
 
 #include "dump/bounds.h"
@@ -152,14 +154,20 @@ static void print_tileset(const summary *out, const tl_tileset *set) {
 /* ---- Layers ---- */
 
 static void print_inherited_fields(const summary *out, uint32_t inherited) {
-    static const char *const fields[] = {"name",    "class", "size",  "rotation", "opacity",
-                                         "visible", "tile",  "shape", "text"};
+    static const struct {
+        tl_field field;
+        const char *name;
+    } fields[] = {{TL_FIELD_NAME, "name"},       {TL_FIELD_CLASS, "class"},
+                  {TL_FIELD_SIZE, "size"},       {TL_FIELD_ROTATION, "rotation"},
+                  {TL_FIELD_OPACITY, "opacity"}, {TL_FIELD_VISIBLE, "visible"},
+                  {TL_FIELD_GID, "tile"},        {TL_FIELD_SHAPE, "shape"},
+                  {TL_FIELD_TEXT, "text"}};
     if (inherited & TL_FIELD_TILE_CLASS)
         inherited &= ~(uint32_t)TL_FIELD_CLASS;
     const char *separator = " gives ";
-    for (size_t bit = 0; bit < LENGTH(fields); bit++) {
-        if (inherited >> bit & 1) {
-            fprintf(out->stream, "%s%s", separator, fields[bit]);
+    for (size_t i = 0; i < LENGTH(fields); i++) {
+        if (inherited & (uint32_t)fields[i].field) {
+            fprintf(out->stream, "%s%s", separator, fields[i].name);
             separator = "+";
         }
     }
@@ -168,6 +176,8 @@ static void print_inherited_fields(const summary *out, uint32_t inherited) {
 static void print_object(const summary *out, unsigned depth, const tl_object *object) {
     begin_entry(out, depth);
     fprintf(out->stream, "object %u", object->id);
+    if (object->authored_id != object->id)
+        fprintf(out->stream, " (%u in Tiled)", object->authored_id);
     print_quoted(out, " ", object->name, "");
     fprintf(out->stream, ": %s", spell_shape(object->shape));
     if (object->shape == TL_TILE)
@@ -251,7 +261,7 @@ void dump_summary(const tl_level *level, FILE *stream) {
     else
         fprintf(stream, "%dx%d", map.width, map.height);
     fprintf(stream, " cells of %dx%d", map.tile_width, map.tile_height);
-    if (map.world_position.x != 0 || map.world_position.y != 0)
+    if (map.world)
         fprintf(stream, ", in the world at %.0f,%.0f", map.world_position.x, map.world_position.y);
     end_entry(&out, 0, map.class_name, map.props);
     for (uint32_t i = 0; i < tl_tileset_count(level); i++) {

@@ -8,7 +8,8 @@
 
 void dump_summary(const tl_level *level, FILE *stream);
 
-/* Where the bytes go. `bytes` are those of `file`, whose opening has checked the section table. */
+/* The file's worlds, and where its bytes go. `bytes` are those of `file`, whose opening has checked
+ * the section table. */
 void dump_sizes(const tl_file *file, const void *bytes, FILE *stream);
 
 #endif
