@@ -167,40 +167,6 @@ static void every_kind_of_thing_takes_class_defaults(void **state) {
     assert_string_equal(run("tiledc --dump=json game/maps/map | grep -c '\"all\"'").out, "5\n");
 }
 
-static int gravity_of(const char *arguments) {
-    tl_level *level = compile(arguments);
-    const int gravity = tl_prop_int(tl_map_of(level).props, "gravity", 0);
-    tl_close(level);
-    return gravity;
-}
-
-static void put_project(const char *name, const char *folder, int gravity) {
-    put_source(name,
-               text("{'folders':['%s'],'propertyTypes':[{'type':'class','name':'Level','useAs':"
-                    "['map'],'members':[{'name':'gravity','type':'int','value':%d}]}]}",
-                    folder, gravity));
-}
-
-static void the_nearest_project_that_lists_the_folder_counts(void **state) {
-    (void)state;
-    put_source("p/a/b/map", XML_MAP_WITH("class='Level'", ""));
-    put_project("p/far.tiled-project", ".", 1);
-    put_project("p/a/b/other.tiled-project", "../bb", 2);
-    assert_int_equal(gravity_of("p/a/b/map"), 1);
-    put_project("p/a/m.tiled-project", ".", 3);
-    assert_int_equal(gravity_of("p/a/b/map"), 3);
-    put_project("p/a/n.tiled-project", "b", 4);
-    assert_int_equal(gravity_of("p/a/b/map"), 4);
-    assert_int_equal(gravity_of("p/a/b/map --project p/a/b/other.tiled-project"), 2);
-    assert_int_equal(gravity_of("p/a/b/map --no-project"), 0);
-    put_project("p/a/o.tiled-project", "b", 5);
-    assert_contains(warnings_of("p/a/b/map"), "o.tiled-project lists the folder of map too");
-    put_source("p/a/b/broken.tiled-project", "{");
-    assert_contains(refusal_of("p/a/b/map"), "--no-project");
-    assert_contains(refusal_of("p/a/b/map --project p/a/b/map"), "not a Tiled project");
-    assert_contains(refusal_of("p/a/b/map --project gone"), "cannot read the project gone");
-}
-
 static void put_old_project(const char *object_types) {
     put_source("old/game.tiled-project",
                "{'folders':['.'],'objectTypesFile':'../data/types','propertyTypes':["
@@ -351,7 +317,6 @@ int main(void) {
         cmocka_unit_test(class_tile_template_and_object_each_beat_the_one_before),
         cmocka_unit_test(a_class_value_is_completed_from_its_own_class),
         cmocka_unit_test(every_kind_of_thing_takes_class_defaults),
-        cmocka_unit_test(the_nearest_project_that_lists_the_folder_counts),
         cmocka_unit_test(object_types_give_defaults_to_objects_and_tiles),
         cmocka_unit_test(object_types_are_checked_like_any_source),
         cmocka_unit_test(a_class_that_holds_itself_loses_that_member),

@@ -117,20 +117,9 @@ static void classes_do_not_multiply_past_the_limits(void **state) {
     assert_contains(refusal_of("map --project types.json"), "--max-source-bytes");
 }
 
-static void templates_and_enums_do_not_multiply_past_the_limits(void **state) {
+static void enums_do_not_multiply_past_the_limits(void **state) {
     (void)state;
     const char *word = repeated("x", 1000);
-    put_source("big.tx", text("<template><object><properties><property name='a' value='%s'/>"
-                              "</properties></object></template>",
-                              word));
-    put_source("map", text(XML_MAP(XML_OBJECTS("%s")),
-                           repeated("<object template='big.tx'><properties>"
-                                    "<property name='b'/></properties></object>",
-                                    100)));
-    assert_string_equal(warnings_of("map --max-source-bytes 110K"), "");
-    assert_contains(refusal_of("map --max-source-bytes 100K"), "--max-source-bytes");
-    assert_contains(refusal_of("map --max-cell-bytes 1K"), "--max-cell-bytes");
-
     put_source("types.json", text("{'propertyTypes':[{'name':'E','values':['%s']}]}", word));
     put_source(
         "map",
@@ -149,7 +138,7 @@ int main(void) {
         cmocka_unit_test(no_flag_lets_nesting_exhaust_the_stack),
         cmocka_unit_test(attributes_and_wang_colours),
         cmocka_unit_test(classes_do_not_multiply_past_the_limits),
-        cmocka_unit_test(templates_and_enums_do_not_multiply_past_the_limits),
+        cmocka_unit_test(enums_do_not_multiply_past_the_limits),
     };
     return cmocka_run_group_tests(tests, put_small_sheet, NULL);
 }

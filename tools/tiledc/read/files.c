@@ -1,49 +1,47 @@
+/* Resolves the paths that sources write, reads files within the limits and the rules on where they
+ * may lie, and keeps the list of them for depfiles and --watch. */
 #include "read/files.h"
 
-#include "read/reader.h"
+#include "read/letter_case.h"
+#include "read/work_tree.h"
 #include "stages.h"
+#include "support/memory.h"
 #include "support/paths.h"
 #include "support/system.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* What the threads of a run share. */
 typedef struct file_log {
-    pthread_mutex_t lock;
-    table noted;
+    system_mutex lock; /* guards the next three */
+    table noted;       /* the set of `paths` */
     text_array paths;
-    table listings;        /* from a folder to the names in it, in order whatever their case */
+    table listings;        /* for path_on_disk() */
     const char *real_root; /* if files must lie inside it */
-    atomic_uint_least64_t cell_bytes;
-    atomic_bool past_limit;
+    system_counter cell_bytes, limits_passed;
 } file_log;
-
-static void release_log(void *log) {
-    pthread_mutex_destroy(&((file_log *)log)->lock);
-}
 
 void open_file_log(document *doc) {
     file_log *log = doc->file_log = NEW(file_log);
-    pthread_mutex_init(&log->lock, NULL);
-    add_cleanup(release_log, log);
+    log->lock = (system_mutex)SYSTEM_MUTEX_INIT;
     const settings *options = doc->settings;
     if (options->root && !system_status(options->root).is_folder)
         fail(NOWHERE, "--root %s is not a folder", options->root);
     if (options->root && options->strict)
         log->real_root = system_real_path(options->root);
+    for (size_t i = 0; i < options->allowed.count; i++)
+        if (!system_status(options->allowed.items[i]).is_folder)
+            fail(NOWHERE, "--allow %s is not a folder", options->allowed.items[i]);
 }
 
 /* Releases the lock even if `work` fails. */
 static void with_lock(file_log *log, void (*work)(void *), void *argument) {
-    pthread_mutex_lock(&log->lock);
+    system_lock(&log->lock);
     bool done = attempt(work, argument, NULL);
-    pthread_mutex_unlock(&log->lock);
+    system_unlock(&log->lock);
     if (!done)
         abandon();
 }
@@ -56,17 +54,17 @@ const char *brief_path(const char *path) {
 /* ---- Limits over the whole run ---- */
 
 /* One message is enough, however many tasks then meet the limit. */
-static void stop_if_said(file_log *log) {
-    if (atomic_exchange(&log->past_limit, true))
+static void stop_if_limit_was_reported(file_log *log) {
+    if (system_count_up(&log->limits_passed, 1) > 0)
         abandon();
 }
 
 void claim_cell_bytes(const document *doc, const node *owner, uint64_t size) {
     uint64_t limit = doc->settings->limits.cell_bytes;
     if (size <= limit && size <= SIZE_MAX &&
-        atomic_fetch_add(&doc->file_log->cell_bytes, size) <= limit - size)
+        system_count_up(&doc->file_log->cell_bytes, size) <= limit - size)
         return;
-    stop_if_said(doc->file_log);
+    stop_if_limit_was_reported(doc->file_log);
     node_fail(owner, NULL, "the cells take more than %" PRIu64 " bytes (--max-cell-bytes)", limit);
 }
 
@@ -83,7 +81,7 @@ static void add_note(void *argument) {
     if (table_get(&log->noted, entry->path, strlen(entry->path)))
         return;
     if (log->paths.count >= limit) {
-        stop_if_said(log);
+        stop_if_limit_was_reported(log);
         fail(entry->where, "more than %" PRIu64 " files are needed (--max-files)", limit);
     }
     table_put(&log->noted, entry->path, strlen(entry->path), NULL);
@@ -101,64 +99,6 @@ void list_files(document *doc) {
     doc->files = doc->file_log->paths;
 }
 
-/* ---- Letter case ---- */
-
-typedef struct listing {
-    file_log *log;
-    const char *folder;
-    const text_array *names;
-} listing;
-
-static int compare_without_case(const void *a, const void *b) {
-    return strcasecmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static int compare_names(const void *a, const void *b) {
-    int order = compare_without_case(a, b);
-    return order ? order : compare_texts(a, b);
-}
-
-static void fetch_listing(void *argument) {
-    listing *wanted = argument;
-    table_value *known =
-        table_put(&wanted->log->listings, wanted->folder, strlen(wanted->folder), NULL);
-    if (!known->pointer) {
-        text_array *names = NEW(text_array);
-        *names = system_list_folder(wanted->folder);
-        ARRAY_SORT(*names, compare_names);
-        known->pointer = names;
-    }
-    wanted->names = known->pointer;
-}
-
-static const char *name_on_disk(file_log *log, const char *folder, const char *name) {
-    listing wanted = {log, folder, NULL};
-    with_lock(log, fetch_listing, &wanted);
-    const text_array *names = wanted.names;
-    if (!names->count || bsearch(&name, names->items, names->count, sizeof name, compare_names))
-        return name;
-    const char *const *found =
-        bsearch(&name, names->items, names->count, sizeof name, compare_without_case);
-    return found ? *found : name;
-}
-
-/* The path with the letter case that the disk has, for the part that `holder` does not share. */
-static const char *path_on_disk(file_log *log, const char *holder, const char *path) {
-    const char *found = path_common_folder(path_folder(holder), path_folder(path));
-    while (!system_status(found).is_folder && strcmp(found, path_folder(found)) != 0)
-        found = path_folder(found);
-    if (!path_is_inside(found, path))
-        return path;
-    for (const char *rest = path + strlen(found); *(rest += *rest == '/');) {
-        size_t length = strcspn(rest, "/");
-        if (!system_status(found).is_folder)
-            return path;
-        found = path_join_local(found, name_on_disk(log, found, copy_text(rest, length)));
-        rest += length;
-    }
-    return system_status(found).exists ? found : path;
-}
-
 /* ---- References ---- */
 
 static bool is_outside_root(const document *doc, const char *path) {
@@ -173,8 +113,12 @@ static bool is_outside_root(const document *doc, const char *path) {
 static const char *without_file_scheme(const char *path) {
     if (strncmp(path, "file:/", 6) != 0 || (path[6] == '/' && path[7] != '/'))
         return path;
+    const char *start = path + strlen("file:");
+    start += strspn(start, "/") - 1;
+    if (path_is_absolute(start + 1)) /* file:///C:/art */
+        start++;
     buffer local = {0};
-    for (const char *at = path + 5; *at; at++) {
+    for (const char *at = start; *at; at++) {
         char byte = *at;
         if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
             byte = (char)strtol(copy_text(at + 1, 2), NULL, 16);
@@ -185,26 +129,75 @@ static const char *without_file_scheme(const char *path) {
     return buffer_text(&local);
 }
 
+/* A backslash is a separator on every system, so a map from Windows gives the same level on all. */
+static const char *with_forward_slashes(const char *authored) {
+    char *portable = copy_text(authored, strlen(authored));
+    for (char *c = portable; (c = strchr(c, '\\'));)
+        *c = '/';
+    return portable;
+}
+
+const char *resolve_path(const char *holder, const char *authored) {
+    const char *local = without_file_scheme(with_forward_slashes(authored));
+    return path_is_url(local) ? authored : path_join(path_folder(holder), local);
+}
+
 file_ref resolve_reference(const document *doc, const char *holder, const char *authored,
                            place where) {
-    bool is_url = path_is_url(authored), has_backslash = strchr(authored, '\\') != NULL;
-    char *portable = copy_text(authored, strlen(authored));
-    for (char *c = portable; !is_url && (c = strchr(c, '\\'));)
-        *c = '/';
     if (doc->settings->strict) {
-        const char *fault = is_url                       ? "is a URI"
-                            : path_is_absolute(portable) ? "is an absolute path"
-                            : has_backslash              ? "has backslashes"
-                                                         : NULL;
+        const char *fault = path_is_url(authored) ? "is a URI"
+                            : path_is_absolute(with_forward_slashes(authored))
+                                ? "is an absolute path"
+                            : strchr(authored, '\\') ? "has backslashes"
+                                                     : NULL;
         if (fault)
             report(where, "\"%s\" %s, which --strict refuses", authored, fault);
     }
-    return (file_ref){path_join(path_folder(holder), without_file_scheme(portable)), authored};
+    return (file_ref){resolve_path(holder, authored), authored};
 }
 
-void check_file_property(const document *doc, const char *path, place where) {
-    if (!path_is_url(path) && is_outside_root(doc, path))
-        report(where, "%s lies outside --root", brief_path(path));
+property read_file_property(const document *doc, const char *holder, const node *owner,
+                            const char *key) {
+    property value = {.type = TL_TYPE_FILE, .authored = node_text(owner, key)};
+    if (!value.authored)
+        return value;
+    const place where = node_place(owner, key);
+    value.text = resolve_reference(doc, holder, value.authored, where).path;
+    if (!path_is_url(value.text) && is_outside_root(doc, value.text))
+        report(where, "%s lies outside --root", brief_path(value.text));
+    return value;
+}
+
+/* ---- Reading ---- */
+
+const char *check_location(const document *doc, const char *work_tree, const char *path,
+                           place where) {
+    const char *real = refused_by_work_tree(doc->settings, work_tree, path);
+    if (real)
+        fail(where, "%s %s outside the git work tree %s: move it there, or give --allow %s",
+             brief_path(path), strcmp(real, path) ? format_text("leads to %s,", real) : "lies",
+             work_tree, brief_path(path_folder(real)));
+    return is_outside_root(doc, path) ? "it lies outside --root" : NULL;
+}
+
+const char *load_file_anywhere(const document *doc, const char *path, place where,
+                               buffer *contents) {
+    const uint64_t limit = doc->settings->limits.source_bytes;
+    note_file(doc, path, where);
+    const file_status status = system_status(path);
+    if (status.is_regular && status.size > limit)
+        return format_text("it is larger than %" PRIu64 " bytes (--max-source-bytes)", limit);
+    return system_read(path, limit, contents);
+}
+
+typedef struct case_search {
+    file_log *log;
+    const char *holder, *path;
+} case_search;
+
+static void correct_case(void *argument) {
+    case_search *search = argument;
+    search->path = path_on_disk(&search->log->listings, search->holder, search->path);
 }
 
 const char *load_file(const document *doc, const char *path, place where, buffer *contents) {
@@ -213,25 +206,27 @@ const char *load_file(const document *doc, const char *path, place where, buffer
     if (path_is_url(path))
         return "it is a URL, and tiledc fetches nothing";
 
-    /* A map made on Windows or macOS may spell a name in any case. */
-    file_status status = system_status(path);
     const char *spelled = path;
-    if (where.source && (options->strict || !status.exists))
-        path = path_on_disk(doc->file_log, where.source->path, path);
-    note_file(doc, path, where);
+    if (where.source && (options->strict || !system_status(path).exists)) {
+        case_search search = {doc->file_log, where.source->path, path};
+        with_lock(doc->file_log, correct_case, &search);
+        path = search.path;
+    }
+    note_file(doc, path, where); /* even if it is refused, so that --watch sees it go */
     if (strcmp(path, spelled) != 0) {
         if (options->strict)
             return format_text("its letter case differs from %s, which --strict refuses",
                                brief_path(path));
         warn(where, "%s differs in letter case from the file that was read, %s",
              brief_path(spelled), brief_path(path));
-        status = system_status(path);
     }
+    const char *reason =
+        check_location(doc, where.source ? where.source->work_tree : NULL, path, where);
+    return reason ? reason : load_file_anywhere(doc, path, where, contents);
+}
 
-    if (is_outside_root(doc, path))
-        return "it lies outside --root";
-    if (status.is_regular && status.size > options->limits.source_bytes)
-        return format_text("it is larger than %" PRIu64 " bytes (--max-source-bytes)",
-                           options->limits.source_bytes);
-    return system_read(path, options->limits.source_bytes, contents);
+bool names_project(const char *name) {
+    const char *extension = strrchr(name, '.');
+    /* macOS leaves "._" files beside the real ones on foreign disks. */
+    return extension && !strcmp(extension, ".tiled-project") && strncmp(name, "._", 2) != 0;
 }

@@ -1,6 +1,7 @@
 /* Reads the inputs in waves: each wave is the files that the one before it named. */
 #include "read/files.h"
 #include "read/reader.h"
+#include "read/work_tree.h"
 #include "stages.h"
 #include "support/parallel.h"
 #include "support/paths.h"
@@ -124,8 +125,8 @@ static void read_file(void *argument) {
         return;
     }
     const bool in_world = in->wanted == FILE_MAP;
-    node root = in_world ? try_open_tree(in->doc->settings, in->path, in->named_at, bytes)
-                         : open_tree(in->doc->settings, in->path, in->named_at, bytes);
+    const source origin = source_at(in->path, in->named_at, in->work_tree);
+    node root = (in_world ? try_open_tree : open_tree)(in->doc->settings, origin, bytes);
     file_kind kind = root.handle ? kind_of_file(&root) : FILE_UNKNOWN;
     node editor = node_child(&root, "editorsettings");
     in->is_dump = !strcmp(node_peek(&editor, "resolvedby"), "tiledc");
@@ -152,24 +153,31 @@ static void read_task(void *context, size_t index) {
 
 /* ---- All files ---- */
 
-/* A tileset or template means different things under different projects, so it is read once for
- * each. A map is the same file whether a world or the command line names it. */
-static reader *enlist(reading *all, const reference *name, const project *types) {
-    bool brings_project = name->kind == FILE_UNKNOWN || name->kind == FILE_MAP;
-    if (brings_project)
-        types = path_is_url(name->path) ? NULL : find_project(all->doc, &all->projects, name->path);
-    const char *key = format_text("%d %p %s", brings_project ? FILE_MAP : (int)name->kind,
-                                  (const void *)types, name->path);
+/* A map is the same file whether a world or the command line names it. A tileset or template means
+ * different things under different projects, and may reach different files from different work
+ * trees, so it is read once for each. `holder` is NULL for an input. */
+static reader *enlist(reading *all, const reference *name, const reader *holder) {
+    reader in = {.doc = all->doc,
+                 .path = name->path,
+                 .project = holder ? holder->project : NULL,
+                 .work_tree = holder ? holder->work_tree : NULL,
+                 .named_at = name->place,
+                 .wanted = name->kind};
+    const bool is_map_or_input = name->kind == FILE_UNKNOWN || name->kind == FILE_MAP;
+    const char *key = is_map_or_input
+                          ? name->path
+                          : format_text("%d %p %s\n%s", (int)name->kind, (const void *)in.project,
+                                        in.work_tree ? in.work_tree : "", name->path);
     table_value *known = table_put(&all->known, key, strlen(key), NULL);
-    if (!known->pointer) {
-        reader *in = known->pointer = NEW(reader);
-        *in = (reader){.doc = all->doc,
-                       .path = name->path,
-                       .project = types,
-                       .named_at = name->place,
-                       .wanted = name->kind};
-        ARRAY_ADD(all->files, in);
+    if (known->pointer)
+        return known->pointer;
+    if (is_map_or_input && !path_is_url(in.path)) {
+        if (!in.work_tree)
+            in.work_tree = find_work_tree(in.path);
+        in.project = find_project(all->doc, &all->projects, in.path, in.work_tree);
     }
+    known->pointer = copy_bytes(&in, sizeof in);
+    ARRAY_ADD(all->files, known->pointer);
     return known->pointer;
 }
 
@@ -184,7 +192,20 @@ static void read_waves(reading *all) {
         for (; all->wave < end; all->wave++) {
             reader *in = all->files.items[all->wave];
             for (size_t i = 0; i < in->references.count; i++)
-                in->references.items[i].target = enlist(all, &in->references.items[i], in->project);
+                in->references.items[i].target = enlist(all, &in->references.items[i], in);
+        }
+    }
+}
+
+/* Once for a run, since the cure is the same for every file. A dump's values are complete. */
+static void warn_of_missing_project(const reading *all) {
+    for (size_t i = 0; i < all->files.count && !all->doc->settings->no_project; i++) {
+        const reader *in = all->files.items[i];
+        if (in->unknown_type.source && !in->is_dump) {
+            warn(in->unknown_type,
+                 "this value names a custom type, but no Tiled project was found, so defaults are "
+                 "missing: give --project FILE, or --no-project to do without");
+            return;
         }
     }
 }
@@ -290,6 +311,7 @@ void read_inputs(document *doc) {
         enlist(&all, &(reference){.path = path_join_local(here, inputs->items[i])}, NULL);
     size_t input_count = all.files.count;
     read_waves(&all);
+    warn_of_missing_project(&all);
 
     for (size_t i = 0; i < input_count; i++) {
         if (all.files.items[i]->kind == FILE_WORLD)

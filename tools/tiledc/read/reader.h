@@ -6,7 +6,7 @@
 #ifndef TILEDC_READER_H
 #define TILEDC_READER_H
 
-#include "read/syntax/node.h"
+#include "read/files.h"
 #include "support/memory.h"
 #include "support/table.h"
 
@@ -43,6 +43,7 @@ struct reader {
     const document *doc;
     const char *path;
     const project *project; /* may be NULL */
+    const char *work_tree;  /* that the files it names must lie in; may be NULL */
     place named_at;
     file_kind wanted; /* FILE_UNKNOWN for an input */
     bool is_dump;     /* --dump=json wrote it */
@@ -51,6 +52,8 @@ struct reader {
     table templates; /* from a path, resolved or as authored, to its position in `references` */
     ARRAY(struct cell_job) cell_jobs;
     uint64_t borrowed_bytes; /* of the project's names that its values stand for */
+
+    place unknown_type; /* with no project: the first value that names a custom type */
 
     /* What the file held. `kind` stays FILE_UNKNOWN if it could not be read. */
     file_kind kind;
@@ -107,16 +110,22 @@ properties read_keyed_properties(reader *in, const node *values, const node *typ
 property read_declaration(const node *entry); /* a name, type and custom type with no value */
 property read_property(reader *in, const node *entry);
 property read_object_type_property(reader *in, const node *entry);
-property read_file_property(reader *in, const node *value);
 
-/* project.c */
+/* project.c: the classes and enums of the project at `root`, which `file` is reading. */
+project *read_project_types(const reader *file, const node *root);
+
+/* project_search.c. A zeroed finder has searched nothing yet. */
 typedef struct project_finder {
     table by_folder;       /* the answer for the maps in a folder */
     table paths_in_folder; /* the project files that a folder holds */
-    table by_path;
+    table below;           /* the projects in its subfolders */
+    table by_path;         /* the projects that have been opened */
+    table broken;          /* the paths of those that were passed over with a warning */
 } project_finder;
 
-const project *find_project(document *doc, project_finder *finder, const char *map_path);
+/* NULL if the map has none. `work_tree` is the map's, and may be NULL. */
+const project *find_project(document *doc, project_finder *finder, const char *map_path,
+                            const char *work_tree);
 
 /* world.c */
 void read_world(reader *in, const node *root);
@@ -129,14 +138,5 @@ void link_files(document *doc, reader *const *files, size_t count);
 
 /* repeats.c: a tileset that the map lists several times is listed once, and its gids follow. */
 void merge_repeated_tilesets(map *owner);
-
-/* files.c */
-void open_file_log(document *doc);
-void note_file(const document *doc, const char *path, place where);           /* for list_files() */
-void check_file_property(const document *doc, const char *path, place where); /* against --root */
-const char *brief_path(const char *path); /* for a message: from the current folder, if below it */
-
-/* Counts bytes against --max-cell-bytes. Call it before allocating them. */
-void claim_cell_bytes(const document *doc, const node *owner, uint64_t size);
 
 #endif

@@ -63,7 +63,7 @@ static property read_color(const ldtk_project *defined, const node *value) {
 }
 
 static property read_path(const ldtk_project *defined, const node *value) {
-    return read_file_property(defined->in, value);
+    return read_file_property(defined->in->doc, defined->in->path, value, NULL);
 }
 
 /* `keys` ends with NULL. */

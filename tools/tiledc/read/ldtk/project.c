@@ -99,7 +99,7 @@ static void read_level_task(void *context, size_t index) {
     const char *reason = load_file(in->doc, path, named_at, &bytes);
     if (reason)
         fail(named_at, "cannot read level %s: %s", brief_path(path), reason);
-    node root = open_tree(in->doc->settings, path, named_at, bytes);
+    node root = open_tree(in->doc->settings, source_at(path, named_at, in->work_tree), bytes);
     if (is_xml(&root) || !node_has(&root, "layerInstances"))
         node_fail(&root, NULL, "the file is not an LDtk level");
     root.subject = job->element.subject;

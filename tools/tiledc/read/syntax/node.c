@@ -110,9 +110,10 @@ void nested_too_deeply(const tree *file, const char *at) {
 
 /* ---- Files ---- */
 
-node try_open_tree(const settings *options, const char *path, place named_at, buffer bytes) {
+node try_open_tree(const settings *options, source named, buffer bytes) {
     source *origin = NEW(source);
-    *origin = (source){path, named_at, locate};
+    *origin = named;
+    origin->locate = locate;
     tree *file = NEW(tree);
     /* A group or a property value takes two levels of either form, and one may hold the other. */
     *file = (tree){
@@ -132,8 +133,8 @@ node try_open_tree(const settings *options, const char *path, place named_at, bu
     return root;
 }
 
-node open_tree(const settings *options, const char *path, place named_at, buffer bytes) {
-    const node root = try_open_tree(options, path, named_at, bytes);
+node open_tree(const settings *options, source named, buffer bytes) {
+    const node root = try_open_tree(options, named, bytes);
     if (!root.handle)
         fail((place){root.tree->source, 0}, "the file is neither XML nor JSON");
     return root;

@@ -29,13 +29,17 @@ typedef struct node {
 
 /* ---- Files ---- */
 
+static inline source source_at(const char *path, place named_at, const char *work_tree) {
+    return (source){.path = path, .named_at = named_at, .work_tree = work_tree};
+}
+
 /* Parses the bytes of a file as XML or JSON, whichever they are, and gives the root. It takes the
  * bytes over. Nodes and the text that they lend last until close_tree(); places outlive it. */
-node open_tree(const settings *options, const char *path, place named_at, buffer bytes);
+node open_tree(const settings *options, source origin, buffer bytes);
 void close_tree(const node *root);
 
 /* The same, but a file that is neither XML nor JSON gives a node that does not exist. */
-node try_open_tree(const settings *options, const char *path, place named_at, buffer bytes);
+node try_open_tree(const settings *options, source origin, buffer bytes);
 
 bool is_xml(const node *any);
 

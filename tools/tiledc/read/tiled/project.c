@@ -1,7 +1,6 @@
-/* Finds the Tiled project of a map, and reads its classes, enums and object types. */
-#include "read/files.h"
+/* The classes, enums and object types of a Tiled project. A member of a class may be of any type in
+ * the project, so there are two passes: one declares every type, and one reads the defaults. */
 #include "read/reader.h"
-#include "support/paths.h"
 #include "support/system.h"
 #include "values.h"
 
@@ -10,15 +9,6 @@
 /* In the order of their custom_use bits. */
 static const char *const uses[] = {"property", "map",       "layer",   "object", "tile",
                                    "tileset",  "wangcolor", "wangset", NULL};
-
-typedef struct project_file {
-    const char *path;
-    node root; /* open until `types` is read */
-    text_array folders;
-    project *types;
-} project_file;
-
-/* ---- Types ---- */
 
 static uint32_t read_uses(const node *entry) {
     if (!node_has(entry, "useAs"))
@@ -131,11 +121,12 @@ static properties read_defaults(reader *in, const type_entry *type) {
 
 /* Before Tiled 1.9, the classes of objects and tiles were in a file of their own. Gives no node if
  * there is none. */
-static node open_object_types(const document *doc, const project_file *file, const char **path) {
-    const char *authored = node_text(&file->root, "objectTypesFile");
+static node open_object_types(const reader *file, const node *project_root, const char **path) {
+    const document *doc = file->doc;
+    const char *authored = node_text(project_root, "objectTypesFile");
     if (!authored)
         return (node){0};
-    const place where = node_place(&file->root, "objectTypesFile");
+    const place where = node_place(project_root, "objectTypesFile");
     *path = resolve_reference(doc, file->path, authored, where).path;
     buffer bytes;
     const char *reason = load_file(doc, *path, where, &bytes);
@@ -145,21 +136,20 @@ static node open_object_types(const document *doc, const project_file *file, con
                                                       brief_path(*path), reason);
         return (node){0};
     }
-    node root = open_tree(doc->settings, *path, where, bytes);
+    node root = open_tree(doc->settings, source_at(*path, where, file->work_tree), bytes);
     if (is_xml(&root) ? strcmp(node_name(&root), "objecttypes") != 0
                       : node_field(&root, NULL).kind != SCALAR_ARRAY)
         node_fail(&root, NULL, "the file is not a list of Tiled object types");
     return root;
 }
 
-/* A member's value may be of any type in the project, so all are declared before any is read. */
-static project *read_types(const document *doc, const project_file *file) {
+project *read_project_types(const reader *file, const node *root) {
     indexed_project *indexed = NEW(indexed_project);
     project *result = &indexed->project;
-    reader in = {.doc = doc, .path = file->path, .project = result}, in_object_types = in;
-    const node object_types = open_object_types(doc, file, &in_object_types.path);
+    reader in = {.doc = file->doc, .path = file->path, .project = result}, in_object_types = in;
+    const node object_types = open_object_types(file, root, &in_object_types.path);
     type_entries entries = {0};
-    add_entries(&entries, node_list(&file->root, LIST("propertyTypes")), false);
+    add_entries(&entries, node_list(root, LIST("propertyTypes")), false);
     add_entries(&entries, node_list(&object_types, LIST(NULL, "objecttype")), true);
     entries = declare_types(result, entries);
     index_enums(indexed);
@@ -174,138 +164,4 @@ static project *read_types(const document *doc, const project_file *file) {
     if (object_types.handle)
         close_tree(&object_types);
     return result;
-}
-
-static const project *types_of(document *doc, project_file *file) {
-    if (!file->types) {
-        file->types = read_types(doc, file);
-        close_tree(&file->root);
-        ARRAY_ADD(doc->projects, file->types);
-    }
-    return file->types;
-}
-
-/* ---- Finding one ---- */
-
-static project_file *open_project(const document *doc, project_finder *finder, const char *path) {
-    table_value *known = table_put(&finder->by_path, path, strlen(path), NULL);
-    if (known->pointer)
-        return known->pointer;
-    project_file *file = known->pointer = NEW(project_file);
-    file->path = path;
-    buffer bytes;
-    const char *reason = load_file(doc, path, NOWHERE, &bytes);
-    if (reason)
-        fail(NOWHERE, "cannot read the project %s: %s", brief_path(path), reason);
-    file->root = open_tree(doc->settings, path, NOWHERE, bytes);
-    bool has_parts = node_has(&file->root, "folders") || node_has(&file->root, "propertyTypes") ||
-                     node_has(&file->root, "objectTypesFile");
-    if (is_xml(&file->root) || (doc->settings->project && !has_parts))
-        node_fail(&file->root, NULL, "the file is not a Tiled project");
-    for (cursor at = node_list(&file->root, LIST("folders")); next_item(&at);)
-        ARRAY_ADD(file->folders,
-                  path_join(path_folder(path), format_text("%s", node_peek(&at.item, NULL))));
-    return file;
-}
-
-/* The length of the project's innermost folder that holds the map, or 0 if none does. */
-static size_t closeness(const project_file *file, const char *map_path) {
-    size_t best = 0;
-    for (size_t i = 0; i < file->folders.count; i++) {
-        const char *folder = file->folders.items[i];
-        if (path_is_inside(folder, map_path) && strlen(folder) > best)
-            best = strlen(folder);
-    }
-    return best;
-}
-
-bool names_project(const char *name) {
-    const char *extension = strrchr(name, '.');
-    /* macOS leaves "._" files beside the real ones on foreign disks. */
-    return extension && !strcmp(extension, ".tiled-project") && strncmp(name, "._", 2) != 0;
-}
-
-static text_array *list_projects(document *doc, const char *folder) {
-    text_array names = system_list_folder(folder), *found = NEW(text_array);
-    project_folder searched = {folder, 0};
-    for (size_t i = 0; i < names.count; i++) {
-        if (!names_project(names.items[i]))
-            continue;
-        searched.count++;
-        const char *path = path_join_local(folder, names.items[i]);
-        if (system_status(path).is_regular)
-            ARRAY_ADD(*found, path);
-    }
-    ARRAY_ADD(doc->project_folders, searched);
-    return found;
-}
-
-static project_file *project_in(document *doc, project_finder *finder, const char *folder,
-                                const char *map_path) {
-    table_value *known = table_put(&finder->paths_in_folder, folder, strlen(folder), NULL);
-    if (!known->pointer)
-        known->pointer = list_projects(doc, folder);
-    const text_array *paths = known->pointer;
-    project_file *best = NULL, *rival = NULL;
-    size_t best_closeness = 0;
-    for (size_t i = 0; i < paths->count; i++) {
-        project_file *file = open_project(doc, finder, paths->items[i]);
-        size_t own = closeness(file, map_path);
-        if (own > best_closeness) {
-            best = file;
-            best_closeness = own;
-            rival = NULL;
-        } else if (own && own == best_closeness) {
-            rival = file;
-        }
-    }
-    if (rival)
-        warn(node_place(&best->root, NULL),
-             "%s lists the folder of %s too; this project is used unless --project names one",
-             path_name(rival->path), path_name(map_path));
-    return best;
-}
-
-typedef struct search {
-    document *doc;
-    project_finder *finder;
-    const char *map_path;
-    const project *found;
-} search;
-
-static void search_upward(void *argument) {
-    search *s = argument;
-    for (const char *below = s->map_path, *folder;
-         !s->found && strcmp(folder = path_folder(below), below) != 0; below = folder) {
-        project_file *file = project_in(s->doc, s->finder, folder, s->map_path);
-        if (file)
-            s->found = types_of(s->doc, file);
-    }
-}
-
-static const project *nearest_project(document *doc, project_finder *finder, const char *map_path) {
-    search s = {doc, finder, map_path, NULL};
-    if (!attempt(search_upward, &s, NULL))
-        fail(NOWHERE,
-             "that project lies above %s; --project names another, and --no-project uses none",
-             brief_path(map_path));
-    return s.found;
-}
-
-const project *find_project(document *doc, project_finder *finder, const char *map_path) {
-    const settings *options = doc->settings;
-    if (options->no_project)
-        return NULL;
-    const char *folder = path_folder(map_path);
-    const table_value *known = table_get(&finder->by_folder, folder, strlen(folder));
-    if (known)
-        return known->pointer;
-    const project *found =
-        options->project
-            ? types_of(doc,
-                       open_project(doc, finder,
-                                    path_join_local(system_current_folder(), options->project)))
-            : nearest_project(doc, finder, map_path);
-    table_put(&finder->by_folder, folder, strlen(folder), NULL)->pointer = (void *)found;
-    return found;
 }

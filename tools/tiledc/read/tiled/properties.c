@@ -191,16 +191,6 @@ static tl_type guess_type(slot where) {
     }
 }
 
-static property read_file_value(reader *in, slot where) {
-    property value = {.type = TL_TYPE_FILE, .authored = node_text(where.owner, where.key)};
-    if (value.authored) {
-        place written = node_place(where.owner, where.key);
-        value.text = resolve_reference(in->doc, in->path, value.authored, written).path;
-        check_file_property(in->doc, value.text, written);
-    }
-    return value;
-}
-
 static property read_plain(reader *in, slot where, tl_type type) {
     property value = {.type = type};
     switch (type) {
@@ -220,7 +210,7 @@ static property read_plain(reader *in, slot where, tl_type type) {
         value.has_color = node_color(where.owner, where.key, &value.color);
         return value;
     case TL_TYPE_FILE:
-        return read_file_value(in, where);
+        return read_file_property(in->doc, in->path, where.owner, where.key);
     default:
         return string_value(node_text(where.owner, where.key));
     }
@@ -245,6 +235,8 @@ static property read_value(reader *in, slot where, property declared) {
         named.property = declared.name;
     where.owner = &named;
     const custom_type *custom = find_custom_type(in->project, declared.custom_type, USE_PROPERTY);
+    if (declared.custom_type && !in->project && !in->unknown_type.source)
+        in->unknown_type = node_place(where.owner, NULL);
     tl_type type = declared.type ? declared.type : guess_type(where);
     if (custom && !custom->is_enum)
         type = TL_TYPE_CLASS;
@@ -302,10 +294,6 @@ property read_property(reader *in, const node *entry) {
 property read_object_type_property(reader *in, const node *entry) {
     return read_value(in, (slot){entry, is_xml(entry) ? "default" : "value", 0},
                       read_declaration(entry));
-}
-
-property read_file_property(reader *in, const node *value) {
-    return read_file_value(in, (slot){value, NULL, 0});
 }
 
 properties read_keyed_properties(reader *in, const node *values, const node *types) {
