@@ -48,9 +48,12 @@ static void markup_around_the_map_changes_nothing(void **state) {
 static void line_ends_and_encodings_change_nothing(void **state) {
     (void)state;
     static const char *const filters[] = {
-        "awk '{printf \"%s\\r\\n\", $0}'",    "iconv -f UTF-8 -t UTF-16",
-        "iconv -f UTF-8 -t UTF-16LE",         "iconv -f UTF-8 -t UTF-16BE",
-        "{ printf '\\357\\273\\277'; cat; }", "tr '\\n' '\\r'",
+        "awk '{printf \"%s\\r\\n\", $0}'",
+        "iconv -f UTF-8 -t UTF-16",
+        "{ printf '\\377\\376'; iconv -f UTF-8 -t UTF-16LE; }",
+        "{ printf '\\376\\377'; iconv -f UTF-8 -t UTF-16BE; }",
+        "{ printf '\\357\\273\\277'; cat; }",
+        "tr '\\n' '\\r'",
     };
     const char *wanted = clean_dump();
     put_text("clean.json", wanted);
@@ -61,6 +64,8 @@ static void line_ends_and_encodings_change_nothing(void **state) {
         assert_string_equal(dump_of("map"), wanted);
         assert_string_equal(dump_of("map.json"), wanted);
     }
+    run("iconv -f UTF-8 -t UTF-16LE < clean > map");
+    assert_contains(refusal_of("map"), "UTF-16 needs a byte order mark");
 }
 
 static void text_may_be_split_by_comments_and_cdata(void **state) {

@@ -1,11 +1,20 @@
-/* Brings a source into UTF-8. */
+/* Brings a source into valid UTF-8. Its byte order mark or its XML declaration names the encoding,
+ * and with neither it is UTF-8. The system converts it. */
 #include "read/syntax/tree.h"
+#include "support/system.h"
 #include "support/text.h"
 
-#include <iconv.h>
 #include <string.h>
 
-static const char utf8_mark[] = "\xEF\xBB\xBF";
+#define UTF8_MARK "\xEF\xBB\xBF"
+
+/* These give NULL for UTF-8. */
+
+static const char *marked_encoding(const char *bytes) {
+    if (!strncmp(bytes, "\xFF\xFE", 2))
+        return "UTF-16LE";
+    return !strncmp(bytes, "\xFE\xFF", 2) ? "UTF-16BE" : NULL;
+}
 
 static const char *declared_encoding(const char *text) {
     const char *end = strncmp(text, "<?xml", 5) ? NULL : strchr(text, '>');
@@ -19,48 +28,41 @@ static const char *declared_encoding(const char *text) {
     return !*name || starts_ignoring_case(name, "utf") ? NULL : name;
 }
 
-/* NULL for UTF-8. */
-static const char *encoding_of(const buffer *bytes) {
-    const uint8_t *b = bytes->items;
-    if (bytes->count < 2)
-        return NULL;
-    if ((b[0] == 0xFF && b[1] == 0xFE) || ((b[0] == '<' || b[0] == '{') && !b[1]))
-        return "UTF-16LE";
-    if ((b[0] == 0xFE && b[1] == 0xFF) || (!b[0] && (b[1] == '<' || b[1] == '{')))
-        return "UTF-16BE";
-    return declared_encoding((const char *)b);
-}
-
 static void point_at_text(tree *file) {
     file->text = (const char *)file->bytes.items;
     file->end = file->text + file->bytes.count;
-    if (!strncmp(file->text, utf8_mark, 3))
-        file->text += 3;
+    if (!strncmp(file->text, UTF8_MARK, strlen(UTF8_MARK)))
+        file->text += strlen(UTF8_MARK);
 }
 
-static void transcode(tree *file, const char *encoding) {
-    buffer original = file->bytes;
-    size_t capacity = 4 * original.count + 1, room = capacity - 1, left = original.count;
-    char *start = allocate_dirty(capacity, 1), *to = start, *from = (char *)original.items;
-
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
+static void convert(tree *file, const char *encoding) {
+    const buffer original = file->bytes;
+    const conversion_result result =
+        system_to_utf8(encoding, original.items, original.count, &file->bytes);
+    if (result == CONVERSION_UNKNOWN_ENCODING)
         fail((place){file->source, 0}, "unknown text encoding \"%.40s\"", encoding);
-    bool whole = iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-    iconv_close(converter);
-
-    *to = '\0';
-    file->bytes = (buffer){(uint8_t *)start, (size_t)(to - start), capacity};
     discard(original.items, original.capacity);
     point_at_text(file);
-    if (!whole)
+    if (result == CONVERSION_INVALID_BYTES)
         syntax_error(file, file->end, "the text is not valid %s", encoding);
 }
 
+/* UTF-8 is not checked here, since most of a large file is cell text, which its decoder reads much
+ * faster than the check would. jansson checks the rest of JSON, and require_utf8() that of XML. */
 void decode_text(tree *file) {
-    const char *encoding = encoding_of(&file->bytes);
+    const char *bytes = (const char *)file->bytes.items, *encoding = marked_encoding(bytes);
+    if (!encoding)
+        encoding = declared_encoding(bytes);
     if (encoding)
-        transcode(file, encoding);
+        convert(file, encoding);
     else
         point_at_text(file);
+}
+
+void require_utf8(tree *file, const buffer *part) {
+    buffer copy;
+    const conversion_result result = system_to_utf8("UTF-8", part->items, part->count, &copy);
+    discard(copy.items, copy.capacity);
+    if (result != CONVERSION_DONE)
+        convert(file, "UTF-8"); /* which fails, at the right place in the file */
 }

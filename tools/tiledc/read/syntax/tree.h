@@ -1,4 +1,12 @@
-/* What node.c shares with its XML and JSON sides. */
+/* What the files of syntax/ share. Readers use node.h and decode.h alone.
+ *
+ *   open.c -> encoding.c                  bytes to UTF-8
+ *          -> xml.c  -> xml_parse.c       mxml's events to an array of elements
+ *                       -> xml_markup.c   prepares the text for mxml
+ *          -> json.c -> json_cuts.c       prepares the text for jansson
+ *   fields.c -> node.c                    what readers call; it goes through a `form`
+ *   positions.c                           lines, columns and syntax errors, for all of the above
+ */
 #ifndef TILEDC_TREE_H
 #define TILEDC_TREE_H
 
@@ -9,11 +17,16 @@
 typedef struct spot {
     const struct spot *parent;
     const char *key; /* NULL in an array */
-    uint32_t line;
-    uint32_t column; /* or the index in an array */
+    uint32_t line;   /* 0 in a JSON pointer */
+    union {
+        uint32_t column;
+        uint32_t index; /* in an array */
+    };
 } spot;
 
+/* What XML and JSON each do for the calls in node.h. */
 typedef struct form {
+    bool is_xml;
     void (*parse)(tree *file, node *root);
     void (*close)(tree *file);
     scalar (*field)(const node *owner, const char *key);
@@ -32,13 +45,22 @@ struct tree {
     const form *form;
     const source *source;
     buffer bytes;
-    const char *text, *end; /* UTF-8 within `bytes`, after any BOM; a NUL follows */
+    const char *text, *end; /* UTF-8 within `bytes`, after any BOM; its only NUL is at `end` */
     size_t depth_limit;     /* of elements, or of arrays and objects */
     void *parsed;           /* the form's own */
 };
 
+/* ---- encoding.c ---- */
+
 /* Turns `bytes` into UTF-8 by their BOM or XML declaration, and sets `text` and `end`. */
 void decode_text(tree *file);
+
+/* Fails unless `part`, which was taken from the file's text, is valid UTF-8. */
+void require_utf8(tree *file, const buffer *part);
+
+/* ---- positions.c ---- */
+
+position locate_spot(const source *self, uintptr_t where); /* `where` is a spot's address, or 0 */
 
 /* Counts lines and columns, forward only. */
 typedef struct line_counter {
@@ -52,30 +74,5 @@ place place_in_text(const tree *file, const char *at);
 _Noreturn void syntax_error(const tree *file, const char *at, const char *format, ...)
     PRINTF_LIKE(3, 4);
 _Noreturn void nested_too_deeply(const tree *file, const char *at);
-
-/* ---- XML ---- */
-
-/* Elements lie in one array in document order. */
-typedef struct element {
-    const char *name;
-    const char **attributes; /* name, value, name, value... */
-    const char *text;        /* NUL-terminated, unless it is bulk text within the file */
-    const char *closed_at;   /* its end tag in the file */
-    const word_array *tiles; /* the gids of its children, if they went around mxml */
-    size_t text_length;
-    uint32_t line, column;
-    uint32_t parent;      /* an index */
-    uint32_t descendants; /* how many of the following elements are inside it */
-    uint16_t attribute_count;
-    bool is_bulk;
-} element;
-
-typedef struct xml_outline {
-    ARRAY(element) elements; /* their places, nesting and bulk text, but no names yet */
-    size_t attribute_count;
-    buffer markup; /* what is left for mxml: tags and text in valid, normalised UTF-8 */
-} xml_outline;
-
-void outline_xml(const tree *file, xml_outline *outline);
 
 #endif

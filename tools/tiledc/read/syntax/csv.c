@@ -1,22 +1,20 @@
+/* Decodes gids from decimal numbers between commas: CSV, or the inside of a JSON array.
+ *
+ * decode_number() reads one number, however it is spelled, and is all that is needed. On x86-64,
+ * text as Tiled writes it is first offered to decode_block(), which reads 64 bytes at a time with
+ * SIMD. Both give the same gids, and only the first finds errors.
+ */
 #include "read/syntax/decode.h"
 
-#include "support/memory.h"
-#include "values.h"
-
-#include <limits.h>
 #include <math.h>
 #include <string.h>
-#define ZLIB_CONST
-#include <zlib.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
 #if defined(__SSE2__) || defined(_M_X64)
 #define HAS_SSE2
 #include <emmintrin.h>
 #endif
 
-/* ---- Numbers ---- */
+/* ---- One number ---- */
 
 /* A number that is not plain digits before a comma. As in Tiled, space counts for nothing, and CSV
  * may leave a zero out. Other programs write JSON gids as reals, signed numbers or strings. */
@@ -62,11 +60,21 @@ static const char *decode_number(const char *start, const char *end, bool is_jso
 
 #ifdef HAS_SSE2
 
-/* A block is decoded with no branch on the lengths of its numbers, which are as good as random. It
- * may read a little before its text, and write a little after its gids. */
+/* ---- A block of numbers ---- */
+
+/* The lengths of gids are as good as random, so a loop over digits mispredicts a branch for nearly
+ * each. A block has no branch on them, which makes a large map compile 1.5 times as fast:
+ *
+ *   text     12,7,305,              1. Bit masks mark its digits, commas and spaces.
+ *   words    "..12" "12,7" ",305"   2. The four bytes before each comma are copied to its gid.
+ *   digits    0012   0007   0305    3. In each, all up to the last byte that is no digit becomes 0.
+ *   gids        12      7    305    4. Multiplications add up the digits, four gids at once.
+ *
+ * The few numbers of more than four digits are then decoded again. A block may read a little before
+ * its text, and write a little after its gids. */
 enum { BLOCK_SIZE = 64, BLOCK_LOOKS_BACK = 16, BLOCK_GIDS = BLOCK_SIZE / 2 };
 
-/* A bit for each byte of a block. */
+/* A bit for each byte of a block; bit 0 is its first. */
 typedef struct block_masks {
     uint64_t digits, commas, spaces;
 } block_masks;
@@ -87,6 +95,7 @@ static block_masks classify(const char *block) {
     block_masks masks = {0};
     for (int i = BLOCK_SIZE - 16; i >= 0; i -= 16) {
         __m128i text = load_16(block + i);
+        /* SSE2 compares signed bytes, so '0' to '9' are moved to the ten lowest values. */
         __m128i lowered = _mm_add_epi8(text, _mm_set1_epi8(0x80 - '0'));
         __m128i blank = _mm_or_si128(equal_to(text, ' '), equal_to(text, '\t'));
         __m128i line_end = _mm_or_si128(equal_to(text, '\n'), equal_to(text, '\r'));
@@ -102,16 +111,20 @@ static block_masks classify(const char *block) {
 static void convert_words(uint32_t *words, size_t count) {
     for (size_t i = 0; i < count; i += 4) {
         __m128i text = load_16(words + i);
+        /* Marks each byte that is no digit, then spreads the mark to the bytes before it. */
         __m128i before = _mm_cmplt_epi8(text, _mm_set1_epi8('0'));
         before = _mm_or_si128(before, _mm_srli_epi32(before, 8));
         before = _mm_or_si128(before, _mm_srli_epi32(before, 16));
         __m128i digits = _mm_andnot_si128(before, _mm_and_si128(text, _mm_set1_epi8(0x0F)));
+        /* Digits a, b, c, d become 10a + b and 10c + d, then 100 (10a + b) + (10c + d). */
         __m128i pairs = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)), 8);
         _mm_storeu_si128((void *)(words + i), _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100)));
     }
 }
 
-/* The value of the `length` digits before `end`: 1 to 8 of them. */
+/* The value of the `length` digits before `end`: 1 to 8 of them. The bytes before them are masked
+ * off, and each multiplication joins neighbours: digits into pairs, pairs into fours, then eight.
+ */
 static uint64_t digits_before(const char *end, unsigned length) {
     uint64_t word;
     memcpy(&word, end - 8, sizeof word);
@@ -121,9 +134,10 @@ static uint64_t digits_before(const char *end, unsigned length) {
     return (word * (10000ull << 32 | 1)) >> 32;
 }
 
-/* Decodes again the numbers of more than four digits. False if one is no gid. */
-static bool mend_long_numbers(const char *block, block_masks masks, uint64_t long_ends,
-                              const uint8_t *index_at, uint32_t *gids) {
+/* Decodes again the numbers of more than four digits. `long_ends` marks their commas, and
+ * `index_at` gives the gid of each comma. False if one is no gid. */
+static bool decode_long_numbers(const char *block, block_masks masks, uint64_t long_ends,
+                                const uint8_t *index_at, uint32_t *gids) {
     for (; long_ends; long_ends &= long_ends - 1) {
         unsigned end = trailing_zeros(long_ends);
         unsigned length = leading_zeros(~(masks.digits << (64 - end)));
@@ -144,19 +158,22 @@ static bool mend_long_numbers(const char *block, block_masks masks, uint64_t lon
 static size_t decode_block(const char *block, uint32_t *gids, size_t *count) {
     block_masks masks = classify(block);
     uint64_t digits = masks.digits;
+    /* Every byte must be known, and a comma must follow each run of digits and nothing else. */
     if (~(digits | masks.commas | masks.spaces) || masks.commas != (digits << 1 & ~digits) ||
         !masks.commas)
         return 0;
     uint8_t index_at[BLOCK_SIZE];
     size_t found = 0;
+    /* `rest &= rest - 1` clears the lowest bit that is set. */
     for (uint64_t rest = masks.commas; rest; rest &= rest - 1, found++) {
         size_t end = trailing_zeros(rest);
         memcpy(&gids[found], block + end - 4, 4);
         index_at[end] = (uint8_t)found;
     }
     convert_words(gids, found);
+    /* The commas that have five digits before them. */
     uint64_t long_ends = masks.commas & digits << 2 & digits << 3 & digits << 4 & digits << 5;
-    if (!mend_long_numbers(block, masks, long_ends, index_at, gids))
+    if (!decode_long_numbers(block, masks, long_ends, index_at, gids))
         return 0;
     *count += found;
     return BLOCK_SIZE - leading_zeros(masks.commas);
@@ -169,9 +186,13 @@ decoded decode_numbers(bulk text, uint32_t *gids, size_t capacity) {
     size_t count = 0;
     for (;; at++, count++) {
 #ifdef HAS_SSE2
-        size_t used = at - text.text >= BLOCK_LOOKS_BACK;
-        while (used && end - at >= BLOCK_SIZE && count + BLOCK_GIDS <= capacity)
-            at += used = decode_block(at, gids + count, &count);
+        while (at - text.text >= BLOCK_LOOKS_BACK && end - at >= BLOCK_SIZE &&
+               count + BLOCK_GIDS <= capacity) {
+            const size_t used = decode_block(at, gids + count, &count);
+            if (!used)
+                break;
+            at += used;
+        }
 #endif
         while (at < end && is_space(*at))
             at++;
@@ -187,120 +208,4 @@ decoded decode_numbers(bulk text, uint32_t *gids, size_t capacity) {
             return (decoded){count + 1, NULL, rounded};
         at = next;
     }
-}
-
-/* ---- Base64 ---- */
-
-enum { NO_DIGIT = 0xFF };
-
-#define DIGIT(c)                                                                                   \
-    (uint8_t)((c) >= 'A' && (c) <= 'Z'   ? (c) - 'A'                                               \
-              : (c) >= 'a' && (c) <= 'z' ? (c) - 'a' + 26                                          \
-              : (c) >= '0' && (c) <= '9' ? (c) - '0' + 52                                          \
-              : (c) == '+'               ? 62                                                      \
-              : (c) == '/'               ? 63                                                      \
-                                         : NO_DIGIT)
-#define DIGITS_4(c) DIGIT(c), DIGIT((c) + 1), DIGIT((c) + 2), DIGIT((c) + 3)
-#define DIGITS_16(c) DIGITS_4(c), DIGITS_4((c) + 4), DIGITS_4((c) + 8), DIGITS_4((c) + 12)
-#define DIGITS_64(c) DIGITS_16(c), DIGITS_16((c) + 16), DIGITS_16((c) + 32), DIGITS_16((c) + 48)
-
-static const uint8_t base64_digits[256] = {DIGITS_64(0), DIGITS_64(64), DIGITS_64(128),
-                                           DIGITS_64(192)};
-
-decoded decode_base64(bulk text, uint8_t *bytes, size_t capacity) {
-    const uint8_t *at = (const uint8_t *)text.text, *end = at + text.length;
-    size_t count = 0;
-    uint32_t pending = 0, bits = 0;
-    for (;; at++) {
-        for (; !bits && end - at >= 4 && count + 3 <= capacity; at += 4, count += 3) {
-            uint32_t a = base64_digits[at[0]], b = base64_digits[at[1]];
-            uint32_t c = base64_digits[at[2]], d = base64_digits[at[3]];
-            if ((a | b | c | d) == NO_DIGIT)
-                break;
-            uint32_t group = a << 18 | b << 12 | c << 6 | d;
-            bytes[count] = (uint8_t)(group >> 16);
-            bytes[count + 1] = (uint8_t)(group >> 8);
-            bytes[count + 2] = (uint8_t)group;
-        }
-        if (at == end)
-            return (decoded){.count = count};
-        if (base64_digits[*at] == NO_DIGIT) {
-            bool escapes_slash = *at == '\\' && end - at > 1 && at[1] == '/'; /* as JSON may */
-            if (!is_space((char)*at) && *at != '=' && !escapes_slash)
-                return (decoded){.count = count, .bad = (const char *)at};
-            continue;
-        }
-        pending = pending << 6 | base64_digits[*at];
-        bits += 6;
-        if (bits >= 8) {
-            bits -= 8;
-            if (count < capacity)
-                bytes[count] = (uint8_t)(pending >> bits);
-            count++;
-        }
-    }
-}
-
-/* ---- Compression ---- */
-
-struct unpacker {
-    z_stream zlib;
-    bool has_zlib;
-    ZSTD_DCtx *zstd;
-    cleanup *release;
-};
-
-static const char too_many[] = "holds too many cells", too_few[] = "holds too few cells";
-
-static void release_unpacker(void *opened) {
-    unpacker *state = opened;
-    if (state->has_zlib)
-        inflateEnd(&state->zlib);
-    ZSTD_freeDCtx(state->zstd);
-}
-
-unpacker *open_unpacker(void) {
-    unpacker *state = NEW(unpacker);
-    state->release = add_cleanup(release_unpacker, state);
-    return state;
-}
-
-void close_unpacker(unpacker *state) {
-    run_cleanup(state->release);
-}
-
-static const char *unpack_zlib(unpacker *state, const buffer *packed, void *bytes, size_t size) {
-    enum { ZLIB_OR_GZIP = MAX_WBITS + 32 };
-    z_stream *stream = &state->zlib;
-    if (size > UINT_MAX || packed->count > UINT_MAX)
-        return "is too large for zlib";
-    if ((state->has_zlib ? inflateReset(stream) : inflateInit2(stream, ZLIB_OR_GZIP)) != Z_OK)
-        fail_for_memory();
-    state->has_zlib = true;
-    stream->next_in = packed->items;
-    stream->avail_in = (uInt)packed->count;
-    stream->next_out = bytes;
-    stream->avail_out = (uInt)size;
-    int status = inflate(stream, Z_FINISH);
-    if (status == Z_STREAM_END)
-        return stream->avail_out ? too_few : stream->avail_in ? "has bytes after its end" : NULL;
-    if (status == Z_BUF_ERROR)
-        return stream->avail_in ? too_many : "is cut short";
-    return format_text("is damaged: %s", stream->msg ? stream->msg : zError(status));
-}
-
-static const char *unpack_zstd(unpacker *state, const buffer *packed, void *bytes, size_t size) {
-    if (!state->zstd && !(state->zstd = ZSTD_createDCtx()))
-        fail_for_memory();
-    size_t got = ZSTD_decompressDCtx(state->zstd, bytes, size, packed->items, packed->count);
-    if (!ZSTD_isError(got))
-        return got < size ? too_few : NULL;
-    if (ZSTD_getErrorCode(got) == ZSTD_error_dstSize_tooSmall)
-        return too_many;
-    return format_text("is damaged: %s", ZSTD_getErrorName(got));
-}
-
-const char *unpack(unpacker *state, compression method, const buffer *packed, void *bytes,
-                   size_t size) {
-    return (method == COMPRESSION_ZSTD ? unpack_zstd : unpack_zlib)(state, packed, bytes, size);
 }

@@ -1,0 +1,46 @@
+/* Opens a file's bytes as a tree. Its first character says whether it is XML or JSON. */
+#include "read/syntax/tree.h"
+
+#include <string.h>
+
+static const char git_lfs_start[] = "version https://git-lfs";
+
+node try_open_tree(const settings *options, source named, buffer bytes) {
+    source *origin = NEW(source);
+    *origin = named;
+    origin->locate = locate_spot;
+    tree *file = NEW(tree);
+    /* A group or a property value takes two levels of either form, and one may hold the other. */
+    *file = (tree){
+        .source = origin, .bytes = bytes, .depth_limit = 4 * (size_t)options->limits.nesting + 16};
+    decode_text(file);
+
+    const char *first = skip_space(file->text);
+    if (first == file->end)
+        fail((place){origin, 0}, "the file is empty");
+    if (!strncmp(first, git_lfs_start, strlen(git_lfs_start)))
+        fail((place){origin, 0}, "the file is a Git LFS pointer: run `git lfs pull`");
+    node root = {.tree = file};
+    if (*first == '<' || *first == '{' || *first == '[') {
+        const char *nul = first + strlen(first);
+        if (nul != file->end)
+            syntax_error(file, nul, "the text holds a NUL byte (UTF-16 needs a byte order mark)");
+        file->form = *first == '<' ? &xml_form : &json_form;
+        file->form->parse(file, &root);
+    }
+    return root;
+}
+
+node open_tree(const settings *options, source named, buffer bytes) {
+    const node root = try_open_tree(options, named, bytes);
+    if (!root.handle)
+        fail((place){root.tree->source, 0}, "the file is neither XML nor JSON");
+    return root;
+}
+
+void close_tree(const node *root) {
+    tree *file = root->tree;
+    if (root->handle)
+        file->form->close(file);
+    discard(file->bytes.items, file->bytes.capacity);
+}
