@@ -1,4 +1,4 @@
-/* Makes a level from code. */
+/* Makes a level from code: opens one of the file's maps, and keeps only its tilesets. */
 #include "internal.h"
 
 #include <string.h>
@@ -38,6 +38,7 @@ tl_level *tl_level_create(const tl_file *file, const tl_level_desc *desc, tl_err
     map->skew_x = desc->skew_x;
     map->skew_y = desc->skew_y;
     level->layer_count = 0;
+    level->made_from_code = true;
 
     const tl_box bounds = tl_i_map_bounds(level);
     map->left = (float)bounds.left;

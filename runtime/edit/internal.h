@@ -1,7 +1,8 @@
 /* What the edit module's sources share. Each file calls only those on the lines below its own:
  *
  *     save.c  load.c  snapshots.c        saves, and the tree of snapshots
- *     revert.c
+ *     identities.c  sheets.c             find a save's layers and tiles in a patched map (saves.h)
+ *     save_reader.c  revert.c
  *     cells.c  layers.c  objects.c       the edits themselves
  *     overlay.c                          makes and frees a level's tl_i_edits
  *     differences.c                      keeps the old values that snapshots need (versions.h)
@@ -180,7 +181,8 @@ static inline bool tl_i_is_toggled(const tl_level *level, uint32_t position) {
 
 /* ---- revert.c ---- */
 
-/* Prepares and writes. It does not sweep, so what was prepared before stays so. */
-bool tl_i_revert(tl_level *level);
+/* Prepares and writes. The first `kept_layers` added layers stay, as if new. It does not sweep, so
+ * what was prepared before stays so. */
+bool tl_i_revert(tl_level *level, uint32_t kept_layers);
 
 #endif

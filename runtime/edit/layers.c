@@ -1,4 +1,5 @@
 /* Changes how layers look, and adds layers. */
+#include "derived.h"
 #include "internal.h"
 
 #include <float.h>
@@ -81,6 +82,14 @@ bool tl_set_layer_offset(tl_level *level, tl_layer layer, tl_point offset) {
     return change_look(level, layer, TL_I_LOOK_OFFSET_X, pair, sizeof pair);
 }
 
+bool tl_i_mark_derived(tl_level *level, tl_layer layer, uint32_t parts) {
+    TL_I_ASSERT(layer - 1 < level->layer_count);
+    if (!tl_i_begin_edits(level) || !tl_i_prepare_layer(level, layer))
+        return false;
+    level->overlay->layers[layer - 1].derived |= parts;
+    return true;
+}
+
 static const char *keep_layer_name(tl_level *level, const char *name) {
     tl_i_edits *edits = tl_i_edits_of(level);
     for (const tl_i_layer_name *kept = edits->names; kept; kept = kept->next)
@@ -111,6 +120,8 @@ void tl_i_write_added_layer(tl_level *level, const char *name, bool y_sort) {
     added->name = name;
     added->record = tl_i_unedited_layer(level, level->layer_count);
     set_layer_flag(&added->record, TL_LAYER_Y_SORT, y_sort);
+    TL_I_ASSERT(!added->stamp && !added->derived);
+    tl_i_post_added_layer(level, level->layer_count);
 }
 
 tl_layer tl_add_layer(tl_level *level, const char *name, bool y_sort) {
@@ -121,6 +132,5 @@ tl_layer tl_add_layer(tl_level *level, const char *name, bool y_sort) {
     if (!name)
         return 0;
     tl_i_write_added_layer(level, name, y_sort);
-    tl_i_post_added_layer(level, level->layer_count);
     return level->layer_count;
 }

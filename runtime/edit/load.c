@@ -1,159 +1,192 @@
-/* Loads a save by reading it twice: to check it and prepare the level, then to write. */
-#include "saves.h"
+/* Loads a save.
+ *
+ * First it checks that the save is of this map, and pairs the saved layers and tilesets with the
+ * level's. Then it reads the edits twice, with the same code: once to check them, report misfits
+ * and prepare the level; and, if that went well and the level could be reverted, once to write. */
+#include "save_reader.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-/* A saved layer or tileset, and its number in this level: 0 if it is gone. */
-typedef struct load_match {
-    tl_i_identity identity;
-    uint32_t number;
-    bool reported;
-} load_match;
-
-typedef struct load_table {
-    load_match *matches; /* NULL until its section is read */
+typedef struct match_table {
+    tl_i_match *matches;
     uint32_t count;
-} load_table;
+} match_table;
+
+typedef struct sheet_pair {
+    tl_i_sheet then, now;
+} sheet_pair;
 
 typedef struct save_loader {
     tl_level *level;
-    const uint8_t *at, *end; /* of the section being read */
-    tl_status status;
-    bool writing;
-    load_table tilesets, layers;
-    uint32_t added_count;
-    uint32_t last_with_cells; /* the saved number of that layer */
+    tl_i_save_reader in;
     tl_load_options options;
-    tl_misfit first_misfit; /* its name is NULL if there is none */
+    const char *saved_map;
+    bool map_is_ambiguous;
+    match_table tilesets, layers;
+    sheet_pair *sheets;       /* for each saved tileset; NULL if the save does not describe them */
+    tl_misfit first_misfit;   /* its name is NULL if there is none */
+    uint32_t kept_layers;     /* how many of the first added layers the level has already */
+    bool writing;             /* this is the second reading */
+    uint32_t added_count;     /* so far in this reading */
+    uint32_t last_with_cells; /* likewise: the saved number of that layer */
 } save_loader;
 
-/* Records the first failure. Every later read gives nothing, so that loops end. */
-static bool load_needs(save_loader *in, bool condition, tl_status status) {
-    if (!condition && !in->status)
-        in->status = status;
-    if (in->status)
-        in->at = in->end;
-    return !in->status;
-}
-
-static bool load_expects(save_loader *in, bool condition) {
-    return load_needs(in, condition, TL_ERROR_DAMAGED);
-}
-
-static uint32_t load_number(save_loader *in) {
-    uint64_t number = 0;
-    for (int shift = 0; shift < 35 && in->at < in->end; shift += 7) {
-        number |= (uint64_t)(*in->at & 127) << shift;
-        if (*in->at++ < 128 && number <= UINT32_MAX)
-            return (uint32_t)number;
-    }
-    return load_expects(in, false);
-}
-
-/* Moves a chunk coordinate by a signed step. */
-static int32_t load_step(save_loader *in, int32_t from) {
-    const uint32_t number = load_number(in);
-    const int64_t to = from + (number & 1 ? -1 - (int64_t)(number / 2) : (int64_t)(number / 2));
-    const int32_t limit = TL_CELL_LIMIT / TL_CHUNK_SIZE;
-    return load_expects(in, to >= -limit && to <= limit) ? (int32_t)to : 0;
-}
-
-static const char *load_text(save_loader *in) {
-    const char *text = (const char *)in->at;
-    const uint8_t *zero = (const uint8_t *)memchr(in->at, 0, (size_t)(in->end - in->at));
-    if (!load_expects(in, zero != NULL) || !zero)
-        return "";
-    in->at = zero + 1;
-    return text;
-}
-
-static void note_misfit(save_loader *in, const tl_misfit *misfit) {
-    if (in->writing || in->status)
+static void note_misfit(save_loader *load, const tl_misfit *misfit) {
+    if (load->writing || load->in.status)
         return;
-    if (!in->first_misfit.name)
-        in->first_misfit = *misfit;
-    if (in->options.report)
-        in->options.report(in->options.user, misfit);
+    if (!load->first_misfit.name)
+        load->first_misfit = *misfit;
+    if (load->options.report)
+        load->options.report(load->options.user, misfit);
 }
 
-static void note_missing(save_loader *in, tl_misfit_kind kind, const char *name, uint32_t id) {
+static void note_missing(save_loader *load, tl_misfit_kind kind, const char *name, uint32_t id) {
     const tl_misfit misfit = {kind, name, id, 0, {0, 0}};
-    note_misfit(in, &misfit);
+    note_misfit(load, &misfit);
 }
 
-/* The rounds of matching: by everything, by path alone, then by name or id alone. */
-static bool is_same_identity(const tl_i_identity *saved, tl_i_identity now, int round) {
-    const bool same_path = strcmp(saved->path, now.path) == 0;
-    const bool same_rest = saved->id == now.id && strcmp(saved->name, now.name) == 0;
-    return saved->kind == now.kind && (round == 0   ? same_path && same_rest
-                                       : round == 1 ? same_path && *now.path
-                                                    : same_rest && (now.id || *now.name));
+/* ---- What the edits refer to ---- */
+
+/* Zeroed room for the items of a list that is about to be read, each from at least a byte. */
+static void *allocate_for_list(save_loader *load, uint32_t count, size_t item_size) {
+    void *items = NULL;
+    if (!tl_i_save_expects(&load->in, count <= tl_i_left_in_section(&load->in)))
+        return NULL;
+    if (count < INT32_MAX / item_size)
+        items = tl_i_allocate(&load->level->file->allocator, (count + 1) * item_size, NULL);
+    tl_i_save_needs(&load->in, items != NULL, TL_ERROR_MEMORY);
+    return items;
 }
 
-/* Each of the level's layers or tilesets is taken at most once. */
-static void match_identities(const tl_level *level, int tag, load_table *table, bool *taken) {
-    const uint32_t count = tl_i_identity_count(level, tag);
-    for (int round = 0; round < 3; round++) {
-        for (uint32_t i = 0; i < table->count; i++) {
-            load_match *match = &table->matches[i];
-            for (uint32_t j = 0; j < count && !match->number; j++) {
-                if (!taken[j] && is_same_identity(&match->identity,
-                                                  tl_i_identity_of(level, tag, j + 1), round)) {
-                    taken[j] = true;
-                    match->number = j + 1;
-                }
-            }
-        }
-    }
-}
-
-static void load_identities(save_loader *in, int tag, load_table *table) {
-    const uint32_t count = load_number(in);
-    if (in->writing ||
-        !load_expects(in, !table->matches && count <= (size_t)(in->end - in->at) / 4))
-        return;
-    const uint64_t size =
-        (uint64_t)count * sizeof(load_match) + tl_i_identity_count(in->level, tag) + 1;
-    if (size <= INT32_MAX)
-        table->matches =
-            (load_match *)tl_i_allocate(&in->level->file->allocator, (size_t)size, NULL);
-    if (!load_needs(in, table->matches != NULL, TL_ERROR_MEMORY) || !table->matches)
+static void load_identities(save_loader *load, int tag, match_table *table) {
+    tl_i_save_reader *in = &load->in;
+    tl_i_seek_save_section(in, (uint32_t)tag);
+    const uint32_t count = tl_i_read_number(in);
+    table->matches = (tl_i_match *)allocate_for_list(load, count, sizeof *table->matches);
+    if (!table->matches)
         return;
     table->count = count;
     for (uint32_t i = 0; i < count; i++) {
         tl_i_identity *identity = &table->matches[i].identity;
-        identity->kind = load_number(in);
-        identity->id = load_number(in);
-        identity->path = load_text(in);
-        identity->name = load_text(in);
+        identity->kind = tl_i_read_number(in);
+        identity->id = tl_i_read_number(in);
+        identity->path = tl_i_read_text(in);
+        identity->name = tl_i_read_text(in);
     }
-    match_identities(in->level, tag, table, (bool *)(table->matches + count));
+    tl_i_save_needs(in,
+                    tl_i_match_identities(load->level, tag, load->saved_map, table->matches, count),
+                    TL_ERROR_MEMORY);
 }
 
+/* They follow the tilesets' identities, except in a save of 1.0. */
+static void load_sheets(save_loader *load) {
+    tl_i_save_reader *in = &load->in;
+    if (!tl_i_left_in_section(in))
+        return;
+    load->sheets = (sheet_pair *)allocate_for_list(load, load->tilesets.count, sizeof(sheet_pair));
+    for (uint32_t i = 0; load->sheets && i < load->tilesets.count; i++) {
+        load->sheets[i].now = tl_i_sheet_of(load->level, load->tilesets.matches[i].number);
+        uint32_t words[TL_I_SHEET_WORDS] = {0};
+        for (uint32_t j = 0, count = tl_i_read_number(in); j < count && !in->status; j++) {
+            const uint32_t word = tl_i_read_number(in);
+            if (j < TL_I_SHEET_WORDS)
+                words[j] = word;
+        }
+        memcpy(&load->sheets[i].then, words, sizeof words);
+    }
+}
+
+static tl_i_map_identity load_map_identity(save_loader *load) {
+    tl_i_save_reader *in = &load->in;
+    tl_i_map_identity saved;
+    memset(&saved, 0, sizeof saved);
+    tl_i_seek_save_section(in, TL_I_SAVE_MAP);
+    saved.map.name = tl_i_read_text(in);
+    if (!tl_i_left_in_section(in)) { /* the map was alone in its file, or the save is of 1.0 */
+        const char *path = load->tilesets.count ? load->tilesets.matches[0].identity.path : "";
+        saved.map.mark = tl_i_implied_mark(saved.map.name, path);
+        return saved;
+    }
+    saved.map.mark = tl_i_read_number(in);
+    saved.is_sample = tl_i_read_number(in) != 0;
+    const uint32_t count = tl_i_read_number(in);
+    if (tl_i_save_expects(in, count <= TL_I_MAX_WITNESSES))
+        saved.witness_count = count;
+    for (uint32_t i = 0; i < saved.witness_count; i++) {
+        saved.witnesses[i].name = tl_i_read_text(in);
+        saved.witnesses[i].mark = tl_i_read_number(in);
+    }
+    return saved;
+}
+
+/* `given` may lack the extension. */
+static bool is_former_name(const char *given, const char *saved) {
+    const size_t length = given ? strlen(given) : 0;
+    return length && strncmp(given, saved, length) == 0 &&
+           (!saved[length] || (saved[length] == '.' && !strpbrk(saved + length + 1, "./")));
+}
+
+/* Unlike any other misfit, another map's save has no rest to take. */
+static void check_saved_map(save_loader *load) {
+    const tl_i_map_identity saved = load_map_identity(load);
+    if (load->in.status || is_former_name(load->options.former_name, saved.map.name))
+        return;
+    uint32_t index = 0;
+    const tl_i_map_match match = tl_i_match_map(load->level->file, &saved, &index);
+    if (match == TL_I_MAP_FOUND && index == load->level->map_index)
+        return;
+    load->map_is_ambiguous = match == TL_I_MAP_AMBIGUOUS;
+    note_missing(load, TL_MISFIT_MAP, saved.map.name, 0);
+    tl_i_save_needs(&load->in, false, TL_ERROR_NOT_FOUND);
+}
+
+static void load_references(save_loader *load) {
+    tl_i_seek_save_section(&load->in, TL_I_SAVE_MAP);
+    load->saved_map = tl_i_read_text(&load->in);
+    load_identities(load, TL_I_SAVE_LAYERS, &load->layers);
+    load_identities(load, TL_I_SAVE_TILESETS, &load->tilesets);
+    load_sheets(load);
+    check_saved_map(load);
+}
+
+/* ---- Layers and objects ---- */
+
 /* This level's layer for a saved number, or 0. */
-static tl_layer loaded_layer(save_loader *in, uint32_t saved) {
-    if (!load_expects(in, in->layers.matches && saved - 1 < in->layers.count + in->added_count))
+static tl_layer loaded_layer(save_loader *load, uint32_t saved) {
+    if (!tl_i_save_expects(&load->in, saved - 1 < load->layers.count + load->added_count))
         return 0;
-    if (saved > in->layers.count)
-        return in->level->map.layers.count + saved - in->layers.count;
-    load_match *match = &in->layers.matches[saved - 1];
+    if (saved > load->layers.count)
+        return load->level->map.layers.count + saved - load->layers.count;
+    tl_i_match *match = &load->layers.matches[saved - 1];
     if (!match->number && !match->reported)
-        note_missing(in, TL_MISFIT_LAYER, match->identity.path, match->identity.id);
+        note_missing(load, TL_MISFIT_LAYER, match->identity.path, match->identity.id);
     match->reported = true;
     return match->number;
 }
 
-static void load_added_layer(save_loader *in) {
-    const char *name = load_text(in);
-    const bool y_sort = load_number(in) & 1;
-    if (!load_expects(in, ++in->added_count <= TL_ADDED_LAYER_LIMIT))
+static bool has_added_layer(const tl_level *level, tl_layer layer, const char *name, bool y_sort) {
+    const tl_i_edited_layer *added = &level->overlay->layers[layer - 1];
+    return layer <= level->layer_count && strcmp(added->name, name) == 0 &&
+           ((added->record.flags & TL_LAYER_Y_SORT) != 0) == y_sort;
+}
+
+static void load_added_layer(save_loader *load) {
+    tl_level *level = load->level;
+    const char *name = tl_i_read_text(&load->in);
+    const bool y_sort = tl_i_read_number(&load->in) % 2;
+    if (!tl_i_save_expects(&load->in, ++load->added_count <= TL_ADDED_LAYER_LIMIT))
         return;
-    name = tl_i_prepare_added_layer(in->level, in->level->map.layers.count + in->added_count, name);
-    if (load_needs(in, name != NULL, TL_ERROR_MEMORY) && in->writing)
-        tl_i_write_added_layer(in->level, name, y_sort);
+    const tl_layer layer = level->map.layers.count + load->added_count;
+    name = tl_i_prepare_added_layer(level, layer, name);
+    if (!tl_i_save_needs(&load->in, name != NULL, TL_ERROR_MEMORY) || !name)
+        return;
+    if (load->writing && load->added_count > load->kept_layers)
+        tl_i_write_added_layer(level, name, y_sort);
+    else if (!load->writing && load->added_count == load->kept_layers + 1)
+        load->kept_layers += has_added_layer(level, layer, name, y_sort);
 }
 
 static bool is_sound_look(uint32_t word, uint32_t value) {
@@ -164,212 +197,216 @@ static bool is_sound_look(uint32_t word, uint32_t value) {
     return word == TL_I_LOOK_OPACITY ? real >= 0 && real <= 1 : fabsf(real) <= FLT_MAX;
 }
 
-static void load_look(save_loader *in) {
-    const tl_layer layer = loaded_layer(in, load_number(in));
+static void load_look(save_loader *load) {
+    tl_i_save_reader *in = &load->in;
+    const tl_layer layer = loaded_layer(load, tl_i_read_number(in));
+    tl_layer_record record = *tl_i_layer(load->level, layer);
     uint32_t look[TL_I_LOOK_WORDS];
-    tl_i_get_look(tl_i_layer(in->level, layer), look);
-    while (in->at < in->end) {
-        const uint32_t word = load_number(in), value = load_number(in);
-        if (load_expects(in, word < TL_I_LOOK_WORDS && is_sound_look(word, value)))
+    tl_i_get_look(&record, look);
+    while (tl_i_left_in_section(in)) {
+        const uint32_t word = tl_i_read_number(in), value = tl_i_read_number(in);
+        if (tl_i_save_expects(in, word < TL_I_LOOK_WORDS && is_sound_look(word, value)) &&
+            word < TL_I_LOOK_WORDS)
             look[word] = value;
     }
-    if (layer && in->writing)
-        tl_i_set_look(&in->level->overlay->layers[layer - 1].record, look);
+    tl_i_set_look(&record, look);
+    if (layer && load->writing)
+        tl_i_write_layer_record(load->level, layer, &record);
 }
 
+static void load_objects(save_loader *load) {
+    tl_level *level = load->level;
+    while (tl_i_left_in_section(&load->in)) {
+        const uint32_t id = tl_i_read_number(&load->in), position = tl_i_object_position(level, id);
+        const bool visible = tl_i_read_number(&load->in) % 2;
+        if (position >= level->map.objects.count)
+            note_missing(load, TL_MISFIT_OBJECT, "", id);
+        else if (!load->writing)
+            tl_i_save_needs(&load->in, tl_i_prepare_object(level, position), TL_ERROR_MEMORY);
+        else if (tl_i_object_visible(level, level->map.objects.first + position) != visible)
+            tl_i_toggle_object(level, position);
+    }
+}
+
+/* ---- Cells ---- */
+
 /* The gid that a saved tile has now, or 0 with `misfit` naming it. */
-static uint32_t load_tile(save_loader *in, uint32_t source, tl_misfit *misfit) {
-    misfit->id = load_number(in);
-    if (!load_expects(in, (source >> 4) - 1 < in->tilesets.count))
+static uint32_t load_tile(save_loader *load, uint32_t source, tl_misfit *misfit) {
+    const uint32_t index = (source >> TL_I_GID_FLAG_BITS) - 1;
+    uint32_t id = misfit->id = tl_i_read_number(&load->in);
+    if (!tl_i_save_expects(&load->in, index < load->tilesets.count))
         return 0;
-    const load_match *match = &in->tilesets.matches[(source >> 4) - 1];
-    const uint32_t gid = tl_i_tileset_ref(in->level, match->number)->first_gid + misfit->id;
-    const tl_i_tile tile = tl_i_tile_of(in->level, gid);
-    if (tile.exists && tile.tileset == match->number && tile.id == misfit->id)
-        return gid | source << 28;
+    if (load->sheets)
+        id = tl_i_follow_tile(&load->sheets[index].then, &load->sheets[index].now, id);
+    const tl_i_match *match = &load->tilesets.matches[index];
+    const uint32_t gid = tl_i_tileset_ref(load->level, match->number)->first_gid + id;
+    const tl_i_tile tile = tl_i_tile_of(load->level, gid);
+    if (tile.exists && tile.tileset == match->number && tile.id == id)
+        return gid | source << TL_I_GID_FLAG_SHIFT;
     misfit->name = match->identity.name;
     return 0;
 }
 
-/* Lays a chunk's runs over `gids`. `*source` is the tileset and flags of the last tile read. */
-static void load_runs(save_loader *in, tl_layer layer, tl_cell chunk, uint32_t *source,
+/* Lays a chunk's runs over `gids`. `*source` is that of the last tile read. */
+static void load_runs(save_loader *load, tl_layer layer, tl_cell chunk, uint32_t *source,
                       uint32_t gids[TL_CHUNK_CELLS]) {
     for (uint32_t start = 0, end = 0; start < TL_CHUNK_CELLS; start = end) {
-        const uint32_t head = load_number(in), kind = head & 3;
+        const uint32_t head = tl_i_read_number(&load->in), kind = head % TL_I_RUN_KINDS;
         tl_misfit misfit = {TL_MISFIT_TILE, NULL, 0, layer, {0, 0}};
-        end = start + (head >> 2) + 1;
+        end = start + head / TL_I_RUN_KINDS + 1;
         if (kind == TL_I_RUN_TILESET)
-            *source = load_number(in);
-        const uint32_t gid = kind >= TL_I_RUN_TILE ? load_tile(in, *source, &misfit) : 0;
-        if (!load_expects(in, end <= TL_CHUNK_CELLS))
+            *source = tl_i_read_number(&load->in);
+        const bool has_tile = kind == TL_I_RUN_TILE || kind == TL_I_RUN_TILESET;
+        const uint32_t gid = has_tile ? load_tile(load, *source, &misfit) : 0;
+        if (!tl_i_save_expects(&load->in, end <= TL_CHUNK_CELLS))
             return;
-        if (in->writing)
-            tl_i_admit(in->level, layer, gid);
+        if (load->writing)
+            tl_i_admit(load->level, layer, gid);
         for (uint32_t i = start; i < end && kind != TL_I_RUN_KEEP; i++) {
             misfit.cell.x = chunk.x * TL_CHUNK_SIZE + (int32_t)i % TL_CHUNK_SIZE;
             misfit.cell.y = chunk.y * TL_CHUNK_SIZE + (int32_t)i / TL_CHUNK_SIZE;
             if (misfit.cell.x > TL_CELL_LIMIT || misfit.cell.y > TL_CELL_LIMIT)
-                load_expects(in, false);
+                tl_i_save_expects(&load->in, false);
             if (misfit.name)
-                note_misfit(in, &misfit);
+                note_misfit(load, &misfit);
             else
                 gids[i] = gid;
         }
     }
 }
 
-static void load_cells(save_loader *in) {
-    tl_level *level = in->level;
-    const uint32_t saved = load_number(in);
-    const tl_layer layer = loaded_layer(in, saved);
-    if (!load_expects(in, saved > in->last_with_cells &&
-                              (!layer || layer > level->map.layers.count ||
-                               tl_i_layer(level, layer)->kind == TL_TILE_LAYER)))
+/* Moves a chunk coordinate by a saved step. */
+static int32_t load_step(tl_i_save_reader *in, int32_t from) {
+    const int64_t to = from + tl_i_read_signed(in);
+    const int32_t limit = TL_CELL_LIMIT / TL_CHUNK_SIZE;
+    return tl_i_save_expects(in, to >= -limit && to <= limit) ? (int32_t)to : 0;
+}
+
+static void load_cells(save_loader *load) {
+    tl_level *level = load->level;
+    tl_i_save_reader *in = &load->in;
+    const uint32_t saved = tl_i_read_number(in);
+    const tl_layer layer = loaded_layer(load, saved);
+    const bool takes_cells = !layer || layer > level->map.layers.count ||
+                             tl_i_layer(level, layer)->kind == TL_TILE_LAYER;
+    if (!tl_i_save_expects(in, saved > load->last_with_cells && takes_cells))
         return;
-    in->last_with_cells = saved;
+    load->last_with_cells = saved;
     tl_cell at = {0, 0};
     uint32_t source = 0;
-    for (bool first = true; layer && in->at < in->end; first = false) {
+    for (bool first = true; layer && tl_i_left_in_section(in); first = false) {
         const tl_cell last = at;
         at.x = load_step(in, at.x);
         at.y = load_step(in, at.y);
-        if (!load_expects(in, first || at.y > last.y || (at.y == last.y && at.x > last.x)))
+        if (!tl_i_save_expects(in, first || at.y > last.y || (at.y == last.y && at.x > last.x)))
             break;
         tl_i_edited_chunk *chunk = tl_i_prepare_chunk(level, layer, at.x, at.y);
-        if (!load_needs(in, chunk != NULL, TL_ERROR_MEMORY) || !chunk)
+        if (!tl_i_save_needs(in, chunk != NULL, TL_ERROR_MEMORY) || !chunk)
             break;
         uint32_t gids[TL_CHUNK_CELLS];
         memcpy(gids, chunk->gids, sizeof gids);
-        load_runs(in, layer, at, &source, gids);
-        if (in->writing) {
+        load_runs(load, layer, at, &source, gids);
+        if (load->writing) {
             tl_i_extent changed = {0, 0, 0, 0};
             tl_i_swap_cells(level, layer, chunk, 0, TL_CHUNK_CELLS, gids, &changed);
             tl_i_widen_layer(level, layer, &changed);
+            tl_i_post_cells(level, layer, &changed);
         }
     }
     tl_i_list_new_chunks(level, layer);
 }
 
-static void load_objects(save_loader *in) {
-    tl_level *level = in->level;
-    while (in->at < in->end) {
-        const uint32_t id = load_number(in), position = tl_i_object_position(level, id);
-        const bool visible = load_number(in) & 1;
-        if (position >= level->map.objects.count)
-            note_missing(in, TL_MISFIT_OBJECT, "", id);
-        else if (!in->writing)
-            load_needs(in, tl_i_prepare_object(level, position), TL_ERROR_MEMORY);
-        else if (tl_i_object_visible(level, level->map.objects.first + position) != visible)
-            tl_i_toggle_object(level, position);
+/* ---- The whole ---- */
+
+static void load_edit_sections(save_loader *load) {
+    load->added_count = load->last_with_cells = 0;
+    tl_i_rewind_save(&load->in);
+    for (uint32_t tag; tl_i_next_save_section(&load->in, &tag);) {
+        switch (tag) {
+        case TL_I_SAVE_MAP:
+        case TL_I_SAVE_TILESETS:
+        case TL_I_SAVE_LAYERS:
+            break;
+        case TL_I_SAVE_ADDED:
+            load_added_layer(load);
+            break;
+        case TL_I_SAVE_LOOK:
+            load_look(load);
+            break;
+        case TL_I_SAVE_CELLS:
+            load_cells(load);
+            break;
+        case TL_I_SAVE_OBJECTS:
+            load_objects(load);
+            break;
+        default:
+            tl_i_save_needs(&load->in, tag >= TL_I_SAVE_FIRST_OPTIONAL, TL_ERROR_NEWER);
+        }
     }
 }
 
-static void load_map_name(save_loader *in) {
-    const char *name = load_text(in);
-    if (strcmp(name, tl_i_string(in->level->file, in->level->map.name)) != 0)
-        note_missing(in, TL_MISFIT_MAP, name, 0);
+static bool explain_misfit(const save_loader *load, tl_error *error) {
+    const tl_misfit *misfit = &load->first_misfit;
+    const unsigned long id = misfit->id;
+    char what[80];
+    if (misfit->kind == TL_MISFIT_LAYER)
+        (void)snprintf(what, sizeof what, "the map lacks the saved layer with id %lu", id);
+    else if (misfit->kind == TL_MISFIT_TILE)
+        (void)snprintf(what, sizeof what, "the map lacks saved tile %lu of a tileset", id);
+    else if (misfit->kind == TL_MISFIT_OBJECT)
+        (void)snprintf(what, sizeof what, "the map lacks the saved object with id %lu", id);
+    else
+        (void)snprintf(what, sizeof what, "%s",
+                       load->map_is_ambiguous
+                           ? "the save's map cannot be told from another of its name"
+                           : "the save is of another map");
+    return tl_i_fail(error, TL_ERROR_NOT_FOUND, what,
+                     misfit->name && *misfit->name ? misfit->name : NULL);
 }
 
-static void load_section(save_loader *in, uint32_t tag) {
-    switch (tag) {
-    case TL_I_SAVE_MAP:
-        load_map_name(in);
-        break;
-    case TL_I_SAVE_TILESETS:
-    case TL_I_SAVE_LAYERS:
-        load_identities(in, (int)tag, tag == TL_I_SAVE_LAYERS ? &in->layers : &in->tilesets);
-        break;
-    case TL_I_SAVE_ADDED:
-        load_added_layer(in);
-        break;
-    case TL_I_SAVE_LOOK:
-        load_look(in);
-        break;
-    case TL_I_SAVE_CELLS:
-        load_cells(in);
-        break;
-    case TL_I_SAVE_OBJECTS:
-        load_objects(in);
-        break;
+static bool explain_load(const save_loader *load, tl_error *error) {
+    const tl_status status = load->in.status;
+    switch (status) {
+    case TL_ERROR_NOT_FOUND:
+        return explain_misfit(load, error);
+    case TL_ERROR_FOREIGN:
+        return tl_i_fail(error, status, "not a save of edits", NULL);
+    case TL_ERROR_CUT_SHORT:
+        return tl_i_fail(error, status, "the save is cut short", NULL);
+    case TL_ERROR_NEWER:
+        return tl_i_fail(error, status, "the save needs a newer runtime", NULL);
+    case TL_ERROR_MEMORY:
+        return tl_i_fail(error, status, "out of memory", NULL);
     default:
-        load_needs(in, tag >= 'a', TL_ERROR_NEWER);
+        return tl_i_fail(error, status, "the save is damaged", NULL);
     }
-}
-
-static void load_sections(save_loader *in, const uint8_t *bytes, size_t size) {
-    in->at = bytes + TL_I_SAVE_CHECKED_FROM;
-    in->end = bytes + size;
-    in->added_count = in->last_with_cells = 0;
-    load_needs(in, load_number(in) == TL_I_SAVE_VERSION, TL_ERROR_NEWER);
-    while (!in->status && in->at < in->end) {
-        const uint32_t tag = load_number(in);
-        uint32_t length = 0;
-        if (!load_expects(in, (size_t)(in->end - in->at) >= sizeof length))
-            return;
-        memcpy(&length, in->at, sizeof length);
-        in->at += sizeof length;
-        if (!load_expects(in, (size_t)(in->end - in->at) >= length))
-            return;
-        in->end = in->at + length;
-        load_section(in, tag);
-        in->at = in->end;
-        in->end = bytes + size;
-    }
-}
-
-/* Checks the header and the checksum, and trims `*size` to the save's own. */
-static tl_status check_save(const uint8_t *bytes, size_t *size) {
-    uint32_t header[4] = {TL_I_SAVE_MAGIC, 0, 0, 0};
-    if (!bytes)
-        return TL_ERROR_CUT_SHORT;
-    memcpy(header, bytes, *size < sizeof header ? *size : sizeof header);
-    if (header[0] != TL_I_SAVE_MAGIC)
-        return TL_ERROR_FOREIGN;
-    if (*size < sizeof header || *size < header[1])
-        return TL_ERROR_CUT_SHORT;
-    *size = header[1];
-    return *size > sizeof header &&
-                   tl_i_save_checksum(bytes, *size) == ((uint64_t)header[3] << 32 | header[2])
-               ? TL_OK
-               : TL_ERROR_DAMAGED;
-}
-
-static bool explain_load(const save_loader *in, tl_error *error) {
-    static const char reasons[][32] = {"not a save of edits", "the save is cut short",
-                                       "the save needs a newer runtime", "the save is damaged",
-                                       "out of memory"};
-    const tl_misfit *misfit = &in->first_misfit;
-    if (in->status != TL_ERROR_NOT_FOUND)
-        return tl_i_fail(error, in->status, reasons[in->status - TL_ERROR_FOREIGN], NULL);
-    static const char *const misfits[] = {
-        "the save is of another map", "the map lacks the saved layer with id %lu",
-        "the map lacks saved tile %lu of a tileset", "the map lacks the saved object with id %lu"};
-    char what[64];
-    snprintf(what, sizeof what, misfits[misfit->kind], (unsigned long)misfit->id);
-    return tl_i_fail(error, in->status, what, misfit->name && *misfit->name ? misfit->name : NULL);
 }
 
 bool tl_load_edits(tl_level *level, const void *bytes, size_t size, const tl_load_options *options,
                    tl_error *error) {
     if (!level)
         return tl_i_fail(error, TL_ERROR_ARGUMENT, "no level", NULL);
-    save_loader in;
-    memset(&in, 0, sizeof in);
-    in.level = level;
+    save_loader load;
+    memset(&load, 0, sizeof load);
+    load.level = level;
+    load.in = tl_i_open_save(bytes, size);
     if (options)
-        in.options = *options;
-    in.status = check_save((const uint8_t *)bytes, &size);
-    if (in.status || !load_needs(&in, tl_i_begin_edits(level), TL_ERROR_MEMORY))
-        return explain_load(&in, error);
+        load.options = *options;
+    if (load.in.status || !tl_i_save_needs(&load.in, tl_i_begin_edits(level), TL_ERROR_MEMORY))
+        return explain_load(&load, error);
 
-    load_sections(&in, (const uint8_t *)bytes, size);
-    if (load_needs(&in, !in.first_misfit.name || in.options.take_rest, TL_ERROR_NOT_FOUND) &&
-        load_needs(&in, tl_i_revert(level), TL_ERROR_MEMORY)) {
-        in.writing = true;
-        load_sections(&in, (const uint8_t *)bytes, size);
+    load_references(&load);
+    load_edit_sections(&load);
+    const bool fits = !load.first_misfit.name || load.options.take_rest;
+    if (tl_i_save_needs(&load.in, fits, TL_ERROR_NOT_FOUND) &&
+        tl_i_save_needs(&load.in, tl_i_revert(level, load.kept_layers), TL_ERROR_MEMORY)) {
+        load.writing = true;
+        load_edit_sections(&load);
+        TL_I_ASSERT(!load.in.status);
     }
-    tl_i_discard(level, in.tilesets.matches);
-    tl_i_discard(level, in.layers.matches);
+    tl_i_discard(level, load.tilesets.matches);
+    tl_i_discard(level, load.layers.matches);
+    tl_i_discard(level, load.sheets);
     tl_i_sweep_chunks(level);
-    return !in.status || explain_load(&in, error);
+    return !load.in.status || explain_load(&load, error);
 }

@@ -1,4 +1,6 @@
-/* Writes how a level differs from its file. */
+/* Writes how a level differs from its file, as format/edits.md specifies. Cells are run-length
+ * encoded against the file's. One pass both counts the bytes and stores those that fit. */
+#include "derived.h"
 #include "saves.h"
 
 #include <string.h>
@@ -22,6 +24,7 @@ static void save_bytes(save_writer *out, const void *bytes, size_t size) {
     out->size += size;
 }
 
+/* LEB128: seven bits a byte, with the top bit set on all but the last. */
 static void save_number(save_writer *out, uint32_t number) {
     do {
         if (out->size < out->capacity)
@@ -31,6 +34,7 @@ static void save_number(save_writer *out, uint32_t number) {
     } while (number);
 }
 
+/* Zigzag: 0, -1, 1, -2 become 0, 1, 2, 3. */
 static void save_signed(save_writer *out, int32_t number) {
     save_number(out, number < 0 ? ~((uint32_t)number << 1) : (uint32_t)number << 1);
 }
@@ -65,12 +69,52 @@ static void save_identities(save_writer *out, int table) {
     }
 }
 
-static void save_look(save_writer *out, tl_layer layer) {
-    const tl_layer_record unedited = tl_i_unedited_layer(out->level, layer);
-    uint32_t before[TL_I_LOOK_WORDS], after[TL_I_LOOK_WORDS];
+static void save_map_identity(save_writer *out) {
+    const tl_i_map_identity identity = tl_i_identify_map(out->level->file, out->level->map_index);
+    begin_save_section(out, TL_I_SAVE_MAP);
+    save_text(out, identity.map.name);
+    const char *path = tl_i_identity_of(out->level, TL_I_SAVE_TILESETS, 1).path;
+    if (!identity.witness_count && identity.map.mark == tl_i_implied_mark(identity.map.name, path))
+        return;
+    save_number(out, identity.map.mark);
+    save_number(out, identity.is_sample);
+    save_number(out, identity.witness_count);
+    for (uint32_t i = 0; i < identity.witness_count; i++) {
+        save_text(out, identity.witnesses[i].name);
+        save_number(out, identity.witnesses[i].mark);
+    }
+}
+
+/* Zeros at the end are left out. */
+static void save_sheet(save_writer *out, uint32_t tileset) {
+    const tl_i_sheet sheet = tl_i_sheet_of(out->level, tileset);
+    uint32_t words[TL_I_SHEET_WORDS], count = TL_I_SHEET_WORDS;
+    memcpy(words, &sheet, sizeof words);
+    while (count && !words[count - 1])
+        count--;
+    save_number(out, count);
+    for (uint32_t i = 0; i < count; i++)
+        save_number(out, words[i]);
+}
+
+/* Stores a layer's look in the file and as the game set it, and gives whether they differ. */
+static bool compare_looks(const tl_level *level, tl_layer layer, uint32_t before[TL_I_LOOK_WORDS],
+                          uint32_t after[TL_I_LOOK_WORDS]) {
+    const tl_layer_record unedited = tl_i_unedited_layer(level, layer);
     tl_i_get_look(&unedited, before);
-    tl_i_get_look(tl_i_layer(out->level, layer), after);
-    if (memcmp(before, after, sizeof after) == 0)
+    tl_i_get_look(tl_i_layer(level, layer), after);
+    if (tl_i_is_derived(level, layer, TL_I_DERIVED_VISIBILITY))
+        after[TL_I_LOOK_HIDDEN] = before[TL_I_LOOK_HIDDEN];
+    if (tl_i_is_derived(level, layer, TL_I_DERIVED_OFFSET)) {
+        after[TL_I_LOOK_OFFSET_X] = before[TL_I_LOOK_OFFSET_X];
+        after[TL_I_LOOK_OFFSET_Y] = before[TL_I_LOOK_OFFSET_Y];
+    }
+    return memcmp(before, after, TL_I_LOOK_WORDS * sizeof *after) != 0;
+}
+
+static void save_look(save_writer *out, tl_layer layer) {
+    uint32_t before[TL_I_LOOK_WORDS], after[TL_I_LOOK_WORDS];
+    if (!compare_looks(out->level, layer, before, after))
         return;
     begin_save_section(out, TL_I_SAVE_LOOK);
     save_number(out, layer);
@@ -82,17 +126,17 @@ static void save_look(save_writer *out, tl_layer layer) {
     }
 }
 
-/* `*source` is the tileset and flags of the last tile written. */
+/* `*source` is that of the last tile written. */
 static void save_run(save_writer *out, uint32_t length, uint32_t gid, uint32_t *source) {
-    const uint32_t head = (length - 1) << 2;
+    const uint32_t head = (length - 1) * TL_I_RUN_KINDS;
     if (!gid) {
-        save_number(out, head | TL_I_RUN_CLEAR);
+        save_number(out, head + TL_I_RUN_CLEAR);
         return;
     }
     const tl_i_tile tile = tl_i_tile_of(out->level, gid);
     const uint32_t last = *source;
-    *source = tile.tileset << 4 | gid >> 28;
-    save_number(out, head | (*source == last ? TL_I_RUN_TILE : TL_I_RUN_TILESET));
+    *source = tile.tileset << TL_I_GID_FLAG_BITS | gid >> TL_I_GID_FLAG_SHIFT;
+    save_number(out, head + (*source == last ? TL_I_RUN_TILE : TL_I_RUN_TILESET));
     if (*source != last)
         save_number(out, *source);
     save_number(out, tile.id);
@@ -110,7 +154,7 @@ static void save_chunk(save_writer *out, tl_layer layer, const tl_i_edited_chunk
                (kept || after[end] == after[start]))
             end++;
         if (kept)
-            save_number(out, (end - start - 1) << 2 | TL_I_RUN_KEEP);
+            save_number(out, (end - start - 1) * TL_I_RUN_KINDS + TL_I_RUN_KEEP);
         else
             save_run(out, end - start, after[start], source);
     }
@@ -124,7 +168,7 @@ static void save_layer(save_writer *out, tl_layer layer) {
         save_number(out, (edited->record.flags & TL_LAYER_Y_SORT) != 0);
     }
     save_look(out, layer);
-    if (!edited->stamp)
+    if (!edited->stamp || tl_i_is_derived(out->level, layer, TL_I_DERIVED_CELLS))
         return;
     begin_save_section(out, TL_I_SAVE_CELLS);
     save_number(out, layer);
@@ -140,6 +184,17 @@ static void save_layer(save_writer *out, tl_layer layer) {
         last.y = chunk->y;
         save_chunk(out, layer, chunk, &source);
     }
+}
+
+/* A layer that an autolayer added is saved only for its look, or so that a later one keeps its
+ * number. The autolayer adds it again. */
+static tl_layer last_saved_layer(const tl_level *level) {
+    uint32_t before[TL_I_LOOK_WORDS], after[TL_I_LOOK_WORDS];
+    tl_layer last = level->layer_count;
+    while (tl_i_is_derived(level, last, TL_I_DERIVED_LAYER) &&
+           !compare_looks(level, last, before, after))
+        last--;
+    return last;
 }
 
 static void save_objects(save_writer *out) {
@@ -158,11 +213,13 @@ size_t tl_save_edits(const tl_level *level, void *bytes, size_t capacity) {
         return 0;
     save_writer out = {level, (uint8_t *)bytes, bytes ? capacity : 0, TL_I_SAVE_CHECKED_FROM, 0};
     save_number(&out, TL_I_SAVE_VERSION);
-    begin_save_section(&out, TL_I_SAVE_MAP);
-    save_text(&out, tl_i_string(level->file, level->map.name));
+    save_map_identity(&out);
     save_identities(&out, TL_I_SAVE_TILESETS);
+    for (uint32_t tileset = 1; tileset <= level->map.tilesets.count; tileset++)
+        save_sheet(&out, tileset);
     save_identities(&out, TL_I_SAVE_LAYERS);
-    for (tl_layer layer = 1; level->overlay && layer <= level->layer_count; layer++)
+    const tl_layer last = last_saved_layer(level);
+    for (tl_layer layer = 1; level->overlay && layer <= last; layer++)
         save_layer(&out, layer);
     save_objects(&out);
     end_save_section(&out);

@@ -2,12 +2,14 @@
 #ifndef TL_EDIT_SAVES_H
 #define TL_EDIT_SAVES_H
 
+#include "../level/map_names.h"
 #include "internal.h"
 
 #define TL_I_SAVE_MAGIC 0x534C5489u /* "\x89TLS" */
 
 enum { TL_I_SAVE_VERSION = 1, TL_I_SAVE_CHECKED_FROM = 16 };
 
+/* The tags of sections. */
 enum {
     TL_I_SAVE_MAP = 'M',
     TL_I_SAVE_TILESETS = 'T',
@@ -15,11 +17,23 @@ enum {
     TL_I_SAVE_ADDED = 'A',
     TL_I_SAVE_LOOK = 'P',
     TL_I_SAVE_CELLS = 'C',
-    TL_I_SAVE_OBJECTS = 'O'
+    TL_I_SAVE_OBJECTS = 'O',
+    TL_I_SAVE_FIRST_OPTIONAL = 'a' /* a loader skips unknown tags from here on */
 };
 
-/* The kinds of run that make up a chunk. */
-enum { TL_I_RUN_KEEP, TL_I_RUN_CLEAR, TL_I_RUN_TILE, TL_I_RUN_TILESET };
+/* A chunk is saved as runs of cells. Each begins with (length - 1) * TL_I_RUN_KINDS + its kind. */
+enum { TL_I_RUN_KEEP, TL_I_RUN_CLEAR, TL_I_RUN_TILE, TL_I_RUN_TILESET, TL_I_RUN_KINDS };
+
+/* A tile's "source" is its tileset's number above the four flags of its gid. */
+enum { TL_I_GID_FLAG_BITS = 4, TL_I_GID_FLAG_SHIFT = 32 - TL_I_GID_FLAG_BITS };
+
+/* Of a whole save, which is longer than its header. */
+static inline uint64_t tl_i_save_checksum(const uint8_t *bytes, size_t size) {
+    return tl_i_hash(TL_I_HASH_START, bytes + TL_I_SAVE_CHECKED_FROM,
+                     size - TL_I_SAVE_CHECKED_FROM);
+}
+
+/* ---- identities.c ---- */
 
 /* What a layer or tileset is known by, when its number may have changed. */
 typedef struct tl_i_identity {
@@ -34,10 +48,37 @@ static inline uint32_t tl_i_identity_count(const tl_level *level, int table) {
 
 tl_i_identity tl_i_identity_of(const tl_level *level, int table, uint32_t number);
 
-/* Of a whole save, which is longer than its header. */
-static inline uint64_t tl_i_save_checksum(const uint8_t *bytes, size_t size) {
-    return tl_i_hash(TL_I_HASH_START, bytes + TL_I_SAVE_CHECKED_FROM,
-                     size - TL_I_SAVE_CHECKED_FROM);
+/* The mark of a map that is no LDtk level follows from what every save holds anyway. */
+static inline uint32_t tl_i_implied_mark(const char *map_name, const char *first_tileset_path) {
+    return (uint32_t)tl_i_hash_path_from_map(map_name, first_tileset_path);
 }
+
+/* A saved layer or tileset, and its number in this level: 0 if it is gone. */
+typedef struct tl_i_match {
+    tl_i_identity identity;
+    uint32_t number;
+    bool reported; /* as a misfit */
+} tl_i_match;
+
+/* Fills in each match's number. `saved_map` is the map's name in the save. False without memory. */
+bool tl_i_match_identities(const tl_level *level, int table, const char *saved_map,
+                           tl_i_match *matches, uint32_t count);
+
+/* ---- sheets.c ---- */
+
+/* How a tileset's image is cut into a grid of places; all 0 for a collection. A save holds these
+ * words in this order, so new ones go at the end. */
+typedef struct tl_i_sheet {
+    uint32_t count, columns;
+    uint32_t place_width, place_height, image_width, image_height, margin, spacing;
+    uint32_t blob_count; /* if each place is a template, the tiles that it gives; else 0 */
+} tl_i_sheet;
+
+enum { TL_I_SHEET_WORDS = sizeof(tl_i_sheet) / sizeof(uint32_t) };
+
+tl_i_sheet tl_i_sheet_of(const tl_level *level, uint32_t tileset);
+
+/* The id on sheet `now` of the art that had `id` on sheet `then`; TL_I_NONE if that is unknown. */
+uint32_t tl_i_follow_tile(const tl_i_sheet *then, const tl_i_sheet *now, uint32_t id);
 
 #endif

@@ -127,6 +127,7 @@ static void swap_layer(tl_level *level, tl_layer layer, tl_i_edited_layer *kept)
                             !((before.record.flags ^ kept->record.flags) & TL_LAYER_Y_SORT);
     tl_i_write_layer_record(level, layer, &kept->record);
     live->name = kept->name;
+    live->derived = kept->derived;
     *kept = before;
     if (!same_layer && layer <= level->layer_count)
         tl_i_post_all(level);

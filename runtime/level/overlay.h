@@ -18,6 +18,7 @@ typedef struct tl_i_edited_layer {
     tl_i_edited_chunk *chunks; /* by y then x; they replace the file's */
     uint32_t chunk_count, chunk_capacity;
     uint64_t stamp;         /* the XOR of its chunks' stamps */
+    uint32_t derived;       /* the marks that edit/derived.h describes */
     tl_layer_record record; /* replaces the file's */
 } tl_i_edited_layer;
 

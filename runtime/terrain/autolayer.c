@@ -1,4 +1,9 @@
-/* Puts autotiled terrain into layers. */
+/* Puts autotiled terrain into layers, once or as an autolayer.
+ *
+ * An autolayer's picture is a function of its cells. Each update reads the change feed, and redraws
+ * the tiles around every changed rectangle. The picture is marked as derived, which keeps it out of
+ * saves; when the mark is gone, so is the picture, and it is drawn anew. */
+#include "../edit/derived.h"
 #include "../tiledc/edit.h"
 #include "internal.h"
 
@@ -117,7 +122,8 @@ static bool redraw_autolayer(tl_level *level, const tl_autolayer *autolayer,
 }
 
 /* A snapshot, a save or a revert may have taken away the layer that was added, or brought it back
- * under another number, so it is found by its name. */
+ * under another number, so it is found by its name. That spells the layer, the set and the terrain
+ * in hexadecimal, and saves hold it. */
 static tl_layer added_picture(tl_level *level, const tl_autolayer *autolayer) {
     char name[] = "autolayer ................";
     const tl_rules *rules = &autolayer->rules;
@@ -140,13 +146,49 @@ static bool arrange_autolayer(tl_level *level, tl_autolayer *autolayer, const tl
         return false;
     const tl_i_grid grid = tl_i_grid_of(level, cells);
     const tl_cell origin = {0, 0};
-    const tl_point corner = tl_i_neighbor_offset(&grid, tiler->layout, origin, 7);
+    enum { TOP_LEFT_SLOT = 7 };
+    const tl_point corner = tl_i_neighbor_offset(&grid, tiler->layout, origin, TOP_LEFT_SLOT);
     const double share = tiler->dual ? 0.5 : 0;
     const tl_point group = tl_i_layer_offset(level, tl_i_layer(level, picture)->parent);
     tl_point offset = tl_i_layer_offset(level, cells);
     offset.x += corner.x * share - group.x;
     offset.y += corner.y * share - group.y;
-    return tl_set_layer_offset(level, picture, offset) && tl_set_layer_visible(level, cells, false);
+    const uint32_t parts =
+        TL_I_DERIVED_CELLS | TL_I_DERIVED_OFFSET | (autolayer->added ? TL_I_DERIVED_LAYER : 0);
+    return tl_i_mark_derived(level, picture, parts) &&
+           tl_i_mark_derived(level, cells, TL_I_DERIVED_VISIBILITY) &&
+           tl_set_layer_offset(level, picture, offset) && tl_set_layer_visible(level, cells, false);
+}
+
+static bool follow_autolayer_change(tl_level *level, tl_autolayer *autolayer,
+                                    const tl_i_tiler *tiler, const tl_change *change) {
+    if (change->kind == TL_CHANGED_LAYER) /* a group may have moved */
+        return arrange_autolayer(level, autolayer, tiler);
+    if (change->kind != TL_CHANGED_CELLS)
+        return change->kind != TL_CHANGED_ALL;
+    if (change->layer == autolayer->cells)
+        return redraw_autolayer(level, autolayer, tiler, change->cells);
+    /* The picture changes when a snapshot comes back, and may then be behind its cells. */
+    return change->layer != autolayer->picture ||
+           redraw_autolayer(level, autolayer, tiler,
+                            tl_i_grow_rect(change->cells, TL_I_NEIGHBOR_REACH));
+}
+
+/* False if that fails, or everything must be drawn anew. */
+static bool follow_autolayer_changes(tl_level *level, tl_autolayer *autolayer,
+                                     const tl_i_tiler *tiler) {
+    if (!autolayer->started || !tl_i_is_derived(level, autolayer->picture, TL_I_DERIVED_CELLS))
+        return false;
+    /* Later changes are this call's own, and need no reading unless the feed has meanwhile merged
+     * earlier ones into them. */
+    const uint64_t end = tl_revision(level);
+    const tl_i_feed *feed = &level->overlay->feed;
+    tl_change change;
+    while ((autolayer->revision < end || autolayer->revision < feed->merged_until) &&
+           tl_next_change(level, &autolayer->revision, &change))
+        if (!follow_autolayer_change(level, autolayer, tiler, &change))
+            return false;
+    return true;
 }
 
 bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer) {
@@ -154,28 +196,9 @@ bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer) {
     if (!tl_i_prepare_rules(&tiler, &autolayer->rules, level) ||
         tl_i_layer(level, autolayer->cells)->kind != TL_TILE_LAYER)
         return false;
-    /* What follows `end` is this call's own work, unless the feed has merged more into it. */
-    const uint64_t end = tl_revision(level);
-    bool partial = autolayer->started;
-    tl_change change;
-    while (partial &&
-           (autolayer->revision < end ||
-            (level->overlay && autolayer->revision < level->overlay->feed.merged_until)) &&
-           tl_next_change(level, &autolayer->revision, &change)) {
-        /* The picture changes when a snapshot comes back, and may then be behind its cells. */
-        const bool ours = change.layer == autolayer->cells || change.layer == autolayer->picture;
-        if (change.kind == TL_CHANGED_CELLS && ours)
-            partial = redraw_autolayer(
-                level, autolayer, &tiler,
-                tl_i_grow_rect(change.cells,
-                               change.layer == autolayer->picture ? TL_I_NEIGHBOR_REACH : 0));
-        else if (change.kind == TL_CHANGED_LAYER)
-            partial = arrange_autolayer(level, autolayer, &tiler); /* a group may have moved */
-        else
-            partial = change.kind != TL_CHANGED_ALL;
-    }
-    autolayer->started = partial || (arrange_autolayer(level, autolayer, &tiler) &&
-                                     redraw_autolayer(level, autolayer, &tiler, tl_i_all_cells()));
+    autolayer->started = follow_autolayer_changes(level, autolayer, &tiler) ||
+                         (arrange_autolayer(level, autolayer, &tiler) &&
+                          redraw_autolayer(level, autolayer, &tiler, tl_i_all_cells()));
     autolayer->revision = tl_revision(level);
     return autolayer->started;
 }

@@ -9,8 +9,8 @@
  *            changes it, so levels that share a file stay independent.
  * Failure    A call that fails, for a bad argument or for want of memory, changes nothing.
  * Readers    Every call in level.h and draw.h sees an edit at once, and tl_next_change() reports
- *            it. Setting what is already there reports nothing. Loading, reverting and taking
- *            away an added layer report TL_CHANGED_ALL.
+ *            it. Setting what is already there reports nothing. Only a restore, load or revert that
+ *            takes away an added layer, or a restore that brings one back, reports TL_CHANGED_ALL.
  * Lifetimes  tl_close() and tl_reload() free a level's edits and snapshots.
  */
 #ifndef TL_EDIT_H
@@ -71,7 +71,8 @@ tl_level *tl_level_create(const tl_file *file, const tl_level_desc *desc, tl_err
 
 /* ---- Snapshots ---- */
 
-/* Stands for all of one level's edits at some moment, but not its clock or placement. 0 is none. */
+/* Stands for all of one level's edits at some moment, but not its clock or placement. 0 is none.
+ * Like a pointer, its value differs from run to run. */
 typedef uint64_t tl_snapshot;
 
 /* Takes constant time. A snapshot then keeps a copy of each chunk that changes before the next one
@@ -79,7 +80,8 @@ typedef uint64_t tl_snapshot;
 tl_snapshot tl_take_snapshot(tl_level *level);
 
 /* Goes back, or forward, to a snapshot. This costs what changed in between, and allocates nothing.
- * Every snapshot stays usable, in any order. False if it was dropped, or the level reloaded. */
+ * Every snapshot stays usable, in any order. False if it was dropped, is another level's, or is
+ * from before a reload. */
 bool tl_restore_snapshot(tl_level *level, tl_snapshot snapshot);
 
 /* Frees what only this snapshot needed. Ignores one that is already void. */
@@ -88,13 +90,13 @@ void tl_drop_snapshot(tl_level *level, tl_snapshot snapshot);
 /* ---- Saves (format/edits.md) ---- */
 
 /* Gives the size of a save of how the level differs from its file, and stores the save if it fits
- * in `capacity`. Equal levels give equal bytes. */
+ * in `capacity`. Equal levels give equal bytes. What an autolayer draws is left out. */
 size_t tl_save_edits(const tl_level *level, void *bytes, size_t capacity);
 
 typedef enum tl_misfit_kind {
     TL_MISFIT_MAP,   /* the save is of another map, called `name` */
     TL_MISFIT_LAYER, /* no layer of the same kind has the path `name`, or `id` */
-    TL_MISFIT_TILE,  /* for `cell` of `layer`: the tileset `name`, or its tile `id`, is gone */
+    TL_MISFIT_TILE,  /* for `cell` of `layer`: the tileset `name`, or its tile `id`, is lost */
     TL_MISFIT_OBJECT /* no object has `id` */
 } tl_misfit_kind;
 
@@ -108,10 +110,13 @@ typedef struct tl_misfit {
 } tl_misfit;
 
 typedef struct tl_load_options {
-    bool take_rest; /* leave out the misfits, and load everything else */
+    bool take_rest; /* leave out the misfits and load the rest, unless it is another map's save */
     /* Hears of each misfit before anything changes. It must not edit the level. */
     void (*report)(void *user, const tl_misfit *misfit);
     void *user;
+    /* For a map that was renamed or moved: a save of the map of this name, with or without its
+     * extension, counts as this level's too. May be NULL. */
+    const char *former_name;
 } tl_load_options;
 
 /* Replaces the level's edits, added layers included, with a save's. The file may have been patched

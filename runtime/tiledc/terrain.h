@@ -231,7 +231,8 @@ typedef struct tl_autolayer {
 } tl_autolayer;
 
 /* Draws everything the first time, and after that what has changed, within a finite map's bounds.
- * Rules that give a tile to empty cells need a finite map. Try again after a failure. */
+ * Rules that give a tile to empty cells need a finite map. Try again after a failure. The picture
+ * is left out of saves, so call this after a load too. */
 bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer);
 
 #ifdef __cplusplus

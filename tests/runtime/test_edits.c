@@ -212,7 +212,8 @@ static void layers_pay_only_for_chunks_that_hold_something(void **state) {
 static void snapshots_restore_in_any_order(void **state) {
     (void)state;
     enum { HELD = 12 };
-    static level_model models[HELD], copy;
+    static level_model models[HELD], copy, saved_model;
+    saved_edits save = {0};
     tl_snapshot snapshots[HELD] = {0};
     uint64_t seed = 4, revision = 0;
     copy = original;
@@ -233,6 +234,13 @@ static void snapshots_restore_in_any_order(void **state) {
         } else if (choice == 5 && slot < 3) {
             assert_true(tl_revert_edits(level));
             model = original;
+        } else if (choice == 5 && slot == 3) {
+            free(save.bytes);
+            save = save_edits(level);
+            saved_model = model;
+        } else if (choice == 5 && slot < 7 && save.bytes) {
+            assert_int_equal(load_status(level, save.bytes, save.size), TL_OK);
+            model = saved_model;
         } else {
             assert_true(edit_at_random(level, &model, &seed));
         }
@@ -240,6 +248,29 @@ static void snapshots_restore_in_any_order(void **state) {
         assert_true(memcmp((const char *)&copy, (const char *)&model, sizeof copy) == 0);
         assert_level_is(level, &model);
     }
+    free(save.bytes);
+}
+
+static void loading_and_reverting_report_what_they_change(void **state) {
+    (void)state;
+    const tl_layer added = tl_add_layer(level, "top", true);
+    const saved_edits save = save_edits(level);
+    assert_true(tl_set_gid(level, added, 3, 4, 1));
+    uint64_t revision = tl_revision(level);
+    tl_change change;
+    assert_int_equal(load_status(level, save.bytes, save.size), TL_OK);
+    assert_true(tl_next_change(level, &revision, &change) && change.layer == added);
+    assert_memory_equal(&change.cells, &((tl_rect){3, 4, 1, 1}), sizeof change.cells);
+    assert_false(tl_next_change(level, &revision, &change));
+
+    assert_true(tl_revert_edits(level));
+    assert_true(tl_next_change(level, &revision, &change) && change.kind == TL_CHANGED_ALL);
+    assert_true(tl_set_object_visible(level, FIRST_OBJECT, false));
+    revision = tl_revision(level);
+    assert_true(tl_revert_edits(level));
+    assert_true(tl_next_change(level, &revision, &change) && change.object == FIRST_OBJECT);
+    assert_false(tl_next_change(level, &revision, &change));
+    free(save.bytes);
 }
 
 static void rollback_does_not_grow_without_bound(void **state) {
@@ -436,6 +467,7 @@ int main(void) {
         LEVEL_TEST(a_large_tile_widens_the_reach_until_it_is_taken_back),
         LEVEL_TEST(layers_pay_only_for_chunks_that_hold_something),
         LEVEL_TEST(snapshots_restore_in_any_order),
+        LEVEL_TEST(loading_and_reverting_report_what_they_change),
         LEVEL_TEST(rollback_does_not_grow_without_bound),
         LEVEL_TEST(a_snapshot_costs_what_changes),
         LEVEL_TEST(a_reload_voids_snapshots),

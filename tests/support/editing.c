@@ -1,5 +1,7 @@
 #include "support/editing.h"
 
+#include "edit/saves.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -165,4 +167,24 @@ saved_edits save_edits(const tl_level *level) {
     save.bytes = malloc(save.size);
     assert_int_equal(tl_save_edits(level, save.bytes, save.size), save.size);
     return save;
+}
+
+saved_edits save_and_close(tl_level *level) {
+    const saved_edits save = save_edits(level);
+    tl_close(level);
+    return save;
+}
+
+tl_status load_status(tl_level *level, const void *bytes, size_t size) {
+    tl_error error = {0};
+    const bool loaded = tl_load_edits(level, bytes, size, NULL, &error);
+    assert_int_equal(loaded, error.status == TL_OK);
+    return error.status;
+}
+
+void seal_save(uint8_t *bytes, size_t size) {
+    const uint32_t length = (uint32_t)size;
+    const uint64_t checksum = tl_i_save_checksum(bytes, size);
+    memcpy(bytes + 4, &length, sizeof length);
+    memcpy(bytes + 8, &checksum, sizeof checksum);
 }

@@ -42,5 +42,10 @@ typedef struct saved_edits {
 } saved_edits;
 
 saved_edits save_edits(const tl_level *level);
+saved_edits save_and_close(tl_level *level);
+tl_status load_status(tl_level *level, const void *bytes, size_t size); /* with no options */
+
+/* Gives altered bytes the size and checksum that let them past the first check. */
+void seal_save(uint8_t *bytes, size_t size);
 
 #endif

@@ -126,3 +126,10 @@ wang_map *random_set(uint64_t *seed, tl_layout layout, tl_wang_type type) {
     }
     return map;
 }
+
+void assert_layer_equals(const tl_level *level, tl_layer layer, tl_rect area,
+                         const uint32_t *gids) {
+    for (int32_t i = 0; i < area.width * area.height; i++)
+        assert_int_equal(tl_gid_at(level, layer, area.x + i % area.width, area.y + i / area.width),
+                         gids[i]);
+}

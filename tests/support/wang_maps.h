@@ -41,4 +41,10 @@ tl_level *compile_wang_map(const wang_map *map);
 
 tl_rules wang_rules_of(const tl_level *level);
 
+#define EACH_MAP_LAYOUT(layout)                                                                    \
+    for (tl_layout layout = TL_LAYOUT_SQUARE; layout < TL_LAYOUT_HEX_AXIAL;                        \
+         layout += layout == TL_LAYOUT_ISOMETRIC ? 2 : 1)
+
+void assert_layer_equals(const tl_level *level, tl_layer layer, tl_rect area, const uint32_t *gids);
+
 #endif
