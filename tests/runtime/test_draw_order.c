@@ -14,20 +14,19 @@ enum { MOST_CELLS = 6000, CHUNK = 16, TILE_WIDTH = 16, TILE_HEIGHT = 8, VIEW_SID
 static tl_cell cells[MOST_CELLS];
 static size_t cell_count;
 
-typedef tl_cell chunk_chooser(int32_t index, uint64_t *seed);
+typedef tl_cell chunk_chooser(int32_t index);
 
-static tl_cell scattered(int32_t index, uint64_t *seed) {
-    return (tl_cell){(int32_t)random_below(seed, 2000) - 1000, index - 700};
+static tl_cell scattered(int32_t index) {
+    uint64_t seed = (uint64_t)index;
+    return (tl_cell){(int32_t)random_below(&seed, 2000) - 1000, index - 700};
 }
 
-static tl_cell packed(int32_t index, uint64_t *seed) {
-    (void)seed;
+static tl_cell packed(int32_t index) {
     return (tl_cell){index % 150 - 80, index / 150 - 3};
 }
 
 /* On an isometric map, three rows of the screen. */
-static tl_cell in_level_lines(int32_t index, uint64_t *seed) {
-    (void)seed;
+static tl_cell in_level_lines(int32_t index) {
     return (tl_cell){index / 3 - 200 + index % 3, 190 - index / 3};
 }
 
@@ -47,7 +46,7 @@ static tl_level *make_level(const char *grid, chunk_chooser *choose, int32_t cou
                   "</tileset><layer><data encoding='csv'>",
                   grid);
     for (cell_count = 0; cell_count < (size_t)count; cell_count++) {
-        const tl_cell cell = random_cell_in(choose((int32_t)cell_count, &seed), &seed);
+        const tl_cell cell = random_cell_in(choose((int32_t)cell_count), &seed);
         (void)fprintf(map, "<chunk x='%d' y='%d' width='1' height='1'>1</chunk>", cell.x, cell.y);
         cells[cell_count] = cell;
     }
@@ -56,7 +55,7 @@ static tl_level *make_level(const char *grid, chunk_chooser *choose, int32_t cou
 
     tl_level *level = compile("map.tmx");
     for (int32_t i = 0; i < count + 100; i += 3) {
-        const tl_cell cell = random_cell_in(choose(i, &seed), &seed);
+        const tl_cell cell = random_cell_in(choose(i), &seed);
         if (tl_gid_at(level, 1, cell.x, cell.y))
             continue;
         assert_true(tl_set_gid(level, 1, cell.x, cell.y, 1));
