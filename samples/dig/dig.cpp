@@ -17,18 +17,19 @@
 namespace {
 
 constexpr double pixels_in_metre = 16, step_seconds = 1.0 / 60, pick_reach = 4;
+constexpr double pi = 3.14159265358979323846;
 constexpr float walk_speed = 7, jump_speed = 16, gravity = 34;
 constexpr uint32_t earth_gid = 1, cursor_gid = 12;
 
 struct Thing {
-    b2Body *body;
+    Physics::Body body;
     uint32_t gid;
 };
 
 struct Game {
     tl_level *level;
     tl_colliders *colliders;
-    b2World world{b2Vec2(0, -gravity)};
+    Physics physics{{0, -gravity}};
     std::vector<Thing> things{}; // the miner first
     tl_view view{};
     tl_hit aim{};
@@ -36,31 +37,14 @@ struct Game {
 };
 
 void add_thing(Game &game, const tl_object &object, bool is_miner) {
-    b2BodyDef body;
-    body.type = b2_dynamicBody;
-    body.position.Set(static_cast<float>(object.position.x), static_cast<float>(object.position.y));
-    body.fixedRotation = is_miner;
-    b2PolygonShape box;
-    box.SetAsBox(is_miner ? 0.3f : 0.47f, 0.47f);
-    b2FixtureDef fixture;
-    fixture.shape = &box;
-    fixture.density = is_miner ? 3 : 1;
-    fixture.friction = is_miner ? 0 : 0.5f;
-    game.things.push_back({game.world.CreateBody(&body), object.gid});
-    game.things.back().body->CreateFixture(&fixture);
-}
-
-bool is_standing(const b2Body *body) {
-    for (const b2ContactEdge *edge = body->GetContactList(); edge; edge = edge->next) {
-        if (!edge->contact->IsTouching() || !edge->contact->IsEnabled())
-            continue;
-        b2WorldManifold touch;
-        edge->contact->GetWorldManifold(&touch);
-        if (touch.normal.y * (edge->contact->GetFixtureB()->GetBody() == body ? 1.0f : -1.0f) >
-            0.5f)
-            return true;
-    }
-    return false;
+    const b2Vec2 position{static_cast<float>(object.position.x),
+                          static_cast<float>(object.position.y)};
+    const Physics::Body body = game.physics.add_dynamic_body(position, is_miner);
+    if (is_miner)
+        Physics::add_box(body, {0, 0}, {0.3f, 0.47f}, 3, 0);
+    else
+        Physics::add_box(body, {0, 0}, {0.47f, 0.47f}, 1, 0.5f);
+    game.things.push_back({body, object.gid});
 }
 
 void steer(Thing &miner) {
@@ -69,16 +53,16 @@ void steer(Thing &miner) {
                     (keys[SDL_SCANCODE_A] || keys[SDL_SCANCODE_LEFT]);
     const bool jumps = keys[SDL_SCANCODE_W] || keys[SDL_SCANCODE_UP] || keys[SDL_SCANCODE_SPACE];
     const float rise =
-        jumps && is_standing(miner.body) ? jump_speed : miner.body->GetLinearVelocity().y;
-    miner.body->SetLinearVelocity(b2Vec2(static_cast<float>(way) * walk_speed, rise));
+        jumps && Physics::is_standing(miner.body) ? jump_speed : Physics::velocity(miner.body).y;
+    Physics::set_velocity(miner.body, {static_cast<float>(way) * walk_speed, rise});
     if (way)
         miner.gid = (miner.gid & TL_GID_MASK) | (way < 0 ? TL_FLIP_HORIZONTAL : 0);
 }
 
 bool is_clear_of_things(const Game &game, tl_point middle) {
     for (const Thing &thing : game.things)
-        if (std::abs(thing.body->GetPosition().x - middle.x) < 0.9 &&
-            std::abs(thing.body->GetPosition().y - middle.y) < 0.9)
+        if (std::abs(Physics::position(thing.body).x - middle.x) < 0.9 &&
+            std::abs(Physics::position(thing.body).y - middle.y) < 0.9)
             return false;
     return true;
 }
@@ -89,7 +73,7 @@ void dig(Game &game) {
     const Uint32 buttons = SDL_GetMouseState(&x, &y);
     const tl_point pointer = tl_screen_to_world(game.level, &game.view, 0,
                                                 {static_cast<double>(x), static_cast<double>(y)});
-    const b2Vec2 hand = game.things[0].body->GetPosition();
+    const b2Vec2 hand = Physics::position(game.things[0].body);
     const double part =
         pick_reach / std::fmax(std::hypot(pointer.x - hand.x, pointer.y - hand.y), 0.01);
     game.aim = tl_cast_ray(
@@ -114,21 +98,21 @@ tl_sprite sprite_at(uint32_t gid, tl_point place, double radians) {
     sprite.gid = gid;
     sprite.x = place.x;
     sprite.y = place.y;
-    sprite.rotation = -radians * 180 / b2_pi;
+    sprite.rotation = -radians * 180 / pi;
     return sprite;
 }
 
 void draw(Game &game, SDL_Window *window, tl_gl *gl) {
-    game.view.x = game.things[0].body->GetPosition().x;
-    game.view.y = game.things[0].body->GetPosition().y;
+    game.view.x = Physics::position(game.things[0].body).x;
+    game.view.y = Physics::position(game.things[0].body).y;
     game.view.zoom = 2 * pixels_in_metre;
     SDL_GL_GetDrawableSize(window, &game.view.width, &game.view.height);
     std::vector<tl_sprite> sprites;
     sprites.reserve(game.things.size() + 1);
     for (const Thing &thing : game.things)
-        sprites.push_back(sprite_at(thing.gid,
-                                    {thing.body->GetPosition().x, thing.body->GetPosition().y},
-                                    thing.body->GetAngle()));
+        sprites.push_back(
+            sprite_at(thing.gid, {Physics::position(thing.body).x, Physics::position(thing.body).y},
+                      Physics::radians(thing.body)));
     if (game.aim.layer)
         sprites.push_back(sprite_at(
             cursor_gid,
@@ -149,7 +133,7 @@ bool wants_to_quit() {
 bool play(tl_level *level, tl_colliders *colliders, SDL_Window *window, tl_gl *gl,
           tl_error *error) {
     Game game{level, colliders};
-    Ground ground(game.world, colliders);
+    Ground ground(game.physics, colliders);
     const tl_object miner = tl_object_named(level, "miner");
     const tl_objects objects = tl_objects_in_layer(level, miner.layer);
     add_thing(game, miner, true);
@@ -166,7 +150,7 @@ bool play(tl_level *level, tl_colliders *colliders, SDL_Window *window, tl_gl *g
             dig(game);
             if (!ground.update(error))
                 return false;
-            game.world.Step(static_cast<float>(step_seconds), 8, 3);
+            game.physics.step(static_cast<float>(step_seconds));
             simulated += step_seconds;
         }
     }

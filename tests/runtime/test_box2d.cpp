@@ -16,7 +16,7 @@ namespace {
 struct Scene {
     tl_level *level;
     tl_colliders *colliders;
-    b2World world{b2Vec2(0, -30)};
+    Physics physics{{0, -30}};
 
     explicit Scene(const std::string &rows) : level(compile_rows(COLLIDES, rows.c_str())) {
         tl_placement in_metres{};
@@ -31,38 +31,32 @@ struct Scene {
         tl_close(level);
     }
 
-    b2Body *add_box(float x, float y) {
-        b2BodyDef definition;
-        definition.type = b2_dynamicBody;
-        definition.position.Set(x, y);
-        definition.fixedRotation = true;
-        b2PolygonShape box;
-        box.SetAsBox(0.4f, 0.4f);
-        b2Body *body = world.CreateBody(&definition);
-        body->CreateFixture(&box, 1)->SetFriction(0);
+    Physics::Body add_box(float x, float y) {
+        const Physics::Body body = physics.add_dynamic_body({x, y}, true);
+        Physics::add_box(body, {0, 0}, {0.4f, 0.4f}, 1, 0);
         return body;
     }
 
     void step(int count) {
         while (count--)
-            world.Step(1.0f / 60, 8, 3);
+            physics.step(1.0f / 60);
     }
 };
 
 // Pushes a box once, and says whether it then crossed the floor at that speed and height.
 bool slides_freely(Scene &scene, float speed) {
-    b2Body *box = scene.add_box(speed > 0 ? 0.5f : 199.5f, -0.6f);
+    const Physics::Body box = scene.add_box(speed > 0 ? 0.5f : 199.5f, -0.6f);
     scene.step(30);
-    const float height = box->GetPosition().y;
-    box->SetLinearVelocity(b2Vec2(speed, 0));
+    const float height = Physics::position(box).y;
+    Physics::set_velocity(box, {speed, 0});
     bool freely = true;
-    while (freely && std::abs(box->GetPosition().x - 100) < 99.6f) {
-        box->ApplyForceToCenter(b2Vec2(0, -300), true); // pressing down is what makes a seam bite
+    while (freely && std::abs(Physics::position(box).x - 100) < 99.6f) {
+        Physics::apply_force(box, {0, -300}); // pressing down is what makes a seam bite
         scene.step(1);
-        freely = std::abs(box->GetLinearVelocity().x - speed) < 1e-3f &&
-                 std::abs(box->GetPosition().y - height) < 0.02f;
+        freely = std::abs(Physics::velocity(box).x - speed) < 1e-3f &&
+                 std::abs(Physics::position(box).y - height) < 0.02f;
     }
-    scene.world.DestroyBody(box);
+    scene.physics.remove(box);
     return freely;
 }
 
@@ -76,8 +70,8 @@ std::string floor_of(const std::string &pattern) {
 void a_box_slides_along_a_long_floor(void **) {
     for (const char *pattern : {"#", "-", "##-#--"}) {
         Scene scene(floor_of(pattern));
-        Ground ground(scene.world, scene.colliders);
-        assert_int_equal(scene.world.GetBodyCount(), 7);
+        Ground ground(scene.physics, scene.colliders);
+        assert_int_equal(scene.physics.body_count(), 7);
         for (const float speed : {2.0f, -7.0f, 23.0f})
             assert_true(slides_freely(scene, speed));
     }
@@ -86,25 +80,21 @@ void a_box_slides_along_a_long_floor(void **) {
 // Without this, the test above could not tell a good floor from a bad one.
 void a_box_for_each_tile_would_snag(void **) {
     Scene scene(floor_of("#"));
-    const b2BodyDef at_rest;
-    b2Body *floor = scene.world.CreateBody(&at_rest);
-    for (int x = 0; x < 200; x++) {
-        b2PolygonShape tile;
-        tile.SetAsBox(0.5f, 0.5f, b2Vec2(static_cast<float>(x) + 0.5f, -1.5f), 0);
-        floor->CreateFixture(&tile, 0);
-    }
+    const Physics::Body floor = scene.physics.add_static_body();
+    for (int x = 0; x < 200; x++)
+        Physics::add_box(floor, {static_cast<float>(x) + 0.5f, -1.5f}, {0.5f, 0.5f}, 0, 0);
     assert_false(slides_freely(scene, 2));
 }
 
 void a_box_falls_through_a_dug_hole(void **) {
     Scene scene(floor_of("#"));
-    Ground ground(scene.world, scene.colliders);
-    b2Body *box = scene.add_box(32.5f, -0.5f);
+    Ground ground(scene.physics, scene.colliders);
+    const Physics::Body box = scene.add_box(32.5f, -0.5f);
     scene.step(120);
-    assert_near(box->GetPosition().y, -0.6, 0.03);
+    assert_near(Physics::position(box).y, -0.6, 0.03);
     assert_true(tl_set_gid(scene.level, 1, 32, 1, 0) && ground.update(nullptr));
     scene.step(60);
-    assert_true(box->GetPosition().y < -3);
+    assert_true(Physics::position(box).y < -3);
 
     assert_true(tl_set_gid(scene.level, 1, 32, 1, GID_PLANK) && ground.update(nullptr));
     assert_true(slides_freely(scene, 5));
@@ -112,11 +102,23 @@ void a_box_falls_through_a_dug_hole(void **) {
 
 void a_box_jumps_through_a_ledge_and_lands(void **) {
     Scene scene("...\n===\n...\n###\n");
-    Ground ground(scene.world, scene.colliders);
-    b2Body *box = scene.add_box(1.5f, -2.55f);
-    box->SetLinearVelocity(b2Vec2(0, 14));
+    Ground ground(scene.physics, scene.colliders);
+    const Physics::Body box = scene.add_box(1.5f, -2.55f);
+    Physics::set_velocity(box, {0, 14});
+    scene.step(10);
+    assert_false(Physics::is_standing(box));
+    scene.step(110);
+    assert_near(Physics::position(box).y, -0.6, 0.03);
+    assert_true(Physics::is_standing(box));
+}
+
+void a_triangle_makes_a_loop(void **) {
+    Scene scene("...\n");
+    scene.physics.add_chain(scene.physics.add_static_body(), {{0, -2}, {1, -4}, {2, -2}}, true,
+                            false, 0);
+    const Physics::Body box = scene.add_box(1, 0);
     scene.step(120);
-    assert_near(box->GetPosition().y, -0.6, 0.03);
+    assert_near(Physics::position(box).y, -1.6, 0.03);
 }
 
 } // namespace
@@ -125,6 +127,7 @@ int main() {
     const CMUnitTest tests[] = {cmocka_unit_test(a_box_slides_along_a_long_floor),
                                 cmocka_unit_test(a_box_for_each_tile_would_snag),
                                 cmocka_unit_test(a_box_falls_through_a_dug_hole),
-                                cmocka_unit_test(a_box_jumps_through_a_ledge_and_lands)};
+                                cmocka_unit_test(a_box_jumps_through_a_ledge_and_lands),
+                                cmocka_unit_test(a_triangle_makes_a_loop)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
