@@ -35,7 +35,7 @@ enum {
     TL_ITEM_OCCLUDER, /* likewise; in a tile's items, a convex polygon */
     TL_ITEM_OWNER,    /* of the items after it: a class string, then a number in OBJS */
     TL_ITEM_BOUNDS,   /* 2 points, then how many of the following words lie within them */
-    TL_ITEM_SHADOW,   /* a convex piece of what an object layer's occluders go round */
+    TL_ITEM_SHADOW,   /* a convex polygon of what an object layer's occluders go round */
     TL_ITEM_KIND = 7,
     TL_ITEM_CLOSED = 8,
     TL_ITEM_ONE_WAY = 16,

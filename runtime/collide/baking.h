@@ -1,21 +1,73 @@
-/* What the compiler uses of the collide module. It bakes colliders with the same builder that
- * rebuilds them after an edit, so that the two always agree. */
+/* What the compiler uses of the collide module.
+ *
+ * It bakes colliders with the builder that rebuilds them after an edit, so the two always agree. A
+ * baker wraps that builder and a view of the unfinished level. Each thread needs its own.
+ *
+ *     tl_i_baker_use_map(baker, map);
+ *     tl_i_begin_run(baker);
+ *     tl_i_bake_cells(baker, layer, region);
+ *     if (tl_i_end_run(baker, &items))
+ *         store(items);
+ */
 #ifndef TL_COLLIDE_BAKING_H
 #define TL_COLLIDE_BAKING_H
 
-#include "internal.h"
+#include "items.h"
 
-/* A view of `draft` whose CRUL and CSHP sections are the given arrays. It owns nothing. */
-static inline tl_file tl_i_file_with_rules(const tl_file *draft,
-                                           const tl_collision_rule_record *rules,
-                                           uint32_t rule_count, const uint32_t *words,
-                                           uint32_t word_count) {
-    const tl_i_section rule_section = {(const uint8_t *)rules, rule_count, sizeof *rules};
-    const tl_i_section word_section = {(const uint8_t *)words, word_count, sizeof *words};
-    tl_file file = *draft;
-    file.sections[tl_i_section_collision_rules] = rule_section;
-    file.sections[tl_i_section_shapes] = word_section;
-    return file;
-}
+typedef struct tl_i_baker tl_i_baker;
+
+tl_i_baker *tl_i_baker_create(const tl_file *draft); /* NULL if memory runs out */
+void tl_i_baker_destroy(tl_i_baker *baker);
+
+/* Lends the baker the CRUL and CSHP sections, which regions cannot be baked without. */
+void tl_i_baker_use_rules(tl_i_baker *baker, const tl_collision_rule_record *rules,
+                          uint32_t rule_count, const uint32_t *words, uint32_t word_count);
+
+/* Chooses the map to work on, by its index. The level lasts until the next such call. */
+const tl_level *tl_i_baker_use_map(tl_i_baker *baker, uint32_t index);
+
+/* ---- Shapes as they were drawn ---- */
+
+/* The coordinates in which Tiled shows shapes to their author. They are skewed on some grids. */
+typedef struct tl_i_drawing_space {
+    tl_transform to_pixels, from_pixels;
+    tl_point cell_size; /* of the map's grid, or of the tile, in these coordinates */
+} tl_i_drawing_space;
+
+typedef struct tl_i_tile_shapes {
+    uint32_t tile_index; /* in TILE */
+    tl_objects shapes;   /* their "world" is the pixels of the tile's image */
+    tl_point image_size;
+    tl_i_drawing_space space;
+} tl_i_tile_shapes;
+
+/* `tileset` is a number in the map. False if the tile has no record. */
+bool tl_i_find_tile_shapes(const tl_level *level, uint32_t tileset, uint32_t id,
+                           tl_i_tile_shapes *found);
+uint32_t tl_i_tileset_index(const tl_level *level, uint32_t tileset); /* in TSET */
+
+/* One of a layer's objects, whose "world" is the pixels of that layer. */
+tl_object tl_i_object_in_layer(const tl_level *level, tl_layer layer, uint32_t position);
+tl_i_drawing_space tl_i_object_space(const tl_level *level, tl_layer layer);
+
+/* ---- Runs of items ---- */
+
+void tl_i_begin_run(tl_i_baker *baker);
+
+/* Gives the run, which lasts until the next begins. False if memory ran out. */
+bool tl_i_end_run(tl_i_baker *baker, tl_i_items *items);
+
+void tl_i_bake_item(tl_i_baker *baker, uint32_t head, const tl_point *points, uint32_t count);
+void tl_i_bake_cells(tl_i_baker *baker, tl_layer layer, tl_cell region); /* a whole run */
+
+/* An object layer takes one pass for its colliders and one for its occluders. Each pass begins,
+ * gathers polygons, and ends by baking them with their outlines. */
+void tl_i_begin_object_pass(tl_i_baker *baker, tl_layer layer, bool occluders);
+void tl_i_end_object_pass(tl_i_baker *baker);
+
+/* Gathers the shapes of the object's tile, if it has any. Where the object is solid over its own
+ * outline instead, gives the material for the caller to gather that with; otherwise 0. */
+uint32_t tl_i_gather_object(tl_i_baker *baker, const tl_object *object);
+void tl_i_gather_polygon(tl_i_baker *baker, const tl_i_polygon *polygon); /* a normalized one */
 
 #endif

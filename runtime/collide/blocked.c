@@ -21,42 +21,43 @@ static void block_cell(blocked_chunk *chunk, int32_t x, int32_t y) {
         chunk->rows[row] |= (uint16_t)(1u << column);
 }
 
-/* A piece blocks the middle of a cell; a polyline, which has no inside, the cells that it cuts. */
-static bool piece_blocks(const tl_i_piece *piece, const tl_i_grid *grid, tl_point offset, int32_t x,
-                         int32_t y) {
+/* A polygon blocks the middle of a cell; a polyline, which has no inside, the cells that it cuts.
+ */
+static bool polygon_blocks(const tl_i_polygon *polygon, const tl_i_grid *grid, tl_point offset,
+                           int32_t x, int32_t y) {
     tl_point points[6];
-    if (piece->count == 2) {
+    if (polygon->count == 2) {
         const uint32_t count = tl_i_corners(grid, x, y, points);
         bool left = false, right = false;
         for (uint32_t i = 0; i < count; i++) {
             points[i].x -= offset.x;
             points[i].y -= offset.y;
-            left |= tl_i_turn(piece->points[0], piece->points[1], points[i]) < 0;
-            right |= tl_i_turn(piece->points[0], piece->points[1], points[i]) > 0;
+            left |= tl_i_turn(polygon->points[0], polygon->points[1], points[i]) < 0;
+            right |= tl_i_turn(polygon->points[0], polygon->points[1], points[i]) > 0;
         }
         const tl_box box = tl_i_box_around(points, count);
-        return left && right && tl_i_overlap(&box, &piece->bounds);
+        return left && right && tl_i_overlap(&box, &polygon->bounds);
     }
     tl_point middle = tl_i_center(grid, x, y);
     middle.x -= offset.x;
     middle.y -= offset.y;
-    for (uint32_t i = 0, j = piece->count - 1; i < piece->count; j = i++)
-        if (tl_i_turn(piece->points[j], piece->points[i], middle) < 0)
+    for (uint32_t i = 0, j = polygon->count - 1; i < polygon->count; j = i++)
+        if (tl_i_turn(polygon->points[j], polygon->points[i], middle) < 0)
             return false;
     return true;
 }
 
-static void block_piece(tl_i_visit *visit, const tl_i_piece *piece) {
+static void block_polygon(tl_i_visit *visit, const tl_i_polygon *polygon) {
     blocked_chunk *chunk = (blocked_chunk *)visit;
-    const tl_box *bounds = &piece->bounds;
-    if (piece->material & TL_I_MATTER_ONE_WAY)
+    const tl_box *bounds = &polygon->bounds;
+    if (polygon->material & TL_I_MATERIAL_ONE_WAY)
         return;
     if (chunk->aligned) {
         const tl_point middle = {(bounds->left + bounds->right) / 2,
                                  (bounds->top + bounds->bottom) / 2};
         const tl_cell under = tl_i_cell_at(&chunk->grid, middle);
         block_cell(chunk, under.x, under.y);
-        if (visit->tile.fills)
+        if (visit->tile.fills_cell)
             return;
     }
     const tl_box box = {bounds->left + chunk->offset.x, bounds->top + chunk->offset.y,
@@ -66,7 +67,7 @@ static void block_piece(tl_i_visit *visit, const tl_i_piece *piece) {
         tl_i_intersect(tl_i_cells_reaching(&chunk->grid, &cell, &box), chunk->cells);
     for (int32_t y = nearby.y; y < nearby.y + nearby.height; y++)
         for (int32_t x = nearby.x; x < nearby.x + nearby.width; x++)
-            if (piece_blocks(piece, &chunk->grid, chunk->offset, x, y))
+            if (polygon_blocks(polygon, &chunk->grid, chunk->offset, x, y))
                 block_cell(chunk, x, y);
 }
 
@@ -79,12 +80,12 @@ static void block_plain_cells(blocked_chunk *chunk, const tl_i_chunk *cells) {
         const uint32_t gid = tl_i_chunk_gid(cells, i), slot = gid % 64;
         if (seen[slot] != gid) {
             const tl_point origin = {0, 0};
-            tl_i_piece piece;
+            tl_i_polygon polygon;
             tl_i_solid_tile_init(tile, &chunk->visit.layer, gid, NULL, NULL);
             seen[slot] = gid;
-            blocks[slot] = tile->fills && !(tile->material & TL_I_MATTER_ONE_WAY);
-            while (!blocks[slot] && tl_i_next_piece(tile, &tile->items, origin, &piece))
-                blocks[slot] = !(piece.material & TL_I_MATTER_ONE_WAY);
+            blocks[slot] = tile->fills_cell && !(tile->material & TL_I_MATERIAL_ONE_WAY);
+            while (!blocks[slot] && tl_i_next_polygon(tile, &tile->items, origin, &polygon))
+                blocks[slot] = !(polygon.material & TL_I_MATERIAL_ONE_WAY);
         }
         chunk->rows[i / TL_CHUNK_SIZE] |= (uint16_t)(blocks[slot] << i % TL_CHUNK_SIZE);
     }
@@ -124,7 +125,7 @@ static void block_layer(blocked_chunk *chunk, const tl_level *level, tl_layer nu
     }
     visit->box = blocked_chunk_box(chunk);
     if (layer->record->kind == TL_OBJECT_LAYER)
-        tl_i_visit_objects(visit, state);
+        tl_i_visit_objects(visit);
     else
         tl_i_visit_cells(visit, tl_i_cells_reaching(&layer->grid, reach, &visit->box));
 }
@@ -133,7 +134,8 @@ void tl_i_blocked_cells(const tl_level *level, const tl_colliders *colliders, in
                         int32_t chunk_y, uint16_t rows[16]) {
     blocked_chunk chunk;
     memset(&chunk, 0, sizeof chunk);
-    chunk.visit.meet = block_piece;
+    chunk.visit.on_cell = tl_i_visit_cell;
+    chunk.visit.on_polygon = block_polygon;
     chunk.grid = tl_i_grid_of(level, 0);
     chunk.cells.x = chunk_x * TL_CHUNK_SIZE;
     chunk.cells.y = chunk_y * TL_CHUNK_SIZE;

@@ -1,4 +1,13 @@
-/* A level's colliders: the baked regions, and those rebuilt since. */
+/* Keeps a level's colliders up to date as it is edited.
+ *
+ * A layer's regions are those baked into the file, with those built since laid over them. An update
+ * reads the change feed and looks at the regions near each change. Each region has a "stamp": a
+ * hash of how the cells that it depends on differ from the file's. It is built again only if its
+ * stamp has changed, so many edits in one place cost one build. When the stamp is back at 0, as
+ * after an undo, the built region is dropped and the baked one shows again.
+ *
+ * Running out of memory leaves every structure valid, and the next update carries on.
+ */
 #include "internal.h"
 
 #include <string.h>
@@ -75,56 +84,68 @@ typedef struct object_gathering {
     tl_i_builder *builder;
 } object_gathering;
 
-static void gather_object_piece(tl_i_visit *visit, const tl_i_piece *baked) {
+static void gather_object_polygon(tl_i_visit *visit, const tl_i_polygon *baked) {
     tl_i_builder *builder = ((object_gathering *)visit)->builder;
-    tl_i_piece piece = *baked;
-    if (!tl_i_settle_piece(&piece))
+    tl_i_polygon polygon = *baked;
+    if (!tl_i_normalize_polygon(&polygon))
         return;
-    *TL_I_APPEND(builder, &builder->pieces, tl_i_piece) = piece;
-    if (!visit->layer.shadows)
-        tl_i_put_piece(builder, &piece);
+    *TL_I_APPEND(builder, &builder->polygons, tl_i_polygon) = polygon;
+    if (!visit->layer.occluders)
+        tl_i_put_polygon(builder, &polygon);
 }
 
-/* Draws an object layer's outlines again, round the objects that are left. */
-static void rebuild_objects(const layer_refresh *refresh) {
-    const tl_box everything = {-1e15, -1e15, 1e15, 1e15};
+static void rebuild_object_pass(const layer_refresh *refresh, bool occluders) {
+    const tl_box everything = {-1e15, -1e15, 1e15, 1e15}; /* wider than the lattice */
     tl_i_builder *builder = &refresh->colliders->builder;
     object_gathering gathering;
     memset(&gathering, 0, sizeof gathering);
     gathering.builder = builder;
-    gathering.visit.layer.level = refresh->layer.level;
+    gathering.visit.layer = refresh->layer;
+    gathering.visit.layer.occluders = occluders;
     gathering.visit.box = everything;
-    gathering.visit.meet = gather_object_piece;
-    tl_i_start_items(builder);
-    for (uint32_t kind = TL_ITEM_OUTLINE; kind <= TL_ITEM_OCCLUDER; kind++) {
-        gathering.visit.layer.shadows = kind == TL_ITEM_OCCLUDER;
-        builder->pieces.count = 0;
-        tl_i_visit_objects(&gathering.visit, refresh->state);
-        tl_i_expose_edges(builder);
-        tl_i_link_edges(builder, kind);
-    }
+    gathering.visit.on_polygon = gather_object_polygon;
+    builder->polygons.count = 0;
+    tl_i_visit_objects(&gathering.visit);
+    tl_i_expose_edges(builder);
+    tl_i_link_edges(builder, tl_i_outline_kind(occluders));
+}
+
+/* Draws an object layer's outlines again, round the baked polygons of the objects that are left. */
+static void rebuild_objects(const layer_refresh *refresh) {
+    tl_i_start_items(&refresh->colliders->builder);
+    rebuild_object_pass(refresh, false);
+    rebuild_object_pass(refresh, true);
+}
+
+static uint64_t stamp_of_objects(const tl_i_solid_layer *layer) {
+    const tl_span objects = TL_SPAN(layer->level->file, objects, layer->record->items);
+    uint64_t stamp = 0;
+    for (uint32_t i = 0; layer->level->overlay && i < objects.count; i++)
+        if (tl_i_object_is_gone(layer->level, objects.first + i))
+            stamp = (stamp ^ stamp >> 29 ^ (i + 1)) * 0x9E3779B97F4A7C15u;
+    return stamp;
+}
+
+/* Each chunk's own stamp is weighted by an odd number that depends on its place. */
+static uint64_t stamp_of_cells(const tl_i_solid_layer *layer, tl_cell region, int32_t margin) {
+    const int32_t reach = 2 * margin;
+    const tl_rect cells = {region.x * TL_REGION_SIZE - reach, region.y * TL_REGION_SIZE - reach,
+                           TL_REGION_SIZE + 2 * reach, TL_REGION_SIZE + 2 * reach};
+    const tl_rect chunks = tl_i_chunks_of(cells);
+    uint64_t stamp = 0;
+    for (int32_t y = chunks.y; y < chunks.y + chunks.height; y++)
+        for (int32_t x = chunks.x; x < chunks.x + chunks.width; x++)
+            stamp += tl_i_chunk_at(layer->level, layer->number, x, y).stamp *
+                     (2 * (uint64_t)tl_i_chunk_hash(x, y, 0) + 1);
+    return stamp;
 }
 
 /* A hash of the edits that a region depends on. It is 0 where the file's region will do. */
 static uint64_t region_stamp(const layer_refresh *refresh, tl_cell region) {
-    const int32_t reach = 2 * refresh->state->margin;
-    const tl_rect cells = {region.x * TL_REGION_SIZE - reach, region.y * TL_REGION_SIZE - reach,
-                           TL_REGION_SIZE + 2 * reach, TL_REGION_SIZE + 2 * reach};
-    const tl_rect chunks = tl_i_chunks_of(cells);
-    uint64_t stamp = !refresh->as_baked;
-    if (refresh->layer.record->kind == TL_OBJECT_LAYER) {
-        const tl_span objects =
-            TL_SPAN(refresh->layer.level->file, objects, refresh->layer.record->items);
-        for (uint32_t i = 0; refresh->layer.level->overlay && i < objects.count; i++)
-            if (tl_i_object_is_gone(refresh->layer.level, objects.first + i))
-                stamp = (stamp ^ stamp >> 29 ^ (i + 1)) * 0x9E3779B97F4A7C15u;
-        return stamp;
-    }
-    for (int32_t y = chunks.y; y < chunks.y + chunks.height; y++)
-        for (int32_t x = chunks.x; x < chunks.x + chunks.width; x++)
-            stamp += tl_i_chunk_at(refresh->layer.level, refresh->layer.number, x, y).stamp *
-                     (2 * (uint64_t)tl_i_chunk_hash(x, y, 0) + 1);
-    return stamp;
+    const uint64_t stamp = refresh->layer.record->kind == TL_OBJECT_LAYER
+                               ? stamp_of_objects(&refresh->layer)
+                               : stamp_of_cells(&refresh->layer, region, refresh->state->margin);
+    return refresh->as_baked ? stamp : stamp + 1;
 }
 
 /* Keeps the builder's words as the region at `index` of the built ones, which may be a new one. */
@@ -136,6 +157,7 @@ static void keep_region(layer_refresh *refresh, uint32_t index, bool is_new,
     if (builder->failed || !tl_i_reserve(builder, list, list->count + is_new, sizeof region))
         return;
     tl_i_built_region *place = (tl_i_built_region *)list->items + index;
+    TL_I_ASSERT(region.stamp != 0 && index < list->capacity);
     region.count = builder->words.count;
     region.words = (uint32_t *)tl_i_resize(&builder->allocator, is_new ? NULL : place->words, size);
     if (size && !region.words) {
@@ -149,6 +171,7 @@ static void keep_region(layer_refresh *refresh, uint32_t index, bool is_new,
     *place = region;
 }
 
+/* Builds a region again if its stamp has changed, and reports it if its shapes have. */
 static void refresh_region(layer_refresh *refresh, tl_cell at) {
     tl_colliders *colliders = refresh->colliders;
     tl_i_builder *builder = &colliders->builder;
@@ -181,7 +204,7 @@ static void refresh_region(layer_refresh *refresh, tl_cell at) {
 /* Refreshes the regions that depend on some cells: those with shapes now, and those with tiles. */
 static void refresh_cells(layer_refresh *refresh, tl_rect cells) {
     const tl_level *level = refresh->layer.level;
-    const int32_t across = TL_REGION_SIZE / TL_CHUNK_SIZE;
+    const int32_t across = TL_I_REGION_CHUNKS;
     const tl_rect regions = tl_i_regions_of(cells, 2 * refresh->state->margin);
     const tl_rect chunks = {regions.x * across, regions.y * across, regions.width * across,
                             regions.height * across};
@@ -190,8 +213,11 @@ static void refresh_cells(layer_refresh *refresh, tl_rect cells) {
         refresh_region(refresh, at);
     at.x = chunks.x;
     at.y = chunks.y;
-    for (; tl_i_seek_chunk(level, refresh->layer.number, chunks, &at); at.x = (at.x | 1) + 1)
-        refresh_region(refresh, tl_i_region_of_chunk(at.x, at.y));
+    while (tl_i_seek_chunk(level, refresh->layer.number, chunks, &at)) {
+        const tl_cell region = tl_i_region_of_chunk(at.x, at.y);
+        refresh_region(refresh, region);
+        at.x = (region.x + 1) * across;
+    }
 }
 
 /* For when the feed cannot say what changed. The cost follows the edits, not the layer. */
@@ -236,6 +262,8 @@ static void refresh_layer(tl_colliders *colliders, tl_layer number, const tl_rec
         refresh_edited_cells(&refresh);
 }
 
+/* ---- Updating ---- */
+
 static void follow_changes(tl_colliders *colliders) {
     tl_change change;
     for (uint64_t revision = colliders->revision;
@@ -268,7 +296,7 @@ static void update_collision_layer(tl_colliders *colliders, tl_layer number) {
         state->traits = state->wanted;
         state->baked.count = state->traits == rule->traits ? rule->items.count : 0;
         state->stale = true;
-        memset(&state->to_world, 0, sizeof to_world);
+        memset(&state->to_world, 0, sizeof to_world); /* so that the new regions are reported */
     }
     if (state->stale)
         refresh_layer(colliders, number, NULL);
@@ -306,6 +334,7 @@ bool tl_colliders_update(tl_colliders *colliders, tl_rebuilt *rebuilt, tl_error 
     if (colliders->builder.failed)
         return colliders_lack_memory(error);
 
+    /* Reports each region once. After a reload `everything` says it all. */
     tl_region *regions = (tl_region *)changed->items;
     uint32_t count = 0;
     tl_i_sort(changed, sizeof *regions, compare_changed_regions);

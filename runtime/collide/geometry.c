@@ -1,14 +1,18 @@
-/* Points on the lattice, and convex pieces. */
-#include "internal.h"
+/* Rounding to the lattice, and normalizing convex polygons. geometry.h has the conventions. */
+#include "geometry.h"
 
-#include <math.h>
 #include <string.h>
 
+/* Two edges each work out their crossing, with errors of their own. Crossings often lie exactly
+ * midway between lattice points, so the tipping point of the rounding is a little off the middle.
+ */
 static double lattice_round(double value) {
-    /* Two edges each work out their crossing, with errors of their own. Crossings often lie midway
-     * between lattice points, so the rounding tips a little to one side of there. */
-    const double tip = 0.50012345, limit = 1e14;
-    return value > -limit ? value < limit ? floor(value * 64 + tip) / 64 : limit : -limit;
+    const double about_half = 0.50012345, limit = 1e14;
+    if (!(value > -limit))
+        return -limit;
+    if (value >= limit)
+        return limit;
+    return floor(value * TL_I_LATTICE_STEPS + about_half) / TL_I_LATTICE_STEPS;
 }
 
 tl_point tl_i_to_lattice(double x, double y) {
@@ -42,9 +46,15 @@ tl_box tl_i_box_around(const tl_point *points, uint32_t count) {
     return box;
 }
 
-bool tl_i_settle_piece(tl_i_piece *piece) {
-    tl_point *points = piece->points;
-    uint32_t count = piece->count;
+void tl_i_enclose_box(tl_box *whole, const tl_box *part) {
+    const tl_point top_left = {part->left, part->top}, bottom_right = {part->right, part->bottom};
+    tl_i_enclose(whole, top_left);
+    tl_i_enclose(whole, bottom_right);
+}
+
+bool tl_i_normalize_polygon(tl_i_polygon *polygon) {
+    tl_point *points = polygon->points;
+    uint32_t count = polygon->count;
     for (uint32_t i = 0; i < count; i++)
         points[i] = tl_i_to_lattice(points[i].x, points[i].y);
     if (count > 2) {
@@ -65,13 +75,13 @@ bool tl_i_settle_piece(tl_i_piece *piece) {
     } else if (count < 2 || tl_i_same_point(points[0], points[1])) {
         return false;
     }
-    piece->count = count;
-    piece->bounds = tl_i_box_around(points, count);
+    polygon->count = count;
+    polygon->bounds = tl_i_box_around(points, count);
     return true;
 }
 
-bool tl_i_piece_is_box(const tl_i_piece *piece) {
-    const tl_box *box = &piece->bounds;
-    return piece->count == 4 &&
-           tl_i_area(piece->points, 4) == 2 * (box->right - box->left) * (box->bottom - box->top);
+bool tl_i_polygon_is_box(const tl_i_polygon *polygon) {
+    const tl_box *box = &polygon->bounds;
+    return polygon->count == 4 &&
+           tl_i_area(polygon->points, 4) == 2 * (box->right - box->left) * (box->bottom - box->top);
 }

@@ -1,4 +1,5 @@
-/* Finds rules and regions, and reads items. */
+/* Finds rules and regions, and reads items. The bytes may be damaged, so every length is checked
+ * here, and no other file has to. */
 #include "internal.h"
 
 #include <string.h>
@@ -16,12 +17,25 @@ const tl_collision_rule_record *tl_i_layer_rule(const tl_level *level, tl_layer 
     return tl_i_rule(level->file, TL_RULE_LAYR, level->map.layers.first + layer - 1);
 }
 
-uint32_t tl_i_tile_index(const tl_file *file, const tl_i_tile *tile) {
-    const tl_i_section *tiles = &file->sections[tl_i_section_tiles];
-    if ((const void *)tile->record == (const void *)tl_i_zeros)
-        return TL_I_NONE;
-    return (uint32_t)((const uint8_t *)tile->record - tiles->bytes) / tiles->stride;
+/* Fails to compile unless the public bits have the values of the format's. */
+typedef char
+    traits_match_collision_bits[(int)TL_COLLIDE == (int)TL_TRAIT_SOLID &&
+                                        (int)TL_COLLIDE_SHAPES == (int)TL_TRAIT_SHAPES_ONLY &&
+                                        (int)TL_ONE_WAY == (int)TL_TRAIT_ONE_WAY &&
+                                        (int)TL_OCCLUDE == (int)TL_TRAIT_OCCLUDER
+                                    ? 1
+                                    : -1];
+
+uint32_t tl_i_layer_traits(uint32_t collision) {
+    uint32_t traits = collision & (TL_ONE_WAY | TL_OCCLUDE);
+    if (collision & TL_COLLIDE_SHAPES)
+        traits |= TL_COLLIDE_SHAPES;
+    else if (collision & (TL_COLLIDE | TL_ONE_WAY))
+        traits |= TL_COLLIDE;
+    return traits;
 }
+
+/* ---- Items ---- */
 
 tl_i_items tl_i_file_items(const tl_file *file, tl_span span) {
     span = TL_SPAN(file, shapes, span);
@@ -30,8 +44,8 @@ tl_i_items tl_i_file_items(const tl_file *file, tl_span span) {
     return items;
 }
 
-static uint32_t item_point_words(uint32_t head) {
-    return head & TL_ITEM_DOUBLES ? 4 : head & TL_ITEM_FLOATS ? 2 : 1;
+static uint32_t item_extra_words(uint32_t kind) {
+    return kind == TL_ITEM_OWNER ? 2 : kind == TL_ITEM_BOUNDS ? 1 : 0;
 }
 
 bool tl_i_next_item(tl_i_items *items, tl_i_item *item) {
@@ -40,20 +54,20 @@ bool tl_i_next_item(tl_i_items *items, tl_i_item *item) {
     item->head = *items->next;
     item->kind = item->head & TL_ITEM_KIND;
     item->count = item->head >> TL_ITEM_COUNT_SHIFT;
-    const uint32_t words = item->count * item_point_words(item->head);
-    const uint32_t rest = item->kind == TL_ITEM_OWNER ? 2 : item->kind == TL_ITEM_BOUNDS;
-    if (words + rest >= (size_t)(items->end - items->next) ||
+    const uint32_t words = item->count * tl_i_point_words(item->head);
+    const uint32_t extra = item_extra_words(item->kind);
+    if (words + extra >= (size_t)(items->end - items->next) ||
         (item->count < 2 && item->kind != TL_ITEM_OWNER))
         return false;
     item->points = items->next + 1;
-    item->rest = item->points + words;
-    items->next = item->rest + rest;
+    item->extra = item->points + words;
+    items->next = item->extra + extra;
     return true;
 }
 
 tl_point tl_i_item_point(uint32_t head, const uint32_t *points, uint32_t index) {
     tl_point point;
-    points += (size_t)index * item_point_words(head);
+    points += (size_t)index * tl_i_point_words(head);
     if (head & TL_ITEM_DOUBLES) {
         memcpy(&point, points, sizeof point);
     } else if (head & TL_ITEM_FLOATS) {
@@ -71,8 +85,7 @@ tl_point tl_i_item_point(uint32_t head, const uint32_t *points, uint32_t index) 
 }
 
 uint32_t tl_i_item_material(uint32_t head, uint32_t class_name) {
-    return class_name << TL_I_MATTER_SHIFT | TL_I_MATTER |
-           (head & TL_ITEM_ONE_WAY ? (uint32_t)TL_I_MATTER_ONE_WAY : 0);
+    return tl_i_material(class_name, (head & TL_ITEM_ONE_WAY) != 0);
 }
 
 /* ---- Regions ---- */
@@ -114,10 +127,21 @@ bool tl_i_seek_region(const tl_file *file, const tl_i_collision_layer *layer, tl
     return tl_i_step_place(lists, area, at, 1);
 }
 
+/* Division that rounds down, for negative numbers too. */
+static int32_t region_of_chunk_line(int32_t chunk) {
+    return (chunk < 0 ? chunk - (TL_I_REGION_CHUNKS - 1) : chunk) / TL_I_REGION_CHUNKS;
+}
+
+tl_cell tl_i_region_of_chunk(int32_t x, int32_t y) {
+    const tl_cell region = {region_of_chunk_line(x), region_of_chunk_line(y)};
+    return region;
+}
+
 tl_rect tl_i_regions_of(tl_rect cells, int32_t margin) {
     const tl_rect chunks = tl_i_chunks_of(tl_i_grow_rect(cells, margin));
     const tl_cell first = tl_i_region_of_chunk(chunks.x, chunks.y);
-    const tl_rect regions = {first.x, first.y, ((chunks.x & 1) + chunks.width + 1) / 2,
-                             ((chunks.y & 1) + chunks.height + 1) / 2};
+    const tl_cell last =
+        tl_i_region_of_chunk(chunks.x + chunks.width - 1, chunks.y + chunks.height - 1);
+    const tl_rect regions = {first.x, first.y, last.x + 1 - first.x, last.y + 1 - first.y};
     return chunks.width ? regions : chunks;
 }

@@ -1,15 +1,25 @@
-/* Joins the shapes of a layer's regions into whole ones. */
+/* Joins the shapes of a layer's regions into whole ones.
+ *
+ * Boxes are merged once more (boxes.c). An outline that crosses regions lies in them as open
+ * chains, each with a ghost point at either end:
+ *
+ *     one region     g - a - b - c - g
+ *     the next               g - c - d - e - g
+ *
+ * A chain's last real point is the first real point of the next. So the chains are sorted by those
+ * first points, each finds its successor by binary search, and the runs are tidied again (tidy.c).
+ */
 #include "internal.h"
-
-#include <math.h>
 
 /* An open outline. It is kept small, since a layer may have very many. */
 typedef struct open_chain {
-    tl_point start, origin;
-    const uint32_t *words;
+    tl_point start;        /* its first point after the ghost, in the layer */
+    tl_point origin;       /* which its points count from */
+    const uint32_t *words; /* its points */
     uint32_t head, material;
-    bool used, continues; /* another leads into it */
-    uint32_t next;        /* a number among the chains */
+    bool used;
+    bool has_previous;
+    uint32_t next; /* the number of its successor among the chains, or 0 */
 } open_chain;
 
 static tl_point chain_point(const open_chain *chain, uint32_t index) {
@@ -45,23 +55,26 @@ static void link_chain(open_chain *chains, uint32_t count, open_chain *chain) {
     for (uint32_t i = low; i < count && tl_i_same_point(chains[i].start, key.start); i++) {
         const tl_point second = chain_point(&chains[i], 2);
         const double u = second.x - key.start.x, v = second.y - key.start.y;
+        /* The cosine of the angle between the ways to the ghost and to that point. */
         const double likeness = (x * u + y * v) / sqrt((x * x + y * y) * (u * u + v * v) + 1e-9);
-        if (chains[i].continues || chains[i].material != chain->material ||
+        if (chains[i].has_previous || chains[i].material != chain->material ||
             (chains[i].head ^ chain->head) & TL_ITEM_KIND || likeness <= best)
             continue;
         best = likeness;
         chain->next = i + 1;
     }
     if (chain->next)
-        chains[chain->next - 1].continues = true;
+        chains[chain->next - 1].has_previous = true;
 }
 
 static void put_joined_chains(tl_i_builder *builder, open_chain *chains, open_chain *first) {
-    const bool closed = first->continues;
+    const bool closed = first->has_previous;
     uint32_t head = closed ? (uint32_t)TL_ITEM_CLOSED : 0;
     for (open_chain *chain = first; chain && !chain->used;) {
+        /* Only the ghosts at the very ends stay, and the next chain brings the shared point. */
+        const uint32_t start = closed || chain != first ? 1 : 0;
         const uint32_t end = chain_length(chain) - (chain->next ? 2 : 0);
-        for (uint32_t i = closed || chain != first; i < end; i++)
+        for (uint32_t i = start; i < end; i++)
             *TL_I_APPEND(builder, &builder->points, tl_point) = chain_point(chain, i);
         head |= chain->head & (TL_ITEM_KIND | TL_ITEM_THIN);
         chain->used = true;
@@ -76,8 +89,9 @@ static void join_chains(tl_i_builder *builder) {
     tl_i_sort(&builder->chains, sizeof *chains, compare_chain_starts);
     for (uint32_t i = 0; i < count; i++)
         link_chain(chains, count, &chains[i]);
+    /* Runs that stay open go first, from their starts. What is left then forms loops. */
     for (uint32_t i = 0; i < count; i++)
-        if (!chains[i].continues)
+        if (!chains[i].has_previous)
             put_joined_chains(builder, chains, &chains[i]);
     for (uint32_t i = 0; i < count; i++)
         if (!chains[i].used)
@@ -115,7 +129,7 @@ bool tl_join_colliders(tl_colliders *colliders, tl_layer layer, uint32_t kinds, 
         return true; /* it has one region at most */
 
     tl_collider_walk parts = *walk;
-    parts.kinds |= TL_I_WITH_SPECKS;
+    parts.with_tiny_outlines = true;
     builder->failed = false;
     tl_i_start_items(builder);
     while (tl_next_collider(&parts))

@@ -1,26 +1,47 @@
-/* The outline of a union of convex pieces: the edges that nothing covers, linked end to end. */
-#include "internal.h"
+/* Finds the outline of a union of convex polygons. Each polygon's edges run clockwise.
+ *
+ *     +---->----+                   +---->----+
+ *     |    A    |                   |         |
+ *     |    +--->+----+              |         +---->+
+ *     +--<-|----+    |      ->      +--<-+          |
+ *          |      B  |                   |          |
+ *          +----<----+                   +----<-----+
+ *
+ * 1. Expose. Each edge is clipped against every other polygon of its material, and the stretches
+ * that none covers are kept. Two edges that coincide and run opposite ways are a seam, and both go.
+ * Of two that run the same way, one stays. A bounding volume hierarchy finds the polygons to try.
+ * 2. Link. What is kept forms closed loops, because crossings round to the same lattice point from
+ *    either edge. A hash table of the edges by their starting points lets each find its successor.
+ *    Loops come out clockwise round solids, and anticlockwise round holes.
+ * 3. Tidy, in tidy.c.
+ *
+ * A region is built together with some "foreign" polygons from its neighbours. Their edges are not
+ * output. A loop that runs into one is cut there and stays open, and that edge gives it a "ghost"
+ * point, from which a physics engine learns how the outline goes on.
+ */
+#include "builder.h"
 
-#include <math.h>
 #include <string.h>
 
-enum { PIECES_IN_LEAF = 4 };
+enum { POLYGONS_IN_LEAF = 4, SLOTS_FOR_EDGE = 4 };
 
-static tl_box grow_piece_tree(tl_i_builder *builder, uint32_t first, uint32_t count) {
-    const tl_i_piece *pieces = (const tl_i_piece *)builder->pieces.items + first;
+/* Adds the nodes for some polygons by halving their list. Callers keep that in roughly spatial
+ * order, so it needs no sorting. */
+static tl_box grow_polygon_tree(tl_i_builder *builder, uint32_t first, uint32_t count) {
+    const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items + first;
     const uint32_t index = builder->nodes.count++;
-    tl_box bounds = pieces[0].bounds;
-    const uint32_t parts = count > PIECES_IN_LEAF ? 2 : count;
-    for (uint32_t i = 0; i < parts; i++) {
-        const tl_box part = count > PIECES_IN_LEAF
-                                ? grow_piece_tree(builder, first + i * (count / 2), (count + i) / 2)
-                                : pieces[i].bounds;
-        const tl_point low = {part.left, part.top}, high = {part.right, part.bottom};
-        tl_i_enclose(&bounds, low);
-        tl_i_enclose(&bounds, high);
+    TL_I_ASSERT(index < builder->nodes.capacity);
+    tl_box bounds = polygons[0].bounds;
+    if (count <= POLYGONS_IN_LEAF) {
+        for (uint32_t i = 1; i < count; i++)
+            tl_i_enclose_box(&bounds, &polygons[i].bounds);
+    } else {
+        bounds = grow_polygon_tree(builder, first, count / 2);
+        const tl_box rest = grow_polygon_tree(builder, first + count / 2, count - count / 2);
+        tl_i_enclose_box(&bounds, &rest);
     }
-    const tl_i_piece_node node = {bounds, builder->nodes.count - index - 1, first, count};
-    ((tl_i_piece_node *)builder->nodes.items)[index] = node;
+    const tl_i_polygon_node node = {bounds, builder->nodes.count - index - 1, first, count};
+    ((tl_i_polygon_node *)builder->nodes.items)[index] = node;
     return bounds;
 }
 
@@ -32,24 +53,28 @@ typedef struct edge_stretch {
     double start, end;
 } edge_stretch;
 
-/* The stretch of an edge that a piece hides. Where the two share an edge and face the same way, the
- * piece hides it only if it `wins`. */
-static edge_stretch hidden_stretch(tl_point from, tl_point to, const tl_i_piece *piece, bool wins) {
+/* The stretch of an edge that a polygon hides, by Cyrus-Beck clipping: the edge is cut down to the
+ * inner side of each of the polygon's edges. Where it runs along one of those the same way, the
+ * polygon hides it only if it `wins` the tie. */
+static edge_stretch hidden_stretch(tl_point from, tl_point to, const tl_i_polygon *polygon,
+                                   bool wins) {
     const edge_stretch none = {1, 0};
     edge_stretch hidden = {0, 1};
-    for (uint32_t i = 0, j = piece->count - 1; i < piece->count; j = i++) {
-        const tl_point a = piece->points[j], b = piece->points[i];
+    for (uint32_t i = 0, j = polygon->count - 1; i < polygon->count; j = i++) {
+        const tl_point a = polygon->points[j], b = polygon->points[i];
         const double before = tl_i_turn(a, b, from), after = tl_i_turn(a, b, to);
-        if (before == 0 && after == 0) {
+        if (before == 0 && after == 0) { /* collinear: project a and b on to the edge */
             const double x = to.x - from.x, y = to.y - from.y, length = x * x + y * y;
             const double start = ((a.x - from.x) * x + (a.y - from.y) * y) / length;
             const double end = ((b.x - from.x) * x + (b.y - from.y) * y) / length;
             hidden.start = start < end ? start : end;
             hidden.end = start < end ? end : start;
-            return wins || (end < start && piece->count > 2) ? hidden : none;
+            const bool is_seam = end < start && polygon->count > 2;
+            return is_seam || wins ? hidden : none;
         }
         if (before <= 0 && after <= 0)
             return none;
+        /* Otherwise it may cross this edge, going in or coming out. */
         if (before < 0 && before / (before - after) > hidden.start)
             hidden.start = before / (before - after);
         if (after < 0 && before / (before - after) < hidden.end)
@@ -66,8 +91,8 @@ static int compare_stretches(const void *a, const void *b) {
 /* Trims `open` by what hides its ends, and lists in `gaps` what hides stretches between them. */
 static void find_gaps(tl_i_builder *builder, uint32_t owner, const tl_point ends[2],
                       edge_stretch *open) {
-    const tl_i_piece *pieces = (const tl_i_piece *)builder->pieces.items;
-    const tl_i_piece_node *nodes = (const tl_i_piece_node *)builder->nodes.items;
+    const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
+    const tl_i_polygon_node *nodes = (const tl_i_polygon_node *)builder->nodes.items;
     const tl_box bounds = tl_i_box_around(ends, 2);
     builder->gaps.count = 0;
     for (uint32_t n = 0; n < builder->nodes.count && open->start < open->end; n++) {
@@ -77,10 +102,10 @@ static void find_gaps(tl_i_builder *builder, uint32_t owner, const tl_point ends
         }
         for (uint32_t i = nodes[n].first; !nodes[n].skip && i < nodes[n].first + nodes[n].count;
              i++) {
-            if (i == owner || pieces[i].material != pieces[owner].material ||
-                !tl_i_boxes_touch(&pieces[i].bounds, &bounds))
+            if (i == owner || polygons[i].material != polygons[owner].material ||
+                !tl_i_boxes_touch(&polygons[i].bounds, &bounds))
                 continue;
-            const edge_stretch hidden = hidden_stretch(ends[0], ends[1], &pieces[i], i < owner);
+            const edge_stretch hidden = hidden_stretch(ends[0], ends[1], &polygons[i], i < owner);
             if (hidden.start >= hidden.end || hidden.end <= open->start ||
                 hidden.start >= open->end)
                 continue;
@@ -94,8 +119,9 @@ static void find_gaps(tl_i_builder *builder, uint32_t owner, const tl_point ends
     }
 }
 
+/* Adds to `edges` what is left of one edge between its gaps. */
 static void expose_edge(tl_i_builder *builder, uint32_t owner, tl_point from, tl_point to) {
-    const tl_i_piece *piece = (const tl_i_piece *)builder->pieces.items + owner;
+    const tl_i_polygon *polygon = (const tl_i_polygon *)builder->polygons.items + owner;
     const tl_point ends[2] = {from, to};
     edge_stretch open = {0, 1};
     find_gaps(builder, owner, ends, &open);
@@ -107,10 +133,10 @@ static void expose_edge(tl_i_builder *builder, uint32_t owner, tl_point from, tl
             i < builder->gaps.count && gaps[i].start < open.end ? gaps[i] : rest;
         const tl_i_edge edge = {tl_i_between(from, to, open.start),
                                 tl_i_between(from, to, gap.start),
-                                piece->material,
+                                polygon->material,
                                 0,
-                                piece->foreign,
-                                piece->count == 2,
+                                polygon->foreign,
+                                polygon->count == 2,
                                 false};
         if (gap.start > open.start && !tl_i_same_point(edge.from, edge.to))
             *TL_I_APPEND(builder, &builder->edges, tl_i_edge) = edge;
@@ -119,22 +145,22 @@ static void expose_edge(tl_i_builder *builder, uint32_t owner, tl_point from, tl
 }
 
 void tl_i_expose_edges(tl_i_builder *builder) {
-    const tl_i_piece *pieces = (const tl_i_piece *)builder->pieces.items;
-    const uint32_t count = builder->pieces.count;
+    const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
+    const uint32_t count = builder->polygons.count;
     builder->nodes.count = 0;
-    /* Leaves hold two pieces or more, so there are no more nodes than pieces. */
-    if (!count || !tl_i_reserve(builder, &builder->nodes, count, sizeof(tl_i_piece_node)))
+    /* Leaves hold two polygons or more, so there are no more nodes than polygons. */
+    if (!count || !tl_i_reserve(builder, &builder->nodes, count, sizeof(tl_i_polygon_node)))
         return;
-    grow_piece_tree(builder, 0, count);
+    grow_polygon_tree(builder, 0, count);
     for (uint32_t i = 0; i < count; i++)
-        for (uint32_t k = 0; k < pieces[i].count; k++)
-            if (!(pieces[i].inner >> k & 1))
-                expose_edge(builder, i, pieces[i].points[k],
-                            pieces[i].points[k + 1 < pieces[i].count ? k + 1 : 0]);
+        for (uint32_t k = 0; k < polygons[i].count; k++)
+            if (!(polygons[i].hidden_edges >> k & 1))
+                expose_edge(builder, i, polygons[i].points[k], tl_i_edge_end(&polygons[i], k));
 }
 
 /* ---- Linking edges ---- */
 
+/* The slot of the hash table that holds the number of the first edge that may start at a point. */
 static uint32_t *edge_slot(const tl_i_builder *builder, tl_point point) {
     const double mixed = point.x * 1021 + point.y + 0.375; /* the sum is never a negative zero */
     uint64_t bits;
@@ -143,7 +169,8 @@ static uint32_t *edge_slot(const tl_i_builder *builder, tl_point point) {
     return (uint32_t *)builder->slots.items + ((bits >> 32) * builder->slots.count >> 32);
 }
 
-/* Rises with the angle that `next` turns toward the solid side; turning back is lowest. */
+/* A pseudo-angle, which orders turns as their angles would, without trigonometry. It rises as
+ * `next` turns toward the solid, or with `thin` away from it. Turning right back is lowest. */
 static double edge_bend(const tl_i_edge *edge, const tl_i_edge *next, bool thin) {
     const double along = (edge->to.x - edge->from.x) * (next->to.x - next->from.x) +
                          (edge->to.y - edge->from.y) * (next->to.y - next->from.y);
@@ -152,14 +179,15 @@ static double edge_bend(const tl_i_edge *edge, const tl_i_edge *next, bool thin)
     return (thin ? across < 0 : across > 0) ? bend : -bend;
 }
 
-/* Where outlines meet at a point, each keeps to its own solid. Among polylines it keeps to its own
- * open space instead, since the other way would lead through a wall. */
+/* The edge that goes on from this one. Where several start at its end, as at the corner that two
+ * squares of a chessboard share, each outline keeps to its own solid. Among polylines it keeps to
+ * its own open space instead, since the other way would lead through a wall. */
 static tl_i_edge *following_edge(const tl_i_builder *builder, const tl_i_edge *edge,
                                  const tl_i_edge *first) {
     tl_i_edge *edges = (tl_i_edge *)builder->edges.items, *best = NULL;
     for (uint32_t number = *edge_slot(builder, edge->to); number;) {
         tl_i_edge *next = &edges[number - 1];
-        number = next->sibling;
+        number = next->next_in_slot;
         if (!tl_i_same_point(next->from, edge->to) || next->material != edge->material ||
             (next->used && next != first))
             continue;
@@ -172,6 +200,7 @@ static tl_i_edge *following_edge(const tl_i_builder *builder, const tl_i_edge *e
 
 /* Follows an outline from one of its edges, or from the foreign edge that leads into it. */
 static void follow_outline(tl_i_builder *builder, tl_i_edge *first, uint32_t kind) {
+    TL_I_ASSERT(builder->points.count == 0);
     tl_i_edge *edge = first;
     do {
         tl_i_edge *next = following_edge(builder, edge, first);
@@ -198,15 +227,17 @@ void tl_i_link_edges(tl_i_builder *builder, uint32_t kind) {
     tl_i_edge *edges = (tl_i_edge *)builder->edges.items;
     const uint32_t count = builder->edges.count;
     builder->edges.count = 0;
-    if (!count || !tl_i_reserve(builder, &builder->slots, (size_t)count * 4, sizeof count))
+    if (!count ||
+        !tl_i_reserve(builder, &builder->slots, (size_t)count * SLOTS_FOR_EDGE, sizeof count))
         return;
-    builder->slots.count = count * 4;
+    builder->slots.count = count * SLOTS_FOR_EDGE;
     memset(builder->slots.items, 0, builder->slots.count * sizeof count);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t *slot = edge_slot(builder, edges[i].from);
-        edges[i].sibling = *slot;
+        edges[i].next_in_slot = *slot;
         *slot = i + 1;
     }
+    /* Open outlines go first, from their starts. Whatever is left then lies on closed ones. */
     for (uint32_t i = 0; i < count; i++)
         if (edges[i].foreign)
             follow_outline(builder, &edges[i], kind);

@@ -1,216 +1,144 @@
-/* Point, box, ray and swept-box queries. They read cells, not regions, and so never lag an edit.
+/* Point, box, ray and swept-box queries.
  *
- * A box against a piece is the box's middle against the piece grown by the box, which is convex: it
- * lies behind a plane for each edge of either. Hits are judged and ordered as if the box were a
- * little smaller on every side. That box stays clear of whatever the real one slides along, so it
- * never meets the seam between two tiles, or the tip of a slope.
+ * Each is a "probe": a box, perhaps of no size, that perhaps moves. It visits the polygons near its
+ * way in every collision layer (visit.c), tests each one (contact.c), and keeps the best hit.
+ * Probes read cells rather than built regions, and so never lag behind an edit.
  */
+#include "contact.h"
 #include "internal.h"
 
-#include <math.h>
 #include <string.h>
 
-typedef enum probe_kind { PROBE_POINT, PROBE_OVERLAP, PROBE_SWEEP, PROBE_ESCAPE } probe_kind;
+#define ENDLESS_WAY 1e10 /* stands for an infinite distance: it is longer than any map */
+
+enum {
+    PROBE_FEW_CELLS = 16, /* a way whose cells are this many across and down is not halved */
+    ESCAPE_STEPS = 8,     /* how many solids in a row a box is pushed through */
+    SLIDE_HITS = 4        /* as many as tl_slide holds */
+};
+
+typedef enum probe_kind {
+    PROBE_POINT,   /* keeps the hit in the highest layer */
+    PROBE_OVERLAP, /* lists every hit */
+    PROBE_SWEEP,   /* keeps the earliest */
+    PROBE_ESCAPE   /* of the solids that it starts in, keeps the one that it leaves last */
+} probe_kind;
 
 typedef struct solid_probe {
     tl_i_visit visit; /* first, so that a visit leads back here */
     probe_kind kind;
     const tl_filter *filter;
-    tl_point middle, half, motion; /* in the world */
-    tl_transform to_world;
-    tl_box start; /* in the layer, like the next */
+    tl_i_sweep sweep; /* in the world */
+    tl_box start;     /* the same box and motion, in the pixels of the layer in hand */
     tl_point travel;
-    double slop; /* how deep is only touching */
-    bool thin;   /* it has no area, so it could slip into a seam: touching has to count */
-    double rank; /* of the best hit: the lower, the earlier */
-    tl_hit best, *hits;
-    uint32_t count, capacity, object;
+    tl_hit best;
+    double rank; /* of the best hit: the lower, the better */
+
+    /* For PROBE_OVERLAP, whose `best` is the last one listed. */
+    tl_hit *hits;
+    uint32_t count, capacity;
+    uint32_t object; /* the last one's number in OBJS */
 } solid_probe;
 
-/* What the planes of one piece have in common. */
-typedef struct probe_contact {
-    bool missed;
-    double enter, leave; /* the times between which it counts as behind them all */
-    double time;         /* when it reaches the last of them */
-    double rank, gap;    /* of the plane that it gets well behind last */
-    double depth;        /* behind the nearest plane */
-    tl_point normal, nearest;
-} probe_contact;
+/* ---- Judging one polygon ---- */
 
-/* `gap` is from the piece to the box, along `normal`. A plane that is no face only bounds it. */
-static void cross_plane(const solid_probe *probe, probe_contact *contact, tl_point normal,
-                        double gap, bool is_face) {
-    const double speed = normal.x * probe->motion.x + normal.y * probe->motion.y;
-    const double slop = probe->slop * (fabs(normal.x) + fabs(normal.y));
-    const double bite = probe->thin ? -slop : probe->kind == PROBE_ESCAPE ? 0 : slop;
-    const bool outside = gap >= -slop;
-    if (is_face && -gap < contact->depth) {
-        contact->depth = -gap;
-        contact->nearest = normal;
-    }
-    if (fabs(speed) <= slop * 1e-6) {
-        /* Right on the plane, a thin probe is inside a piece that lies to the right or below. */
-        const tl_transform *to_world = &probe->to_world;
-        const double across = normal.x * to_world->xx + normal.y * to_world->yx;
-        const double down = normal.x * to_world->xy + normal.y * to_world->yy;
-        contact->missed |=
-            probe->thin ? gap > slop || (outside && across + down * 1e-6 > 0) : outside;
-    } else if (speed > 0) {
-        contact->missed |= outside;
-        contact->leave = tl_i_least(contact->leave, (gap + bite) / -speed);
-    } else if (outside) {
-        const double rank = (gap + slop) / -speed;
-        contact->enter = tl_i_most(contact->enter, (gap + bite) / -speed);
-        contact->time = tl_i_most(contact->time, gap / -speed);
-        if (is_face && rank > contact->rank) {
-            contact->rank = rank;
-            contact->gap = gap;
-            contact->normal = normal;
-        }
-    }
-}
-
-static probe_contact touch_piece(const solid_probe *probe, const tl_i_piece *piece) {
-    const tl_transform *to_world = &probe->to_world;
-    const double hand = to_world->xx * to_world->yy < to_world->xy * to_world->yx ? -1 : 1;
-    probe_contact contact = {false, 0, HUGE_VAL, 0, -1, 0, HUGE_VAL, {0, 0}, {0, 0}};
-    tl_point points[TL_I_PIECE_POINTS] = {{0, 0}};
-    for (uint32_t i = 0; i < piece->count; i++) {
-        points[i] = tl_apply(to_world, piece->points[i]);
-        points[i].x -= probe->middle.x;
-        points[i].y -= probe->middle.y;
-    }
-    const tl_box box = tl_i_box_around(points, piece->count);
-    const tl_point axes[4] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
-    const double gaps[4] = {box.top - probe->half.y, -box.bottom - probe->half.y,
-                            box.left - probe->half.x, -box.right - probe->half.x};
-    bool faces[4] = {probe->half.x > 0, probe->half.x > 0, probe->half.y > 0, probe->half.y > 0};
-    for (uint32_t i = 0, j = piece->count - 1; i < piece->count; j = i++) {
-        const double x = hand * (points[i].x - points[j].x), y = hand * (points[i].y - points[j].y);
-        if (x == 0 || y == 0) {
-            faces[y == 0 ? x < 0 : 2 + (y > 0)] = true;
-            continue;
-        }
-        const double length = sqrt(x * x + y * y);
-        const tl_point normal = {y / length, -x / length};
-        cross_plane(probe, &contact, normal,
-                    -normal.x * points[i].x - normal.y * points[i].y -
-                        fabs(normal.x) * probe->half.x - fabs(normal.y) * probe->half.y,
-                    true);
-    }
-    for (uint32_t i = 0; i < 4 && !contact.missed; i++)
-        cross_plane(probe, &contact, axes[i], gaps[i], faces[i]);
-    contact.missed |= !(contact.enter < contact.leave);
-    return contact;
-}
-
-/* A one-way piece stops what lands on it, unless it is the lower part of a stack. */
-static bool one_way_stops(solid_probe *probe, const tl_i_piece *piece,
-                          const probe_contact *contact) {
+static tl_hit describe_hit(const solid_probe *probe, const tl_i_polygon *polygon,
+                           const tl_i_contact *contact) {
     const tl_i_visit *visit = &probe->visit;
-    const tl_transform *to_world = &probe->to_world;
-    const double down = contact->normal.x * to_world->xy + contact->normal.y * to_world->yy;
-    if (!(down < -1e-6 * (fabs(to_world->xy) + fabs(to_world->yy))))
-        return false;
-    if (piece->object || !visit->tile.fills || visit->layer.grid.orientation != TL_ORTHOGONAL)
-        return true;
-    tl_i_solid_tile above;
-    tl_i_solid_tile_init(
-        &above, &visit->layer,
-        tl_gid_at(visit->layer.level, visit->layer.number, visit->cell.x, visit->cell.y - 1), NULL,
-        NULL);
-    return !above.fills || above.material != piece->material;
-}
-
-static tl_hit describe_hit(const solid_probe *probe, const tl_i_piece *piece,
-                           const probe_contact *contact) {
-    const tl_i_visit *visit = &probe->visit;
+    const tl_i_sweep *sweep = &probe->sweep;
     const tl_file *file = visit->layer.level->file;
-    const tl_object_record *object = TL_RECORD(file, objects, piece->object - 1);
-    const bool entered = contact->rank >= 0;
+    const tl_object_record *object = TL_RECORD(file, objects, polygon->object - 1);
+    const bool inside = tl_i_starts_inside(contact);
     tl_hit hit;
     memset(&hit, 0, sizeof hit);
     hit.layer = visit->layer.number;
     hit.cell = visit->cell;
-    hit.gid = piece->object ? object->gid : visit->tile.gid;
+    hit.gid = polygon->object ? object->gid : visit->tile.gid;
     hit.object = object->id;
-    hit.class_name = tl_i_string(file, piece->material >> TL_I_MATTER_SHIFT);
-    hit.one_way = (piece->material & TL_I_MATTER_ONE_WAY) != 0;
+    hit.class_name = tl_i_string(file, tl_i_class_of(polygon->material));
+    hit.one_way = tl_i_is_one_way(polygon->material);
     hit.time = contact->time;
-    hit.position.x = probe->middle.x + probe->motion.x * hit.time;
-    hit.position.y = probe->middle.y + probe->motion.y * hit.time;
-    hit.normal = entered ? contact->normal : contact->nearest;
-    const double speed = hit.normal.x * probe->motion.x + hit.normal.y * probe->motion.y;
-    hit.depth = tl_i_most(0, entered ? (contact->gap / -speed - hit.time) * speed : contact->depth);
+    hit.position.x = sweep->middle.x + sweep->motion.x * hit.time;
+    hit.position.y = sweep->middle.y + sweep->motion.y * hit.time;
+    hit.normal = inside ? contact->nearest : contact->normal;
+    const double speed = hit.normal.x * sweep->motion.x + hit.normal.y * sweep->motion.y;
+    hit.depth = tl_i_max(0, inside ? contact->depth : (contact->gap / -speed - hit.time) * speed);
     return hit;
 }
 
-/* The pieces of one cell or object come together, and the deepest stands for them. */
+/* The polygons of one cell or object come together, and the deepest stands for them. */
 static void list_overlap(solid_probe *probe, const tl_hit *hit, uint32_t object) {
     const tl_hit *last = &probe->best;
     const bool again = last->layer == hit->layer && probe->object == object &&
                        last->cell.x == hit->cell.x && last->cell.y == hit->cell.y;
     if (again && hit->depth <= last->depth)
         return;
-    probe->count += !again;
+    if (!again)
+        probe->count++;
     probe->best = *hit;
     probe->object = object;
     if (probe->count <= probe->capacity)
         probe->hits[probe->count - 1] = *hit;
 }
 
-static void probe_piece(tl_i_visit *visit, const tl_i_piece *piece) {
+static double rank_of_contact(const solid_probe *probe, const tl_i_contact *contact) {
+    if (probe->kind == PROBE_POINT)
+        return -(double)probe->visit.layer.number;
+    if (probe->kind == PROBE_ESCAPE)
+        return -contact->leave;
+    /* Starting inside comes before any entering, and the deepest first. */
+    return tl_i_starts_inside(contact) ? -1 - contact->depth : contact->rank;
+}
+
+static void probe_polygon(tl_i_visit *visit, const tl_i_polygon *polygon) {
     solid_probe *probe = (solid_probe *)visit;
     const tl_filter *filter = probe->filter;
-    const bool one_way = (piece->material & TL_I_MATTER_ONE_WAY) != 0;
-    if (one_way && filter->skip_one_way)
+    const bool one_way = tl_i_is_one_way(polygon->material);
+    if (one_way && (filter->skip_one_way || probe->kind == PROBE_ESCAPE))
         return;
-    const probe_contact contact = touch_piece(probe, piece);
-    if (probe->kind == PROBE_ESCAPE && (one_way || contact.rank >= 0))
+    const tl_i_contact contact = tl_i_find_contact(&probe->sweep, polygon);
+    if (!tl_i_is_hit(&contact) || (probe->kind == PROBE_ESCAPE && !tl_i_starts_inside(&contact)))
         return;
-    /* Starting inside comes before any entering, and the deepest first. */
-    const double rank = probe->kind == PROBE_POINT    ? -(double)visit->layer.number
-                        : probe->kind == PROBE_ESCAPE ? -contact.leave
-                        : contact.rank >= 0           ? contact.rank
-                                                      : -1 - contact.depth;
-    if (contact.missed || contact.time > 1 ||
-        (probe->kind != PROBE_OVERLAP && !(rank < probe->rank)) ||
-        (one_way && probe->kind == PROBE_SWEEP && !one_way_stops(probe, piece, &contact)))
+    const double rank = rank_of_contact(probe, &contact);
+    if (probe->kind != PROBE_OVERLAP && !(rank < probe->rank))
         return;
-    const tl_hit hit = describe_hit(probe, piece, &contact);
+    if (one_way && probe->kind == PROBE_SWEEP &&
+        !tl_i_one_way_stops(&probe->sweep, visit, polygon, &contact))
+        return;
+    const tl_hit hit = describe_hit(probe, polygon, &contact);
     if (filter->accept && !filter->accept(filter->user, &hit))
         return;
     if (probe->kind == PROBE_OVERLAP) {
-        list_overlap(probe, &hit, piece->object);
-        return;
+        list_overlap(probe, &hit, polygon->object);
+    } else {
+        probe->rank = rank;
+        probe->best = hit;
     }
-    probe->rank = rank;
-    probe->best = hit;
 }
 
-/* Aims the visit at the part of the way between two times, and gives the cells that could be met.
- */
+/* ---- Finding the polygons ---- */
+
+/* Aims the visit at the way between two times, and gives the cells that could be met on it. */
 static tl_rect aim_probe(solid_probe *probe, double from, double to) {
     tl_i_visit *visit = &probe->visit;
-    const double x = probe->travel.x * from, y = probe->travel.y * from;
-    const tl_box box = {probe->start.left + x, probe->start.top + y, probe->start.right + x,
-                        probe->start.bottom + y};
+    const tl_point done = {probe->travel.x * from, probe->travel.y * from};
+    const tl_point motion = {probe->travel.x * (to - from), probe->travel.y * (to - from)};
+    const tl_box box = tl_i_moved_box(&probe->start, done);
+    const tl_box swept = {box.left + tl_i_min(motion.x, 0), box.top + tl_i_min(motion.y, 0),
+                          box.right + tl_i_max(motion.x, 0), box.bottom + tl_i_max(motion.y, 0)};
     visit->box = box;
-    visit->motion.x = probe->travel.x * (to - from);
-    visit->motion.y = probe->travel.y * (to - from);
-    const tl_box swept = {
-        box.left + tl_i_least(visit->motion.x, 0), box.top + tl_i_least(visit->motion.y, 0),
-        box.right + tl_i_most(visit->motion.x, 0), box.bottom + tl_i_most(visit->motion.y, 0)};
+    visit->motion = motion;
     return tl_i_cells_reaching(&visit->layer.grid, &visit->layer.reach, &swept);
 }
 
-/* Halves a long way, so that what is empty or lies beyond a hit is never looked at. */
+/* Halves a long way recursively, so that what is empty or lies beyond a hit is never looked at. It
+ * stops once halving hardly shrinks the cells any more, because the box itself is large. */
 static void probe_cells(solid_probe *probe, double from, double to, double outer_size) {
     const tl_i_solid_layer *layer = &probe->visit.layer;
     const tl_rect cells = aim_probe(probe, from, to), chunks = tl_i_chunks_of(cells);
     const double size = (double)cells.width + cells.height;
     tl_cell at = {chunks.x, chunks.y};
-    if (size <= 16 || size > outer_size * 0.8) {
+    if (size <= (int)PROBE_FEW_CELLS || size > outer_size * 0.8) {
         tl_i_visit_cells(&probe->visit, cells);
     } else if (tl_i_seek_chunk(layer->level, layer->number, chunks, &at)) {
         const double middle = (from + to) / 2;
@@ -221,82 +149,82 @@ static void probe_cells(solid_probe *probe, double from, double to, double outer
 }
 
 static void probe_layer(solid_probe *probe, const tl_level *level, tl_layer number,
-                        const tl_i_collision_layer *state) {
+                        uint32_t traits) {
     tl_i_visit *visit = &probe->visit;
-    const tl_transform to_world = tl_i_layer_to_world(level, number),
-                       to_layer = tl_i_invert(&to_world);
-    /* Not a step of the lattice, or rounding would decide whether a rise of one step is a wall. */
-    const double slop = sqrt(fabs(to_world.xx * to_world.yy - to_world.xy * to_world.yx)) / 60;
-    const tl_point middle = probe->middle, half = probe->half, motion = probe->motion;
-    const tl_box box = {middle.x - half.x - slop, middle.y - half.y - slop,
-                        middle.x + half.x + slop, middle.y + half.y + slop};
+    const tl_transform to_world = tl_i_layer_to_world(level, number);
+    const tl_transform to_layer = tl_i_invert(&to_world);
+    const double margin = tl_i_place_sweep(&probe->sweep, &to_world);
+    const tl_point middle = probe->sweep.middle, half = probe->sweep.half;
+    const tl_point motion = probe->sweep.motion;
+    const tl_box box = {middle.x - half.x - margin, middle.y - half.y - margin,
+                        middle.x + half.x + margin, middle.y + half.y + margin};
     const tl_cell none = {0, 0};
-    probe->to_world = to_world;
-    probe->thin = half.x <= slop || half.y <= slop;
-    probe->slop = probe->thin ? slop / 16384 : slop;
     probe->start = tl_i_apply_box(&to_layer, &box);
     probe->travel.x = to_layer.xx * motion.x + to_layer.xy * motion.y;
     probe->travel.y = to_layer.yx * motion.x + to_layer.yy * motion.y;
-    tl_i_solid_layer_init(&visit->layer, level, number, state->traits);
+    tl_i_solid_layer_init(&visit->layer, level, number, traits);
     visit->tile.gid = 0;
     visit->cell = none;
     if (visit->layer.record->kind == TL_TILE_LAYER) {
         probe_cells(probe, 0, 1, probe->kind == PROBE_SWEEP ? HUGE_VAL : 0);
     } else if (visit->layer.record->kind == TL_OBJECT_LAYER) {
         aim_probe(probe, 0, 1);
-        tl_i_visit_objects(visit, state);
+        tl_i_visit_objects(visit);
     }
 }
 
 static void start_probe(solid_probe *probe, probe_kind kind, tl_box box, const tl_filter *filter) {
     static const tl_filter everything = {0, false, NULL, NULL};
     memset(probe, 0, sizeof *probe);
-    probe->visit.meet = probe_piece;
+    probe->visit.on_cell = tl_i_visit_cell;
+    probe->visit.on_polygon = probe_polygon;
     probe->kind = kind;
     probe->filter = filter ? filter : &everything;
-    probe->middle.x = (box.left + box.right) / 2;
-    probe->middle.y = (box.top + box.bottom) / 2;
-    probe->half.x = fabs(box.right - box.left) / 2;
-    probe->half.y = fabs(box.bottom - box.top) / 2;
+    probe->sweep.middle.x = (box.left + box.right) / 2;
+    probe->sweep.middle.y = (box.top + box.bottom) / 2;
+    probe->sweep.half.x = fabs(box.right - box.left) / 2;
+    probe->sweep.half.y = fabs(box.bottom - box.top) / 2;
+    probe->sweep.escaping = kind == PROBE_ESCAPE;
     probe->rank = HUGE_VAL;
 }
 
 static tl_hit run_probe(solid_probe *probe, const tl_colliders *colliders) {
-    const tl_point end = {probe->middle.x + probe->motion.x, probe->middle.y + probe->motion.y};
+    const tl_i_sweep *sweep = &probe->sweep;
+    const tl_i_collision_layer *layers = (const tl_i_collision_layer *)colliders->layers.items;
+    const tl_point end = {sweep->middle.x + sweep->motion.x, sweep->middle.y + sweep->motion.y};
     probe->best.class_name = "";
     probe->best.time = 1;
     probe->best.position = end;
-    if (!(fabs(end.x) + fabs(end.y) + probe->half.x + probe->half.y < HUGE_VAL))
+    if (!(fabs(end.x) + fabs(end.y) + sweep->half.x + sweep->half.y < HUGE_VAL))
         return probe->best;
     for (tl_layer number = 1; number <= colliders->layers.count; number++) {
-        const tl_i_collision_layer *state =
-            (const tl_i_collision_layer *)colliders->layers.items + (number - 1);
-        if (state->traits & TL_I_COLLIDING &&
-            (!probe->filter->layer || probe->filter->layer == number))
-            probe_layer(probe, colliders->level, number, state);
+        const uint32_t traits = layers[number - 1].traits;
+        if (traits & TL_I_COLLIDING && (!probe->filter->layer || probe->filter->layer == number))
+            probe_layer(probe, colliders->level, number, traits);
     }
     return probe->best;
 }
 
-/* Gives a hit the shortest way that takes a box out of every solid, since the way out of one piece
- * often leads into the next. It tries the hit's own normal, and then straight up, aside and down.
- */
+/* Gives a hit the shortest way that takes a box out of every solid, since the way out of one
+ * polygon often leads into the next. It tries the hit's own normal, and then straight up, aside and
+ * down. */
 static void find_way_out(const tl_colliders *colliders, tl_box box, const tl_filter *filter,
                          tl_hit *hit) {
-    const double up = colliders->level->y_up ? 1 : -1, least = hit->depth;
-    const tl_point ways[5] = {hit->normal, {0, up}, {-1, 0}, {1, 0}, {0, -up}};
+    const double up = colliders->level->y_up ? 1 : -1;
+    const double good_enough = hit->depth * 1.001; /* no way is shorter than out of the deepest */
+    const tl_point ways[] = {hit->normal, {0, up}, {-1, 0}, {1, 0}, {0, -up}};
     double shortest = HUGE_VAL;
     hit->depth = 0;
-    for (uint32_t i = 0; i < 5 && shortest > least * 1.001; i++) {
+    for (size_t i = 0; i < sizeof ways / sizeof ways[0] && shortest > good_enough; i++) {
         double distance = 0;
-        for (uint32_t step = 0; step < 8 && distance < shortest; step++) {
+        for (uint32_t step = 0; step < ESCAPE_STEPS && distance < shortest; step++) {
             solid_probe probe;
             start_probe(&probe, PROBE_ESCAPE, box, filter);
-            probe.motion = ways[i];
-            probe.middle.x += ways[i].x * distance;
-            probe.middle.y += ways[i].y * distance;
+            probe.sweep.motion = ways[i];
+            probe.sweep.middle.x += ways[i].x * distance;
+            probe.sweep.middle.y += ways[i].y * distance;
             if (run_probe(&probe, colliders).layer) {
-                distance -= probe.rank;
+                distance -= probe.rank; /* the rank is minus the time of leaving */
             } else {
                 hit->depth = shortest = distance;
                 hit->normal = ways[i];
@@ -304,6 +232,8 @@ static void find_way_out(const tl_colliders *colliders, tl_box box, const tl_fil
         }
     }
 }
+
+/* ---- The queries ---- */
 
 tl_hit tl_solid_at(const tl_colliders *colliders, tl_point point, const tl_filter *filter) {
     solid_probe probe;
@@ -340,10 +270,10 @@ tl_hit tl_sweep_box(const tl_colliders *colliders, tl_box box, tl_point motion,
     solid_probe probe;
     start_probe(&probe, PROBE_SWEEP, box, filter);
     /* An endless way is one that is longer than any map. */
-    probe.motion.x = fabs(motion.x) == HUGE_VAL ? copysign(1e10, motion.x) : motion.x;
-    probe.motion.y = fabs(motion.y) == HUGE_VAL ? copysign(1e10, motion.y) : motion.y;
+    probe.sweep.motion.x = fabs(motion.x) == HUGE_VAL ? copysign(ENDLESS_WAY, motion.x) : motion.x;
+    probe.sweep.motion.y = fabs(motion.y) == HUGE_VAL ? copysign(ENDLESS_WAY, motion.y) : motion.y;
     tl_hit hit = run_probe(&probe, colliders);
-    if (probe.rank < 0 && !probe.thin)
+    if (probe.rank < 0 && !probe.sweep.thin)
         find_way_out(colliders, box, filter, &hit);
     return hit;
 }
@@ -359,9 +289,9 @@ tl_slide tl_slide_box(const tl_colliders *colliders, tl_box box, tl_point motion
     tl_point rest = motion;
     tl_slide slide;
     memset(&slide, 0, sizeof slide);
-    for (uint32_t i = 0; i < 4; i++)
+    for (uint32_t i = 0; i < SLIDE_HITS; i++)
         slide.hits[i].class_name = "";
-    while (slide.count < 4) {
+    while (slide.count < SLIDE_HITS) {
         const tl_box moved = {box.left + slide.motion.x, box.top + slide.motion.y,
                               box.right + slide.motion.x, box.bottom + slide.motion.y};
         const tl_hit hit = tl_sweep_box(colliders, moved, rest, filter);
@@ -370,7 +300,7 @@ tl_slide tl_slide_box(const tl_colliders *colliders, tl_box box, tl_point motion
         if (!hit.layer)
             break;
         slide.hits[slide.count++] = hit;
-        const double inward = tl_i_least(rest.x * hit.normal.x + rest.y * hit.normal.y, 0);
+        const double inward = tl_i_min(rest.x * hit.normal.x + rest.y * hit.normal.y, 0);
         rest.x = (rest.x - hit.normal.x * inward) * (1 - hit.time);
         rest.y = (rest.y - hit.normal.y * inward) * (1 - hit.time);
         if (rest.x * motion.x + rest.y * motion.y <= 0)

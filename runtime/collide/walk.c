@@ -1,14 +1,19 @@
-/* Hands out the shapes of regions. */
+/* Hands out the shapes of regions: layer by layer, region by region, item by item.
+ *
+ * A tl_collider only points at its item's words. Its points are unpacked and taken to the world one
+ * at a time, so a walk copies and allocates nothing.
+ */
 #include "internal.h"
 
-#include <math.h>
 #include <string.h>
 
 static tl_point collider_layer_point(const tl_collider *collider, uint32_t index) {
     tl_point point;
     if (collider->kind == TL_COLLIDER_BOX) {
-        point.x = tl_i_item_point(collider->head, collider->words, index == 1 || index == 2).x;
-        point.y = tl_i_item_point(collider->head, collider->words, index > 1).y;
+        const tl_point low = tl_i_item_point(collider->head, collider->words, 0);
+        const tl_point high = tl_i_item_point(collider->head, collider->words, 1);
+        const tl_box box = {low.x, low.y, high.x, high.y};
+        point = tl_i_box_corner(&box, index);
     } else {
         point = tl_i_item_point(collider->head, collider->words, index);
     }
@@ -22,13 +27,14 @@ tl_point tl_collider_point(const tl_collider *collider, uint32_t index) {
     const tl_point none = {0, 0};
     if (index >= collider->count)
         return none;
+    /* A transform that mirrors would reverse the winding, so the order is reversed too. */
     if (to_world->xx * to_world->yy < to_world->xy * to_world->yx)
         index = collider->count - 1 - index;
     return tl_apply(to_world, collider_layer_point(collider, index));
 }
 
 tl_box tl_collider_bounds(const tl_collider *collider) {
-    const uint32_t ghosts = !collider->closed;
+    const uint32_t ghosts = collider->closed ? 0 : 1;
     const tl_point first = tl_collider_point(collider, ghosts);
     tl_box box = tl_i_box_around(&first, 1);
     for (uint32_t i = ghosts; i + ghosts < collider->count; i++)
@@ -64,7 +70,7 @@ tl_collider_walk tl_walk_colliders(const tl_colliders *colliders, tl_layer layer
     memset(&walk, 0, sizeof walk);
     walk.collider.class_name = "";
     walk.colliders = colliders;
-    walk.kinds = kinds % TL_I_WITH_SPECKS;
+    walk.kinds = kinds;
     walk.last_layer = layer ? layer : colliders->layers.count;
     walk.bounded = area != NULL;
     if (area)
@@ -111,29 +117,47 @@ static bool enter_next_region(tl_collider_walk *walk) {
     }
 }
 
+/* The tl_collider_kind that an item is handed out as, or 0 if it is not. */
+static uint32_t collider_kind_of(const tl_i_item *item) {
+    switch (item->kind) {
+    case TL_ITEM_BOX:
+        return TL_COLLIDER_BOX;
+    case TL_ITEM_POLYGON: /* a polyline's segments show only in outlines */
+        return item->count >= 3 && item->count <= TL_I_POLYGON_POINTS ? TL_COLLIDER_POLYGON : 0;
+    case TL_ITEM_OUTLINE:
+        return item->count >= 4 ? TL_COLLIDER_OUTLINE : 0;
+    case TL_ITEM_OCCLUDER:
+        return item->count >= 4 ? TL_COLLIDER_OCCLUDER : 0;
+    default:
+        return 0;
+    }
+}
+
+/* An outline of one tiny edge between its ghosts, where a loop just clips a corner of the region.
+ * Physics engines refuse it, but joining needs it. */
+static bool is_tiny_outline(const tl_i_item *item) {
+    return item->count == 4 && tl_i_too_close(tl_i_item_point(item->head, item->points, 1),
+                                              tl_i_item_point(item->head, item->points, 2));
+}
+
 /* Takes in an item, and says whether it is a shape of a kind that the walk wants. */
 static bool walk_item(tl_collider_walk *walk, const tl_i_item *item) {
     const tl_file *file = walk->colliders->level->file;
     tl_collider *collider = &walk->collider;
     if (item->kind == TL_ITEM_OWNER) {
-        collider->class_string = item->rest[0];
-        collider->class_name = tl_i_string(file, item->rest[0]);
-        collider->object = TL_RECORD(file, objects, item->rest[1] - 1)->id;
+        collider->class_string = item->extra[0];
+        collider->class_name = tl_i_string(file, item->extra[0]);
+        collider->object = TL_RECORD(file, objects, item->extra[1] - 1)->id;
         return false;
     }
-    const bool convex = item->kind <= TL_ITEM_POLYGON;
-    const uint32_t count = item->kind == TL_ITEM_BOX ? 4 : item->count;
-    if (item->kind > TL_ITEM_OCCLUDER || !(walk->kinds >> item->kind & 1) ||
-        (convex ? count < 3 || count > TL_I_PIECE_POINTS : count < 4))
+    const uint32_t kind = collider_kind_of(item);
+    const bool convex = kind == TL_COLLIDER_BOX || kind == TL_COLLIDER_POLYGON;
+    if (!(walk->kinds & kind) || (!convex && !walk->with_tiny_outlines && is_tiny_outline(item)))
         return false;
-    if (!convex && count == 4 && !(walk->kinds & TL_I_WITH_SPECKS) &&
-        tl_i_too_close(tl_i_item_point(item->head, item->points, 1),
-                       tl_i_item_point(item->head, item->points, 2)))
-        return false;
-    collider->kind = (tl_collider_kind)(1 << item->kind);
+    collider->kind = (tl_collider_kind)kind;
     collider->one_way = (item->head & TL_ITEM_ONE_WAY) != 0;
     collider->closed = convex || item->head & TL_ITEM_CLOSED;
-    collider->count = count;
+    collider->count = kind == TL_COLLIDER_BOX ? 4 : item->count;
     collider->head = item->head;
     collider->words = item->points;
     return true;

@@ -110,7 +110,8 @@ typedef struct tl_collider_walk {
     const uint32_t *next, *end;
     uint32_t kinds;
     tl_layer last_layer;
-    bool bounded;
+    bool with_tiny_outlines;
+    bool bounded; /* by `area` */
     tl_box area;
     tl_rect regions;
 } tl_collider_walk;

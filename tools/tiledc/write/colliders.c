@@ -1,7 +1,7 @@
 /* Writes the collider sections, which bake_colliders() has left ready in the document. */
 #include "write/output.h"
 
-#include "bake/colliders/baked.h"
+#include "baked_colliders.h"
 
 void write_colliders(output *out) {
     const baked_colliders *baked = out->doc->colliders;

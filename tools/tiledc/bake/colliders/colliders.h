@@ -1,8 +1,18 @@
-/* The parts of baking colliders that the runtime never needs. */
-#ifndef TILEDC_COLLISION_H
-#define TILEDC_COLLISION_H
+/* Baking colliders. format/colliders.md describes the result.
+ *
+ *     regions.c     the stage itself: rules first, then every region, in parallel
+ *     rules.c       what properties say about collision, and the shapes of tiles
+ *     objects.c     the one region of an object layer
+ *     convex.c      cuts an outline into convex polygons (see convex.h)
+ *     store.c       keeps runs of items, each once
+ *
+ * Merging polygons into boxes and outlines is the runtime's work, reached through a tl_i_baker.
+ */
+#ifndef TILEDC_BAKE_COLLIDERS_H
+#define TILEDC_BAKE_COLLIDERS_H
 
-#include "bake/colliders/baked.h"
+#include "bake/colliders/convex.h"
+#include "baked_colliders.h"
 #include "stages.h"
 #include "support/memory.h"
 #include "support/table.h"
@@ -15,24 +25,17 @@ typedef struct collider_store {
     table runs; /* from the hash of a run of items to its first word in `baked.words` */
 } collider_store;
 
-/* Adds a run of items to the store's words, unless an equal run is there already. */
-tl_span store_items(collider_store *store, const uint32_t *words, uint32_t count);
+/* A baker that is tied to the run, so that fail() does not leak it. */
+tl_i_baker *new_baker(const tl_file *draft, cleanup **release);
+tl_i_items end_run(tl_i_baker *baker); /* fails if memory ran out */
 
-/* Stores every rule, and the pieces of tiles. A layer's rule has no regions yet. */
+/* Adds a run of items to the store's words, unless an equal run is there already. */
+tl_span store_items(collider_store *store, tl_i_items items);
+
+/* Stores every rule, and the polygons of tiles. A layer's rule has no regions yet. */
 void bake_collision_rules(collider_store *store, const document *doc, const tl_file *draft);
 
-/* The runtime's builder, tied to the run. check_builder() fails if it ran out of memory. */
-tl_i_builder *new_builder(cleanup **release);
-void check_builder(const tl_i_builder *builder);
-
-/* Leaves an object's outline in the builder's `points`, in the space of its transform. */
-void trace_object(tl_i_builder *builder, const tl_object *shape);
-
-/* Cuts that outline into convex pieces. They are added to `pieces` as copies of `model`, and are
- * not yet settled: they keep the straight corners that their neighbours share. */
-void split_outline(tl_i_builder *builder, tl_shape shape, const tl_i_piece *model);
-
-/* Leaves the items of an object layer, which is a single region, in `words`. */
-void build_objects(tl_i_builder *builder, tl_i_solid_layer *holder);
+/* Bakes an object layer into the baker's run. */
+void bake_object_layer(tl_i_baker *baker, const tl_level *level, tl_layer number);
 
 #endif

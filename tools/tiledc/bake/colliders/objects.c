@@ -1,34 +1,56 @@
-/* Builds an object layer, which is a single region. */
+/* Bakes an object layer, which is a single region.
+ *
+ * The objects are taken in Z-order (Morton order), so that neighbours in the list are neighbours in
+ * the layer, and the tree of bounds that is built by halving the list is compact. Each outline is
+ * snapped to the grid, cut into convex polygons and handed to the baker, which outlines their
+ * union.
+ */
 #include "bake/colliders/colliders.h"
 
-#include <math.h>
-#include <string.h>
-
 typedef struct placed_object {
-    uint32_t x, y, index;
+    uint32_t x, y;     /* of its middle, in pixels from far up and to the left */
+    uint32_t position; /* in its layer */
 } placed_object;
 
-/* Z-order, so that objects that are close in the list are close in the layer. */
+typedef struct object_baking {
+    tl_i_baker *baker;
+    const tl_level *level;
+    tl_layer layer;
+    tl_i_drawing_space space;
+    ARRAY(placed_object) order;
+    point_array outline; /* of the object in hand, like the next */
+    polygon_array parts;
+} object_baking;
+
+static bool has_lower_top_bit(uint32_t a, uint32_t b) {
+    return a < b && a < (a ^ b);
+}
+
+/* Z-order without interleaving the bits: the axis with the highest differing bit decides. */
 static int compare_object_places(const void *a, const void *b) {
     const placed_object *left = a, *right = b;
-    const uint32_t x = left->x ^ right->x, y = left->y ^ right->y;
-    if (!x && !y)
-        return COMPARE(left->index, right->index);
-    return (y < x && y < (x ^ y) ? left->x < right->x : left->y < right->y) ? -1 : 1;
+    const uint32_t x_bits = left->x ^ right->x, y_bits = left->y ^ right->y;
+    if (!x_bits && !y_bits)
+        return COMPARE(left->position, right->position);
+    return has_lower_top_bit(y_bits, x_bits) ? COMPARE(left->x, right->x)
+                                             : COMPARE(left->y, right->y);
+}
+
+static uint32_t unsigned_pixel(double value) {
+    const double limit = TL_CELL_LIMIT + 1.0;
+    return (uint32_t)(floor(fmin(fmax(value, -limit), limit)) + 2.0 * TL_CELL_LIMIT);
 }
 
 /* By the middles of their shapes: a generated map may give every polygon the position (0, 0). */
-static const placed_object *order_objects(const tl_objects *objects) {
-    placed_object *keys = allocate(objects->count, sizeof *keys);
-    for (uint32_t i = 0; i < objects->count; i++) {
-        const tl_object shape = tl_object_at(objects, i);
+static void order_objects(object_baking *work) {
+    const uint32_t count = tl_objects_in_layer(work->level, work->layer).count;
+    for (uint32_t i = 0; i < count; i++) {
+        const tl_object shape = tl_i_object_in_layer(work->level, work->layer, i);
         const tl_box box = tl_object_bounds(&shape, TL_WORLD);
-        keys[i] = (placed_object){
-            (uint32_t)(tl_i_floor((box.left + box.right) / 2) + 2 * TL_CELL_LIMIT),
-            (uint32_t)(tl_i_floor((box.top + box.bottom) / 2) + 2 * TL_CELL_LIMIT), i};
+        ARRAY_ADD(work->order, (placed_object){unsigned_pixel((box.left + box.right) / 2),
+                                               unsigned_pixel((box.top + box.bottom) / 2), i});
     }
-    sort_items(keys, objects->count, sizeof *keys, compare_object_places);
-    return keys;
+    ARRAY_SORT(work->order, compare_object_places);
 }
 
 static double snap_to_grid_line(double value, double step) {
@@ -38,104 +60,57 @@ static double snap_to_grid_line(double value, double step) {
 
 /* Moves corners that just miss a line of the grid on to it, unless the shape could vanish. A
  * polyline may flatten: it must snap like those that it meets, or they would come apart. */
-static void snap_object_outline(tl_i_builder *builder, const tl_i_grid *grid, bool is_line) {
-    const tl_transform projection = tl_i_object_projection(grid),
-                       inverse = tl_i_invert(&projection);
-    const double step_x = grid->orientation == TL_ISOMETRIC ? grid->height : grid->width;
-    tl_point *points = builder->points.items;
-    tl_box box = TL_I_NO_BOX;
-    for (uint32_t i = 0; i < builder->points.count; i++)
-        tl_i_enclose(&box, points[i] = tl_apply(&inverse, points[i]));
-    const bool wide = box.right - box.left >= 1, tall = box.bottom - box.top >= 1;
-    for (uint32_t i = 0; i < builder->points.count; i++) {
-        if (wide || (is_line && tall))
-            points[i].x = snap_to_grid_line(points[i].x, step_x);
-        if (tall || (is_line && wide))
-            points[i].y = snap_to_grid_line(points[i].y, grid->height);
-        points[i] = tl_apply(&projection, points[i]);
-    }
-}
-
-static void add_object_pieces(tl_i_builder *builder, const tl_i_solid_layer *holder,
-                              const tl_object *shape) {
-    const tl_file *file = holder->level->file;
-    const tl_object_record *record = TL_RECORD(file, objects, shape->index);
-    const tl_point origin = {0, 0};
-    tl_i_solid_tile solid;
-    tl_i_piece part;
-    tl_i_solid_tile_init(&solid, holder, record->gid, record,
-                         tl_i_rule(file, TL_RULE_OBJS, shape->index));
-    while (tl_i_next_piece(&solid, &solid.items, origin, &part)) {
-        part.object = shape->index + 1;
-        *TL_I_APPEND(builder, &builder->pieces, tl_i_piece) = part;
-    }
-    if (!solid.fills)
+static void snap_outline(point_array *outline, const tl_i_drawing_space *space, bool is_line) {
+    tl_point *points = outline->items;
+    if (!outline->count)
         return;
+    for (size_t i = 0; i < outline->count; i++)
+        points[i] = tl_apply(&space->from_pixels, points[i]);
+    const tl_box box = tl_i_box_around(points, (uint32_t)outline->count);
+    const bool wide = box.right - box.left >= 1, tall = box.bottom - box.top >= 1;
+    for (size_t i = 0; i < outline->count; i++) {
+        if (wide || (is_line && tall))
+            points[i].x = snap_to_grid_line(points[i].x, space->cell_size.x);
+        if (tall || (is_line && wide))
+            points[i].y = snap_to_grid_line(points[i].y, space->cell_size.y);
+        points[i] = tl_apply(&space->to_pixels, points[i]);
+    }
+}
 
-    trace_object(builder, shape);
+static void gather_object(object_baking *work, const tl_object *shape) {
+    const uint32_t material = tl_i_gather_object(work->baker, shape);
+    if (!material)
+        return;
+    trace_object(&work->outline, shape);
     if (shape->shape == TL_RECTANGLE || shape->shape == TL_POLYGON || shape->shape == TL_POLYLINE)
-        snap_object_outline(builder, &holder->grid, shape->shape == TL_POLYLINE);
-    memset(&part, 0, sizeof part);
-    part.material = solid.material;
-    part.object = shape->index + 1;
-    uint32_t kept = builder->pieces.count;
-    split_outline(builder, shape->shape, &part);
-    tl_i_piece *pieces = builder->pieces.items;
-    for (uint32_t i = kept; i < builder->pieces.count; i++)
-        if (tl_i_settle_piece(&pieces[i]))
-            pieces[kept++] = pieces[i];
-    builder->pieces.count = kept;
-}
-
-/* Puts the pieces under a node within an item of bounds, which lets a query skip them. */
-static void put_piece_tree(tl_i_builder *builder, const tl_i_piece_node *node) {
-    const tl_point corners[2] = {{node->bounds.left, node->bounds.top},
-                                 {node->bounds.right, node->bounds.bottom}};
-    tl_i_put_item(builder, TL_ITEM_BOUNDS, corners, 2);
-    *TL_I_APPEND(builder, &builder->words, uint32_t) = 0;
-    const uint32_t start = builder->words.count;
-    if (node->skip) {
-        put_piece_tree(builder, node + 1);
-        put_piece_tree(builder, node + 2 + node[1].skip);
-    } else {
-        builder->object = 0; /* whoever skipped the last leaf has not seen its owner */
-        for (uint32_t i = 0; i < node->count; i++)
-            tl_i_put_piece(builder, (const tl_i_piece *)builder->pieces.items + node->first + i);
+        snap_outline(&work->outline, &work->space, shape->shape == TL_POLYLINE);
+    split_outline(&work->outline, shape->shape, &work->parts);
+    for (size_t i = 0; i < work->parts.count; i++) {
+        tl_i_polygon *part = &work->parts.items[i];
+        part->material = material;
+        part->object = shape->index + 1;
+        if (tl_i_normalize_polygon(part))
+            tl_i_gather_polygon(work->baker, part);
     }
-    if (!builder->failed)
-        ((uint32_t *)builder->words.items)[start - 1] = builder->words.count - start;
 }
 
-static void build_object_pass(tl_i_builder *builder, const tl_i_solid_layer *holder,
-                              const tl_objects *objects, const placed_object *keys) {
-    builder->pieces.count = 0;
-    for (uint32_t i = 0; i < objects->count; i++) {
-        const tl_object shape = tl_object_at(objects, keys[i].index);
-        add_object_pieces(builder, holder, &shape);
+static void bake_object_pass(object_baking *work, bool occluders) {
+    tl_i_begin_object_pass(work->baker, work->layer, occluders);
+    for (size_t i = 0; i < work->order.count; i++) {
+        const tl_object shape =
+            tl_i_object_in_layer(work->level, work->layer, work->order.items[i].position);
+        gather_object(work, &shape);
     }
-    tl_i_expose_edges(builder);
-    if (!holder->shadows && builder->nodes.count)
-        put_piece_tree(builder, builder->nodes.items);
-    const tl_i_piece *pieces = builder->pieces.items;
-    for (uint32_t i = 0; holder->shadows && i < builder->pieces.count; i++)
-        tl_i_put_shape(builder, TL_ITEM_SHADOW, pieces[i].material, pieces[i].object,
-                       pieces[i].points, pieces[i].count);
-    tl_i_link_edges(builder, holder->shadows ? TL_ITEM_OCCLUDER : TL_ITEM_OUTLINE);
+    tl_i_end_object_pass(work->baker);
 }
 
-void build_objects(tl_i_builder *builder, tl_i_solid_layer *holder) {
-    /* Seen through a level with no layers and no placement, objects lie in their layer's pixels. */
-    tl_objects objects = tl_objects_in_layer(holder->level, holder->number);
-    tl_level unplaced = *holder->level;
-    unplaced.layer_count = 0;
-    unplaced.to_world = tl_i_unmoved;
-    objects.level = &unplaced;
-    const placed_object *keys = order_objects(&objects);
-    tl_i_start_items(builder);
-    holder->shadows = false;
-    if (holder->traits & TL_I_COLLIDING)
-        build_object_pass(builder, holder, &objects, keys);
-    holder->shadows = true;
-    if (holder->traits & TL_TRAIT_OCCLUDER)
-        build_object_pass(builder, holder, &objects, keys);
+void bake_object_layer(tl_i_baker *baker, const tl_level *level, tl_layer number) {
+    const uint32_t traits = tl_i_layer_rule(level, number)->traits;
+    object_baking work = {
+        .baker = baker, .level = level, .layer = number, .space = tl_i_object_space(level, number)};
+    order_objects(&work);
+    if (traits & TL_I_COLLIDING)
+        bake_object_pass(&work, false);
+    if (traits & TL_TRAIT_OCCLUDER)
+        bake_object_pass(&work, true);
 }

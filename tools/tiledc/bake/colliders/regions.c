@@ -1,99 +1,120 @@
-/* Bakes the regions of the collision layers, with the code that rebuilds them after an edit. */
+/* The stage that bakes colliders.
+ *
+ * It stores the rules first, since the runtime's builder reads them. It then lists the regions of
+ * every collision layer and bakes them in parallel. They are stored in the order of that list, so
+ * the bytes do not depend on the threads.
+ */
 #include "bake/colliders/colliders.h"
 
-#include "support/memory.h"
 #include "support/parallel.h"
 
 enum { REGIONS_IN_TASK = 32 };
 
-typedef struct baked_region {
+typedef struct region_job {
     uint32_t map;
     tl_layer layer;
+    uint32_t rule; /* the index of that layer's */
     tl_cell at;
-    uint32_t *words, count;
-} baked_region;
+    uint32_t *words, count; /* the result */
+} region_job;
 
-typedef struct region_baker {
-    tl_file file;
-    ARRAY(baked_region) regions; /* by map, layer, y and x */
-} region_baker;
+typedef struct region_baking {
+    const document *doc;
+    const tl_file *draft;
+    collider_store store;
+    ARRAY(region_job) jobs; /* by map, layer, y and x */
+} region_baking;
+
+static tl_i_baker *new_region_baker(const region_baking *work, cleanup **release) {
+    const baked_colliders *baked = &work->store.baked;
+    tl_i_baker *baker = new_baker(work->draft, release);
+    tl_i_baker_use_rules(baker, baked->rules.items, (uint32_t)baked->rules.count,
+                         baked->words.items, (uint32_t)baked->words.count);
+    return baker;
+}
 
 static int compare_places(const void *a, const void *b) {
     const tl_cell *left = a, *right = b;
     return left->y != right->y ? COMPARE(left->y, right->y) : COMPARE(left->x, right->x);
 }
 
-static void list_regions(region_baker *work, const tl_level *level, tl_layer number) {
-    const tl_layer_record *record = tl_i_layer(level, number);
+/* Adds a copy of `job` for each region in which a layer has something. */
+static void list_layer_regions(region_baking *work, const layer *holder, region_job job) {
     ARRAY(tl_cell) places = {0};
-    if (record->kind == TL_OBJECT_LAYER)
+    if (holder->kind == TL_OBJECT_LAYER)
         ARRAY_ADD(places, (tl_cell){0, 0});
-    for (uint32_t i = 0; record->kind == TL_TILE_LAYER && i < record->items.count; i++) {
-        const tl_chunk_record *chunk = TL_RECORD(level->file, chunks, record->items.first + i);
-        ARRAY_ADD(places, tl_i_region_of_chunk(chunk->x, chunk->y));
-    }
+    for (size_t i = 0; i < holder->chunks.count; i++)
+        ARRAY_ADD(places,
+                  tl_i_region_of_chunk(holder->chunks.items[i].x, holder->chunks.items[i].y));
     ARRAY_SORT(places, compare_places);
-    for (size_t i = 0; i < places.count; i++)
-        if (i == 0 || compare_places(&places.items[i - 1], &places.items[i]) != 0)
-            ARRAY_ADD(
-                work->regions,
-                (baked_region){.map = level->map_index, .layer = number, .at = places.items[i]});
+    for (size_t i = 0; i < places.count; i++) {
+        job.at = places.items[i];
+        if (i == 0 || compare_places(&places.items[i - 1], &job.at) != 0)
+            ARRAY_ADD(work->jobs, job);
+    }
 }
 
-static void bake_regions(void *context, size_t task) {
-    region_baker *work = context;
+static void list_regions(region_baking *work) {
     cleanup *release;
-    tl_i_builder *builder = new_builder(&release);
-    for (size_t i = task * REGIONS_IN_TASK; i < work->regions.count && i / REGIONS_IN_TASK == task;
-         i++) {
-        baked_region *region = &work->regions.items[i];
-        tl_level level;
-        tl_i_solid_layer solid;
-        tl_i_level_init(&level, &work->file, region->map);
-        tl_i_solid_layer_init(&solid, &level, region->layer,
-                              tl_i_layer_rule(&level, region->layer)->traits);
-        if (solid.record->kind == TL_OBJECT_LAYER)
-            build_objects(builder, &solid);
-        else
-            tl_i_build_cells(builder, &solid, region->at);
-        check_builder(builder);
-        region->count = builder->words.count;
-        if (region->count)
-            region->words = copy_bytes(builder->words.items, region->count * sizeof(uint32_t));
+    tl_i_baker *baker = new_region_baker(work, &release);
+    for (uint32_t i = 0; i < work->doc->maps.count; i++) {
+        const map *owner = work->doc->maps.items[i];
+        const tl_level *level = tl_i_baker_use_map(baker, i);
+        for (tl_layer number = 1; number <= owner->layers.count; number++) {
+            const tl_collision_rule_record *found = tl_i_layer_rule(level, number);
+            if (!found->traits)
+                continue;
+            const region_job job = {.map = i,
+                                    .layer = number,
+                                    .rule = (uint32_t)(found - work->store.baked.rules.items)};
+            list_layer_regions(work, &owner->layers.items[number - 1], job);
+        }
     }
     run_cleanup(release);
 }
 
-static void store_region(collider_store *store, const tl_file *file, const baked_region *region) {
-    const uint32_t index = TL_RECORD(file, maps, region->map)->layers.first + region->layer - 1;
-    const ptrdiff_t rule_index = tl_i_rule(file, TL_RULE_LAYR, index) - store->baked.rules.items;
-    tl_span *regions = &store->baked.rules.items[rule_index].items;
+static void bake_region(const region_baking *work, tl_i_baker *baker, region_job *job) {
+    const tl_level *level = tl_i_baker_use_map(baker, job->map);
+    tl_i_begin_run(baker);
+    if (work->doc->maps.items[job->map]->layers.items[job->layer - 1].kind == TL_OBJECT_LAYER)
+        bake_object_layer(baker, level, job->layer);
+    else
+        tl_i_bake_cells(baker, job->layer, job->at);
+    const tl_i_items items = end_run(baker);
+    job->count = tl_i_word_count(items);
+    if (job->count)
+        job->words = copy_bytes(items.next, job->count * sizeof *job->words);
+}
+
+static void run_region_task(void *context, size_t task) {
+    region_baking *work = context;
+    const size_t first = task * REGIONS_IN_TASK;
+    cleanup *release;
+    tl_i_baker *baker = new_region_baker(work, &release);
+    for (size_t i = first; i < work->jobs.count && i < first + REGIONS_IN_TASK; i++)
+        bake_region(work, baker, &work->jobs.items[i]);
+    run_cleanup(release);
+}
+
+static void store_region(collider_store *store, const region_job *job) {
+    const tl_span items = store_items(store, (tl_i_items){job->words, job->words + job->count});
+    tl_span *regions = &store->baked.rules.items[job->rule].items;
     if (regions->count++ == 0)
         regions->first = (uint32_t)store->baked.regions.count;
-    ARRAY_ADD(store->baked.regions,
-              (tl_region_record){region->at.x, region->at.y,
-                                 store_items(store, region->words, region->count)});
-    discard(region->words, region->count * sizeof(uint32_t));
+    ARRAY_ADD(store->baked.regions, (tl_region_record){job->at.x, job->at.y, items});
+    discard(job->words, job->count * sizeof *job->words);
 }
 
 void bake_colliders(document *doc, const tl_file *draft) {
-    collider_store *store = NEW(collider_store);
-    baked_colliders *baked = &store->baked;
-    bake_collision_rules(store, doc, draft);
-    region_baker work = {
-        .file = tl_i_file_with_rules(draft, baked->rules.items, (uint32_t)baked->rules.count,
-                                     baked->words.items, (uint32_t)baked->words.count)};
-    for (uint32_t i = 0; i < TL_COUNT(&work.file, maps); i++) {
-        tl_level level;
-        tl_i_level_init(&level, &work.file, i);
-        for (tl_layer number = 1; number <= level.layer_count; number++)
-            if (tl_i_layer_rule(&level, number)->traits)
-                list_regions(&work, &level, number);
-    }
-    parallel_for("colliders", (work.regions.count + REGIONS_IN_TASK - 1) / REGIONS_IN_TASK,
-                 bake_regions, &work);
-    for (size_t i = 0; i < work.regions.count; i++)
-        if (work.regions.items[i].count)
-            store_region(store, &work.file, &work.regions.items[i]);
-    doc->colliders = baked;
+    region_baking *work = NEW(region_baking);
+    work->doc = doc;
+    work->draft = draft;
+    bake_collision_rules(&work->store, doc, draft);
+    list_regions(work);
+    parallel_for("colliders", (work->jobs.count + REGIONS_IN_TASK - 1) / REGIONS_IN_TASK,
+                 run_region_task, work);
+    for (size_t i = 0; i < work->jobs.count; i++)
+        if (work->jobs.items[i].count)
+            store_region(&work->store, &work->jobs.items[i]);
+    doc->colliders = &work->store.baked;
 }

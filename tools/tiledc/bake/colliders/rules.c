@@ -1,34 +1,27 @@
+/* Turns what the sources say about collision into rules (format/colliders.md).
+ *
+ * A layer, tileset, tile or object gets a rule only where its properties say something. A rule has
+ * the traits that are set, and a mask of those that were given at all; the others are inherited at
+ * run time. The shapes of a tile are snapped, cut into convex polygons and stored with its rule, so
+ * that the runtime can rebuild a region for any tile that a game places.
+ */
 #include "bake/colliders/colliders.h"
 
-#include <math.h>
-#include <strings.h>
+#include "support/text.h"
 
 typedef tl_collision_rule_record collision_rule;
 
 typedef struct rule_writer {
     collider_store *store;
-    const tl_file *file;
-    tl_level level; /* of the map in hand */
-    tl_i_builder *builder;
+    const tl_file *draft;
+    tl_i_baker *baker;
+    const tl_level *level; /* of the map in hand */
     ARRAY(collision_rule) rules;
     collision_rule *summaries; /* of each tileset's tiles, for the rules of maps */
     bool *written;             /* for each tileset */
+    point_array outline;       /* of the shape in hand, like the next */
+    polygon_array parts;
 } rule_writer;
-
-static void release_builder(void *builder) {
-    tl_i_release_builder(builder);
-}
-
-tl_i_builder *new_builder(cleanup **release) {
-    tl_i_builder *builder = NEW(tl_i_builder);
-    *release = add_cleanup(release_builder, builder);
-    return builder;
-}
-
-void check_builder(const tl_i_builder *builder) {
-    if (builder->failed)
-        fail(NOWHERE, "out of memory for colliders");
-}
 
 static void add_rule(rule_writer *writer, uint32_t subject, uint32_t index, collision_rule entry) {
     entry.key = index * TL_RULE_SUBJECTS + subject;
@@ -70,7 +63,7 @@ static collision_rule read_layer_traits(collision_rule entry, const layer *holde
     const property *setting = find_setting(&holder->properties, "collision");
     const char *word =
         setting && setting->type == TL_TYPE_STRING && setting->text ? setting->text : "";
-    const bool shapes = strcasecmp(word, "shapes") == 0;
+    const bool shapes = equal_ignoring_case(word, "shapes");
     if (shapes || (setting && setting->has_number)) {
         give_trait(&entry, TL_TRAIT_SOLID, shapes || setting->number != 0);
         give_trait(&entry, TL_TRAIT_SHAPES_ONLY, shapes);
@@ -84,20 +77,22 @@ static collision_rule read_layer_traits(collision_rule entry, const layer *holde
     return entry;
 }
 
-static void add_layer_rules(rule_writer *writer, const map *owner) {
-    collision_rule *said = allocate(owner->layers.count + 1, sizeof *said);
+static void add_layer_rules(rule_writer *writer, const map *owner, uint32_t first_layer) {
+    /* By layer number. A group comes before its members, which start from what it says. */
+    collision_rule *inherited = allocate(owner->layers.count + 1, sizeof *inherited);
     for (tl_layer number = 1; number <= owner->layers.count; number++) {
         const layer *holder = &owner->layers.items[number - 1];
-        said[number] = read_layer_traits(said[holder->parent], holder);
-        uint32_t traits = said[number].traits;
-        if (said[number].given & ~traits & TL_TRAIT_SOLID)
+        const uint32_t index = first_layer + number - 1;
+        inherited[number] = read_layer_traits(inherited[holder->parent], holder);
+        uint32_t traits = inherited[number].traits;
+        if (inherited[number].given & TL_TRAIT_SOLID && !(traits & TL_TRAIT_SOLID))
             traits &= TL_TRAIT_OCCLUDER; /* collision = false outranks one_way */
         if (holder->kind == TL_TILE_LAYER || holder->kind == TL_OBJECT_LAYER)
-            add_rule(writer, TL_RULE_LAYR, writer->level.map.layers.first + number - 1,
+            add_rule(writer, TL_RULE_LAYR, index,
                      (collision_rule){.traits = (uint16_t)tl_i_layer_traits(traits)});
-        const uint32_t first = tl_i_layer(&writer->level, number)->items.first;
+        const uint32_t first_object = TL_RECORD(writer->draft, layers, index)->items.first;
         for (uint32_t i = 0; traits && i < holder->objects.count; i++)
-            add_rule(writer, TL_RULE_OBJS, first + i,
+            add_rule(writer, TL_RULE_OBJS, first_object + i,
                      imply_shadow(
                          read_traits((collision_rule){0}, &holder->objects.items[i].properties)));
     }
@@ -123,40 +118,44 @@ static tl_point snap_corner(tl_point corner, tl_point size, bool of_box) {
     return corner;
 }
 
-/* Snaps the outline in the builder's `points`, in the coordinates that it was drawn in. */
-static void snap_shape(tl_i_builder *builder, const tl_object *shape,
-                       const tl_transform *projection, tl_point size) {
-    const tl_transform inverse = tl_i_invert(projection);
+/* Snaps a shape's outline, in the coordinates that it was drawn in. */
+static void snap_shape(point_array *outline, const tl_object *shape,
+                       const tl_i_drawing_space *space) {
+    const tl_point size = space->cell_size;
     const bool of_box = shape->shape == TL_RECTANGLE && fmod(shape->rotation, 90) == 0;
-    tl_point *points = builder->points.items;
-    tl_box snapped = TL_I_NO_BOX;
+    tl_point *points = outline->items;
+    tl_box snapped = {HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
     if (shape->shape == TL_ELLIPSE || shape->shape == TL_CAPSULE)
         return; /* a curve shares no edge with anything */
-    for (uint32_t i = 0; i < builder->points.count; i++) {
-        points[i] = tl_apply(&inverse, points[i]);
+    for (size_t i = 0; i < outline->count; i++) {
+        points[i] = tl_apply(&space->from_pixels, points[i]);
         tl_i_enclose(&snapped, snap_corner(points[i], size, of_box));
     }
     /* A sliver stays as it was drawn rather than vanish. */
     const bool is_line = shape->shape == TL_POLYLINE;
-    for (uint32_t i = 0; i < builder->points.count; i++) {
+    for (size_t i = 0; i < outline->count; i++) {
         const tl_point corner = snap_corner(points[i], size, of_box);
         points[i].x = is_line || snapped.right > snapped.left ? corner.x : points[i].x;
         points[i].y = is_line || snapped.bottom > snapped.top ? corner.y : points[i].y;
-        points[i] = tl_apply(projection, points[i]);
+        points[i] = tl_apply(&space->to_pixels, points[i]);
     }
 }
 
 /* ---- Tiles ---- */
 
+/* What one of a tile's shapes is for. */
 typedef struct shape_role {
-    bool only_occludes, own_occluder, collides, occludes, one_way;
+    bool only_occludes; /* its name or class is "occluder" */
+    bool own_occluder;  /* it is marked as an occluder, that way or by its property */
+    bool collides, occludes, one_way;
 } shape_role;
 
 static shape_role role_of(const object *shape) {
     const properties *set = &shape->properties;
     shape_role role;
-    role.only_occludes = (shape->class_name && strcasecmp(shape->class_name, "occluder") == 0) ||
-                         (shape->name && strcasecmp(shape->name, "occluder") == 0);
+    role.only_occludes =
+        (shape->class_name && equal_ignoring_case(shape->class_name, "occluder")) ||
+        (shape->name && equal_ignoring_case(shape->name, "occluder"));
     role.own_occluder = setting_is_true(set, "occluder", role.only_occludes);
     role.collides = setting_is_true(set, "solid", !role.only_occludes);
     role.occludes = setting_is_true(set, "occluder", role.collides || role.only_occludes);
@@ -164,91 +163,86 @@ static shape_role role_of(const object *shape) {
     return role;
 }
 
-/* Leaves the convex pieces of one of a tile's shapes in the builder, and widens `entry`'s spill. */
-static void split_shape(rule_writer *writer, const tl_i_tile *found, uint32_t index,
+/* Leaves the convex parts of one of a tile's shapes in `parts`, and widens `entry`'s spill. */
+static void split_shape(rule_writer *writer, const tl_i_tile_shapes *found, uint32_t index,
                         collision_rule *entry) {
-    const tl_objects shapes = tl_i_shapes(&writer->level, found, &tl_i_unmoved);
-    const tl_object shape = tl_object_at(&shapes, index);
-    const tl_point image_size = {found->width, found->height};
-    const tl_point diamond_size = {found->set->grid_height, found->set->grid_height};
-    tl_i_builder *builder = writer->builder;
-    trace_object(builder, &shape);
-    snap_shape(builder, &shape, &shapes.projection,
-               found->set->flags & TL_TILESET_ISOMETRIC_GRID ? diamond_size : image_size);
-    for (uint32_t i = 0; i < builder->points.count; i++) {
-        const tl_point point = ((const tl_point *)builder->points.items)[i];
-        const double x = point.x / image_size.x, y = point.y / image_size.y;
-        entry->spill =
-            (float)fmin(fmax(entry->spill, fmax(fabs(x - 0.5), fabs(y - 0.5)) - 0.5), 1e6);
+    const tl_object shape = tl_object_at(&found->shapes, index);
+    trace_object(&writer->outline, &shape);
+    snap_shape(&writer->outline, &shape, &found->space);
+    for (size_t i = 0; i < writer->outline.count; i++) {
+        const tl_point point = writer->outline.items[i];
+        const double x = point.x / found->image_size.x, y = point.y / found->image_size.y;
+        const double beyond_image = fmax(fabs(x - 0.5), fabs(y - 0.5)) - 0.5;
+        entry->spill = (float)fmin(fmax(entry->spill, beyond_image), 1e6);
     }
-    builder->pieces.count = 0;
-    split_outline(builder, shape.shape, &(tl_i_piece){0});
+    split_outline(&writer->outline, shape.shape, &writer->parts);
 }
 
-static void put_pieces(tl_i_builder *builder, uint32_t head) {
-    const tl_i_piece *pieces = builder->pieces.items;
-    for (uint32_t i = 0; i < builder->pieces.count; i++)
-        tl_i_put_item(builder, head, pieces[i].points, pieces[i].count);
+static void bake_parts(const rule_writer *writer, uint32_t head) {
+    const tl_i_polygon *parts = writer->parts.items;
+    for (size_t i = 0; i < writer->parts.count; i++)
+        tl_i_bake_item(writer->baker, head, parts[i].points, parts[i].count);
 }
 
-static void add_tile_shapes(rule_writer *writer, const layer *group, const tl_i_tile *found,
+/* A tile's shadow is that of its colliders, unless some shape says otherwise. Then it gets items of
+ * its own: the shapes that are marked as occluders if there are any, or else those not marked off.
+ */
+static void add_tile_shapes(rule_writer *writer, const layer *group, const tl_i_tile_shapes *found,
                             collision_rule *entry) {
-    tl_i_builder *builder = writer->builder;
     bool has_own = false, shadow_differs = false;
     for (size_t i = 0; i < group->objects.count; i++) {
         const shape_role role = role_of(&group->objects.items[i]);
         has_own |= role.own_occluder;
         shadow_differs |= role.own_occluder || role.occludes != role.collides;
     }
-    tl_i_start_items(builder);
+    tl_i_begin_run(writer->baker);
     for (uint32_t i = 0; i < group->objects.count; i++) {
         const shape_role role = role_of(&group->objects.items[i]);
         split_shape(writer, found, i, entry);
-        if (!builder->pieces.count)
+        if (!writer->parts.count)
             continue;
         if (role.collides || !role.only_occludes)
             entry->traits |= TL_TRAIT_SHAPED;
         if (role.collides)
-            put_pieces(builder, TL_ITEM_POLYGON | (role.one_way ? TL_ITEM_ONE_WAY : 0));
+            bake_parts(writer, TL_ITEM_POLYGON | (role.one_way ? TL_ITEM_ONE_WAY : 0));
         if (shadow_differs)
             entry->traits |= TL_TRAIT_OWN_OCCLUDER;
         if (shadow_differs && (has_own ? role.own_occluder : role.occludes))
-            put_pieces(builder, TL_ITEM_OCCLUDER);
+            bake_parts(writer, TL_ITEM_OCCLUDER);
     }
-    check_builder(builder);
     if (has_own && !(entry->given & TL_TRAIT_OCCLUDER))
         give_trait(entry, TL_TRAIT_OCCLUDER, true);
-    if (builder->words.count)
-        entry->items = store_items(writer->store, builder->words.items, builder->words.count);
+    entry->items = store_items(writer->store, end_run(writer->baker));
 }
 
 static void add_tileset_rules(rule_writer *writer, const tileset *set, uint32_t number) {
     const uint16_t usual = TL_TRAIT_SOLID | TL_TRAIT_OCCLUDER;
     const collision_rule shared = read_traits((collision_rule){0}, &set->properties);
     collision_rule *summary = &writer->summaries[set->index];
-    add_rule(writer, TL_RULE_TSET, tl_i_tileset_ref(&writer->level, number)->tileset,
-             imply_shadow(shared));
+    add_rule(writer, TL_RULE_TSET, tl_i_tileset_index(writer->level, number), imply_shadow(shared));
     for (size_t i = 0; i < set->tiles.count; i++) {
         const tile *source_tile = &set->tiles.items[i];
-        const tl_i_tile found = tl_i_tile_numbered(&writer->level, number, source_tile->id);
-        const uint32_t index = tl_i_tile_index(writer->file, &found);
-        collision_rule entry = read_traits(shared, &source_tile->properties);
-        if (index == TL_I_NONE)
+        tl_i_tile_shapes found;
+        if (!tl_i_find_tile_shapes(writer->level, number, source_tile->id, &found))
             continue;
+        collision_rule entry = read_traits(shared, &source_tile->properties);
         if (source_tile->shapes)
             add_tile_shapes(writer, source_tile->shapes, &found, &entry);
         entry = imply_shadow(entry);
         summary->traits |= entry.items.count ? TL_TRAIT_SHAPED : 0;
         summary->spill = fmaxf(summary->spill, entry.items.count ? entry.spill : 0);
         entry.spill = 0;
-        if (shared.given || entry.given != entry.traits || entry.given & ~usual)
-            add_rule(writer, TL_RULE_TILE, index, entry);
+        const bool says_nothing_new =
+            !shared.given && entry.given == entry.traits && !(entry.given & ~usual);
+        if (!says_nothing_new)
+            add_rule(writer, TL_RULE_TILE, found.tile_index, entry);
     }
 }
 
-static void add_map_rules(rule_writer *writer, const map *owner) {
+static void add_map_rules(rule_writer *writer, const map *owner, uint32_t index) {
     collision_rule entry = {0};
-    add_layer_rules(writer, owner);
+    writer->level = tl_i_baker_use_map(writer->baker, index);
+    add_layer_rules(writer, owner, TL_RECORD(writer->draft, maps, index)->layers.first);
     for (uint32_t i = 0; i < owner->tilesets.count; i++) {
         const tileset *set = owner->tilesets.items[i].tileset;
         if (!writer->written[set->index])
@@ -257,7 +251,7 @@ static void add_map_rules(rule_writer *writer, const map *owner) {
         entry.traits |= writer->summaries[set->index].traits;
         entry.spill = fmaxf(entry.spill, writer->summaries[set->index].spill);
     }
-    add_rule(writer, TL_RULE_MAPS, writer->level.map_index, entry);
+    add_rule(writer, TL_RULE_MAPS, index, entry);
 }
 
 static int compare_rules(const void *a, const void *b) {
@@ -267,14 +261,12 @@ static int compare_rules(const void *a, const void *b) {
 void bake_collision_rules(collider_store *store, const document *doc, const tl_file *draft) {
     cleanup *release;
     rule_writer writer = {.store = store,
-                          .file = draft,
-                          .builder = new_builder(&release),
+                          .draft = draft,
+                          .baker = new_baker(draft, &release),
                           .summaries = allocate(doc->tilesets.count + 1, sizeof(collision_rule)),
                           .written = allocate(doc->tilesets.count + 1, sizeof(bool))};
-    for (uint32_t i = 0; i < doc->maps.count; i++) {
-        tl_i_level_init(&writer.level, draft, i);
-        add_map_rules(&writer, doc->maps.items[i]);
-    }
+    for (uint32_t i = 0; i < doc->maps.count; i++)
+        add_map_rules(&writer, doc->maps.items[i], i);
     run_cleanup(release);
     /* Tilesets that are alike share their records, and so have rules that are alike. */
     ARRAY_SORT(writer.rules, compare_rules);

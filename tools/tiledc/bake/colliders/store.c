@@ -1,5 +1,5 @@
-/* Stores runs of items for the CSHP section. Runs are looked up by a hash of their words, so that
- * equal regions, and tiles with equal shapes, share one copy. */
+/* Takes runs of items from a baker, and stores them for the CSHP section. Runs are looked up by a
+ * hash of their words, so that equal regions, and tiles with equal shapes, share one copy. */
 #include "bake/colliders/colliders.h"
 
 #include <string.h>
@@ -7,7 +7,27 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-tl_span store_items(collider_store *store, const uint32_t *words, uint32_t count) {
+static void destroy_baker(void *baker) {
+    tl_i_baker_destroy(baker);
+}
+
+tl_i_baker *new_baker(const tl_file *draft, cleanup **release) {
+    tl_i_baker *baker = tl_i_baker_create(draft);
+    if (!baker)
+        fail(NOWHERE, "out of memory for colliders");
+    *release = add_cleanup(destroy_baker, baker);
+    return baker;
+}
+
+tl_i_items end_run(tl_i_baker *baker) {
+    tl_i_items items;
+    if (!tl_i_end_run(baker, &items))
+        fail(NOWHERE, "out of memory for colliders");
+    return items;
+}
+
+tl_span store_items(collider_store *store, tl_i_items items) {
+    const uint32_t *words = items.next, count = tl_i_word_count(items);
     word_array *stored = &store->baked.words;
     if (count == 0)
         return (tl_span){0, 0};

@@ -1,0 +1,80 @@
+/* What is solid in a layer, as convex polygons. The builder, the queries and the pathfinder all get
+ * their polygons from here, which is why they agree. */
+#ifndef TL_COLLIDE_SOLIDS_H
+#define TL_COLLIDE_SOLIDS_H
+
+#include "../level/internal.h"
+#include "items.h"
+
+/* A layer, seen as a source of polygons. */
+typedef struct tl_i_solid_layer {
+    const tl_level *level;
+    const tl_layer_record *record;
+    tl_layer number;
+    uint32_t traits;
+    bool occluders; /* give what casts shadows, rather than what collides */
+    /* The rest is for tile layers. Coordinates count from a cell's anchor. */
+    tl_i_grid grid;
+    tl_box reach;      /* holds the polygons of any tile in the layer */
+    tl_i_polygon cell; /* the shape of a cell; no points if the grid is degenerate */
+} tl_i_solid_layer;
+
+void tl_i_solid_layer_init(tl_i_solid_layer *layer, const tl_level *level, tl_layer number,
+                           uint32_t traits);
+
+/* The bottom left of a cell's box. It differs from tl_i_anchor() on an isometric grid of odd width,
+ * where Tiled rounds to whole pixels, which would leave cracks between solids. */
+tl_point tl_i_solid_anchor(const tl_i_grid *grid, int32_t x, int32_t y);
+
+/* What one gid adds to a layer, wherever it stands: nothing, its whole cell, or its shapes. */
+typedef struct tl_i_solid_tile {
+    uint32_t gid;
+    uint32_t material; /* 0 if it adds nothing */
+    bool fills_cell;   /* it is solid over just its cell, or an object over its outline */
+    bool is_occluder;  /* then no polygon is one-way */
+    uint32_t kind;     /* of those among `items` that are its polygons */
+    tl_i_items items;
+    tl_transform transform; /* from its image's pixels to those from its anchor */
+} tl_i_solid_tile;
+
+/* For a cell, `object` and its `rule` are NULL. An object may have a gid of 0. */
+void tl_i_solid_tile_init(tl_i_solid_tile *solid, const tl_i_solid_layer *layer, uint32_t gid,
+                          const tl_object_record *object, const tl_collision_rule_record *rule);
+
+uint32_t tl_i_tile_index(const tl_file *file, const tl_i_tile *tile); /* in TILE, or TL_I_NONE */
+
+/* Takes the next polygon off `items`, a copy of the tile's, and puts it at `anchor`. */
+bool tl_i_next_polygon(const tl_i_solid_tile *solid, tl_i_items *items, tl_point anchor,
+                       tl_i_polygon *polygon);
+void tl_i_cell_polygon(const tl_i_solid_layer *layer, tl_point anchor, uint32_t material,
+                       tl_i_polygon *polygon);
+
+/* Clears a polygon and gives it an item's points, as they are. */
+void tl_i_read_polygon(const tl_i_item *item, tl_i_polygon *polygon);
+
+/* ---- Visits (visit.c) ---- */
+
+/* Calls `on_polygon` for each polygon that a box may touch as it moves, in the layer's pixels. To
+ * give the callback more, make this the first member of a larger struct. */
+typedef struct tl_i_visit {
+    tl_box box;
+    tl_point motion;
+    /* Gets each cell that is not empty. It is tl_i_visit_cell(), unless there is a quicker way. */
+    void (*on_cell)(struct tl_i_visit *visit, tl_cell cell, uint32_t gid);
+    void (*on_polygon)(struct tl_i_visit *visit, const tl_i_polygon *polygon);
+    tl_cell cell;         /* where a tile's polygon is from */
+    tl_i_solid_tile tile; /* likewise; set its gid to 0 whenever `layer` changes */
+    tl_i_solid_layer layer;
+} tl_i_visit;
+
+/* Whether a box that moves would touch another that stands still. */
+bool tl_i_sweep_touches(const tl_box *moving, tl_point motion, const tl_box *still);
+
+void tl_i_visit_cell(tl_i_visit *visit, tl_cell cell, uint32_t gid);
+void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells);
+
+/* Goes by the layer's baked region, less the objects that the game has hidden. */
+void tl_i_visit_objects(tl_i_visit *visit);
+bool tl_i_object_is_gone(const tl_level *level, uint32_t index); /* an index into OBJS */
+
+#endif

@@ -1,0 +1,120 @@
+/* Finds the polygons near a moving box: the broad phase of queries and paths.
+ *
+ * A tile layer is its own spatial index. An object layer's baked polygons lie inside nested items
+ * of bounds, a bounding volume hierarchy in preorder, whose branches are skipped if the box misses
+ * them.
+ */
+#include "solids.h"
+
+enum { VISIT_FEW_CHUNKS = 4 }; /* looking up so many is cheaper than seeking those that exist */
+
+bool tl_i_sweep_touches(const tl_box *moving, tl_point motion, const tl_box *still) {
+    /* The motions after which the two would touch, and the box around the segment from 0 to ours.
+     */
+    const tl_box target = {still->left - moving->right, still->top - moving->bottom,
+                           still->right - moving->left, still->bottom - moving->top};
+    const double x = motion.x, y = motion.y;
+    const tl_box path = {x < 0 ? x : 0, y < 0 ? y : 0, x > 0 ? x : 0, y > 0 ? y : 0};
+    /* The separating axis test: on x and y, and then across the segment. */
+    return tl_i_boxes_touch(&target, &path) &&
+           fabs(x * (target.top + target.bottom) - y * (target.left + target.right)) <=
+               fabs(x) * (target.bottom - target.top) + fabs(y) * (target.right - target.left);
+}
+
+/* ---- Cells ---- */
+
+void tl_i_visit_cell(tl_i_visit *visit, tl_cell cell, uint32_t gid) {
+    const tl_i_solid_layer *layer = &visit->layer;
+    const tl_point anchor = tl_i_solid_anchor(&layer->grid, cell.x, cell.y);
+    const tl_box reach = tl_i_moved_box(&layer->reach, anchor);
+    tl_i_polygon polygon;
+    if (!tl_i_sweep_touches(&visit->box, visit->motion, &reach))
+        return;
+    visit->cell = cell;
+    if (visit->tile.gid != gid)
+        tl_i_solid_tile_init(&visit->tile, layer, gid, NULL, NULL);
+    if (visit->tile.fills_cell) {
+        tl_i_cell_polygon(layer, anchor, visit->tile.material, &polygon);
+        if (polygon.count)
+            visit->on_polygon(visit, &polygon);
+        return;
+    }
+    tl_i_items items = visit->tile.items;
+    while (tl_i_next_polygon(&visit->tile, &items, anchor, &polygon))
+        visit->on_polygon(visit, &polygon);
+}
+
+static void visit_chunk(tl_i_visit *visit, tl_rect cells, tl_cell at) {
+    const tl_i_chunk chunk = tl_i_chunk_at(visit->layer.level, visit->layer.number, at.x, at.y);
+    const tl_rect part = tl_i_part_in_chunk(cells, at.x, at.y);
+    for (tl_cell cell = {part.x, part.y}; cell.y < part.y + part.height; cell.y++)
+        for (cell.x = part.x; cell.x < part.x + part.width; cell.x++) {
+            const uint32_t gid = tl_i_chunk_gid(&chunk, tl_i_cell_index(cell.x, cell.y));
+            if (gid)
+                visit->on_cell(visit, cell, gid);
+        }
+}
+
+void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells) {
+    const tl_rect chunks = tl_i_chunks_of(cells);
+    tl_cell at = {chunks.x, chunks.y};
+    if ((int64_t)chunks.width * chunks.height > VISIT_FEW_CHUNKS) {
+        for (; tl_i_seek_chunk(visit->layer.level, visit->layer.number, chunks, &at); at.x++)
+            visit_chunk(visit, cells, at);
+        return;
+    }
+    for (; at.y < chunks.y + chunks.height; at.y++)
+        for (at.x = chunks.x; at.x < chunks.x + chunks.width; at.x++)
+            visit_chunk(visit, cells, at);
+}
+
+/* ---- Objects ---- */
+
+/* What Tiled hides is often just an invisible wall, and stays. */
+bool tl_i_object_is_gone(const tl_level *level, uint32_t index) {
+    return !(TL_RECORD(level->file, objects, index)->flags & TL_OBJECT_HIDDEN) &&
+           !tl_i_object_visible(level, index);
+}
+
+static tl_i_items baked_object_items(const tl_i_solid_layer *layer) {
+    const tl_file *file = layer->level->file;
+    const tl_span regions =
+        TL_SPAN(file, regions, tl_i_layer_rule(layer->level, layer->number)->items);
+    return tl_i_file_items(
+        file, TL_RECORD(file, regions, regions.count ? regions.first : TL_I_NONE)->items);
+}
+
+/* The items come in this order: boxes and polygons, outlines, shadows, occluders. */
+void tl_i_visit_objects(tl_i_visit *visit) {
+    const bool occluders = visit->layer.occluders;
+    tl_i_items items = baked_object_items(&visit->layer);
+    uint32_t class_name = 0, object = 0;
+    tl_i_item item;
+    tl_i_polygon polygon;
+    while (tl_i_next_item(&items, &item)) {
+        if (!occluders && (item.kind == TL_ITEM_OUTLINE || item.kind == TL_ITEM_SHADOW))
+            return;
+        if (item.kind == TL_ITEM_OWNER) {
+            class_name = item.extra[0];
+            object = item.extra[1];
+            continue;
+        }
+        tl_i_read_polygon(&item, &polygon);
+        polygon.bounds = tl_i_box_around(polygon.points, polygon.count);
+        if (!tl_i_sweep_touches(&visit->box, visit->motion, &polygon.bounds)) {
+            if (item.kind == TL_ITEM_BOUNDS && item.extra[0] <= (size_t)(items.end - items.next))
+                items.next += item.extra[0];
+            continue;
+        }
+        const bool wanted = occluders ? item.kind == TL_ITEM_SHADOW
+                                      : item.kind == TL_ITEM_BOX || item.kind == TL_ITEM_POLYGON;
+        if (!wanted || tl_i_object_is_gone(visit->layer.level, object - 1))
+            continue;
+        if (item.kind == TL_ITEM_BOX)
+            for (polygon.count = 0; polygon.count < 4; polygon.count++)
+                polygon.points[polygon.count] = tl_i_box_corner(&polygon.bounds, polygon.count);
+        polygon.material = tl_i_item_material(item.head, class_name);
+        polygon.object = object;
+        visit->on_polygon(visit, &polygon);
+    }
+}
