@@ -43,6 +43,10 @@ static void layer_override(tl_appearance *own, tl_layer layer, const tl_view *vi
             own->opacity = change->opacity;
         if (fields & TL_OVERRIDE_PARALLAX)
             own->parallax = change->parallax;
+        if (fields & TL_OVERRIDE_OFFSET)
+            own->offset = change->offset;
+        if (fields & TL_OVERRIDE_TINT)
+            own->tint = change->tint;
     }
 }
 

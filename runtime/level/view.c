@@ -100,9 +100,12 @@ tl_transform tl_i_map_to_screen(const tl_level *level, const tl_view *view, tl_p
     return from_map;
 }
 
+/* From the world to the screen. A layer's points in the world already include its own offset. */
 static tl_transform view_of_layer(const tl_level *level, const tl_view *view, tl_layer layer) {
-    const tl_transform from_map =
-        tl_i_map_to_screen(level, view, tl_i_appearance(level, layer, view).parallax);
+    const tl_appearance seen = tl_i_appearance(level, layer, view);
+    const tl_point offset = tl_i_layer_offset(level, layer);
+    tl_transform from_map = tl_i_map_to_screen(level, view, seen.parallax);
+    tl_i_shift(&from_map, seen.offset.x - offset.x, seen.offset.y - offset.y);
     return tl_i_compose(&from_map, &level->to_map);
 }
 

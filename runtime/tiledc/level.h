@@ -599,16 +599,21 @@ uint32_t tl_cell_outline(const tl_level *level, tl_layer layer, int32_t x, int32
 typedef enum tl_override_field {
     TL_OVERRIDE_VISIBLE = 1,
     TL_OVERRIDE_OPACITY = 2,
-    TL_OVERRIDE_PARALLAX = 4
+    TL_OVERRIDE_PARALLAX = 4,
+    TL_OVERRIDE_OFFSET = 8,
+    TL_OVERRIDE_TINT = 16
 } tl_override_field;
 
-/* Replaces some of a layer's own values for one view. On a group it reaches the members. */
+/* Replaces some of a layer's own values for one view. On a group it reaches the members. The level
+ * does not change, so a shake or a flash stays out of colliders, snapshots and saves. */
 typedef struct tl_override {
     tl_layer layer;
     uint32_t fields; /* tl_override_field bits */
     bool visible;
     float opacity;
     tl_point parallax;
+    tl_point offset; /* in map pixels */
+    tl_color tint;
 } tl_override;
 
 /* Splits a level around the layers whose property `y_sort` is true. */
@@ -643,7 +648,7 @@ typedef struct tl_view {
  * leaves fields out, and this needs none. */
 tl_view tl_make_view(double x, double y, int32_t width, int32_t height, double zoom);
 
-/* With a layer these allow for its parallax; with 0, for none. */
+/* With a layer these allow for its parallax and for an override of its offset; with 0, for none. */
 tl_point tl_screen_to_world(const tl_level *level, const tl_view *view, tl_layer layer,
                             tl_point screen);
 tl_point tl_world_to_screen(const tl_level *level, const tl_view *view, tl_layer layer,
