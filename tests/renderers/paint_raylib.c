@@ -17,11 +17,6 @@ tl_adapter *open_library(const char *variant) {
     return tl_raylib_create(NULL);
 }
 
-void close_library(void) {
-    UnloadRenderTexture(target);
-    CloseWindow();
-}
-
 void begin_painting(void) {
     BeginTextureMode(target);
     ClearBackground(BLANK);

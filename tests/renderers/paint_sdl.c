@@ -60,12 +60,6 @@ tl_adapter *open_library(const char *variant) {
     return tl_sdl_create(renderer, NULL);
 }
 
-void close_library(void) {
-    SDL_SetRenderTarget(renderer, NULL);
-    SDL_DestroyRenderer(renderer);
-    SDL_DestroyWindow(window);
-}
-
 void begin_painting(void) {
     SDL_SetRenderDrawColor(renderer, 0, 0, 0, 0);
     SDL_RenderClear(renderer);

@@ -34,11 +34,6 @@ tl_adapter *open_library(const char *variant) {
     return sokol_driver_create(picture_width, picture_height, NULL);
 }
 
-void close_library(void) {
-    sgl_shutdown();
-    sg_shutdown();
-}
-
 /* The pass's own clearing does not reach Mesa's offscreen surface. */
 void begin_painting(void) {
     sg_begin_pass(&(sg_pass){.swapchain = {.width = PICTURE_WIDTH, .height = PICTURE_HEIGHT}});

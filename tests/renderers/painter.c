@@ -50,6 +50,5 @@ int main(int argc, char **argv) {
     REQUIRE(fclose(jobs) == 0 && fclose(pictures) == 0);
     tl_adapter_destroy(adapter);
     tl_close(level);
-    close_library();
     return 0;
 }

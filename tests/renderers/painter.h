@@ -19,8 +19,8 @@ typedef struct paint_job {
 
 /* ---- What each paint_LIBRARY.c defines ---- */
 
+/* The library stays open until the program ends, since an unloaded GL driver looks like a leak. */
 tl_adapter *open_library(const char *variant);
-void close_library(void);
 
 /* The picture begins transparent. It is read top row first. */
 void begin_painting(void);
