@@ -141,6 +141,34 @@ static void a_world_pattern_notices_a_new_map(void **state) {
     assert_contains(must("tiledc --dump level.bin"), "m1-0.tmx");
 }
 
+/* Ninja deletes the depfile after each run, and so dates the folder that the world searches. */
+static void ninja_rests_with_a_pattern_world_in_its_own_folder(void **state) {
+    static const char *const rules[] = {
+        "rule tiledc\n  command = tiledc $in -o $out --depfile $out.d\n  depfile = $out.d\n"
+        "  deps = gcc\n  restat = 1\nbuild level.bin: tiledc all.world\n",
+        NULL, /* the documented one */
+    };
+    for (size_t i = 0; i < LENGTH(rules); i++) {
+        /* From version 1.12, no step can rest there unless `builddir` is set. */
+        if (rules[i] && run("ninja --version | grep -E '^1\\.(10|11)\\.'").status != 0)
+            continue;
+        put_small_project(state);
+        put_text("all.world", "{\"patterns\":[{\"regexp\":\"m(.)(.).tmx\"}]}");
+        put_text("build.ninja", rules[i] ? rules[i]
+                                         : must("sed -n '/^```ninja/,/^```$/{/^```/!p;}' "
+                                                "\"$ROOT/docs/build.md\" | "
+                                                "sed 's,maps/town.tmx,all.world,'"));
+        /* The pause lets the disk's clock move on before Ninja deletes the depfile. */
+        must("sed '/command =/s/$/ \\&\\& sleep 0.02/' build.ninja > slow && mv slow build.ninja");
+        must("mv map.tmx m00.tmx && ninja && ninja");
+        assert_contains(must("ninja"), "no work to do");
+        must("sleep 0.02 && cp -p m00.tmx m10.tmx && ninja");
+        assert_contains(must("tiledc --dump level.bin"), "m10.tmx");
+        must("ninja");
+        assert_contains(must("ninja"), "no work to do");
+    }
+}
+
 static void assert_follows(const char *tool, const char *name, bool rests) {
     put_small_project(NULL);
     put_build_files();
@@ -336,6 +364,7 @@ int main(void) {
         TEST(the_documented_rule_remakes_a_deleted_header),
         TEST(an_unchanged_output_keeps_its_date),
         TEST(a_world_pattern_notices_a_new_map),
+        TEST(ninja_rests_with_a_pattern_world_in_its_own_folder),
         TEST(awkward_names_stay_names),
         TEST(a_name_is_not_taken_for_a_pattern),
         TEST(a_name_with_no_spelling_is_reported),

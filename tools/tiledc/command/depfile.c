@@ -22,6 +22,7 @@
 #include "support/memory.h"
 #include "support/paths.h"
 #include "support/system.h"
+#include "support/wildcards.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -53,7 +54,8 @@ static bool can_be_escaped(const char *name) {
     if (last == ')' && contains(name, '('))
         return false;
     /* Make takes "a[1]" for "a1", if that exists. */
-    return !contains(name, '[') || !contains(name, ']') || !system_pattern_matches(name);
+    return !contains(name, '[') || !contains(name, ']') ||
+           !expand_wildcards(name, WILDCARDS_OF_SHELL).count;
 }
 
 /* Puts "?" in place of each character that could mean something to a build tool. */
