@@ -1,4 +1,5 @@
-/* Reads cells, one at a time or in a walk. */
+/* Reads cells, one at a time or in a walk. A walk unpacks each chunk once, and keeps the range of
+ * gids of the last tileset that it met, so that most cells need no search. */
 #include "internal.h"
 
 #include <string.h>

@@ -1,4 +1,9 @@
-/* Finds a layer's chunks, in the file and in the overlay of edits. */
+/* Finds a layer's chunks, in the file and in the overlay of edits.
+ *
+ * One chunk of the file is found through an open-addressing hash table, and its cells are indices
+ * into a palette (format/README.md). The overlay's chunks, which hide the file's, are found by
+ * binary search. Both lists are sorted by y then x, so a walk over an area goes from one chunk that
+ * exists to the next, and pays nothing for the empty space between. */
 #include "internal.h"
 
 uint32_t tl_i_chunk_hash(int32_t x, int32_t y, uint32_t seed) {
@@ -15,6 +20,7 @@ static tl_i_chunk chunk_packed(const tl_file *file, uint32_t first) {
         return chunk;
     while (1u << chunk.bits < count)
         chunk.bits++;
+    /* The count, the palette, the indices and a spare word must all lie within CELL. */
     if (2 + count + chunk.bits * (TL_CHUNK_CELLS / 32) <= TL_COUNT(file, cells) - first) {
         chunk.gids = words + 1;
         chunk.indices = (const uint8_t *)(chunk.gids + count);

@@ -1,57 +1,9 @@
-/* Turns terrain into tiles, a run of cells at a time. */
+/* Turns terrain into tiles, a run of up to 256 cells of a row at a time.
+ *
+ * For a Wang set, a slot's colour is the highest terrain among the cells that touch it. That is
+ * worked out one slot at a time for the whole run, in loops that compilers vectorise. The result is
+ * transposed into a pattern for each cell, and each pattern is looked up in the set's tables. */
 #include "internal.h"
-
-/* ---- Reading the terrain ---- */
-
-static uint8_t terrain_value(const tl_i_tiler *tiler, const tl_terrain *terrain, tl_cell at,
-                             uint32_t slot) {
-    const tl_rect area = terrain->area;
-    const int32_t x = tl_i_clamp(at.x, area.x, area.x + area.width - 1);
-    const int32_t y = tl_i_clamp(at.y, area.y, area.y + area.height - 1);
-    if (x != at.x || y != at.y) {
-        if (terrain->bordered)
-            return terrain->outside;
-        if (terrain->per_slot)
-            return tiler->inset ? 0xFF : 0; /* loses, so the cells inside decide */
-    }
-    if (!terrain->values)
-        return terrain->read(terrain->user, x, y, slot);
-    return terrain->values[(tl_i_rect_index(area, x, y) << (terrain->per_slot ? 3 : 0)) + slot];
-}
-
-const uint8_t *tl_i_read_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t toward,
-                             uint32_t slot, uint8_t values[TL_I_RUN]) {
-    const tl_terrain *terrain = run->terrain;
-    const tl_rect area = terrain->area;
-    const size_t size = terrain->per_slot ? 8 : 1;
-    const size_t padded = ((size_t)run->count + TL_I_LANES - 1) / TL_I_LANES * TL_I_LANES;
-    memset(values + padded - TL_I_LANES, 0, TL_I_LANES);
-    /* In staggered columns, only every other cell's neighbour lies in the same row. */
-    const size_t step = tl_i_has_columns(tiler->layout) ? 2 : 1;
-    for (size_t first = 0; first < step; first++) {
-        tl_cell at = {run->start.x + (int32_t)first, run->start.y};
-        if (toward != TL_I_OWN_CELL)
-            at = tl_i_beyond(tiler->layout, at, toward);
-        for (size_t i = first, done; i < run->count; i += done, at.x += (int32_t)done) {
-            if (!terrain->values || !tl_i_rect_holds(&area, at.x, at.y)) {
-                values[i] = terrain_value(tiler, terrain, at, slot);
-                done = step;
-                continue;
-            }
-            const uint8_t *from = terrain->values + tl_i_rect_index(area, at.x, at.y) * size + slot;
-            const size_t room = (size_t)(area.x + area.width - at.x);
-            const size_t count = room < run->count - i ? room : run->count - i;
-            if (size != step)
-                for (done = 0; done < count; done += step)
-                    values[i + done] = from[done * size];
-            else if (i == 0 && room >= padded)
-                return from;
-            else
-                memcpy(values + i, from, done = count);
-        }
-    }
-    return values;
-}
 
 /* ---- Wang sets ---- */
 
@@ -66,7 +18,7 @@ static uint8_t higher_color(uint8_t a, uint8_t b) {
     return a > b ? a : b;
 }
 
-/* Inverting makes the lowest colour win. */
+/* Stores the highest of four colours for each cell; or the lowest, if `invert` has all bits set. */
 static void meet_run_colors(const uint8_t *const from[4], size_t count, uint8_t invert,
                             uint8_t *colors) {
     const uint8_t *a = from[0], *b = from[1], *c = from[2], *d = from[3];
@@ -81,17 +33,22 @@ static void meet_run_colors(const uint8_t *const from[4], size_t count, uint8_t 
 
 /* The way to one of the four cells that touch a slot. An edge has two, which count twice. */
 static uint32_t way_to_sharer(const tl_i_tiler *tiler, uint32_t slot, uint32_t which) {
-    static const uint8_t dual[4] = {0, TL_I_OWN_CELL, 6, 7}; /* on each corner */
-    if (tiler->dual)
-        return dual[(slot + 7 + (which % 2 | slot % 2)) % 8 / 2];
-    return which ? (tiler->corners >> slot & 1 ? slot + 6 + which : slot) % 8
-                 : (uint32_t)TL_I_OWN_CELL;
+    if (tiler->dual) {
+        /* The cell on each corner of the tile, clockwise from the top right. An edge takes those
+         * at its two ends. */
+        static const uint8_t on_corner[4] = {TL_I_TOP, TL_I_OWN_CELL, TL_I_LEFT, TL_I_TOP_LEFT};
+        const bool is_corner = tl_i_has_slot(TL_I_CORNER_SLOTS, slot);
+        return on_corner[(is_corner ? slot : tl_i_turn_slot(slot, which % 2 ? 1 : -1)) / 2];
+    }
+    if (which == 0)
+        return TL_I_OWN_CELL;
+    return tl_i_has_slot(tiler->corners, slot) ? tl_i_turn_slot(slot, (int32_t)which - 2) : slot;
 }
 
 static void gather_run_colors(const tl_i_tiler *tiler, const tl_i_run *run, run_colors *colors) {
-    uint8_t held[TL_I_OWN_CELL + 1] = {0}; /* one more than the slot that each way has */
+    uint8_t held[TL_I_OWN_CELL + 1] = {0}; /* 1 + the slot that was read each way; 0 for none */
     for (uint32_t slot = 0; slot < 8; slot++) {
-        if (!(tiler->slots >> slot & 1)) {
+        if (!tl_i_has_slot(tiler->slots, slot)) {
             memset(colors->slots[slot], 0, TL_I_RUN);
             continue;
         }
@@ -107,7 +64,7 @@ static void gather_run_colors(const tl_i_tiler *tiler, const tl_i_run *run, run_
             held[toward] = (uint8_t)(theirs + 1);
             from[which] = colors->ways[toward];
         }
-        meet_run_colors(from, run->count, tiler->inset ? 0xFF : 0, colors->slots[slot]);
+        meet_run_colors(from, run->count, tiler->inset ? UINT8_MAX : 0, colors->slots[slot]);
     }
 }
 
@@ -126,25 +83,25 @@ static void transpose_run_colors(run_colors *colors, size_t count) {
     }
 }
 
-/* Remembers the closest patterns that a call has found. */
-enum { CLOSEST_MEMO_SIZE = 64 };
-typedef struct closest_memo {
-    tl_i_pattern wanted[CLOSEST_MEMO_SIZE];
-    const tl_wang_pattern_record *found[CLOSEST_MEMO_SIZE];
-} closest_memo;
+/* A direct-mapped cache of the closest patterns that a call has found. */
+enum { CLOSEST_CACHE_SIZE = 64 };
+typedef struct closest_cache {
+    tl_i_pattern wanted[CLOSEST_CACHE_SIZE];
+    const tl_wang_pattern_record *found[CLOSEST_CACHE_SIZE];
+} closest_cache;
 
-static const tl_wang_pattern_record *recall_closest(const tl_i_tiler *tiler, closest_memo *memo,
+static const tl_wang_pattern_record *recall_closest(const tl_i_tiler *tiler, closest_cache *cache,
                                                     tl_i_pattern pattern) {
-    const uint32_t index = tl_i_hash_below(tl_i_stir(pattern), CLOSEST_MEMO_SIZE);
-    if (!memo->found[index] || memo->wanted[index] != pattern) {
-        memo->wanted[index] = pattern;
-        memo->found[index] = tl_i_closest_pattern(tiler, pattern);
+    const uint32_t index = tl_i_hash_below(tl_i_stir(pattern), CLOSEST_CACHE_SIZE);
+    if (!cache->found[index] || cache->wanted[index] != pattern) {
+        cache->wanted[index] = pattern;
+        cache->found[index] = tl_i_closest_pattern(tiler, pattern);
     }
-    return memo->found[index];
+    return cache->found[index];
 }
 
 /* Looks each stretch of equal cells up once. */
-static void tile_wang_run(const tl_i_tiler *tiler, const tl_i_run *run, closest_memo *memo,
+static void tile_wang_run(const tl_i_tiler *tiler, const tl_i_run *run, closest_cache *cache,
                           uint32_t *gids) {
     run_colors colors;
     gather_run_colors(tiler, run, &colors);
@@ -161,11 +118,11 @@ static void tile_wang_run(const tl_i_tiler *tiler, const tl_i_run *run, closest_
         if (pattern || (alone && colors.ways[TL_I_OWN_CELL][i])) {
             const tl_wang_pattern_record *record = tl_i_probe_pattern(tiler, pattern);
             if (tl_i_pattern_of(record->colors) != pattern)
-                record = recall_closest(tiler, memo, pattern);
+                record = recall_closest(tiler, cache, pattern);
             choices = record->choices;
         }
         const tl_wang_choice_record *columns = tl_i_choices_of(tiler, choices);
-        const size_t end = pattern ? count : 0;
+        const size_t end = pattern ? count : 0; /* cells with no colour may differ in `alone` */
         do {
             gids[i] = columns ? first_gid + tl_i_choose_tile(columns, choices.count, noise) : 0;
             noise += TL_I_GOLDEN_STEP;
@@ -181,10 +138,12 @@ tl_rect tl_i_affected_tiles(const tl_i_tiler *tiler, tl_rect area, tl_rect chang
         return changed;
     /* A cell reaches its neighbours; on the dual grid, only the tiles on its own corners. The far
      * corner of a staggered diamond is two lines away. */
-    const int32_t staggered = tiler->layout >= TL_LAYOUT_STAGGERED_ROWS_ODD, dual = tiler->dual;
-    const int32_t diamonds = staggered && tiler->corners, columns = tl_i_has_columns(tiler->layout);
-    const int32_t right = 1 + (diamonds & columns & !dual), down = 1 + (diamonds & !columns);
-    const int32_t left = dual ? staggered : right, up = dual ? 0 : down;
+    const tl_i_layout_traits *traits = &tiler->traits;
+    const bool diamonds = traits->staggered && tiler->corners;
+    const int32_t right = diamonds && traits->by_columns && !tiler->dual ? 2 : 1;
+    const int32_t down = diamonds && !traits->by_columns ? 2 : 1;
+    const int32_t dual_left = traits->staggered ? 1 : 0;
+    const int32_t left = tiler->dual ? dual_left : right, up = tiler->dual ? 0 : down;
     const tl_rect tiles = {changed.x - left, changed.y - up, changed.width + left + right,
                            changed.height + up + down};
     return tiler->dual ? tiles : tl_i_intersect(tiles, area);
@@ -192,8 +151,8 @@ tl_rect tl_i_affected_tiles(const tl_i_tiler *tiler, tl_rect area, tl_rect chang
 
 static void tile_runs(const tl_i_tiler *tiler, const tl_terrain *terrain, tl_rect tiles,
                       uint32_t *gids, size_t stride, tl_tile_fn *put, void *user) {
-    closest_memo memo;
-    memset(&memo, 0, sizeof memo);
+    closest_cache cache;
+    memset(&cache, 0, sizeof cache);
     for (int32_t y = 0; y < tiles.height; y++) {
         for (int32_t x = 0; x < tiles.width; x += TL_I_RUN) {
             const uint32_t rest = (uint32_t)(tiles.width - x);
@@ -201,7 +160,7 @@ static void tile_runs(const tl_i_tiler *tiler, const tl_terrain *terrain, tl_rec
                 terrain, {tiles.x + x, tiles.y + y}, rest < TL_I_RUN ? rest : (uint32_t)TL_I_RUN};
             uint32_t *row = put ? gids : gids + (size_t)y * stride + (size_t)x;
             if (tiler->rules->scheme == TL_SCHEME_WANG)
-                tile_wang_run(tiler, &run, &memo, row);
+                tile_wang_run(tiler, &run, &cache, row);
             else
                 tl_i_tile_masked_run(tiler, &run, row);
             for (uint32_t i = 0; put && i < run.count; i++)
@@ -258,7 +217,7 @@ bool tl_autotile_each(const tl_rules *rules, const tl_terrain *terrain, tl_rect 
 void tl_set_slot(const tl_rules *rules, tl_rect area, uint8_t *values, tl_cell cell, uint32_t slot,
                  uint32_t terrain) {
     tl_i_tiler tiler;
-    if (!tl_i_prepare_rules(&tiler, rules, NULL) || slot >= 8 || !(tiler.slots >> slot & 1))
+    if (!tl_i_prepare_rules(&tiler, rules, NULL) || slot >= 8 || !tl_i_has_slot(tiler.slots, slot))
         return;
     const tl_i_spot spot = {cell, slot};
     tl_i_spot sharers[4];

@@ -146,8 +146,7 @@ static bool arrange_autolayer(tl_level *level, tl_autolayer *autolayer, const tl
         return false;
     const tl_i_grid grid = tl_i_grid_of(level, cells);
     const tl_cell origin = {0, 0};
-    enum { TOP_LEFT_SLOT = 7 };
-    const tl_point corner = tl_i_neighbor_offset(&grid, tiler->layout, origin, TOP_LEFT_SLOT);
+    const tl_point corner = tl_i_neighbor_offset(&grid, tiler->layout, origin, TL_I_TOP_LEFT);
     const double share = tiler->dual ? 0.5 : 0;
     const tl_point group = tl_i_layer_offset(level, tl_i_layer(level, picture)->parent);
     tl_point offset = tl_i_layer_offset(level, cells);

@@ -1,48 +1,34 @@
-/* What the terrain module's files and the compiler share. */
+/* What the terrain module's files share.
+ *
+ *     autolayer.c  paint.c     edit a level
+ *     query.c                  reads terrain back from tiles
+ *     apply.c                  turns a rectangle of terrain into tiles: by Wang tables,
+ *     masks.c                  or by a mask of the neighbours
+ *     runs.c                   reads a row of terrain, or of its neighbours
+ *     rules.c  wang.c          a set's baked tables; the set as authored
+ *     layout.c                 which cells touch */
 #ifndef TL_TERRAIN_INTERNAL_H
 #define TL_TERRAIN_INTERNAL_H
 
 #include "../level/internal.h"
-#include "../tiledc/terrain.h"
-
-#include <string.h>
-
-/* ---- Patterns: eight colours in a word, slot 0 in the lowest byte ---- */
-
-typedef uint64_t tl_i_pattern;
-
-enum { TL_I_EDGE_SLOTS = 0x55, TL_I_CORNER_SLOTS = 0xAA, TL_I_ALL_SLOTS = 0xFF };
-
-static inline tl_i_pattern tl_i_pattern_of(const uint8_t colors[8]) {
-    tl_i_pattern pattern;
-    memcpy(&pattern, colors, sizeof pattern);
-    return pattern;
-}
-
-static inline uint32_t tl_i_slot_color(tl_i_pattern pattern, uint32_t slot) {
-    return (uint32_t)(pattern >> 8 * slot) & 0xFF;
-}
-
-/* In how many slots two patterns differ. */
-static inline uint32_t tl_i_pattern_distance(tl_i_pattern a, tl_i_pattern b) {
-    const uint64_t ones = 0x0101010101010101u, low = 0x7F * ones, differences = a ^ b;
-    const uint64_t flags = (((differences & low) + low) | differences) >> 7 & ones;
-    return (uint32_t)(flags * ones >> 56);
-}
-
-tl_i_pattern tl_i_slot_mask(uint32_t slots); /* 0xFF in each of them */
+#include "baking.h"
 
 /* ---- Layouts ---- */
 
-tl_layout tl_i_layout_for(uint32_t orientation, uint32_t map_flags);
-tl_wang_shape tl_i_shape_for(tl_layout layout, uint32_t wang_type);
-uint32_t tl_i_shape_slots(tl_wang_shape shape, uint32_t wang_type); /* those that may be coloured */
+/* What the layouts differ in. The square and isometric ones have none of these. */
+typedef struct tl_i_layout_traits {
+    bool staggered; /* every other line is shifted by half a cell, or on the axial one, each line */
+    bool by_columns; /* those lines are columns, not rows */
+    bool even;       /* the even lines are the shifted ones */
+    bool hexagons;
+} tl_i_layout_traits;
 
-/* What a tile shows under a gid's flags. */
-tl_i_pattern tl_i_flip_pattern(tl_i_pattern pattern, uint32_t gid, tl_wang_shape shape);
+/* Never NULL. */
+const tl_i_layout_traits *tl_i_traits_of(tl_layout layout);
 
-static inline bool tl_i_has_columns(tl_layout layout) {
-    return layout >= TL_LAYOUT_STAGGERED_ROWS_ODD && (layout - TL_LAYOUT_STAGGERED_ROWS_ODD) & 2;
+/* The slot so many eighths of a turn clockwise from another. */
+static inline uint32_t tl_i_turn_slot(uint32_t slot, int32_t eighths) {
+    return (slot + (uint32_t)eighths) % TL_I_SLOTS;
 }
 
 /* Where each slot leads on the square grid. Every other layout is that grid, turned. */
@@ -54,39 +40,16 @@ tl_cell tl_i_beyond(tl_layout layout, tl_cell cell, uint32_t slot);
 /* No neighbour lies further away than this in x or y. */
 enum { TL_I_NEIGHBOR_REACH = 2 };
 
-/* ---- Hashing, as format/terrain.md gives it ---- */
-
-#define TL_I_GOLDEN_STEP 0x9E3779B97F4A7C15u
-
-static inline uint64_t tl_i_stir(uint64_t value) {
-    return (value ^ value >> 32) * 0xD6E8FEB86659FD93u;
-}
-
-static inline uint32_t tl_i_hash_below(uint64_t hash, uint32_t count) {
-    return (uint32_t)((hash >> 32) * count >> 32);
-}
-
-/* The seed picks a multiplier, so that no patterns collide under every seed. */
-static inline uint64_t tl_i_seed_factor(uint32_t seed) {
-    return TL_I_GOLDEN_STEP * (2 * (uint64_t)seed + 1);
-}
-
-static inline uint64_t tl_i_pattern_hash(tl_i_pattern pattern, uint64_t factor) {
-    return (pattern ^ pattern >> 32) * factor;
-}
-
-static inline uint32_t tl_i_pattern_place(uint64_t hash, uint32_t shift, uint32_t count) {
-    return tl_i_hash_below(tl_i_stir(hash + shift), count);
-}
-
 /* What a cell's choice is drawn from. It rises by TL_I_GOLDEN_STEP from each cell to the next. */
 uint64_t tl_i_noise_at(tl_cell cell, uint32_t seed);
 
 /* ---- Rules, checked and ready for use ---- */
 
+/* A tiler lives on the stack for one public call. */
 typedef struct tl_i_tiler {
     const tl_rules *rules;
     tl_layout layout;
+    tl_i_layout_traits traits;
     tl_wang_shape shape;
     bool dual, inset;
     uint32_t slots;   /* those that matter */
@@ -135,6 +98,7 @@ static inline const tl_wang_choice_record *tl_i_choices_of(const tl_i_tiler *til
                : NULL;
 }
 
+/* Walker's alias method. The top half of `draw` picks a column, and the bottom one of its tiles. */
 static inline uint32_t tl_i_choose_tile(const tl_wang_choice_record *columns, uint32_t count,
                                         uint64_t noise) {
     const uint64_t draw = (tl_i_stir(noise) >> 32) * count;
@@ -168,7 +132,8 @@ typedef struct tl_i_run {
     uint32_t count; /* up to TL_I_RUN */
 } tl_i_run;
 
-enum { TL_I_OWN_CELL = 8 };
+/* A "way" leads from a cell to the neighbour beyond a slot, or is this. */
+enum { TL_I_OWN_CELL = TL_I_SLOTS };
 
 /* Gives a value of the cell that lies `toward` each cell of the run: a slot, or TL_I_OWN_CELL. They
  * lie in `values` or in the terrain, and are padded to whole lanes. */
@@ -189,7 +154,7 @@ tl_rect tl_i_affected_tiles(const tl_i_tiler *tiler, tl_rect area, tl_rect chang
 void tl_i_tile_rect(const tl_i_tiler *tiler, const tl_terrain *terrain, tl_rect tiles,
                     uint32_t *gids, size_t stride);
 
-/* ---- Layers ---- */
+/* ---- Reading layers ---- */
 
 uint32_t tl_i_gid_terrain(const tl_i_tiler *tiler, uint32_t gid);
 tl_point tl_i_neighbor_offset(const tl_i_grid *grid, tl_layout layout, tl_cell cell, uint32_t slot);

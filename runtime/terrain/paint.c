@@ -1,11 +1,23 @@
-/* Paints terrain onto a layer, and mends the tiles around it. */
+/* Paints terrain onto a layer, and mends the tiles around it.
+ *
+ * Mending is constraint propagation over a queue. The brush fixes some slots, and queues the cells
+ * that share them. A queued cell whose colours no tile has moves to the cheapest pattern that one
+ * does have, which fixes more slots and queues their cells in turn. So water painted on grass gets
+ * a shore of sand, if the set only has tiles from water to sand and from sand to grass. */
 #include "../tiledc/edit.h"
 #include "internal.h"
 
 /* ---- Where tiles share their corners and edges ---- */
 
 enum { PAINT_REACH = 15, PAINT_SIDE = 2 * PAINT_REACH + 1, PAINT_CELLS = PAINT_SIDE * PAINT_SIDE };
-enum { PAINT_LOADED = 1, PAINT_QUEUED = 2, PAINT_FOREIGN = 4, PAINT_CHANGED = 8 };
+
+/* A cell's state. */
+enum {
+    PAINT_LOADED = 1, /* its colours have been read */
+    PAINT_QUEUED = 2,
+    PAINT_FOREIGN = 4, /* it has no tile of the set */
+    PAINT_CHANGED = 8
+};
 
 /* The cells that one stroke can reach. A slot takes a new colour once at most, and is then fixed,
  * so mending comes to an end. */
@@ -16,7 +28,8 @@ typedef struct paint_job {
     uint32_t color;
     tl_rect window, bounds; /* the second is the part where terrain may lie */
     uint32_t head, tail;    /* of the queue, which is a ring */
-    uint8_t states[PAINT_CELLS], fixed[PAINT_CELLS];
+    uint8_t states[PAINT_CELLS];
+    uint8_t fixed[PAINT_CELLS]; /* a set of slots */
     uint16_t queue[PAINT_CELLS];
     uint8_t colors[PAINT_CELLS][8];
     uint32_t gids[PAINT_CELLS];
@@ -50,6 +63,7 @@ static void load_painted_cell(paint_job *job, tl_cell cell, size_t index) {
     }
 }
 
+/* How many tiles it takes to get from one colour to the other. */
 static uint32_t color_steps(const tl_i_tiler *tiler, uint32_t from, uint32_t to) {
     const uint32_t index = from * (tiler->record->color_count + 1u) + to;
     return tl_i_wang_byte(tiler, TL_WANG_STEPS, index, from != to);
@@ -75,6 +89,7 @@ static void fix_spot(paint_job *job, tl_i_spot spot, uint32_t color, bool by_bru
                          (tl_gid_at(job->level, job->layer, at->cell.x, at->cell.y) ||
                           color_steps(job->tiler, color, 0) == TL_WANG_NO_WAY)))
             continue;
+        TL_I_ASSERT(*state & PAINT_QUEUED || job->tail - job->head < PAINT_CELLS);
         if (!(*state & PAINT_QUEUED))
             job->queue[job->tail++ % PAINT_CELLS] = (uint16_t)index;
         *state = PAINT_LOADED | PAINT_QUEUED | PAINT_CHANGED;
@@ -83,13 +98,16 @@ static void fix_spot(paint_job *job, tl_i_spot spot, uint32_t color, bool by_bru
 
 /* Fixed slots matter most, then how far colours move, then how near the brush's they end up. */
 static uint64_t mending_cost(const paint_job *job, uint32_t index, const uint8_t colors[8]) {
+    enum { OUTWEIGH = 4096 }; /* more than the steps of eight slots can add up to */
     uint64_t cost = 0;
     for (uint32_t slot = 0; slot < 8; slot++) {
         const uint32_t from = job->colors[index][slot], to = colors[slot];
         if (from == to)
             continue;
-        cost += (uint64_t)(job->fixed[index] >> slot & 1) << 24 |
-                color_steps(job->tiler, from, to) << 12 | color_steps(job->tiler, job->color, to);
+        if (tl_i_has_slot(job->fixed[index], slot))
+            cost += (uint64_t)OUTWEIGH * OUTWEIGH;
+        cost += (uint64_t)OUTWEIGH * color_steps(job->tiler, from, to) +
+                color_steps(job->tiler, job->color, to);
     }
     return cost;
 }
@@ -104,6 +122,7 @@ static void mend_cell(paint_job *job, uint32_t index) {
     uint64_t lowest = UINT64_MAX;
     for (uint32_t i = 0; i < tiler->counts[TL_WANG_PATTERNS]; i++) {
         const tl_wang_pattern_record *record = tl_i_pattern_at(tiler, i);
+        /* The likelier pattern, whose choices come first, settles a tie. */
         const uint64_t rank =
             mending_cost(job, index, record->colors) << 32 | record->choices.first;
         if (rank < lowest) {
@@ -113,7 +132,7 @@ static void mend_cell(paint_job *job, uint32_t index) {
     }
     for (tl_i_spot spot = {painted_cell(job, index), 0}; spot.slot < 8; spot.slot++)
         if (best[spot.slot] != job->colors[index][spot.slot] &&
-            !(job->fixed[index] >> spot.slot & 1))
+            !tl_i_has_slot(job->fixed[index], spot.slot))
             fix_spot(job, spot, best[spot.slot], false);
 }
 
@@ -156,7 +175,7 @@ static bool paint_slots(tl_level *level, tl_layer layer, const tl_i_tiler *tiler
     memset(job.states, 0, sizeof job.states);
 
     for (tl_i_spot spot = {cell, 0}; spot.slot < 8; spot.slot++)
-        if (slots >> spot.slot & 1)
+        if (tl_i_has_slot(slots, spot.slot))
             fix_spot(&job, spot, color, true);
     if (!job.tail)
         return true;
@@ -231,7 +250,7 @@ bool tl_paint_slot(tl_level *level, tl_layer layer, const tl_rules *rules, tl_ce
                    uint32_t slot, uint32_t terrain) {
     tl_i_tiler tiler;
     return prepare_painting(&tiler, level, layer, rules, terrain) && !tl_i_by_whole_cells(&tiler) &&
-           slot < 8 && tiler.slots >> slot & 1 &&
+           slot < 8 && tl_i_has_slot(tiler.slots, slot) &&
            paint_prepared(level, layer, &tiler, cell, 1u << slot, terrain);
 }
 

@@ -4,7 +4,7 @@
 static uint32_t masked_gid_terrain(const tl_rules *rules, uint32_t gid) {
     bool found = false;
     /* Corner16's first tile shows none of its terrain. */
-    const uint32_t first = rules->scheme == TL_SCHEME_CORNER16;
+    const uint32_t first = rules->scheme == TL_SCHEME_CORNER16 ? 1 : 0;
     for (uint32_t i = first; i < tl_i_scheme_size(rules->scheme); i++)
         found |= rules->gids[i] == gid;
     for (uint32_t i = 0; i < rules->variant_count; i++)
@@ -19,15 +19,20 @@ uint32_t tl_i_gid_terrain(const tl_i_tiler *tiler, uint32_t gid) {
     if (!tl_i_gid_pattern(tiler, gid, &pattern))
         return 0;
 
-    uint32_t best = tiler->inset; /* how often a colour occurs, above the colour itself */
+    /* Under inset rules no colour is counted, and a tile with none is a lone cell of terrain 1. */
+    uint32_t best = tiler->inset ? 1 : 0, best_count = 0;
     for (uint32_t slot = 0; slot < 8; slot++) {
+        if (!tl_i_has_slot(tiler->slots, slot))
+            continue;
         const uint32_t color = tl_i_slot_color(pattern, slot);
-        const tl_i_pattern plain = color * (tl_i_pattern)0x0101010101010101u & tiler->mask;
+        const tl_i_pattern plain = color * (tl_i_pattern)TL_I_EACH_SLOT & tiler->mask;
         const uint32_t count = tiler->inset ? 0 : 8 - tl_i_pattern_distance(pattern, plain);
-        if (tiler->slots >> slot & 1 && (count << 8 | color) > best)
-            best = count << 8 | color;
+        if (count > best_count || (count == best_count && color > best)) {
+            best = color;
+            best_count = count;
+        }
     }
-    return best & 0xFF;
+    return best;
 }
 
 tl_point tl_i_neighbor_offset(const tl_i_grid *grid, tl_layout layout, tl_cell cell,
@@ -45,14 +50,17 @@ tl_i_spot tl_i_nearest_spot(const tl_i_tiler *tiler, const tl_level *level, tl_l
     tl_i_spot spot = {tl_i_cell_at(&grid, point), 0};
 
     /* Measure in steps of the square grid, so that stretched cells divide as regular ones do. */
-    const uint32_t turn = tiler->layout == TL_LAYOUT_COMPASS;
+    const uint32_t turn = tiler->layout == TL_LAYOUT_COMPASS ? 1 : 0;
     const tl_point center = tl_i_center(&grid, spot.cell.x, spot.cell.y);
-    const tl_point right = tl_i_neighbor_offset(&grid, tiler->layout, spot.cell, 2 + turn);
-    const tl_point down = tl_i_neighbor_offset(&grid, tiler->layout, spot.cell, 4 + turn);
+    const tl_point right = tl_i_neighbor_offset(&grid, tiler->layout, spot.cell, TL_I_RIGHT + turn);
+    const tl_point down = tl_i_neighbor_offset(&grid, tiler->layout, spot.cell, TL_I_BOTTOM + turn);
     const tl_transform from_steps = {right.x, right.y, down.x, down.y, center.x, center.y};
     const tl_transform to_steps = tl_i_invert(&from_steps);
     const tl_point steps = tl_apply(&to_steps, point);
-    const int lean = (tiler->shape == TL_SHAPE_HEX_ROWS) - (tiler->shape == TL_SHAPE_HEX_COLUMNS);
+    /* Between hexagons the two steps meet at 60 or 120 degrees. This is twice that cosine. */
+    double lean = 0;
+    if (tl_i_is_hexagon(tiler->shape))
+        lean = tiler->shape == TL_SHAPE_HEX_ROWS ? 1 : -1;
 
     double least = -1;
     for (uint32_t slot = 0; slot < 8; slot++) {
@@ -60,7 +68,7 @@ tl_i_spot tl_i_nearest_spot(const tl_i_tiler *tiler, const tl_level *level, tl_l
         const double x = steps.x - step[0] / 2.0;
         const double y = steps.y - step[1] / 2.0;
         const double distance = x * x + y * y + lean * x * y;
-        if (tiler->slots >> slot & 1 && (least < 0 || distance < least)) {
+        if (tl_i_has_slot(tiler->slots, slot) && (least < 0 || distance < least)) {
             least = distance;
             spot.slot = slot;
         }

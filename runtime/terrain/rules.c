@@ -1,4 +1,5 @@
-/* Finds the tables that the compiler made for a Wang set, and looks patterns up in them. */
+/* Checks a game's rules, finds the tables that the compiler made for their Wang set, and looks
+ * patterns up in them: exactly through the perfect hash, or else by the fewest differing slots. */
 #include "internal.h"
 
 static bool prepare_wang_tables(tl_i_tiler *tiler, const tl_wang_set *set) {
@@ -18,6 +19,7 @@ static bool prepare_wang_tables(tl_i_tiler *tiler, const tl_wang_set *set) {
     tiler->factor = tl_i_seed_factor(record->seed);
     tiler->first_gid = tl_i_tileset_ref(set->level, set->tileset)->first_gid;
     for (uint32_t i = 0; i < TL_WANG_TABLES; i++) {
+        /* Of each table's items, in the format's order. */
         static const uint8_t sizes[] = {sizeof(tl_wang_pattern_record),
                                         sizeof(tl_wang_choice_record), 4, 1, 1};
         const tl_span words = TL_SPAN(file, wang_tables, record->tables[i]);
@@ -27,8 +29,21 @@ static bool prepare_wang_tables(tl_i_tiler *tiler, const tl_wang_set *set) {
     return true;
 }
 
+/* The type of Wang set whose slots the rules use. */
+static tl_wang_type type_of_rules(const tl_rules *rules) {
+    switch (rules->scheme) {
+    case TL_SCHEME_WANG:
+        return rules->set.type;
+    case TL_SCHEME_BLOB47:
+        return TL_WANG_MIXED;
+    case TL_SCHEME_CORNER16:
+        return TL_WANG_CORNER;
+    default:
+        return TL_WANG_EDGE;
+    }
+}
+
 bool tl_i_prepare_rules(tl_i_tiler *tiler, const tl_rules *rules, const tl_level *level) {
-    static const uint8_t types[] = {0, TL_WANG_EDGE, TL_WANG_EDGE, TL_WANG_MIXED, TL_WANG_CORNER};
     const bool wang = rules->scheme == TL_SCHEME_WANG;
     memset(tiler, 0, sizeof *tiler);
     if ((uint32_t)rules->scheme > TL_SCHEME_CORNER16 ||
@@ -41,14 +56,15 @@ bool tl_i_prepare_rules(tl_i_tiler *tiler, const tl_rules *rules, const tl_level
     tiler->layout = rules->layout;
     if (tiler->layout == TL_LAYOUT_OF_MAP)
         tiler->layout = level ? tl_layout_of(level) : TL_LAYOUT_SQUARE;
+    tiler->traits = *tl_i_traits_of(tiler->layout);
     tiler->dual = wang ? rules->dual : rules->scheme == TL_SCHEME_CORNER16;
 
-    const uint32_t type = wang ? (uint32_t)rules->set.type : types[rules->scheme];
-    const bool hexagons = tiler->layout >= TL_LAYOUT_HEX_ROWS_ODD;
+    const uint32_t type = type_of_rules(rules);
+    const bool hexagons = tiler->traits.hexagons;
     const bool compass = tiler->layout == TL_LAYOUT_COMPASS;
     tiler->shape = tl_i_shape_for(tiler->layout, type);
     tiler->slots = tl_i_shape_slots(tiler->shape, type);
-    if (tiler->shape < TL_SHAPE_HEX_ROWS)
+    if (!tl_i_is_hexagon(tiler->shape))
         tiler->corners = compass ? TL_I_EDGE_SLOTS : TL_I_CORNER_SLOTS;
     if (tiler->dual && (hexagons || compass))
         return false;
@@ -56,14 +72,20 @@ bool tl_i_prepare_rules(tl_i_tiler *tiler, const tl_rules *rules, const tl_level
                 : hexagons == (rules->scheme == TL_SCHEME_EDGE64);
 }
 
-/* The index that the table of closest patterns gives, or one that is too high. */
+uint32_t tl_i_colored_slots(const tl_rules *rules) {
+    tl_i_tiler tiler;
+    return tl_i_prepare_rules(&tiler, rules, NULL) ? tiler.slots : (uint32_t)TL_I_ALL_SLOTS;
+}
+
+/* The index that the table of closest patterns gives, or one that is too high. That table goes by
+ * the pattern read as a number, with a digit for each slot in use. */
 static uint32_t tabled_closest(const tl_i_tiler *tiler, tl_i_pattern pattern) {
     const uint32_t base = tiler->record->color_count + 1u;
     uint64_t index = 0;
     for (uint32_t slot = 8; slot--;) {
         if (tl_i_slot_color(pattern, slot) >= base)
             return UINT32_MAX;
-        if (tiler->slots >> slot & 1)
+        if (tl_i_has_slot(tiler->slots, slot))
             index = index * base + tl_i_slot_color(pattern, slot);
     }
     return tl_i_wang_byte(tiler, TL_WANG_CLOSEST, index, UINT32_MAX);
@@ -79,6 +101,7 @@ const tl_wang_pattern_record *tl_i_closest_pattern(const tl_i_tiler *tiler, tl_i
     for (uint32_t i = 0; i < tiler->counts[TL_WANG_PATTERNS]; i++) {
         const tl_wang_pattern_record *record = tl_i_pattern_at(tiler, i);
         const uint64_t distance = tl_i_pattern_distance(tl_i_pattern_of(record->colors), pattern);
+        /* Choices are stored from the likeliest pattern on, so their position settles a tie. */
         const uint64_t rank = distance << 32 | record->choices.first;
         if (rank < lowest) {
             lowest = rank;

@@ -1,4 +1,7 @@
-/* Expands quarter-tile templates into the 47 tiles of a blob.
+/* Expands quarter-tile templates (RPG Maker's autotiles) into the 47 tiles of a blob.
+ *
+ * Each quarter of a tile depends only on the three cells that touch its corner, so there are five
+ * kinds of quarter, and a template shows each. Every blob tile is put together from four of them.
  *
  * The tiles go into a tileset of their own, above every gid of the map. Tiled numbers the next
  * tileset straight after the template's few tiles, so its own sheet has no room to grow. */
@@ -6,7 +9,7 @@
 #include "support/memory.h"
 #include "usage.h"
 
-#include "tiledc/terrain.h"
+#include "terrain/baking.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,7 +17,13 @@
 enum { BLOB_TILES = 47 };
 
 /* What a quarter shows, by which of the three cells beside it join on. */
-typedef enum quarter_kind { OUTER, UPRIGHT, LEVEL, INNER, FILLED } quarter_kind;
+typedef enum quarter_kind {
+    OUTER_CORNER,    /* neither the cell beside it nor the one above or below */
+    VERTICAL_EDGE,   /* only the one above or below */
+    HORIZONTAL_EDGE, /* only the one beside it */
+    INNER_CORNER,    /* both, but not the diagonal one */
+    FILLED
+} quarter_kind;
 
 typedef struct template_form {
     const char *name;
@@ -24,15 +33,20 @@ typedef struct template_form {
 
 /* An icon and the inner corners, above a patch of two tiles by two. */
 static tl_cell block_source(quarter_kind kind, tl_cell quarter) {
-    if (kind == INNER)
+    if (kind == INNER_CORNER)
         return (tl_cell){1, 0};
-    return (tl_cell){kind == LEVEL || kind == FILLED ? 1 - quarter.x : quarter.x,
-                     kind == UPRIGHT || kind == FILLED ? 2 - quarter.y : 1 + quarter.y};
+    return (tl_cell){kind == HORIZONTAL_EDGE || kind == FILLED ? 1 - quarter.x : quarter.x,
+                     kind == VERTICAL_EDGE || kind == FILLED ? 2 - quarter.y : 1 + quarter.y};
 }
 
 static tl_cell strip_source(quarter_kind kind, tl_cell quarter) {
+    static const int32_t columns[] = {[OUTER_CORNER] = 0,
+                                      [VERTICAL_EDGE] = 1,
+                                      [HORIZONTAL_EDGE] = 2,
+                                      [INNER_CORNER] = 3,
+                                      [FILLED] = 4};
     (void)quarter;
-    return (tl_cell){(int32_t)kind, 0};
+    return (tl_cell){columns[kind], 0};
 }
 
 static const template_form forms[] = {{"2x3", 2, 3, block_source}, {"5x1", 5, 1, strip_source}};
@@ -86,13 +100,15 @@ static uint32_t template_of(const template_sheet *sheet, uint32_t id) {
 /* ---- Pixels ---- */
 
 static quarter_kind kind_of(uint32_t mask, tl_cell quarter) {
-    static const uint8_t corners[2][2] = {{7, 1}, {5, 3}};
-    const bool upright = mask >> (quarter.y ? 4 : 0) & 1, level = mask >> (quarter.x ? 2 : 6) & 1;
-    if (upright && level)
-        return mask >> corners[quarter.y][quarter.x] & 1 ? FILLED : INNER;
-    if (upright)
-        return UPRIGHT;
-    return level ? LEVEL : OUTER;
+    static const uint8_t corners[2][2] = {{TL_I_TOP_LEFT, TL_I_TOP_RIGHT},
+                                          {TL_I_BOTTOM_LEFT, TL_I_BOTTOM_RIGHT}};
+    const bool vertical = tl_i_has_slot(mask, quarter.y ? TL_I_BOTTOM : TL_I_TOP);
+    const bool horizontal = tl_i_has_slot(mask, quarter.x ? TL_I_RIGHT : TL_I_LEFT);
+    if (vertical && horizontal)
+        return tl_i_has_slot(mask, corners[quarter.y][quarter.x]) ? FILLED : INNER_CORNER;
+    if (vertical)
+        return VERTICAL_EDGE;
+    return horizontal ? HORIZONTAL_EDGE : OUTER_CORNER;
 }
 
 /* `to` is the top left of the whole tile that the quarter goes to. */
@@ -183,7 +199,7 @@ static void add_wang_set(tileset *blobs, const template_sheet *sheet, uint32_t i
     for (uint32_t i = 0; i < BLOB_TILES; i++) {
         tl_wang_tile_record marked = {.id = (uint32_t)first + i};
         for (uint32_t slot = 0; slot < 8; slot++)
-            marked.colors[slot] = tl_blob_mask(i) >> slot & 1;
+            marked.colors[slot] = tl_i_has_slot(tl_blob_mask(i), slot);
         ARRAY_ADD(set.tiles, marked);
     }
     ARRAY_ADD(blobs->wang_sets, set);
@@ -192,21 +208,22 @@ static void add_wang_set(tileset *blobs, const template_sheet *sheet, uint32_t i
 static tileset *make_tileset(const template_sheet *sheet, uint64_t *room) {
     const tileset *set = sheet->set;
     tileset *blobs = NEW(tileset);
-    *blobs = (tileset){.name = format_text("%s blobs", sheet->name),
-                       .class_name = set->class_name,
-                       .properties = set->properties,
-                       .place = set->place,
-                       .flags = set->flags | TL_TILESET_GENERATED,
-                       .alignment = set->alignment,
-                       .tile_width = set->tile_width,
-                       .tile_height = set->tile_height,
-                       .columns = BLOB_TILES,
-                       .offset_x = set->offset_x,
-                       .offset_y = set->offset_y,
-                       .grid_width = set->grid_width,
-                       .grid_height = set->grid_height,
-                       .image = make_image(sheet, room),
-                       .sheet_count = sheet->count * BLOB_TILES};
+    *blobs =
+        (tileset){.name = format_text("%s blobs", sheet->name), /* edit/sheets.c relies on it */
+                  .class_name = set->class_name,
+                  .properties = set->properties,
+                  .place = set->place,
+                  .flags = set->flags | TL_TILESET_GENERATED,
+                  .alignment = set->alignment,
+                  .tile_width = set->tile_width,
+                  .tile_height = set->tile_height,
+                  .columns = BLOB_TILES,
+                  .offset_x = set->offset_x,
+                  .offset_y = set->offset_y,
+                  .grid_width = set->grid_width,
+                  .grid_height = set->grid_height,
+                  .image = make_image(sheet, room),
+                  .sheet_count = sheet->count * BLOB_TILES};
     for (uint32_t index = 0; index < sheet->count; index++) {
         const tl_cell origin = origin_of(sheet, index);
         const tile *model = find_tile(set, (uint32_t)(origin.y * set->columns + origin.x));

@@ -1,26 +1,40 @@
-/* Lists the tiles that each pattern of a Wang set can get, with their chances. */
-#include "bake/terrain.h"
+/* Lists the tiles that each pattern of a Wang set can get, with their chances.
+ *
+ * Every marked tile, under every flip that its tileset allows, is a candidate. The candidates of
+ * one pattern become an alias table, from which the runtime draws in constant time. Flips move
+ * slots differently on squares, diamonds and hexagons, so a set may need a table for each shape. */
+#include "bake/terrain_index.h"
 
 #include "stages.h"
 #include "support/memory.h"
 
-#include "terrain/internal.h"
+#include "terrain/baking.h"
 
 #include <math.h>
+
+/* From the best. A pattern keeps only the candidates of the best rank that it has. */
+typedef enum candidate_rank {
+    RANK_PREFERRED,
+    RANK_FLIPPED, /* in a tileset that prefers unflipped tiles */
+    RANK_WEIGHTLESS,
+    RANK_WEIGHTLESS_FLIPPED
+} candidate_rank;
 
 typedef struct candidate {
     tl_i_pattern pattern;
     double weight;
     uint32_t tile; /* an id under flags */
-    uint32_t rank; /* a pattern keeps only its candidates of the lowest */
+    candidate_rank rank;
 } candidate;
 
 typedef ARRAY(candidate) candidate_array;
 
 /* ---- Candidates ---- */
 
+enum { FLAG_COMBINATIONS = 16 }; /* of the four flags above TL_GID_MASK */
+
 static bool allows_flags(uint32_t allowed, uint32_t flags, tl_wang_shape shape) {
-    const bool hexagon = shape >= TL_SHAPE_HEX_ROWS;
+    const bool hexagon = tl_i_is_hexagon(shape);
     const bool horizontal = flags & TL_FLIP_HORIZONTAL, vertical = flags & TL_FLIP_VERTICAL;
     const bool diagonal = flags & TL_FLIP_DIAGONAL, turn = flags & TL_TURN_120;
     /* Both turns make a half turn, as both flips do. A quarter turn would not fit a diamond. */
@@ -55,6 +69,12 @@ static double weigh(const tileset *owner, const wang_set *set, uint32_t id, tl_i
     return weight;
 }
 
+static candidate_rank rank_of(double weight, bool unwanted_flip) {
+    if (weight > 0)
+        return unwanted_flip ? RANK_FLIPPED : RANK_PREFERRED;
+    return unwanted_flip ? RANK_WEIGHTLESS_FLIPPED : RANK_WEIGHTLESS;
+}
+
 static int compare_tiles(const candidate *a, const candidate *b) {
     const uint32_t a_id = a->tile & TL_GID_MASK, b_id = b->tile & TL_GID_MASK;
     return a_id != b_id ? COMPARE(a_id, b_id) : COMPARE(a->tile, b->tile);
@@ -82,13 +102,13 @@ static candidate_array list_candidates(const tileset *owner, const wang_set *set
         const tl_wang_tile_record *marked = &set->tiles.items[i];
         const tl_i_pattern pattern = tl_i_pattern_of(marked->colors) & mask;
         const double weight = weigh(owner, set, marked->id, pattern);
-        for (uint32_t bits = 0; bits < 16 && weight >= 0; bits++) {
-            const uint32_t flags = bits << 28;
+        for (uint32_t bits = 0; bits < FLAG_COMBINATIONS && weight >= 0; bits++) {
+            const uint32_t flags = bits * (TL_GID_MASK + 1);
             if (allows_flags(owner->transformations, flags, shape))
                 ARRAY_ADD(list, (candidate){.pattern = tl_i_flip_pattern(pattern, flags, shape),
                                             .weight = weight,
                                             .tile = marked->id | flags,
-                                            .rank = (weight > 0 ? 0u : 2u) + (prefers && flags)});
+                                            .rank = rank_of(weight, prefers && flags)});
         }
     }
     ARRAY_SORT(list, compare_candidates);
@@ -191,9 +211,8 @@ void bake_terrain(document *doc) {
     for (size_t m = 0; m < doc->maps.count; m++) {
         const map *user = doc->maps.items[m];
         /* A bare tileset is there for levels made from code, whose layout could be any. */
-        const uint32_t used = user->layers.count
-                                  ? 1u << tl_i_layout_for(user->orientation, user->flags)
-                                  : (2u << TL_LAYOUT_HEX_AXIAL) - 1;
+        const uint32_t used =
+            user->layers.count ? 1u << tl_i_layout_for(user->orientation, user->flags) : UINT32_MAX;
         for (size_t i = 0; i < user->tilesets.count; i++)
             layouts[user->tilesets.items[i].tileset->index] |= used;
     }

@@ -1,9 +1,11 @@
-/* The tables that lead from wanted colours to a pattern of a Wang set. */
-#include "bake/terrain.h"
+/* Builds the tables that lead from wanted colours to a pattern of a Wang set: a minimal perfect
+ * hash for the patterns that it has (terrain/baking.h describes that), the closest pattern for any
+ * that it lacks, and the number of transitions between each two colours. */
+#include "bake/terrain_index.h"
 
 #include "support/memory.h"
 
-#include "terrain/internal.h"
+#include "terrain/baking.h"
 
 /* ---- A minimal perfect hash, by hashing and displacing ---- */
 
@@ -82,7 +84,8 @@ static uint32_t *place_patterns(wang_table *table) {
 
 /* ---- Tables of bytes ---- */
 
-/* Zeroed, or empty if it would be out of proportion to the set. */
+/* A byte for each way to choose `dimensions` colours. Zeroed, or empty if it would be out of
+ * proportion to the set. */
 static buffer byte_table(const wang_table *table, uint32_t dimensions) {
     const size_t limit = 256 + 32 * table->patterns.count;
     uint64_t size = 1;
@@ -97,7 +100,7 @@ static buffer byte_table(const wang_table *table, uint32_t dimensions) {
 /* The pattern after this one in the table of closest patterns; 0 after the last. */
 static tl_i_pattern next_pattern(const wang_table *table, tl_i_pattern pattern) {
     for (uint32_t slot = 0; slot < 8; slot++) {
-        if (!(table->slots >> slot & 1))
+        if (!tl_i_has_slot(table->slots, slot))
             continue;
         if (tl_i_slot_color(pattern, slot) < table->color_count)
             return pattern + ((tl_i_pattern)1 << 8 * slot);
@@ -107,9 +110,10 @@ static tl_i_pattern next_pattern(const wang_table *table, tl_i_pattern pattern) 
 }
 
 static void fill_closest(wang_table *table, const uint32_t *by_preference) {
-    if (table->patterns.count > 256)
+    if (table->patterns.count > UINT8_MAX + 1) /* an entry is one byte */
         return;
-    table->closest = byte_table(table, tl_i_pattern_distance(tl_i_slot_mask(table->slots), 0));
+    const uint32_t slot_count = tl_i_pattern_distance(tl_i_slot_mask(table->slots), 0);
+    table->closest = byte_table(table, slot_count);
     tl_i_pattern wanted = 0;
     for (size_t entry = 0; entry < table->closest.count; entry++) {
         uint32_t least = UINT32_MAX;
@@ -125,7 +129,7 @@ static void fill_closest(wang_table *table, const uint32_t *by_preference) {
     }
 }
 
-/* Two colours are a step apart if some tile has both. */
+/* Two colours are a step apart if some tile has both. Floyd-Warshall gives the longer ways. */
 static void fill_steps(wang_table *table) {
     const size_t size = table->color_count + 1u;
     table->steps = byte_table(table, 2);
@@ -135,9 +139,10 @@ static void fill_steps(wang_table *table) {
     memset(steps, TL_WANG_NO_WAY, size * size);
     for (size_t i = 0; i < table->patterns.count; i++) {
         const uint8_t *colors = table->patterns.items[i].colors;
-        for (uint32_t pair = 0; pair < 64; pair++)
-            if (table->slots >> pair / 8 & table->slots >> pair % 8 & 1)
-                steps[colors[pair / 8] * size + colors[pair % 8]] = 1;
+        for (uint32_t a = 0; a < TL_I_SLOTS; a++)
+            for (uint32_t b = 0; b < TL_I_SLOTS; b++)
+                if (tl_i_has_slot(table->slots, a) && tl_i_has_slot(table->slots, b))
+                    steps[colors[a] * size + colors[b]] = 1;
     }
     for (size_t via = 0; via < size; via++) {
         steps[via * size + via] = 0;

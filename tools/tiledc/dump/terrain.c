@@ -1,9 +1,12 @@
+/* Lists the patterns that each Wang set has no tile for, by counting through all that it could
+ * have.
+ */
 #include "dump/terrain.h"
 
 #include "support/printable.h"
 #include "support/table.h"
 
-#include "terrain/internal.h"
+#include "terrain/baking.h"
 
 #include <inttypes.h>
 
@@ -16,7 +19,7 @@ typedef struct pattern_range {
 
 static bool is_within(pattern_range range, const uint8_t colors[8]) {
     for (uint32_t slot = 0; slot < 8; slot++)
-        if (range.slots >> slot & 1 &&
+        if (tl_i_has_slot(range.slots, slot) &&
             (colors[slot] < range.lowest || colors[slot] > range.highest))
             return false;
     return true;
@@ -25,14 +28,14 @@ static bool is_within(pattern_range range, const uint8_t colors[8]) {
 static uint64_t range_size(pattern_range range) {
     uint64_t size = 1;
     for (uint32_t slot = 0; slot < 8; slot++)
-        size *= range.slots >> slot & 1 ? range.highest + 1 - range.lowest : 1;
+        size *= tl_i_has_slot(range.slots, slot) ? range.highest + 1 - range.lowest : 1;
     return size;
 }
 
 static void pattern_in_range(pattern_range range, uint64_t index, uint8_t colors[8]) {
     const uint32_t base = range.highest + 1 - range.lowest;
     for (uint32_t slot = 8; slot--;) {
-        const bool used = range.slots >> slot & 1;
+        const bool used = tl_i_has_slot(range.slots, slot);
         colors[slot] = (uint8_t)(used ? range.lowest + index % base : 0);
         index /= used ? base : 1;
     }
@@ -44,7 +47,7 @@ static void print_pattern(const tl_wang_set *set, uint32_t slots, const uint8_t 
         fprintf(stream, "%s%u", slot ? "," : "  ", colors[slot]);
     const char *separator = "  ";
     for (uint32_t slot = 0; slot < 8; slot++) {
-        if (!(slots >> slot & 1))
+        if (!tl_i_has_slot(slots, slot))
             continue;
         const char *name = printable(tl_wang_color_get(set, colors[slot]).name);
         if ((*name && strlen(name) <= LONGEST_NAME) || !colors[slot])
@@ -78,10 +81,9 @@ static void dump_set(const tl_level *level, const tl_wang_set *set, FILE *stream
     const tl_wang_shape shape = tl_i_shape_for(tl_layout_of(level), set->type);
     const uint32_t highest = set->color_count < 254 ? set->color_count : 254;
     pattern_range full = {tl_i_shape_slots(shape, set->type), 1, highest};
-    tl_i_tiler tiler;
     /* Tiled can mark only four sides of a hexagon in an edge set. */
-    if (set->type == TL_WANG_EDGE && tl_i_prepare_rules(&tiler, &rules, level))
-        full.slots &= TL_I_EDGE_SLOTS | tiler.slots;
+    if (set->type == TL_WANG_EDGE)
+        full.slots &= TL_I_EDGE_SLOTS | tl_i_colored_slots(&rules);
     const pattern_range open = {full.slots, 0, highest};
 
     table present = {0};

@@ -1,5 +1,5 @@
 /* Writes the tables of a Wang set. */
-#include "bake/terrain.h"
+#include "wang_rules.h"
 #include "write/output.h"
 
 #define BYTES_OF(array)                                                                            \
