@@ -158,9 +158,9 @@ static void of_many_bad_layers_the_first_is_named(void **state) {
                       "</data></layer>",
                       layers, i, cells);
     put_source("map", text(XML_MAP("%s"), layers));
-    const char *said = refusal_of("map --threads 4");
-    assert_contains(said, "layer \"0\": \"x\" is not a gid");
-    assert_string_equal(strchr(said, '\n'), "\n");
+    const char *messages = refusal_of("map --threads 4");
+    assert_contains(messages, "layer \"0\": \"x\" is not a gid");
+    assert_string_equal(strchr(messages, '\n'), "\n");
 }
 
 int main(void) {

@@ -327,9 +327,9 @@ static void entities_show_their_tiles(void **state) {
         check_picture(modes[i], fit_pixel);
     }
     tl_level *level = compile("game.ldtk");
-    tl_objects pieces = tl_objects_in_layer(level, tl_layer_named(level, "Entities.2"));
+    tl_objects pictures = tl_objects_in_layer(level, tl_layer_named(level, "Entities.2"));
     assert_int_equal(tl_objects_in_layer(level, tl_layer_named(level, "Entities")).count, 2);
-    assert_int_equal(tl_prop_object(level, tl_object_at(&pieces, 0).props, "ldtk.entity").id, 1);
+    assert_int_equal(tl_prop_object(level, tl_object_at(&pictures, 0).props, "ldtk.entity").id, 1);
     tl_close(level);
 }
 

@@ -11,13 +11,13 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct victim {
+typedef struct source_file {
     const char *name, *input; /* the file to replace, and the one to compile */
     const char *path, *input_path, *original;
     size_t original_size;
-} victim;
+} source_file;
 
-static victim victims[] = {
+static source_file source_files[] = {
     {.name = "map.tmx", .input = "map.tmx"},
     {.name = "hexes.tmx", .input = "hexes.tmx"},
     {.name = "room_1_2.tmx", .input = "room_1_2.tmx"},
@@ -32,7 +32,7 @@ static victim victims[] = {
 
 static void prepare(void) {
     REQUIRE(run("cp \"$ROOT\"/tests/fuzz/sources/* .").status == 0);
-    for (victim *file = victims; file < victims + LENGTH(victims); file++) {
+    for (source_file *file = source_files; file < source_files + LENGTH(source_files); file++) {
         file->path = scratch(file->name);
         file->input_path = scratch(file->input);
         file->original = get_bytes(file->name, &file->original_size);
@@ -40,7 +40,7 @@ static void prepare(void) {
     set_thread_count(1);
 }
 
-static void replace(const victim *file, const void *bytes, size_t size) {
+static void replace(const source_file *file, const void *bytes, size_t size) {
     FILE *stream = fopen(file->path, "wb");
     REQUIRE(stream && fwrite(bytes, 1, size, stream) == size && fclose(stream) == 0);
 }
@@ -66,9 +66,10 @@ static void compile_and_play(const char *input) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    if (!victims[0].path)
+    if (!source_files[0].path)
         prepare();
-    for (const victim *file = victims; file < victims + LENGTH(victims); file++) {
+    for (const source_file *file = source_files; file < source_files + LENGTH(source_files);
+         file++) {
         const size_t length = strlen(file->name);
         if (size <= length || memcmp(bytes, file->name, length) != 0)
             continue;

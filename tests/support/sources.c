@@ -22,12 +22,12 @@ tl_level *compile_source(const char *contents) {
     return compile("map");
 }
 
-const char *repeated(const char *piece, size_t count) {
-    const size_t length = strlen(piece);
+const char *repeated(const char *part, size_t count) {
+    const size_t length = strlen(part);
     char *all = calloc(length * count + 1, 1);
     assert_non_null(all);
     for (size_t i = 0; i < length * count; i++)
-        all[i] = piece[i % length];
+        all[i] = part[i % length];
     const char *kept = text("%s", all);
     free(all);
     return kept;

@@ -1,4 +1,4 @@
-/* Pieces of maps, and checks on what tiledc says of them, for the tests of reading. */
+/* Parts of maps, and checks on what tiledc says of them, for the tests of reading. */
 #ifndef TESTS_SOURCES_H
 #define TESTS_SOURCES_H
 
@@ -37,7 +37,7 @@ int put_small_sheet(void **state); /* sheet.png: 4 by 4 tiles of 8 pixels */
 void put_source(const char *name, const char *contents);
 tl_level *compile_source(const char *contents); /* from the file "map" */
 
-const char *repeated(const char *piece, size_t count);
+const char *repeated(const char *part, size_t count);
 
 /* What --dump=json prints for these arguments, which must give no message. */
 const char *dump_of(const char *arguments);

@@ -1,106 +1,40 @@
-/* Reads the inputs in waves: each wave is the files that the one before it named. */
-#include "read/files.h"
-#include "read/reader.h"
+/* Reads the inputs in waves: each wave is the files that the one before it named. It is a
+ * breadth-first search, in which the files of a wave are read in parallel. */
+#include "read/ldtk/ldtk.h"
+#include "read/tiled/tiled.h"
 #include "read/work_tree.h"
 #include "stages.h"
 #include "support/parallel.h"
 #include "support/paths.h"
 #include "support/system.h"
-#include "values.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum { NEWEST_MAJOR = 1, NEWEST_MINOR = 12 };
-
-/* By file_kind. These are also the names of XML's root elements, and JSON's types. */
-static const char *const kind_names[] = {"file",  "map",          "tileset",    "template",
-                                         "world", "LDtk project", "LDtk level", NULL};
 
 typedef struct reading {
     document *doc;
-    ARRAY(reader *) files;
-    table known;
+    ARRAY(reader *) files; /* the inputs first */
+    table known;           /* the same readers, by what enlist() tells them apart by */
     project_finder projects;
-    size_t wave; /* its first file */
+    size_t wave; /* the first file of the current one */
 } reading;
 
 /* ---- One file ---- */
 
-static file_kind kind_of_file(const node *root) {
-    /* Old JSON has no type, but each kind has a member that those before it here lack. */
-    static const struct {
-        const char *member;
-        file_kind kind;
-    } signs[] = {{"jsonVersion", FILE_LDTK}, {"layerInstances", FILE_LDTK_LEVEL},
-                 {"layers", FILE_MAP},       {"orientation", FILE_MAP},
-                 {"object", FILE_TEMPLATE},  {"tilewidth", FILE_TILESET},
-                 {"maps", FILE_WORLD},       {"patterns", FILE_WORLD}};
-    int named = find_name(kind_names, is_xml(root) ? node_name(root) : node_peek(root, "type"));
-    if (is_xml(root) || named > 0)
-        return named < 0 || (is_xml(root) && named == FILE_WORLD) ? FILE_UNKNOWN : (file_kind)named;
-    for (size_t i = 0; i < LENGTH(signs); i++)
-        if (node_has(root, signs[i].member))
-            return signs[i].kind;
-    return FILE_UNKNOWN;
-}
-
-static void check_version(const node *root) {
-    const char *version = node_peek(root, "version");
-    char *end;
-    long major = strtol(version, &end, 10), minor = *end == '.' ? strtol(end + 1, NULL, 10) : 0;
-    if (end == version)
-        report(node_place(root, NULL),
-               "the file declares no format version, which --strict refuses");
-    else if (major > NEWEST_MAJOR || (major == NEWEST_MAJOR && minor > NEWEST_MINOR))
-        report(node_place(root, "version"),
-               "format version %.20s is newer than %d.%d, which --strict refuses", version,
-               NEWEST_MAJOR, NEWEST_MINOR);
-}
-
-/* A tileset given as an input stands in an empty map, and is read as any map's tileset is. */
-static void make_map_for_tileset(reader *in, const node *root) {
-    map *result = NEW(map);
-    *result = (map){.path = in->path, .project = in->project, .place = node_place(root, NULL)};
-    result->tile_width = node_size(root, "tilewidth");
-    result->tile_height = node_size(root, "tileheight");
-    result->tile_width += !result->tile_width;
-    result->tile_height += !result->tile_height;
-    ARRAY_ADD(result->tilesets, (tileset_use){.first_gid = 1});
-    ARRAY_ADD(in->references, (reference){.kind = FILE_TILESET, .path = in->path});
-    ARRAY_ADD(in->maps, result);
-}
-
 static void read_contents(reader *in, const node *root, file_kind kind) {
-    if (kind == FILE_TILESET && !in->wanted) {
-        make_map_for_tileset(in, root);
-        return;
-    }
-    if (in->doc->settings->strict && (kind == FILE_MAP || kind == FILE_TILESET))
-        check_version(root);
-    warn_of_unknown_elements(root);
-    if (kind == FILE_MAP) {
-        read_map(in, root);
-    } else if (kind == FILE_TILESET) {
-        in->tileset = read_tileset(in, root);
-        in->tileset->path = in->path;
-    } else if (kind == FILE_TEMPLATE) {
-        read_template(in, root);
-    } else if (kind == FILE_LDTK) {
-        read_ldtk_project(in, root);
-    } else if (kind == FILE_LDTK_LEVEL) {
+    if (kind == FILE_LDTK_LEVEL)
         node_fail(root, NULL, "the file is one level of an LDtk project: compile the .ldtk file");
-    } else {
-        read_world(in, root);
-    }
+    if (kind == FILE_LDTK)
+        read_ldtk_project(in, root);
+    else
+        read_tiled_file(in, root, kind);
 }
 
 /* Whether an absent tileset matters is known only once the cells are. A world, as in Tiled, does
  * without a map that is not there. */
 static void explain_unreadable(reader *in, const char *reason) {
     const char *message =
-        format_text("cannot read %s%s%s: %s", in->wanted ? kind_names[in->wanted] : "",
+        format_text("cannot read %s%s%s: %s", in->wanted ? kind_name(in->wanted) : "",
                     in->wanted ? " " : "", brief_path(in->path), reason);
     const file_status status = path_is_url(in->path) ? (file_status){0} : system_status(in->path);
     if (in->wanted == FILE_TILESET && !status.exists)
@@ -109,11 +43,6 @@ static void explain_unreadable(reader *in, const char *reason) {
         warn(in->named_at, "%s; it is left out of the world", message);
     else
         report(in->named_at, "%s", message);
-}
-
-static void warn_of_other_kind(place where, const char *path, file_kind kind) {
-    warn(where, "%s is %snot a map, and is left out of the world", brief_path(path),
-         kind ? format_text("a %s, ", kind_names[kind]) : "");
 }
 
 static void read_file(void *argument) {
@@ -128,17 +57,15 @@ static void read_file(void *argument) {
     const source origin = source_at(in->path, in->named_at, in->work_tree);
     node root = (in_world ? try_open_tree : open_tree)(in->doc->settings, origin, bytes);
     file_kind kind = root.handle ? kind_of_file(&root) : FILE_UNKNOWN;
-    node editor = node_child(&root, "editorsettings");
-    in->is_dump = !strcmp(node_peek(&editor, "resolvedby"), "tiledc");
     if (in->wanted ? kind == in->wanted : kind != FILE_UNKNOWN && kind != FILE_TEMPLATE) {
         read_contents(in, &root, kind);
         in->kind = kind;
     } else if (in_world) {
-        warn_of_other_kind(in->named_at, in->path, kind);
+        warn_of_non_map_in_world(in->named_at, in->path, kind);
     } else {
         node_fail(&root, NULL, "the file is %snot a Tiled %s",
-                  kind ? format_text("a %s, ", kind_names[kind]) : "",
-                  in->wanted ? kind_names[in->wanted] : "map, world or tileset");
+                  kind ? format_text("a %s, ", kind_name(kind)) : "",
+                  in->wanted ? kind_name(in->wanted) : "map, world or tileset");
     }
     close_tree(&root);
 }
@@ -210,98 +137,6 @@ static void warn_of_missing_project(const reading *all) {
     }
 }
 
-static void add_maps(document *doc, reader *in) {
-    if (in->listed)
-        return;
-    in->listed = true;
-    in->first_map = (uint32_t)doc->maps.count;
-    for (size_t i = 0; i < in->maps.count; i++)
-        ARRAY_ADD(doc->maps, in->maps.items[i]);
-    for (size_t i = 0; i < in->worlds.count; i++) {
-        const world_layout *world = &in->worlds.items[i];
-        for (size_t j = 0; j < world->members.count; j++)
-            world->members.items[j].map += in->first_map;
-        ARRAY_ADD(doc->worlds, *world);
-    }
-}
-
-static void add_world(document *doc, const reader *world) {
-    world_layout layout = {.path = world->path};
-    for (size_t i = 0; i < world->references.count; i++) {
-        const reference *entry = &world->references.items[i];
-        reader *in = entry->target;
-        if (in->kind != FILE_MAP) {
-            if (in->kind) /* an input too, so it was read as what it is */
-                warn_of_other_kind(entry->place, in->path, in->kind);
-            continue;
-        }
-        if (in->last_world == world) {
-            const world_member *first = &layout.members.items[in->last_member];
-            if (!entry->by_pattern && (first->x != entry->x || first->y != entry->y))
-                warn(entry->place, "%s already has another position in this world, which it keeps",
-                     brief_path(in->path));
-            continue;
-        }
-        if (!in->last_world) {
-            in->maps.items[0]->world_x = entry->x;
-            in->maps.items[0]->world_y = entry->y;
-        }
-        in->last_world = world;
-        in->last_member = layout.members.count;
-        add_maps(doc, in);
-        ARRAY_ADD(layout.members, (world_member){in->first_map, entry->x, entry->y});
-    }
-    ARRAY_ADD(doc->worlds, layout);
-}
-
-/* An LDtk world goes by its identifier, after its project's path if another world has that too. */
-static void name_worlds(const document *doc) {
-    table uses = {0};
-    for (size_t i = 0; i < doc->worlds.count; i++) {
-        const char *name = doc->worlds.items[i].name;
-        if (name)
-            table_put(&uses, name, strlen(name), NULL)->number++;
-    }
-    for (size_t i = 0; i < doc->worlds.count; i++) {
-        world_layout *world = &doc->worlds.items[i];
-        const char *path = path_relative(doc->root, world->path);
-        if (!world->name)
-            world->name = path;
-        else if (table_get(&uses, world->name, strlen(world->name))->number > 1)
-            world->name = format_text("%s/%s", path_without_extension(path), world->name);
-    }
-}
-
-/* Levels of several LDtk projects may share a name. Each then gets its project's path before it. */
-static void qualify_level_names(const document *doc) {
-    table uses = {0};
-    for (size_t i = 0; i < doc->maps.count; i++)
-        if (doc->maps.items[i]->name)
-            table_put(&uses, doc->maps.items[i]->name, strlen(doc->maps.items[i]->name), NULL)
-                ->number++;
-    for (size_t i = 0; i < doc->maps.count; i++) {
-        map *level = doc->maps.items[i];
-        if (level->name && table_get(&uses, level->name, strlen(level->name))->number > 1)
-            level->name =
-                format_text("%s/%s", path_without_extension(path_relative(doc->root, level->path)),
-                            level->name);
-    }
-}
-
-static void name_maps(document *doc, reader *const *inputs, size_t input_count) {
-    const char *root = path_folder(doc->maps.items[0]->path);
-    for (size_t i = 0; i < input_count; i++)
-        root = path_common_folder(root, path_folder(inputs[i]->path));
-    for (size_t i = 0; i < doc->maps.count; i++)
-        root = path_common_folder(root, path_folder(doc->maps.items[i]->path));
-    doc->root =
-        doc->settings->root ? path_join_local(system_current_folder(), doc->settings->root) : root;
-    qualify_level_names(doc);
-    for (size_t i = 0; i < doc->maps.count; i++)
-        if (!doc->maps.items[i]->name)
-            doc->maps.items[i]->name = path_relative(doc->root, doc->maps.items[i]->path);
-}
-
 void read_inputs(document *doc) {
     const text_array *inputs = &doc->settings->inputs;
     reading all = {.doc = doc};
@@ -312,18 +147,6 @@ void read_inputs(document *doc) {
     size_t input_count = all.files.count;
     read_waves(&all);
     warn_of_missing_project(&all);
-
-    for (size_t i = 0; i < input_count; i++) {
-        if (all.files.items[i]->kind == FILE_WORLD)
-            add_world(doc, all.files.items[i]);
-        else
-            add_maps(doc, all.files.items[i]);
-    }
-    if (!doc->maps.count && error_count())
-        abandon();
-    if (!doc->maps.count)
-        fail(NOWHERE, "the inputs hold no map");
-    name_maps(doc, all.files.items, input_count);
-    name_worlds(doc);
+    list_maps_and_worlds(doc, all.files.items, input_count);
     link_files(doc, all.files.items, all.files.count);
 }

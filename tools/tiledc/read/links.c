@@ -1,4 +1,5 @@
-/* Once every file is read: joins maps, tilesets and templates to one another. */
+/* Once every file is read: joins maps, tilesets and templates to one another, and lists the
+ * document's tilesets in order of first use. */
 #include "read/files.h"
 #include "read/images/formats.h"
 #include "read/reader.h"
@@ -103,7 +104,7 @@ static void check_chain(const reader *in, size_t file_count) {
 /* ---- The document's tilesets ---- */
 
 /* --set may name any tile of a sheet, and only the image says for sure how many it has. Whatever is
- * wrong with the image is said when it is read for its pixels. */
+ * wrong with the image is reported when it is read for its pixels. */
 static void count_sheet_tiles(const document *doc, tileset *set) {
     const image *sheet = set->image;
     image_size size = {sheet->width, sheet->height}, measured;

@@ -1,8 +1,8 @@
-/* An LDtk project's definitions: tilesets, IntGrid values, enums, and kinds of layer and entity. */
-#include "read/files.h"
+/* An LDtk project's definitions: tilesets, IntGrid values, enums, and kinds of layer and entity.
+ * Levels name them by uid. Each sheet becomes a tileset, and so do the values of each IntGrid
+ * layer, with a square of its colour as each value's picture. */
 #include "read/images/formats.h"
-#include "read/ldtk/ldtk.h"
-#include "values.h"
+#include "read/ldtk/parts.h"
 
 #include <math.h>
 #include <png.h>
@@ -67,7 +67,7 @@ image *read_ldtk_image(const ldtk_project *defined, const node *owner, const cha
     return result;
 }
 
-/* Tiles are numbered by the image as it is now, which may have grown since LDtk saw it. If it
+/* Tiles are numbered by the image as it is, which may have grown since LDtk saw it. If it
  * cannot be read, read_images() will say why. */
 static void measure_sheet(const document *doc, const node *element, image *picture) {
     buffer bytes;
@@ -228,13 +228,15 @@ static void add_type(ldtk_project *defined, const node *element, custom_type typ
 
 static void read_entity_kind(ldtk_project *defined, const node *element) {
     static const char *const fits[] = {
-        "FitInside",         "Cover",     "Repeat", "Stretch", "FullSizeCropped",
-        "FullSizeUncropped", "NineSlice", NULL};
+        [FIT_INSIDE] = "FitInside",        [FIT_COVER] = "Cover",
+        [FIT_REPEAT] = "Repeat",           [FIT_STRETCH] = "Stretch",
+        [FIT_CROPPED] = "FullSizeCropped", [FIT_UNCROPPED] = "FullSizeUncropped",
+        [FIT_NINE_SLICE] = "NineSlice",    NULL};
     ldtk_entity_kind *kind = define(defined, LDTK_ENTITY, element, sizeof *kind);
     kind->is_ellipse = !strcmp(node_peek(element, "renderMode"), "Ellipse");
     kind->fit = node_choice(element, "tileRenderMode", fits);
     kind->opacity = node_real(element, "tileOpacity", 1);
-    read_numbers(element, "nineSliceBorders", kind->borders, 4);
+    read_numbers(element, "nineSliceBorders", kind->borders, BORDER_COUNT);
     add_type(defined, element, (custom_type){.uses = USE_OBJECT});
 }
 

@@ -1,40 +1,8 @@
-/* LDtk's fields as properties. */
-#include "read/files.h"
-#include "read/ldtk/ldtk.h"
-#include "values.h"
+/* LDtk's fields as properties. A reference to an entity may lead to a level that is not yet read,
+ * so it holds the entity's iid until link_references() has seen them all. */
+#include "read/ldtk/parts.h"
 
-#include <math.h>
 #include <string.h>
-
-void read_numbers(const node *owner, const char *key, double *numbers, size_t count) {
-    for (cursor at = node_list(owner, LIST(key)); at.index < count && next_item(&at);) {
-        double number = node_real(&at.item, NULL, 0);
-        if (fabs(number) > LDTK_SIZE_LIMIT)
-            node_fail(&at.item, NULL, "%g is out of range in %s", number, key);
-        numbers[at.index - 1] = number;
-    }
-}
-
-void add_property(properties *set, const char *name, property value) {
-    value.name = name;
-    ARRAY_ADD(*set, value);
-}
-
-property number_value(tl_type type, double number) {
-    return (property){.type = type, .number = number, .has_number = true};
-}
-
-property class_value(const char *class_name, properties members) {
-    sort_properties(&members);
-    return (property){.type = TL_TYPE_CLASS, .custom_type = class_name, .members = members};
-}
-
-property text_list(const node *owner, const char *key) {
-    property list = {.type = TL_TYPE_LIST};
-    for (cursor at = node_list(owner, LIST(key)); next_item(&at);)
-        ARRAY_ADD(list.members, string_value(node_text(&at.item, NULL)));
-    return list;
-}
 
 /* ---- Values ---- */
 

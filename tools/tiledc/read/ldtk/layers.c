@@ -1,28 +1,16 @@
 /* An LDtk level's layers: their common fields, IntGrid values and entities. */
-#include "read/ldtk/ldtk.h"
+#include "read/ldtk/parts.h"
 #include "read/syntax/decode.h"
-#include "values.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 typedef enum layer_type { TYPE_TILES, TYPE_AUTO, TYPE_INT_GRID, TYPE_ENTITIES } layer_type;
-static const char *const layer_types[] = {"Tiles", "AutoLayer", "IntGrid", "Entities", NULL};
-
-/* Ids follow from the definition's uid, so that they are the same in every level and saves last. */
-layer *add_layer(ldtk_layer *from, tl_layer_kind kind) {
-    layer result = from->base;
-    result.kind = kind;
-    result.id = (from->kind->uid + 1) * LDTK_IDS_PER_LAYER + from->made++;
-    if (from->made > 1)
-        result.name = format_text("%s.%" PRIu32, result.name, from->made);
-    if (kind == TL_OBJECT_LAYER)
-        result.flags |= TL_LAYER_INDEX_ORDER;
-    else
-        result.tile_width = result.tile_height = from->grid;
-    ARRAY_ADD(from->level->map->layers, result);
-    return ARRAY_LAST(from->level->map->layers);
-}
+static const char *const layer_types[] = {[TYPE_TILES] = "Tiles",
+                                          [TYPE_AUTO] = "AutoLayer",
+                                          [TYPE_INT_GRID] = "IntGrid",
+                                          [TYPE_ENTITIES] = "Entities",
+                                          NULL};
 
 /* ---- IntGrid ---- */
 

@@ -1,14 +1,17 @@
-/* An LDtk project: its worlds, and a map for each level. */
-#include "read/files.h"
+/* An LDtk project: its worlds, and a map for each level. The definitions are read first, then the
+ * levels in parallel, and last the references between levels are linked. */
 #include "read/ldtk/ldtk.h"
+#include "read/ldtk/parts.h"
 #include "support/parallel.h"
-#include "values.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef enum layout { LAYOUT_FREE, LAYOUT_GRID, LAYOUT_ROW, LAYOUT_COLUMN } layout;
-static const char *const layouts[] = {"Free", "GridVania", "LinearHorizontal", "LinearVertical",
+static const char *const layouts[] = {[LAYOUT_FREE] = "Free",
+                                      [LAYOUT_GRID] = "GridVania",
+                                      [LAYOUT_ROW] = "LinearHorizontal",
+                                      [LAYOUT_COLUMN] = "LinearVertical",
                                       NULL};
 
 typedef struct level_job {
@@ -80,8 +83,8 @@ static void read_level(const ldtk_project *defined, const level_job *job, const 
     for (size_t i = 0; i < defined->tilesets.count; i++)
         ARRAY_ADD(result->tilesets, defined->tilesets.items[i]);
     read_ldtk_layers(&level, element);
-    if (level.pieces.tileset)
-        ARRAY_ADD(result->tilesets, level.pieces);
+    if (level.crops.tileset)
+        ARRAY_ADD(result->tilesets, level.crops);
 }
 
 static void read_level_task(void *context, size_t index) {

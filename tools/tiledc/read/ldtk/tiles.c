@@ -1,92 +1,24 @@
-/* An LDtk layer is a list of tiles in drawing order, which may be stacked, translucent or off the
- * grid. Each goes to the lowest of our layers that suits it and lies above all that it covers. */
-#include "read/ldtk/ldtk.h"
-#include "values.h"
+/* Turns an LDtk layer's tiles into layers of ours.
+ *
+ * LDtk lists tiles in drawing order, and they may be stacked, translucent or off the grid. Our tile
+ * layers have one tile a cell and one opacity. So the tiles are dealt into tiers, each of which
+ * becomes a layer: a tile layer of one opacity, or an object layer for loose tiles, which are those
+ * off the grid. It is first-fit packing: a tile goes to the lowest tier that suits it and in which
+ * it is drawn after all that it covers.
+ *
+ *   list: A at 0, B at 1, C at 0, D at 2     ->    tier 1:  C . .
+ *                                                  tier 0:  A B D
+ *
+ * To know what a tile covers, the level is divided into squares, and each remembers the rank of the
+ * last tile that touched it.
+ */
+#include "read/ldtk/parts.h"
 
+#include <assert.h>
 #include <math.h>
-#include <string.h>
 
 enum { MOST_TIERS = 64, PATCH = 16 };
 #define LOOSE (-1.0) /* the alpha of a tier of tile objects, which each have their own */
-
-typedef struct listed_tile {
-    double at[2], crop[2], flips, alpha;
-} listed_tile;
-
-/* ---- The list. It is most of a project's bytes, so it goes around jansson. ---- */
-
-typedef struct tile_scanner {
-    const node *element;
-    const char *at;
-} tile_scanner;
-
-static _Noreturn void refuse(const tile_scanner *in) {
-    fail(bulk_place(in->element, in->at), "%sthis is not part of a list of tiles",
-         describe(&in->element->subject));
-}
-
-static bool take(tile_scanner *in, char wanted) {
-    in->at = skip_space(in->at);
-    bool found = *in->at == wanted;
-    in->at += found;
-    return found;
-}
-
-static void expect(tile_scanner *in, char wanted) {
-    if (!take(in, wanted))
-        refuse(in);
-}
-
-/* A number or an array of them, of which the first `count` are kept. */
-static void scan_numbers(tile_scanner *in, double *numbers, size_t count) {
-    bool is_array = take(in, '[');
-    if (is_array && take(in, ']'))
-        return;
-    do {
-        double number;
-        const char *end = scan_number(in->at = skip_space(in->at), &number);
-        if (!end || (count && fabs(number) > LDTK_SIZE_LIMIT))
-            refuse(in);
-        in->at = end;
-        if (count) {
-            *numbers++ = number;
-            count--;
-        }
-    } while (is_array && take(in, ','));
-    if (is_array)
-        expect(in, ']');
-}
-
-static listed_tile scan_tile(tile_scanner *in) {
-    listed_tile result = {.alpha = 1};
-    const struct {
-        const char *key;
-        double *numbers;
-        size_t count;
-    } fields[] = {{"px", result.at, 2},
-                  {"src", result.crop, 2},
-                  {"f", &result.flips, 1},
-                  {"a", &result.alpha, 1},
-                  {NULL, NULL, 0}};
-    expect(in, '{');
-    do {
-        expect(in, '"');
-        size_t length = 0, i = 0;
-        while (in->at[length] && in->at[length] != '"')
-            length++;
-        while (fields[i].key &&
-               (strncmp(fields[i].key, in->at, length) != 0 || fields[i].key[length]))
-            i++;
-        in->at += length;
-        expect(in, '"');
-        expect(in, ':');
-        scan_numbers(in, fields[i].numbers, fields[i].count);
-    } while (take(in, ','));
-    expect(in, '}');
-    return result;
-}
-
-/* ---- Tiers ---- */
 
 typedef struct tier {
     double alpha;
@@ -98,6 +30,10 @@ typedef struct tier {
  * cell. */
 typedef uint64_t rank;
 enum { TIER_SHIFT = 56 };
+
+static rank rank_of(size_t tier_index, uint64_t cell) {
+    return (rank)tier_index << TIER_SHIFT | cell;
+}
 
 typedef struct stacker {
     ldtk_layer *from;
@@ -141,6 +77,7 @@ static int32_t square_of(const stacker *stack, double pixel) {
 
 /* `cell` counts from 1 in the order that a layer is drawn; a loose tile has 0. */
 static tier *choose_tier(stacker *stack, tl_point at, double alpha, rank cell) {
+    /* A tile is no larger than a square, so it touches at most four. */
     rank *touched[4], highest = 0;
     size_t count = 0;
     /* Within these bounds a tile that is on the grid touches no more squares than it must. */
@@ -149,15 +86,17 @@ static tier *choose_tier(stacker *stack, tl_point at, double alpha, rank cell) {
          y++)
         for (int32_t x = square_of(stack, at.x);
              x <= square_of(stack, ceil(at.x) + stack->size - 1); x++) {
+            assert(count < LENGTH(touched));
             touched[count] = item_at(stack, &stack->ranks, x, y, sizeof(rank), NULL);
             highest = *touched[count] > highest ? *touched[count] : highest;
             count++;
         }
     size_t lowest = (size_t)(highest >> TIER_SHIFT);
-    lowest += cell && ((rank)lowest << TIER_SHIFT | cell) <= highest;
+    if (cell && rank_of(lowest, cell) <= highest)
+        lowest++; /* in that tier it would be drawn too early, or take a cell that is in use */
     size_t chosen = find_tier(stack, lowest, alpha);
     while (count)
-        *touched[--count] = (rank)chosen << TIER_SHIFT | (cell ? cell : 1);
+        *touched[--count] = rank_of(chosen, cell ? cell : 1);
     return &stack->tiers.items[chosen];
 }
 
@@ -185,21 +124,22 @@ static void put_loose(stacker *stack, tier *target, const listed_tile *item, tl_
         picture, stack->sheet, stack->from->element,
         (tl_box){middle.x - reach.x, middle.y - reach.y, middle.x + reach.x, middle.y + reach.y});
     picture->opacity = item->alpha;
-    for (int i = 0; i < 2; i++) {
-        picture->axes[i].flipped = (int)item->flips >> i & 1;
+    for (int i = 0; i < AXIS_COUNT; i++) {
+        picture->axes[i].flipped = item->flipped[i];
         add_stretch(&picture->axes[i], (interval){item->crop[i], stack->size},
                     (interval){corner[i], stack->size * scale});
     }
-    add_pieces(stack->from->level, picture, &target->contents);
+    add_mosaic(stack->from->level, picture, &target->contents);
 }
 
 static void stack_tile(stacker *stack, listed_tile item) {
     const ldtk_layer *from = stack->from;
-    int flips = (int)item.flips, spare = from->grid - stack->size;
+    const bool flip_x = item.flipped[AXIS_X], flip_y = item.flipped[AXIS_Y];
+    const int32_t spare = from->grid - stack->size;
     item.alpha = fmin(fmax(item.alpha, 0), 1);
     /* A tile of another size than its cell is mirrored about the cell. */
-    tl_point shift = {flips & 1 ? spare - stack->shift.x : stack->shift.x,
-                      flips & 2 ? spare - stack->shift.y : stack->shift.y};
+    tl_point shift = {flip_x ? spare - stack->shift.x : stack->shift.x,
+                      flip_y ? spare - stack->shift.y : stack->shift.y};
     tl_point at = {item.at[0] + shift.x, item.at[1] + shift.y};
     if (at.x >= stack->limit.right || at.x + stack->size <= stack->limit.left ||
         at.y >= stack->limit.bottom || at.y + stack->size <= stack->limit.top)
@@ -218,15 +158,12 @@ static void stack_tile(stacker *stack, listed_tile item) {
         put_loose(stack, target, &item, at);
     else
         put_cell(stack, target, cell,
-                 gid | (flips & 1 ? TL_FLIP_HORIZONTAL : 0) | (flips & 2 ? TL_FLIP_VERTICAL : 0));
+                 gid | (flip_x ? TL_FLIP_HORIZONTAL : 0) | (flip_y ? TL_FLIP_VERTICAL : 0));
 }
 
 static void stack_list(stacker *stack, bulk list) {
-    tile_scanner in = {stack->from->element, list.text};
-    do
-        stack_tile(stack, scan_tile(&in));
-    while (take(&in, ','));
-    expect(&in, ']');
+    for (tile_scanner in = {stack->from->element, list.text}; in.at;)
+        stack_tile(stack, next_listed_tile(&in));
 }
 
 static void add_tiers(const stacker *stack) {

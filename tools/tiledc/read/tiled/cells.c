@@ -1,9 +1,10 @@
-/* The cells of tile layers. Reading a layer only plans the work, which then runs on all cores. */
-#include "read/reader.h"
+/* The cells of tile layers. A finite layer is one patch of cells, and an infinite one has a patch
+ * for each chunk. Reading a layer only notes a job for each patch's text. Once the whole map is
+ * read, the jobs are grouped into batches, and decoded on all cores. */
 #include "read/syntax/decode.h"
+#include "read/tiled/parts.h"
 #include "support/parallel.h"
 #include "support/system.h"
-#include "values.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,15 +14,20 @@ enum { BATCH_CELLS = 1 << 16 }; /* enough to be worth a task */
 
 typedef enum encoding { ENCODING_NONE, ENCODING_CSV, ENCODING_BASE64 } encoding;
 
-static const char *const encodings[] = {"", "csv", "base64", NULL};
-static const char *const compressions[] = {"", "zlib", "gzip", "zstd", NULL};
+static const char *const encodings[] = {
+    [ENCODING_NONE] = "", [ENCODING_CSV] = "csv", [ENCODING_BASE64] = "base64", NULL};
+static const char *const compressions[] = {[COMPRESSION_NONE] = "",
+                                           [COMPRESSION_ZLIB] = "zlib",
+                                           [COMPRESSION_GZIP] = "gzip",
+                                           [COMPRESSION_ZSTD] = "zstd",
+                                           NULL};
 
 typedef struct cell_job {
     node holder;
     bulk text;
     encoding encoding;
     compression compression;
-    size_t layer, patch;
+    size_t layer, patch; /* indices, since both arrays move as they grow */
 } cell_job;
 
 static size_t cell_count(tl_rect area) {

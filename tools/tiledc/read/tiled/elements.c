@@ -1,6 +1,6 @@
 /* Warns of XML elements that Tiled does not know in their place. Tiled skips such an element with
  * all that it holds, and so do the readers, so a misspelt <Data> would silently empty its layer. */
-#include "read/reader.h"
+#include "read/tiled/parts.h"
 
 #include <string.h>
 

@@ -1,40 +1,30 @@
-/* Maps and their layers. */
-#include "read/reader.h"
+/* Maps and their layers. The tree of groups is flattened into one list, bottom first, in which each
+ * group comes before its members. */
+#include "read/tiled/parts.h"
 
-static const char *const orientations[] = {"orthogonal", "isometric", "staggered",
-                                           "hexagonal",  "oblique",   NULL};
-static const char *const render_orders[] = {"right-down", "right-up", "left-down", "left-up", NULL};
+static const char *const orientations[] = {
+    [TL_ORTHOGONAL] = "orthogonal", [TL_ISOMETRIC] = "isometric", [TL_STAGGERED] = "staggered",
+    [TL_HEXAGONAL] = "hexagonal",   [TL_OBLIQUE] = "oblique",     NULL};
+static const char *const render_orders[] = {[TL_RIGHT_DOWN] = "right-down",
+                                            [TL_RIGHT_UP] = "right-up",
+                                            [TL_LEFT_DOWN] = "left-down",
+                                            [TL_LEFT_UP] = "left-up",
+                                            NULL};
 static const char *const stagger_axes[] = {"y", "x", NULL};
 static const char *const stagger_indices[] = {"odd", "even", NULL};
-static const char *const blend_modes[] = {
-    "normal",      "add",        "multiply",   "screen",     "overlay",    "darken",    "lighten",
-    "color-dodge", "color-burn", "hard-light", "soft-light", "difference", "exclusion", NULL};
 
-/* From TL_TILE_LAYER on. */
-static const char *const xml_layer_kinds[] = {"layer", "objectgroup", "imagelayer", "group", NULL};
-static const char *const json_layer_kinds[] = {"tilelayer", "objectgroup", "imagelayer", "group",
+static const char *const xml_layer_kinds[] = {[TL_NO_LAYER] = "",
+                                              [TL_TILE_LAYER] = "layer",
+                                              [TL_OBJECT_LAYER] = "objectgroup",
+                                              [TL_IMAGE_LAYER] = "imagelayer",
+                                              [TL_GROUP_LAYER] = "group",
+                                              NULL};
+static const char *const json_layer_kinds[] = {[TL_NO_LAYER] = "",
+                                               [TL_TILE_LAYER] = "tilelayer",
+                                               [TL_OBJECT_LAYER] = "objectgroup",
+                                               [TL_IMAGE_LAYER] = "imagelayer",
+                                               [TL_GROUP_LAYER] = "group",
                                                NULL};
-
-void read_layer_fields(reader *in, const node *element, layer *result) {
-    result->id = node_hint(element, "id");
-    result->class_name = node_text(element, "class");
-    result->place = node_place(element, NULL);
-    result->x = node_int(element, "x", 0);
-    result->y = node_int(element, "y", 0);
-    result->opacity = node_real(element, "opacity", 1);
-    result->offset_x = node_real(element, "offsetx", 0);
-    result->offset_y = node_real(element, "offsety", 0);
-    result->parallax_x = node_real(element, "parallaxx", 1);
-    result->parallax_y = node_real(element, "parallaxy", 1);
-    result->blend = node_choice(element, "mode", blend_modes);
-    if (!node_flag(element, "visible", true))
-        result->flags |= TL_LAYER_HIDDEN;
-    if (node_flag(element, "locked", false))
-        result->flags |= TL_LAYER_LOCKED;
-    if (node_color(element, "tintcolor", &result->tint))
-        result->flags |= TL_LAYER_HAS_TINT;
-    result->properties = read_properties(in, element);
-}
 
 static void read_image_layer(reader *in, const node *element, layer *result) {
     result->image = read_image(in, element);
@@ -52,12 +42,12 @@ static void read_image_layer(reader *in, const node *element, layer *result) {
     }
 }
 
+/* In XML, the other children of a map or group come by here too, and give TL_NO_LAYER. */
 static tl_layer_kind kind_of_layer(const node *element) {
-    if (is_xml(element))
-        return (tl_layer_kind)(find_name(xml_layer_kinds, node_name(element)) + 1);
-    const char *type = node_peek(element, "type");
-    tl_layer_kind kind = (tl_layer_kind)(find_name(json_layer_kinds, type) + 1);
-    if (kind == TL_NO_LAYER)
+    const char *type = is_xml(element) ? node_name(element) : node_peek(element, "type");
+    const int index = find_name(is_xml(element) ? xml_layer_kinds : json_layer_kinds, type);
+    const tl_layer_kind kind = index < 0 ? TL_NO_LAYER : (tl_layer_kind)index;
+    if (kind == TL_NO_LAYER && !is_xml(element))
         node_fail(element, "type", "unknown type of layer \"%.40s\"", type);
     return kind;
 }
@@ -92,8 +82,8 @@ static void read_layers(reader *in, const node *holder, map *owner, tl_layer par
 static void give_ids(const node *root, map *owner) {
     uint32_t next_layer = node_hint(root, "nextlayerid");
     uint32_t next_object = node_hint(root, "nextobjectid");
-    next_layer += !next_layer;
-    next_object += !next_object;
+    next_layer = next_layer ? next_layer : 1;
+    next_object = next_object ? next_object : 1;
     for (size_t i = 0; i < owner->layers.count; i++) {
         layer *each = &owner->layers.items[i];
         if (!each->id)

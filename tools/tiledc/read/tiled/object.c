@@ -1,22 +1,24 @@
-/* Objects and templates. An object holds only what its own element says until it is resolved. */
-#include "read/files.h"
-#include "read/reader.h"
-#include "values.h"
+/* Objects and their layers. An object holds only what its own element says: links.c finds its
+ * template, and the resolve stage applies that. */
+#include "read/tiled/parts.h"
 
 #include <string.h>
 
 static const char *const draw_orders[] = {"topdown", "index", NULL};
-static const char *const horizontal_alignments[] = {"left", "center", "right", "justify", NULL};
-static const char *const vertical_alignments[] = {"top", "center", "bottom", NULL};
+static const char *const horizontal_alignments[] = {[TL_TEXT_START] = "left",
+                                                    [TL_TEXT_CENTER] = "center",
+                                                    [TL_TEXT_END] = "right",
+                                                    [TL_TEXT_JUSTIFY] = "justify",
+                                                    NULL};
+static const char *const vertical_alignments[] = {
+    [TL_TEXT_START] = "top", [TL_TEXT_CENTER] = "center", [TL_TEXT_END] = "bottom", NULL};
 
-/* From TL_ELLIPSE on. */
-static const char *const shapes[] = {"ellipse",  "capsule", "point", "polygon",
-                                     "polyline", "text",    NULL};
-
-const char *read_class(const node *element) {
-    const char *name = node_text(element, "class");
-    return name ? name : node_text(element, "type");
-}
+/* The child or member that gives an object each shape. Of several, the last here counts. */
+static const struct {
+    const char *name;
+    tl_shape shape;
+} shapes[] = {{"ellipse", TL_ELLIPSE}, {"capsule", TL_CAPSULE},   {"point", TL_POINT},
+              {"polygon", TL_POLYGON}, {"polyline", TL_POLYLINE}, {"text", TL_TEXT}};
 
 static const char *scan_coordinate(const node *shape, const char *text, float *coordinate) {
     double number;
@@ -71,15 +73,15 @@ static const object_text *read_text(const node *element) {
 }
 
 static bool json_gives_shape(const node *value, tl_shape shape) {
-    if (shape <= TL_POINT)
+    if (shape == TL_ELLIPSE || shape == TL_CAPSULE || shape == TL_POINT)
         return node_flag(value, NULL, false);
     return node_field(value, NULL).kind == (shape == TL_TEXT ? SCALAR_OBJECT : SCALAR_ARRAY);
 }
 
 static void read_shape(const node *element, object *result) {
-    for (int i = 0; shapes[i]; i++) {
-        node child = node_child(element, shapes[i]);
-        tl_shape shape = (tl_shape)(TL_ELLIPSE + i);
+    for (size_t i = 0; i < LENGTH(shapes); i++) {
+        node child = node_child(element, shapes[i].name);
+        tl_shape shape = shapes[i].shape;
         if (!child.handle || (!is_xml(element) && !json_gives_shape(&child, shape)))
             continue;
         result->shape = shape;
@@ -115,7 +117,7 @@ static uint16_t given_fields(const node *element, const object *result) {
                       (result->gid ? TL_FIELD_GID : 0));
 }
 
-static object read_object(reader *in, node *element) {
+object read_object(reader *in, node *element) {
     object result = {.id = node_hint(element, "id"),
                      .name = node_text(element, "name"),
                      .place = node_place(element, NULL),
@@ -150,14 +152,4 @@ void read_object_layer(reader *in, const node *element, layer *result) {
     ARRAY_RESERVE(result->objects, count_items(&at));
     while (next_item(&at))
         ARRAY_ADD(result->objects, read_object(in, &at.item));
-}
-
-void read_template(reader *in, const node *root) {
-    node set = node_child(root, "tileset"), element = node_child(root, "object");
-    if (!element.handle)
-        node_fail(root, NULL, "the template holds no object");
-    if (set.handle)
-        read_tileset_use(in, &set, &in->scope);
-    in->prototype = NEW(object);
-    *in->prototype = read_object(in, &element);
 }

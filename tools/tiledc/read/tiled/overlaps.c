@@ -1,7 +1,7 @@
 /* A merge of two branches can leave an infinite layer with chunks that overlap. In Tiled each chunk
  * is painted over those before it, empty cells included. The patches of a layer must not overlap,
  * so such a layer is painted in the same way onto a fresh grid of patches. */
-#include "read/reader.h"
+#include "read/tiled/parts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

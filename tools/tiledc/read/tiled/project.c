@@ -1,22 +1,26 @@
 /* The classes, enums and object types of a Tiled project. A member of a class may be of any type in
  * the project, so there are two passes: one declares every type, and one reads the defaults. */
-#include "read/reader.h"
+#include "read/tiled/parts.h"
 #include "support/system.h"
-#include "values.h"
 
 #include <string.h>
 
-/* In the order of their custom_use bits. */
-static const char *const uses[] = {"property", "map",       "layer",   "object", "tile",
-                                   "tileset",  "wangcolor", "wangset", NULL};
+static const struct {
+    const char *name;
+    custom_use bit;
+} uses[] = {{"property", USE_PROPERTY},    {"map", USE_MAP},         {"layer", USE_LAYER},
+            {"object", USE_OBJECT},        {"tile", USE_TILE},       {"tileset", USE_TILESET},
+            {"wangcolor", USE_WANG_COLOR}, {"wangset", USE_WANG_SET}};
 
 static uint32_t read_uses(const node *entry) {
     if (!node_has(entry, "useAs"))
         return USE_PROPERTY;
     uint32_t bits = 0;
     for (cursor at = node_list(entry, LIST("useAs")); next_item(&at);) {
-        int index = find_name(uses, node_peek(&at.item, NULL));
-        bits |= index < 0 ? 0 : 1u << index;
+        const char *name = node_peek(&at.item, NULL);
+        for (size_t i = 0; i < LENGTH(uses); i++)
+            if (!strcmp(uses[i].name, name))
+                bits |= (uint32_t)uses[i].bit;
     }
     return bits;
 }
@@ -25,7 +29,8 @@ static uint32_t read_uses(const node *entry) {
 static bool is_member(const node *entry) {
     property declared = read_declaration(entry);
     return node_child(entry, "value").handle || declared.custom_type ||
-           declared.type >= TL_TYPE_FILE;
+           declared.type == TL_TYPE_FILE || declared.type == TL_TYPE_OBJECT ||
+           declared.type == TL_TYPE_CLASS || declared.type == TL_TYPE_LIST;
 }
 
 static custom_type declare_type(const node *entry, bool is_object_type) {

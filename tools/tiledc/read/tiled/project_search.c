@@ -5,7 +5,8 @@
  *   2. such a project beside the map, in its git work tree: in tiled/ or tools/tiled/, say;
  *   3. the nearest project above the map that lists no folder at all.
  */
-#include "read/reader.h"
+#include "read/tiled/parts.h"
+#include "read/tiled/tiled.h"
 #include "read/work_tree.h"
 #include "support/paths.h"
 #include "support/system.h"

@@ -1,7 +1,10 @@
-/* Properties as their owner's element gives them, typed by the project. */
-#include "read/files.h"
-#include "read/reader.h"
-#include "values.h"
+/* Properties as their owner's element gives them, typed by the project.
+ *
+ * A value of a class or a list holds further values, so read_value() and read_entry() recurse. An
+ * entry is a name, a type and a value. A member of a JSON class value is only a name and a value,
+ * and takes its type from the class, or else from what the value looks like.
+ */
+#include "read/tiled/parts.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,9 +12,17 @@
 
 enum { MAX_FLAGS = 32 };
 
-/* From TL_TYPE_STRING on. */
-static const char *const type_names[] = {"string", "int",    "float", "bool", "color",
-                                         "file",   "object", "class", "list", NULL};
+static const char *const type_names[] = {[TL_TYPE_NONE] = "",
+                                         [TL_TYPE_STRING] = "string",
+                                         [TL_TYPE_INT] = "int",
+                                         [TL_TYPE_FLOAT] = "float",
+                                         [TL_TYPE_BOOL] = "bool",
+                                         [TL_TYPE_COLOR] = "color",
+                                         [TL_TYPE_FILE] = "file",
+                                         [TL_TYPE_OBJECT] = "object",
+                                         [TL_TYPE_CLASS] = "class",
+                                         [TL_TYPE_LIST] = "list",
+                                         NULL};
 
 /* Where a value lies: in a field of a node, or with a NULL key in the node itself. */
 typedef struct slot {
@@ -120,7 +131,8 @@ static properties read_entries(reader *in, const node *holder, const custom_type
 }
 
 static tl_type read_type(const node *owner, const char *key) {
-    return (tl_type)(find_name(type_names, node_peek(owner, key)) + 1);
+    const int index = find_name(type_names, node_peek(owner, key));
+    return index < 0 ? TL_TYPE_NONE : (tl_type)index;
 }
 
 /* The members of a JSON object, typed by a class or by another object. */
@@ -161,7 +173,7 @@ static properties read_compound(reader *in, slot where, tl_type type, const cust
     if (!xml &&
         node_field(&value, NULL).kind != (type == TL_TYPE_LIST ? SCALAR_ARRAY : SCALAR_OBJECT)) {
         if (node_has(&value, NULL))
-            node_warn(&value, NULL, "the value is not a %s", type_names[type - 1]);
+            node_warn(&value, NULL, "the value is not a %s", type_names[type]);
         return (properties){0};
     }
     if (type == TL_TYPE_LIST)

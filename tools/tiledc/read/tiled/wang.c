@@ -1,19 +1,24 @@
-/* Wang sets, and the two older kinds of terrain that Tiled turns into them. */
-#include "read/reader.h"
-#include "values.h"
+/* Wang sets, and the two older kinds of terrain that Tiled turns into them.
+ *
+ * A tile's "wangid" is eight colours, counted from 1, in these slots:    7 0 1
+ * Even slots are edges, and odd ones are corners.                        6   2
+ *                                                                        5 4 3
+ */
+#include "read/tiled/parts.h"
 
-#include <inttypes.h>
+#include "tiledc/terrain.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { WANG_SLOTS = 8, MAX_WANG_COLORS = 255, TERRAIN_CORNERS = 4 };
-enum { WANG_CORNER, WANG_EDGE, WANG_MIXED };
 
-static const char *const wang_types[] = {"corner", "edge", "mixed", NULL};
+static const char *const wang_types[] = {
+    [TL_WANG_CORNER] = "corner", [TL_WANG_EDGE] = "edge", [TL_WANG_MIXED] = "mixed", NULL};
 
 /* Before Tiled 1.5, edges and corners each counted their own colours. */
 typedef struct old_colors {
-    word_array of_slot[2]; /* the unified numbers, for even slots (edges) and odd ones (corners) */
+    word_array edges, corners; /* for each, its number among all the set's colours */
 } old_colors;
 
 static wang_color *add_color(reader *in, const node *element, wang_set *set) {
@@ -54,20 +59,12 @@ static bool read_wang_id(const node *element, double slots[WANG_SLOTS]) {
     const char *text = is_xml(element) ? node_peek(element, "wangid") : "";
     if (!*text || strchr(text, ','))
         return read_numbers(element, "wangid", slots, WANG_SLOTS);
+    /* Before Tiled 1.5 it was one hexadecimal number, with slot 0 in its last digit. */
     char *end;
     unsigned long long nibbles = strtoull(text, &end, 16);
     for (unsigned i = 0; i < WANG_SLOTS; i++)
         slots[i] = (double)(nibbles >> 4 * i & 15);
     return !*end && nibbles <= UINT32_MAX;
-}
-
-bool read_tileid(const node *element, uint32_t *id) {
-    const int32_t number = node_int(element, "tileid", 0);
-    *id = (uint32_t)number;
-    if (*id > TL_GID_MASK)
-        node_warn(element, "tileid", "tileid %" PRId32 " is out of range, so this is left out",
-                  number);
-    return *id <= TL_GID_MASK;
 }
 
 static void read_wang_tile(const node *element, wang_set *set, const old_colors *old) {
@@ -81,7 +78,7 @@ static void read_wang_tile(const node *element, wang_set *set, const old_colors 
         if (slots[i] < 0 || slots[i] > (double)set->colors.count)
             node_fail(element, "wangid", "tile %u has colour %g, but the set has %zu", result.id,
                       slots[i], set->colors.count);
-        const word_array *unified = &old->of_slot[i % 2];
+        const word_array *unified = i % 2 == 0 ? &old->edges : &old->corners;
         uint32_t color = (uint32_t)slots[i];
         result.colors[i] =
             (uint8_t)(color && color <= unified->count ? unified->items[color - 1] : color);
@@ -90,17 +87,22 @@ static void read_wang_tile(const node *element, wang_set *set, const old_colors 
 }
 
 static old_colors read_colors(reader *in, const node *element, wang_set *set) {
-    static const char *const elements[] = {"wangcolor", "wangedgecolor", "wangcornercolor", NULL};
-    static const char *const members[] = {"colors", "edgecolors", "cornercolors"};
+    enum { PLAIN, EDGE, CORNER, KIND_COUNT };
+    static const char *const elements[] = {
+        [PLAIN] = "wangcolor", [EDGE] = "wangedgecolor", [CORNER] = "wangcornercolor", NULL};
+    static const char *const members[] = {
+        [PLAIN] = "colors", [EDGE] = "edgecolors", [CORNER] = "cornercolors"};
     old_colors old = {0};
-    /* Colours are numbered as they come: in XML, whatever their kind. */
-    for (int list = 0; list < (is_xml(element) ? 1 : 3); list++) {
+    /* Colours are numbered as they come. JSON has a list for each kind, and XML one for all. */
+    for (int list = 0; list < (is_xml(element) ? 1 : KIND_COUNT); list++) {
         for (cursor at = node_list(element, LIST(members[list])); next_item(&at);) {
-            int kind = is_xml(element) ? find_name(elements, node_name(&at.item)) : list;
+            const int kind = is_xml(element) ? find_name(elements, node_name(&at.item)) : list;
             if (kind >= 0)
                 add_color(in, &at.item, set);
-            if (kind > 0)
-                ARRAY_ADD(old.of_slot[kind - 1], (uint32_t)set->colors.count);
+            if (kind == EDGE)
+                ARRAY_ADD(old.edges, (uint32_t)set->colors.count);
+            if (kind == CORNER)
+                ARRAY_ADD(old.corners, (uint32_t)set->colors.count);
         }
     }
     return old;
@@ -111,11 +113,13 @@ static wang_set read_wang_set(reader *in, node *element) {
     element->subject = (subject){"Wang set", set.name, -1};
     set.class_name = node_text(element, "class");
     set.tile = node_int(element, "tile", 0);
-    set.type = node_has(element, "type") ? node_choice(element, "type", wang_types) : WANG_MIXED;
+    set.type = node_has(element, "type") ? node_choice(element, "type", wang_types) : TL_WANG_MIXED;
     set.properties = read_properties(in, element);
     old_colors old = read_colors(in, element, &set);
-    if (!old.of_slot[0].count != !old.of_slot[1].count)
-        set.type = old.of_slot[0].count ? WANG_EDGE : WANG_CORNER;
+    if (old.edges.count && !old.corners.count)
+        set.type = TL_WANG_EDGE;
+    if (old.corners.count && !old.edges.count)
+        set.type = TL_WANG_CORNER;
     for (cursor at = node_list(element, LIST("wangtiles", "wangtile")); next_item(&at);)
         read_wang_tile(&at.item, &set, &old);
     return set;
@@ -127,7 +131,8 @@ void read_wang_sets(reader *in, const node *element, tileset *set) {
 }
 
 void read_terrain_types(reader *in, const node *element, tileset *set) {
-    wang_set terrains = {.name = "Terrains", .place = set->place, .type = WANG_CORNER, .tile = -1};
+    wang_set terrains = {
+        .name = "Terrains", .place = set->place, .type = TL_WANG_CORNER, .tile = -1};
     for (cursor at = node_list(element, LIST("terrains", "terrain", "terraintypes"));
          next_item(&at);) {
         /* Terrain types have no colours, so each gets one that differs from its neighbours'. */
@@ -138,6 +143,7 @@ void read_terrain_types(reader *in, const node *element, tileset *set) {
 }
 
 void read_tile_terrain(const node *element, tileset *set, uint32_t id) {
+    /* A terrain lists the top left, top right, bottom left and bottom right corners. */
     static const unsigned slots[TERRAIN_CORNERS] = {7, 1, 5, 3};
     if (!set->wang_sets.count || !node_has(element, "terrain"))
         return;

@@ -5,8 +5,7 @@
  * multipliers of 640 puts map_2_1.tmx at 1280,640. As in Tiled, an entry or a pattern that is of no
  * use is left out, and the rest of the world stands.
  */
-#include "read/files.h"
-#include "read/reader.h"
+#include "read/tiled/parts.h"
 #include "support/paths.h"
 #include "support/system.h"
 #include "support/text.h"

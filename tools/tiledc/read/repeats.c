@@ -1,5 +1,6 @@
 /* A merge of two branches can leave a map that lists one tileset file twice. Tiled takes both
- * ranges of gids to mean the one tileset, which keeps its first place in the list. */
+ * ranges of gids to mean the one tileset, which keeps its first place in the list. So one range is
+ * chosen, and every gid of the others is moved into it. */
 #include "read/reader.h"
 
 /* All the listings of one tileset. */
