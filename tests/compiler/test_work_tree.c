@@ -101,6 +101,9 @@ static void the_rule_follows_the_map_through_other_files(void **state) {
     assert_needs_allow("game/map library/set.tsx", "home/sheet.png");
     put_source("all.world", "{'maps':[{'fileName':'game/map'}]}");
     assert_needs_allow("all.world --allow library", "home/sheet.png");
+    /* A map in no work tree may show the image, which gives the other no right to. */
+    put_source("game/map", PICTURE("../home/sheet.png"));
+    assert_needs_allow("home/map.tmx game/map", "home/sheet.png");
 }
 
 static void what_the_rule_leaves_alone(void **state) {

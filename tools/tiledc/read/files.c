@@ -207,7 +207,8 @@ const char *load_file(const document *doc, const char *path, place where, buffer
         return "it is a URL, and tiledc fetches nothing";
 
     const char *spelled = path;
-    if (where.source && (options->strict || !system_status(path).exists)) {
+    if (where.source &&
+        (options->strict || system_may_ignore_case() || !system_status(path).exists)) {
         case_search search = {doc->file_log, where.source->path, path};
         with_lock(doc->file_log, correct_case, &search);
         path = search.path;
