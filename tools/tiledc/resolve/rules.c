@@ -1,7 +1,8 @@
 /* --set: properties from the command line, for the things whose names match. */
 #include "resolve/resolver.h"
 
-#include <fnmatch.h>
+#include "support/wildcards.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -13,7 +14,8 @@ const char *tile_label(const tileset *set, uint32_t id) {
 
 /* A name with brackets in it matches itself too. */
 static bool matches(const rule *each, const char *name) {
-    return name && (!strcmp(each->pattern, name) || !fnmatch(each->pattern, name, 0));
+    return name && (!strcmp(each->pattern, name) ||
+                    matches_wildcards(each->pattern, name, WILDCARDS_OF_SHELL));
 }
 
 /* The value has the type that it spells, and keeps its text for tl_prop_string(). */

@@ -61,6 +61,14 @@ static void load_image_file(void *context, size_t index) {
         drop_bytes(file);
 }
 
+/* A file is loaded under its first mention. A map from another work tree needs leave of its own. */
+static void check_later_mention(const document *doc, const image *first, const image *later) {
+    const char *first_tree = first->place.source ? first->place.source->work_tree : NULL;
+    const char *own = later->place.source ? later->place.source->work_tree : NULL;
+    if (own && (!first_tree || strcmp(first_tree, own) != 0))
+        check_location(doc, own, later->file.path, later->place);
+}
+
 void read_images(document *doc) {
     image_reader reader = {.doc = doc, .lock = SYSTEM_MUTEX_INIT};
     table files = {.borrows_keys = true}; /* by path, or by an embedded image's bytes */
@@ -75,6 +83,9 @@ void read_images(document *doc) {
             *file = (image_file){
                 .index = doc->image_file_count++, .embedded = !path, .decode = decode_file};
             ARRAY_ADD(reader.first_mentions, mention);
+        } else if (path) {
+            const image_file *file = known->pointer;
+            check_later_mention(doc, reader.first_mentions.items[file->index], mention);
         }
         mention->contents = known->pointer;
     }
