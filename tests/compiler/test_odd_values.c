@@ -99,12 +99,11 @@ static void sizes_and_ids_out_of_range(void **state) {
     tl_close(level);
 }
 
-static void nul_becomes_the_replacement_character(void **state) {
+static void nul_is_dropped_from_text(void **state) {
     (void)state;
     tl_level *level =
         compile_odd(JSON_MAP("'properties':{'a\\u0000':'b\\u0000c\\\\u0000'}"), "may not hold NUL");
-    assert_string_equal(tl_prop(tl_map_of(level).props, "a\xEF\xBF\xBD").text, "b\xEF\xBF\xBD"
-                                                                               "c\\u0000");
+    assert_string_equal(tl_prop(tl_map_of(level).props, "a").text, "bc\\u0000");
     tl_close(level);
 }
 
@@ -159,7 +158,7 @@ int main(void) {
         cmocka_unit_test(objects_stay_finite),
         cmocka_unit_test(json_numbers_may_be_strings),
         cmocka_unit_test(sizes_and_ids_out_of_range),
-        cmocka_unit_test(nul_becomes_the_replacement_character),
+        cmocka_unit_test(nul_is_dropped_from_text),
         cmocka_unit_test(an_xml_flag_must_be_a_number),
         cmocka_unit_test(an_xml_image_layer_needs_offsetx_for_its_offsety),
         cmocka_unit_test(the_later_of_two_overlapping_chunks_wins),

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+#define NUL_ESCAPE "\\u0000"
+
 typedef struct parsed_json {
     json_cut_array cuts;
     json_t *root;
@@ -21,21 +23,43 @@ static _Noreturn void explain_problem(const tree *file, const char *at, const js
     syntax_error(file, at > file->text ? at - 1 : at, "bad JSON: %s", error->text);
 }
 
-/* Tiled's strings may hold NUL, which would end ours. The replacement character takes as many bytes
- * to spell, so every position stays true. */
-static void replace_nuls(tree *file) {
-    static const char nul[] = "\\u0000", replacement[] = "\\uFFFD";
-    char *const end = (char *)file->bytes.items + file->bytes.count;
-    const char *first = NULL;
-    for (char *at = (char *)file->bytes.items;
-         at < end && (at = memchr(at, '\\', (size_t)(end - at))) && at[1]; at += 2) {
-        if (strncmp(at, nul, sizeof nul - 1) != 0)
+static bool is_nul_escape(const char *at) {
+    return !strncmp(at, NUL_ESCAPE, strlen(NUL_ESCAPE));
+}
+
+/* Closes up the rest of a string over its NULs, and gives the text after it. Spaces follow the
+ * closing quote, so that every later position stays true: "a\u0000b" becomes "ab" and six spaces.
+ */
+static char *close_up_string(char *from) {
+    char *to = from;
+    for (bool ended = false; *from && !ended;) {
+        if (is_nul_escape(from)) {
+            from += strlen(NUL_ESCAPE);
             continue;
-        memcpy(at, replacement, sizeof replacement - 1);
-        first = first ? first : at;
+        }
+        ended = *from == '"';
+        if (*from == '\\' && from[1])
+            *to++ = *from++;
+        *to++ = *from++;
+    }
+    memset(to, ' ', (size_t)(from - to));
+    return from;
+}
+
+/* Tiled's strings may hold NUL, which would end ours. */
+static void drop_nuls(tree *file) {
+    const char *first = NULL;
+    for (char *at = (char *)file->bytes.items; (at = strchr(at, '\\')) && at[1];) {
+        if (is_nul_escape(at)) {
+            first = first ? first : at;
+            at = close_up_string(at);
+        } else {
+            at += 2;
+        }
     }
     if (first)
-        warn(place_in_text(file, first), "text may not hold NUL, so each %s becomes U+FFFD", nul);
+        warn(place_in_text(file, first), "text may not hold NUL, so each %s is dropped",
+             NUL_ESCAPE);
 }
 
 /* jansson reads integers much faster than reals, but refuses those past 64 bits. */
@@ -55,7 +79,7 @@ static void release_json(void *parsed) {
 static void json_parse(tree *file, node *root) {
     parsed_json *json = file->parsed = NEW(parsed_json);
     json->release = add_cleanup(release_json, json);
-    replace_nuls(file);
+    drop_nuls(file);
     const buffer remainder = cut_json(file, &json->cuts);
     json_error_t error;
     json->root = load((const char *)remainder.items, remainder.count, 0, &error);
@@ -101,7 +125,7 @@ static scalar json_field(const node *owner, const char *key) {
     case JSON_INTEGER:
         if (fabs(json_number_value(value)) >= 0x1p53) /* a double may have rounded it */
             return (scalar){.kind = SCALAR_NUMBER,
-                            .text = format_text("%" JSON_INTEGER_FORMAT, json_integer_value(value)),
+                            .text = format_text("%lld", (long long)json_integer_value(value)),
                             .number = json_number_value(value)};
         return (scalar){.kind = SCALAR_NUMBER, .number = json_number_value(value)};
     case JSON_REAL:
