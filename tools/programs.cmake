@@ -83,7 +83,14 @@ if(WIN32)
   endif()
 else()
   find_package(Threads REQUIRED)
-  target_link_libraries(tiledc_compiler PUBLIC Threads::Threads $<$<PLATFORM_ID:Darwin>:iconv>)
+  target_link_libraries(tiledc_compiler PUBLIC Threads::Threads)
+  # iconv is in the C library on Linux, but not on macOS. And a prefix that holds another of our
+  # libraries may hold GNU's iconv too, whose header then hides the system's.
+  find_library(TILEDC_ICONV_LIBRARY iconv)
+  mark_as_advanced(TILEDC_ICONV_LIBRARY)
+  if(TILEDC_ICONV_LIBRARY)
+    target_link_libraries(tiledc_compiler PUBLIC "${TILEDC_ICONV_LIBRARY}")
+  endif()
 endif()
 
 add_executable(tiledc ${on_demand} tools/tiledc/main.c)

@@ -89,6 +89,14 @@ static void a_game_with_no_level_does_not_build_the_compiler(void **state) {
     assert_null(strstr(commands, "tools/tiledc"));
 }
 
+/* As conda's does, whose iconv.h comes along with any other header taken from there. */
+static void a_prefix_may_have_an_iconv_of_its_own(void **state) {
+    (void)state;
+    put_text("prefix/lib/libiconv.a", "");
+    must(CONFIGURE "-S \"$ROOT\" -B alone -DCMAKE_PREFIX_PATH=\"$PWD/prefix\"");
+    assert_contains(must("ninja -C alone -t commands tiledc | tail -n 1"), "prefix/lib/libiconv.a");
+}
+
 /* Naming the system is what makes a build a cross build, even if it is this machine's. */
 static void a_cross_build_uses_the_program_on_path(void **state) {
     (void)state;
@@ -129,6 +137,7 @@ int main(void) {
         TEST(a_game_fetches_the_project),
         TEST(the_runtime_needs_none_of_the_compilers_libraries),
         TEST(a_game_with_no_level_does_not_build_the_compiler),
+        TEST(a_prefix_may_have_an_iconv_of_its_own),
         TEST(a_cross_build_uses_the_program_on_path),
         TEST(the_runtime_builds_and_installs_on_its_own),
         TEST(configuring_in_place_spares_the_makefile),
