@@ -2,6 +2,7 @@
 # make deps       installs the packages that the build and the tests need
 # make demo       compiles the sample level and shows it
 # make test       runs the tests; `make lint` checks format and style; `make bench` measures
+# make windows    cross-builds build/windows/tiledc.exe
 # make install    honours PREFIX and DESTDIR
 
 BUILD ?= build
@@ -19,8 +20,21 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 .SECONDARY:
 .PHONY: all clean runtime
 
+# What differs between the systems that the tools are built for.
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+ifneq ($(findstring mingw,$(MACHINE))$(findstring windows,$(MACHINE)),)
+EXE := .exe
+OTHER_SYSTEM := posix
+# mingw-w64's own printf() and strtod() follow the standard, and its isfinite() sets off a warning.
+SYSTEM_FLAGS := -D__USE_MINGW_ANSI_STDIO=1 -Wno-float-conversion
+# The readers recurse, and count on as much stack as POSIX systems give.
+SYSTEM_LIBS := -lshell32 -Wl,--stack,8388608
+else
+EXE :=
 OTHER_SYSTEM := windows
-SYSTEM_LIBS := -pthread -lm
+SYSTEM_FLAGS := -pthread -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE
+SYSTEM_LIBS := -pthread -lm $(if $(findstring apple,$(MACHINE)),-liconv)
+endif
 
 include tools/packages.mk
 
@@ -41,13 +55,13 @@ $(LIBRARY): $(RUNTIME_OBJECTS)
 
 # ---- The compiler ----
 
-# Of support/posix/ and support/windows/, a build takes the one that SYSTEM names.
+# Of support/posix/ and support/windows/, a build takes one.
 ALL_TILEDC_SOURCES := $(wildcard tools/tiledc/*.c tools/tiledc/*/*.c tools/tiledc/*/*/*.c)
 TILEDC_SOURCES := $(filter-out tools/tiledc/support/$(OTHER_SYSTEM)/%,$(ALL_TILEDC_SOURCES))
 TILEDC_OBJECTS := $(TILEDC_SOURCES:%.c=$(BUILD)/%.o)
-TILEDC_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -pthread -ffp-contract=off \
+TILEDC_FLAGS = -std=c11 $(SYSTEM_FLAGS) -ffp-contract=off \
 	-I. -Iruntime -Itools/tiledc $(call package_flags,$(TILEDC_PACKAGES)) $(STB_FLAGS)
-TILEDC_LIBS = $(call package_libs,$(TILEDC_PACKAGES)) $(SYSTEM_LIBS)
+TILEDC_LIBS = $(call package_libs,$(TILEDC_PACKAGES)) $(LDLIBS) $(SYSTEM_LIBS)
 
 $(BUILD)/tools/tiledc/%.o: PART_FLAGS = $(TILEDC_FLAGS)
 $(TILEDC_OBJECTS): | need-compiler-packages
@@ -63,10 +77,10 @@ $(BUILD)/libcompiler.a: $(filter-out %/main.o,$(TILEDC_OBJECTS)) $(BUILD)/stb_im
 	$(RM) $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/tiledc: $(BUILD)/tools/tiledc/main.o $(BUILD)/libcompiler.a $(LIBRARY)
+$(BUILD)/tiledc$(EXE): $(BUILD)/tools/tiledc/main.o $(BUILD)/libcompiler.a $(LIBRARY)
 	$(LINK) -o $@ $^ $(TILEDC_LIBS)
 
-all: $(BUILD)/tiledc $(LIBRARY)
+all: $(BUILD)/tiledc$(EXE) $(LIBRARY)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -75,6 +89,7 @@ $(BUILD)/%.o: %.c
 clean:
 	$(RM) -r $(BUILD)
 
-include tools/tiledview/tiledview.mk tools/install.mk $(wildcard samples/*.mk)
+include tools/tiledview/tiledview.mk tools/windows/windows.mk tools/install.mk
+include $(wildcard samples/*.mk)
 include $(wildcard tests/*.mk) $(wildcard tests/*/*.mk) $(wildcard tests/*/*/*.mk)
 -include $(shell find $(BUILD) -name '*.d' -path '$(BUILD)/*' 2>/dev/null | grep -E '^$(BUILD)/(runtime|tools|samples|tests)/')

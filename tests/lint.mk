@@ -2,7 +2,7 @@
 
 C_FILES := $(shell find format runtime tools samples tests -name '*.[ch]' -o -name '*.cpp')
 # The libtiled peer needs Qt, which only the benchmarks install.
-TIDY_TARGETS := $(addprefix tidy/,$(filter-out %.h %/libtiled.cpp,$(C_FILES)))
+TIDY_TARGETS := $(addprefix tidy/,$(filter-out %.h %/libtiled.cpp $(UNBUILDABLE_SOURCES),$(C_FILES)))
 
 tidy/%: TIDY_FLAGS = $(TEST_FLAGS)
 tidy/%.cpp: TIDY_FLAGS = $(DIG_FLAGS)

@@ -230,7 +230,7 @@ static void follows_a_compiled_pack(void **state) {
     EVENTUALLY(!shows(4, 716, background));
     assert_true(shows(600, 360, sheet_color(0)));
     save_map("map.tmx", "2,2");
-    assert_int_equal(run("tiledc map.tmx other.tmx -o pack.bin").status, 0);
+    assert_int_equal(run("rm pack.bin && tiledc map.tmx other.tmx -o pack.bin").status, 0);
     EVENTUALLY(shows(600, 360, sheet_color(1)) && shows(4, 716, background));
     act("key Next");
     EVENTUALLY(shows(600, 360, sheet_color(2)));

@@ -142,20 +142,20 @@ static bool is_on_object(const tl_object *object, tl_point at, double slack) {
     return hit;
 }
 
-static void describe_objects_at(text *out, const overlay_pen *pen, tl_point at) {
-    const overlay *lines = pen->owner;
+static void describe_objects_at(text *out, const tl_debug_pen *pen, tl_point at) {
+    const tl_debug_overlay *lines = pen->overlay;
     tl_objects objects = tl_objects_in_layer(lines->level, pen->layer);
     for (uint32_t i = objects.count; i-- > 0;) {
         tl_object object = tl_object_at(&objects, i);
         if (object.visible && is_on_object(&object, at, SLACK / lines->view->zoom)) {
             describe_object(out, lines->level, &object);
-            overlay_object(pen, &object);
+            tl_debug_draw_object(pen, &object);
         }
     }
 }
 
-static void describe_cell(text *out, const overlay_pen *pen, tl_cell cell) {
-    const tl_level *level = pen->owner->level;
+static void describe_cell(text *out, const tl_debug_pen *pen, tl_cell cell) {
+    const tl_level *level = pen->overlay->level;
     uint32_t gid = tl_gid_at(level, pen->layer, cell.x, cell.y);
     if (!gid)
         return;
@@ -163,11 +163,11 @@ static void describe_cell(text *out, const overlay_pen *pen, tl_cell cell) {
     add_text(out, "%s: cell %d, %d\n", tl_layer_get(level, pen->layer).name, cell.x, cell.y);
     describe_gid(out, level, gid);
     describe_class(out, tile.class_name, tile.props);
-    overlay_cell(pen, cell);
+    tl_debug_draw_cell(pen, cell);
 }
 
-static void describe_cells_at(text *out, const overlay_pen *pen, tl_point at) {
-    const overlay *lines = pen->owner;
+static void describe_cells_at(text *out, const tl_debug_pen *pen, tl_point at) {
+    const tl_debug_overlay *lines = pen->overlay;
     tl_cell own = tl_cell_at(lines->level, pen->layer, at);
     tl_cell drawn = cell_drawn_at(lines->level, lines->view, pen->layer, at);
     if (drawn.x != own.x || drawn.y != own.y)
@@ -175,7 +175,7 @@ static void describe_cells_at(text *out, const overlay_pen *pen, tl_point at) {
     describe_cell(out, pen, own);
 }
 
-void describe_point(text *out, const overlay *lines, tl_point screen) {
+void describe_point(text *out, const tl_debug_overlay *lines, tl_point screen) {
     const tl_level *level = lines->level;
     tl_transform placed = tl_map_to_world(level);
     tl_point at = tl_screen_to_world(level, lines->view, 0, screen);
@@ -183,9 +183,9 @@ void describe_point(text *out, const overlay *lines, tl_point screen) {
     add_text(out, "pixel %.0f, %.0f   cell %d, %d\n", floor(at.x - placed.x) + 0.0,
              floor(at.y - placed.y) + 0.0, cell.x, cell.y);
     for (tl_layer layer = tl_layer_count(level); layer > 0; layer--) {
-        if (!overlay_shows(level, lines->view, layer))
+        if (!tl_debug_layer_shows(level, lines->view, layer))
             continue;
-        overlay_pen pen = overlay_pen_for(lines, layer, highlight);
+        tl_debug_pen pen = tl_debug_pen_for(lines, layer, highlight);
         at = tl_screen_to_world(level, lines->view, layer, screen);
         describe_objects_at(out, &pen, at);
         describe_cells_at(out, &pen, at);

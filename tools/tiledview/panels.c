@@ -163,7 +163,7 @@ static void draw_layer_row(viewer *self, tl_point at, double right, tl_layer lay
          group = tl_layer_get(map->level, group).parent)
         at.x += INDENT * self->canvas.scale;
     draw_switch(&self->canvas, at, right, info.name, is_layer_on(map, layer),
-                info.drawn && overlay_shows(map->level, &view, layer));
+                info.drawn && tl_debug_layer_shows(map->level, &view, layer));
 }
 
 static void draw_zoom_row(viewer *self, tl_point at, double right) {
@@ -255,7 +255,8 @@ static void describe_pointer(viewer *self, text *out) {
     tl_view view = view_of(self, map);
     if (self->shown.map_count > 1)
         add_text(out, "%s\n", tl_map_of(map->level).name);
-    describe_point(out, &(overlay){map->level, &view, canvas_line, &self->canvas}, self->pointer);
+    describe_point(out, &(tl_debug_overlay){map->level, &view, canvas_line, &self->canvas},
+                   self->pointer);
 }
 
 void describe_hovered(viewer *self, text *out) {

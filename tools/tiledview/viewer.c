@@ -2,7 +2,7 @@
  * the maps in view with their overlays. */
 #include "viewer.h"
 
-#include "overlay.h"
+#include "tiledc/debug_overlay.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -189,15 +189,15 @@ static void note_error(viewer *self, const tl_error *error) {
 
 static void draw_overlays(viewer *self, scene_map *map) {
     tl_view view = view_of(self, map);
-    overlay lines = {map->level, &view, canvas_line, &self->canvas};
-    overlay_draw(&lines, (self->settings[SHOW_GRID] ? OVERLAY_GRID : 0u) |
-                             (self->settings[SHOW_OBJECTS] ? OVERLAY_OBJECTS : 0u) |
-                             (self->settings[SHOW_TILE_SHAPES] ? OVERLAY_TILE_SHAPES : 0u));
+    tl_debug_overlay lines = {map->level, &view, canvas_line, &self->canvas};
+    tl_debug_draw(&lines, (self->settings[SHOW_GRID] ? TL_DEBUG_GRID : 0u) |
+                              (self->settings[SHOW_OBJECTS] ? TL_DEBUG_OBJECTS : 0u) |
+                              (self->settings[SHOW_TILE_SHAPES] ? TL_DEBUG_TILE_SHAPES : 0u));
     if (!self->settings[SHOW_COLLIDERS])
         return;
     tl_error error;
     if (map->colliders || (map->colliders = tl_colliders_create(map->level, &error)))
-        overlay_colliders(&lines, map->colliders);
+        tl_debug_draw_colliders(&lines, map->colliders);
     else
         note_error(self, &error);
 }
