@@ -4,7 +4,6 @@
 
 #include "support/memory.h"
 #include "support/paths.h"
-#include "support/wildcards.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -53,10 +52,6 @@ size_t system_count_names(const char *folder, bool (*counts)(const char *name)) 
     name_tally tally = {counts, 0};
     system_visit_folder(folder, count_name, &tally);
     return tally.count;
-}
-
-bool system_pattern_matches(const char *pattern) {
-    return expand_wildcards(pattern, WILDCARDS_OF_SHELL).count > 0;
 }
 
 /* ---- Reading ---- */

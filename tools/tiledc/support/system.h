@@ -53,7 +53,6 @@ size_t system_count_names(const char *folder, bool (*counts)(const char *name));
 
 text_array system_list_folder(const char *path);     /* sorted names; none if it cannot be read */
 text_array system_list_subfolders(const char *path); /* likewise; links to folders are left out */
-bool system_pattern_matches(const char *pattern);    /* any file, as in a shell */
 
 /* Reads a regular file of at most `limit` bytes. A NUL, not counted, follows the contents. */
 const char *system_read(const char *path, uint64_t limit, buffer *contents);
