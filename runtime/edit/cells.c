@@ -15,7 +15,7 @@ typedef struct cell_stroke {
     uint32_t gid;
 } cell_stroke;
 
-bool tl_i_admit(tl_level *level, tl_layer layer, uint32_t gid) {
+static inline bool admit_cell_gid(tl_level *level, tl_layer layer, uint32_t gid) {
     tl_i_edits *edits = tl_i_edits_of(level);
     const uint64_t pair = (uint64_t)layer << 32 | gid;
     uint64_t *known =
@@ -28,6 +28,10 @@ bool tl_i_admit(tl_level *level, tl_layer layer, uint32_t gid) {
         tl_i_admit_gid(level, &edits->overlay.layers[layer - 1].record, gid);
     *known = pair;
     return true;
+}
+
+bool tl_i_admit(tl_level *level, tl_layer layer, uint32_t gid) {
+    return admit_cell_gid(level, layer, gid);
 }
 
 void tl_i_forget_admitted(tl_level *level) {
@@ -52,15 +56,24 @@ static uint32_t plain_gid(uint32_t gid) {
     return gid & TL_GID_MASK ? gid : 0;
 }
 
-static bool begin_cells(tl_level *level, tl_layer layer) {
-    return tl_i_begin_edits(level) && tl_i_layer(level, layer)->kind == TL_TILE_LAYER;
+static inline bool begin_cells(tl_level *level, tl_layer layer) {
+    return tl_i_begin_edits(level) && layer - 1 < level->layer_count &&
+           level->overlay->layers[layer - 1].record.kind == TL_TILE_LAYER;
 }
 
-static bool finish_cells(tl_level *level, tl_layer layer, const tl_i_extent *changed, bool done) {
-    tl_i_list_new_chunks(level, layer);
-    tl_i_widen_layer(level, layer, changed);
+static inline bool finish_cells(tl_level *level, tl_layer layer, const tl_i_extent *changed,
+                                bool done) {
+    /* These tests spare most single cells three calls. */
+    const tl_i_edits *edits = tl_i_edits_of(level);
+    const tl_layer_record *record = &edits->overlay.layers[layer - 1].record;
+    if (edits->unlisted_count)
+        tl_i_list_new_chunks(level, layer);
+    if (changed->left < record->left || changed->right > record->right ||
+        changed->top < record->top || changed->bottom > record->bottom)
+        tl_i_widen_layer(level, layer, changed);
     tl_i_post_cells(level, layer, changed);
-    tl_i_sweep_chunks(level);
+    if (edits->reclaimable_blocks)
+        tl_i_sweep_chunks(level);
     return done;
 }
 
@@ -75,12 +88,12 @@ bool tl_set_gid(tl_level *level, tl_layer layer, int32_t x, int32_t y, uint32_t 
         return true;
     if (!tl_i_is_cell(x, y))
         return false;
-    tl_i_extent changed = {0, 0, 0, 0};
     if (!chunk || tl_i_has_snapshots(level))
         chunk = tl_i_prepare_chunk(level, layer, at.x, at.y);
-    const bool ready = chunk && tl_i_admit(level, layer, gid);
+    const bool ready = chunk && admit_cell_gid(level, layer, gid);
     if (ready)
-        tl_i_swap_cells(level, layer, chunk, index, 1, &gid, &changed);
+        tl_i_write_cell(level, layer, chunk, index, gid);
+    const tl_i_extent changed = {x, y, ready ? x + 1 : x, y + 1};
     return finish_cells(level, layer, &changed, ready);
 }
 
@@ -123,7 +136,7 @@ static bool prepare_stroke(tl_level *level, const cell_stroke *stroke, tl_cell a
     if (!tl_i_prepare_chunk(level, stroke->layer, at.x, at.y))
         return false;
     for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++)
-        if (!tl_i_admit(level, stroke->layer, after[i]) && after[i] != before[i])
+        if (!admit_cell_gid(level, stroke->layer, after[i]) && after[i] != before[i])
             return false;
     return true;
 }
@@ -148,7 +161,7 @@ static bool paint_stroke(tl_level *level, const cell_stroke *stroke) {
         uint32_t gids[TL_CHUNK_CELLS];
         memcpy(gids, chunk->gids, sizeof gids);
         lay_stroke(stroke, at, gids);
-        tl_i_swap_cells(level, layer, chunk, 0, TL_CHUNK_CELLS, gids, &changed);
+        tl_i_swap_cells(level, layer, chunk, gids, &changed);
     }
     return finish_cells(level, layer, &changed, true);
 }

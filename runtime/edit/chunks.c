@@ -31,11 +31,6 @@ static bool is_reclaimable(const tl_i_edited_chunk *chunk) {
     return block && !block->pins && (!chunk->stamp || !block->filled);
 }
 
-tl_i_edited_chunk *tl_i_find_chunk(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
-    tl_i_edited_chunk *chunk = tl_i_edited_at(&level->overlay->layers[layer - 1], x, y);
-    return chunk && chunk->gids ? chunk : NULL;
-}
-
 /* Adds a chunk with no block to the unlisted ones, and reserves its room in the layer's list. */
 static tl_i_edited_chunk *add_unlisted_chunk(tl_level *level, tl_i_edited_layer *edited, int32_t x,
                                              int32_t y) {
@@ -103,26 +98,50 @@ void tl_i_list_new_chunks(tl_level *level, tl_layer layer) {
     }
 }
 
-void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, uint32_t first,
-                     uint32_t count, uint32_t *gids, tl_i_extent *changed) {
+/* What it does to a stamp when a cell goes from one gid to another. `place` is the chunk's hash. */
+static inline uint64_t stamp_change_of(uint64_t place, uint32_t index, uint32_t before,
+                                       uint32_t after) {
+    const uint64_t cell = place + ((uint64_t)index << 32);
+    return tl_i_scramble(cell + before) ^ tl_i_scramble(cell + after);
+}
+
+/* Brings the stamps and the counts up to date after a write. */
+static inline void account_for_write(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk,
+                                     uint64_t stamp_change, uint32_t filled) {
     tl_i_edits *edits = tl_i_edits_of(level);
+    TL_I_ASSERT(filled <= TL_CHUNK_CELLS);
+    edits->reclaimable_blocks -= is_reclaimable(chunk);
+    block_of_chunk(chunk)->filled = filled;
+    chunk->stamp ^= stamp_change;
+    edits->overlay.layers[layer - 1].stamp ^= stamp_change;
+    edits->reclaimable_blocks += is_reclaimable(chunk);
+}
+
+void tl_i_write_cell(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, uint32_t index,
+                     uint32_t gid) {
+    const uint32_t before = chunk->gids[index];
+    chunk->gids[index] = gid;
+    account_for_write(level, layer, chunk,
+                      stamp_change_of(tl_i_place_hash(chunk->x, chunk->y), index, before, gid),
+                      block_of_chunk(chunk)->filled + (gid != 0) - (before != 0));
+}
+
+void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk,
+                     uint32_t gids[TL_CHUNK_CELLS], tl_i_extent *changed) {
     cell_block *block = block_of_chunk(chunk);
     const uint64_t place = tl_i_place_hash(chunk->x, chunk->y);
-    TL_I_ASSERT(first + count <= TL_CHUNK_CELLS);
     uint64_t stamp_change = 0;
     uint32_t filled = block->filled;
     /* The least and greatest column, and the least and greatest index, that change. */
     uint32_t left = TL_CHUNK_SIZE, right = 0, low = TL_CHUNK_CELLS, high = 0;
-    for (uint32_t i = first; i < first + count; i++) {
-        const uint32_t before = block->gids[i], after = gids[i - first];
+    for (uint32_t i = 0; i < TL_CHUNK_CELLS; i++) {
+        const uint32_t before = block->gids[i], after = gids[i];
         if (before == after)
             continue;
         block->gids[i] = after;
-        gids[i - first] = before;
-        filled += after != 0;
-        filled -= before != 0;
-        const uint64_t cell = place + ((uint64_t)i << 32);
-        stamp_change ^= tl_i_scramble(cell + before) ^ tl_i_scramble(cell + after);
+        gids[i] = before;
+        filled = filled + (after != 0) - (before != 0);
+        stamp_change ^= stamp_change_of(place, i, before, after);
         const uint32_t column = i % TL_CHUNK_SIZE;
         left = column < left ? column : left;
         right = column > right ? column : right;
@@ -131,13 +150,7 @@ void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, 
     }
     if (low > high)
         return;
-
-    edits->reclaimable_blocks -= is_reclaimable(chunk);
-    block->filled = filled;
-    chunk->stamp ^= stamp_change;
-    edits->overlay.layers[layer - 1].stamp ^= stamp_change;
-    edits->reclaimable_blocks += is_reclaimable(chunk);
-
+    account_for_write(level, layer, chunk, stamp_change, filled);
     const int32_t x = chunk->x * TL_CHUNK_SIZE, y = chunk->y * TL_CHUNK_SIZE;
     tl_i_widen_extent(changed, x + (int32_t)left, y + (int32_t)(low / TL_CHUNK_SIZE),
                       x + (int32_t)right + 1, y + (int32_t)(high / TL_CHUNK_SIZE) + 1);

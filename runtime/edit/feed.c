@@ -27,56 +27,66 @@ bool tl_i_open_feed(const tl_level *level, tl_i_feed *feed) {
     return resize_feed(level, feed, FEED_FIRST_CAPACITY);
 }
 
-/* What an entry concerns. Those with equal subjects are merged. */
-typedef struct feed_subject {
-    uint64_t thing;       /* its kind, layer and object */
-    uint64_t first, last; /* the squares that hold its first and its last cell */
-} feed_subject;
-
-/* Squares have a side of 2^shift cells, and are counted from the corner of all cells. */
-static inline uint64_t feed_square(int32_t x, int32_t y, uint32_t shift) {
-    return (uint64_t)((uint32_t)(y + TL_CELL_LIMIT) >> shift) << 32 |
-           (uint32_t)(x + TL_CELL_LIMIT) >> shift;
+/* Entries are merged if they have the same subject: the same kind, layer and object, and cells that
+ * begin in the same square and end in the same square. Squares have a side of 2^shift cells. */
+static inline uint32_t feed_square(int32_t coordinate, uint32_t shift) {
+    return (uint32_t)(coordinate + TL_CELL_LIMIT) >> shift;
 }
 
-static inline feed_subject feed_subject_of(const tl_i_feed_entry *entry, uint32_t shift) {
+static inline bool in_same_squares(int32_t a, int32_t a_size, int32_t b, int32_t b_size,
+                                   uint32_t shift) {
+    return feed_square(a, shift) == feed_square(b, shift) &&
+           feed_square(a + a_size - 1, shift) == feed_square(b + b_size - 1, shift);
+}
+
+static inline bool has_same_subject(const tl_i_feed_entry *a, const tl_i_feed_entry *b,
+                                    uint32_t shift) {
+    return a->layer == b->layer && a->kind == b->kind && a->adds_layer == b->adds_layer &&
+           a->object == b->object &&
+           in_same_squares(a->cells.x, a->cells.width, b->cells.x, b->cells.width, shift) &&
+           in_same_squares(a->cells.y, a->cells.height, b->cells.y, b->cells.height, shift);
+}
+
+/* Linear probing. Gives the slot with the number of the entry that has this one's subject, or else
+ * a free one, which holds 0. */
+static inline uint32_t *feed_slot(const tl_i_feed *feed, const tl_i_feed_entry *entry,
+                                  uint32_t shift) {
     const tl_rect *cells = &entry->cells;
-    const feed_subject subject = {
-        (uint64_t)entry->object << 32 | (uint32_t)entry->adds_layer << 31 |
-            (uint32_t)entry->kind << 28 | entry->layer,
-        feed_square(cells->x, cells->y, shift),
-        feed_square(cells->x + cells->width - 1, cells->y + cells->height - 1, shift)};
-    return subject;
-}
-
-/* The slot that holds the index of the entry with that subject, or else a free one, which is 0. */
-static uint32_t *feed_slot(const tl_i_feed *feed, feed_subject subject, uint32_t shift) {
-    const uint64_t odd = 0x9E3779B97F4A7C15u;
+    const uint32_t hash = (entry->object + entry->layer * 0x632BE5ABu) * 0x9E3779B1u +
+                          feed_square(cells->x, shift) * 0x85EBCA6Bu +
+                          feed_square(cells->y, shift) * 0xC2B2AE35u +
+                          feed_square(cells->x + cells->width - 1, shift) * 0x27D4EB2Fu +
+                          feed_square(cells->y + cells->height - 1, shift) * 0x165667B1u;
     uint32_t *slots = (uint32_t *)(feed->entries + feed->capacity);
-    const uint64_t hash = ((subject.thing * odd + subject.first) * odd + subject.last) * odd;
-    for (uint64_t at = (hash >> 32) * feed->capacity >> 32;; at++) {
+    for (uint64_t at = (uint64_t)hash * feed->capacity >> 32;; at++) {
         uint32_t *slot = &slots[at & (feed->capacity - 1)];
-        if (!*slot)
-            return slot;
-        const feed_subject held = feed_subject_of(&feed->entries[*slot - 1], shift);
-        if (held.thing == subject.thing && held.first == subject.first && held.last == subject.last)
+        if (!*slot || has_same_subject(&feed->entries[*slot - 1], entry, shift))
             return slot;
     }
 }
 
+static inline void widen_feed_span(int32_t *start, int32_t *size, int32_t other,
+                                   int32_t other_size) {
+    const int32_t end = *start + *size > other + other_size ? *start + *size : other + other_size;
+    *start = *start < other ? *start : other;
+    *size = end - *start;
+}
+
 /* Merges the entries from `first` to the middle of the log. Those that remain end at the middle,
  * and the result is where they begin. Going backwards meets the latest of each subject first. */
-static uint32_t merge_feed(tl_i_feed *feed, uint32_t first, uint32_t shift) {
-    memset(feed->entries + feed->capacity, 0, feed->capacity * sizeof(uint32_t));
-    uint32_t kept = feed->capacity / 2;
+static inline uint32_t merge_feed(const tl_i_feed feed, uint32_t first, uint32_t shift) {
+    memset(feed.entries + feed.capacity, 0, feed.capacity * sizeof(uint32_t));
+    uint32_t kept = feed.capacity / 2;
     for (uint32_t i = kept; i-- > first;) {
-        const tl_i_feed_entry *entry = &feed->entries[i];
-        uint32_t *slot = feed_slot(feed, feed_subject_of(entry, shift), shift);
+        const tl_i_feed_entry *entry = &feed.entries[i];
+        uint32_t *slot = feed_slot(&feed, entry, shift);
         if (*slot) {
-            tl_i_unite(&feed->entries[*slot - 1].cells, entry->cells);
+            tl_rect *cells = &feed.entries[*slot - 1].cells;
+            widen_feed_span(&cells->x, &cells->width, entry->cells.x, entry->cells.width);
+            widen_feed_span(&cells->y, &cells->height, entry->cells.y, entry->cells.height);
         } else {
             *slot = kept;
-            feed->entries[--kept] = *entry;
+            feed.entries[--kept] = *entry;
         }
     }
     return kept;
@@ -100,11 +110,11 @@ static void make_room_in_feed(tl_level *level) {
     const uint32_t quarter = feed->capacity / 4, middle = feed->capacity / 2;
     if (feed->merged_until < feed->entries[middle - 1].revision)
         feed->merged_until = feed->entries[middle - 1].revision;
-    uint32_t first = merge_feed(feed, 0, TL_CHUNK_SHIFT);
+    uint32_t first = merge_feed(*feed, 0, TL_CHUNK_SHIFT);
     if (first < quarter &&
         !(feed_may_grow(level) && resize_feed(level, feed, feed->capacity * 2))) {
         for (uint32_t shift = TL_CHUNK_SHIFT + 1; first < quarter && shift < 32; shift++)
-            first = merge_feed(feed, first, shift);
+            first = merge_feed(*feed, first, shift);
         if (first < quarter) {
             level->feed_start = feed->entries[quarter - 1].revision;
             first = quarter;
@@ -115,44 +125,37 @@ static void make_room_in_feed(tl_level *level) {
     TL_I_ASSERT(feed->count + quarter <= feed->capacity);
 }
 
-static inline void post_entry(tl_level *level, tl_i_feed_entry entry) {
+static inline tl_i_feed_entry *post_entry(tl_level *level, tl_change_kind kind, tl_layer layer) {
+    enum { LAYER_FIELD = (1 << 28) - 1, KIND_FIELD = 7 }; /* no file has room for more layers */
     tl_i_feed *feed = &level->overlay->feed;
     if (feed->count == feed->capacity)
         make_room_in_feed(level);
-    entry.revision = ++level->revision;
-    feed->entries[feed->count++] = entry;
-}
-
-static inline tl_i_feed_entry feed_entry_for(tl_change_kind kind, tl_layer layer) {
-    enum { LAYER_FIELD = (1 << 28) - 1, KIND_FIELD = 7 }; /* no file has room for more layers */
-    const tl_i_feed_entry entry = {0, {0, 0, 0, 0}, 0, layer & LAYER_FIELD, kind & KIND_FIELD, 0};
+    tl_i_feed_entry *entry = &feed->entries[feed->count++];
+    memset(entry, 0, sizeof *entry);
+    entry->layer = layer & LAYER_FIELD;
+    entry->kind = (unsigned)kind & KIND_FIELD;
+    entry->revision = ++level->revision;
     return entry;
 }
 
 void tl_i_post_cells(tl_level *level, tl_layer layer, const tl_i_extent *cells) {
-    tl_i_feed_entry entry = feed_entry_for(TL_CHANGED_CELLS, layer);
     const tl_rect rect = {cells->left, cells->top, cells->right - cells->left,
                           cells->bottom - cells->top};
-    entry.cells = rect;
     if (rect.width > 0 && layer <= level->layer_count)
-        post_entry(level, entry);
+        post_entry(level, TL_CHANGED_CELLS, layer)->cells = rect;
 }
 
 void tl_i_post_layer(tl_level *level, tl_layer layer) {
     if (layer <= level->layer_count)
-        post_entry(level, feed_entry_for(TL_CHANGED_LAYER, layer));
+        post_entry(level, TL_CHANGED_LAYER, layer);
 }
 
 void tl_i_post_added_layer(tl_level *level, tl_layer layer) {
-    tl_i_feed_entry entry = feed_entry_for(TL_CHANGED_LAYER, layer);
-    entry.adds_layer = 1;
-    post_entry(level, entry);
+    post_entry(level, TL_CHANGED_LAYER, layer)->adds_layer = 1;
 }
 
 void tl_i_post_object(tl_level *level, tl_layer layer, uint32_t id) {
-    tl_i_feed_entry entry = feed_entry_for(TL_CHANGED_OBJECT, layer);
-    entry.object = id;
-    post_entry(level, entry);
+    post_entry(level, TL_CHANGED_OBJECT, layer)->object = id;
 }
 
 void tl_i_post_all(tl_level *level) {

@@ -108,7 +108,11 @@ void tl_i_post_all(tl_level *level);
 /* ---- chunks.c. Opening, listing and sweeping move chunks, and so void pointers to them. ---- */
 
 /* NULL unless the chunk is listed and has a block. */
-tl_i_edited_chunk *tl_i_find_chunk(const tl_level *level, tl_layer layer, int32_t x, int32_t y);
+static inline tl_i_edited_chunk *tl_i_find_chunk(const tl_level *level, tl_layer layer, int32_t x,
+                                                 int32_t y) {
+    tl_i_edited_chunk *chunk = tl_i_edited_at(&level->overlay->layers[layer - 1], x, y);
+    return chunk && chunk->gids ? chunk : NULL;
+}
 
 /* Gives a chunk a block that can be written. One that is new to its layer cannot be found until it
  * is listed. So open one layer's chunks by y then x, each once, and list them even after a failure.
@@ -116,9 +120,11 @@ tl_i_edited_chunk *tl_i_find_chunk(const tl_level *level, tl_layer layer, int32_
 tl_i_edited_chunk *tl_i_open_chunk(tl_level *level, tl_layer layer, int32_t x, int32_t y);
 void tl_i_list_new_chunks(tl_level *level, tl_layer layer);
 
-/* Exchanges `gids` with `count` cells of a prepared chunk, and widens `changed`. */
-void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, uint32_t first,
-                     uint32_t count, uint32_t *gids, tl_i_extent *changed);
+/* These write to a prepared chunk. The second exchanges all its cells, and widens `changed`. */
+void tl_i_write_cell(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk, uint32_t index,
+                     uint32_t gid);
+void tl_i_swap_cells(tl_level *level, tl_layer layer, tl_i_edited_chunk *chunk,
+                     uint32_t gids[TL_CHUNK_CELLS], tl_i_extent *changed);
 
 /* A pinned chunk keeps its block. */
 void tl_i_pin_chunk(tl_level *level, tl_i_edited_chunk *chunk);
@@ -136,8 +142,12 @@ bool tl_i_prepare_object(tl_level *level, uint32_t position);
 
 /* ---- overlay.c ---- */
 
+bool tl_i_create_edits(tl_level *level);
+
 /* Gives the level an overlay, if it has none. False for a NULL level too. */
-bool tl_i_begin_edits(tl_level *level);
+static inline bool tl_i_begin_edits(tl_level *level) {
+    return level && (level->overlay || tl_i_create_edits(level));
+}
 
 /* ---- cells.c ---- */
 

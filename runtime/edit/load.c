@@ -17,6 +17,7 @@ typedef struct match_table {
 
 typedef struct sheet_pair {
     tl_i_sheet then, now;
+    bool differ;
 } sheet_pair;
 
 typedef struct save_loader {
@@ -96,6 +97,7 @@ static void load_sheets(save_loader *load) {
                 words[j] = word;
         }
         memcpy(&load->sheets[i].then, words, sizeof words);
+        load->sheets[i].differ = memcmp(&load->sheets[i].now, words, sizeof words) != 0;
     }
 }
 
@@ -236,7 +238,7 @@ static uint32_t load_tile(save_loader *load, uint32_t source, tl_misfit *misfit)
     uint32_t id = misfit->id = tl_i_read_number(&load->in);
     if (!tl_i_save_expects(&load->in, index < load->tilesets.count))
         return 0;
-    if (load->sheets)
+    if (load->sheets && load->sheets[index].differ)
         id = tl_i_follow_tile(&load->sheets[index].then, &load->sheets[index].now, id);
     const tl_i_match *match = &load->tilesets.matches[index];
     const uint32_t gid = tl_i_tileset_ref(load->level, match->number)->first_gid + id;
@@ -308,7 +310,7 @@ static void load_cells(save_loader *load) {
         load_runs(load, layer, at, &source, gids);
         if (load->writing) {
             tl_i_extent changed = {0, 0, 0, 0};
-            tl_i_swap_cells(level, layer, chunk, 0, TL_CHUNK_CELLS, gids, &changed);
+            tl_i_swap_cells(level, layer, chunk, gids, &changed);
             tl_i_widen_layer(level, layer, &changed);
             tl_i_post_cells(level, layer, &changed);
         }

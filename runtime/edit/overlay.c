@@ -25,9 +25,7 @@ static void release_edits(tl_level *level) {
     level->overlay = NULL;
 }
 
-bool tl_i_begin_edits(tl_level *level) {
-    if (!level || level->overlay)
-        return level != NULL;
+bool tl_i_create_edits(tl_level *level) {
     tl_i_edits *edits = (tl_i_edits *)tl_i_allocate(&level->file->allocator, sizeof *edits, NULL);
     if (!edits)
         return false;

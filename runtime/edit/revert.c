@@ -14,7 +14,7 @@ static bool revert_cells(tl_level *level, tl_layer layer, bool writing) {
             uint32_t gids[TL_CHUNK_CELLS];
             tl_i_extent changed = {0, 0, 0, 0};
             tl_i_unedited_gids(level, layer, chunk, gids);
-            tl_i_swap_cells(level, layer, chunk, 0, TL_CHUNK_CELLS, gids, &changed);
+            tl_i_swap_cells(level, layer, chunk, gids, &changed);
             tl_i_post_cells(level, layer, &changed);
         }
     }

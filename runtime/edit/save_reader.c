@@ -3,18 +3,6 @@
 
 #include <string.h>
 
-bool tl_i_save_needs(tl_i_save_reader *in, bool condition, tl_status status) {
-    if (!condition && !in->status)
-        in->status = status;
-    if (in->status)
-        in->at = in->end;
-    return !in->status;
-}
-
-bool tl_i_save_expects(tl_i_save_reader *in, bool condition) {
-    return tl_i_save_needs(in, condition, TL_ERROR_DAMAGED);
-}
-
 uint32_t tl_i_read_number(tl_i_save_reader *in) {
     enum { DIGIT_BITS = 7, MORE_FOLLOW = 1 << DIGIT_BITS };
     uint64_t number = 0;

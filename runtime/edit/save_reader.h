@@ -17,8 +17,17 @@ typedef struct tl_i_save_reader {
 tl_i_save_reader tl_i_open_save(const void *bytes, size_t size);
 
 /* These fail the reader unless the condition holds, and give whether it is still sound. */
-bool tl_i_save_needs(tl_i_save_reader *in, bool condition, tl_status status);
-bool tl_i_save_expects(tl_i_save_reader *in, bool condition); /* as TL_ERROR_DAMAGED */
+static inline bool tl_i_save_needs(tl_i_save_reader *in, bool condition, tl_status status) {
+    if (!condition && !in->status)
+        in->status = status;
+    if (in->status)
+        in->at = in->end;
+    return !in->status;
+}
+
+static inline bool tl_i_save_expects(tl_i_save_reader *in, bool condition) {
+    return tl_i_save_needs(in, condition, TL_ERROR_DAMAGED);
+}
 
 void tl_i_rewind_save(tl_i_save_reader *in);
 bool tl_i_next_save_section(tl_i_save_reader *in, uint32_t *tag); /* false after the last */

@@ -97,8 +97,6 @@ static bool is_on_sheet(const tl_i_sheet *sheet, uint32_t id) {
 }
 
 uint32_t tl_i_follow_tile(const tl_i_sheet *then, const tl_i_sheet *now, uint32_t id) {
-    if (memcmp(then, now, sizeof *now) == 0)
-        return id;
     if (!is_on_sheet(then, id)) /* it had an image of its own */
         return is_on_sheet(now, id) ? TL_I_NONE : id;
     if (!now->columns || now->blob_count != then->blob_count)

@@ -115,7 +115,7 @@ static void swap_chunk(tl_level *level, const tl_i_part_key *key, uint32_t *gids
     tl_i_edited_chunk *chunk = tl_i_find_chunk(level, key->layer, key->x, key->y);
     TL_I_ASSERT(chunk != NULL); /* the difference pins it */
     tl_i_extent changed = {0, 0, 0, 0};
-    tl_i_swap_cells(level, key->layer, chunk, 0, TL_CHUNK_CELLS, gids, &changed);
+    tl_i_swap_cells(level, key->layer, chunk, gids, &changed);
     tl_i_post_cells(level, key->layer, &changed);
 }
 

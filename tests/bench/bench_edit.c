@@ -129,6 +129,25 @@ static void fill_by_columns(void *argument) {
     tl_close(level);
 }
 
+/* Each snapshot has one edit. The step orders the drops: 1 is oldest first, -1 newest first. */
+static void measure_drops(const workload *work, int count, int step, const char *order) {
+    tl_level *level = tl_level_open(tl_file_of(work->level), NULL, NULL);
+    tl_snapshot *taken = calloc((size_t)count, sizeof *taken);
+    uint64_t seed = 1;
+    for (int i = 0; i < count; i++) {
+        taken[i] = tl_take_snapshot(level);
+        tl_set_gid(level, 1, (int32_t)random_below(&seed, (uint32_t)work->side),
+                   (int32_t)random_below(&seed, (uint32_t)work->side), 0);
+    }
+    const double start = bench_now();
+    for (int i = 1; i <= count; i++)
+        tl_drop_snapshot(level, taken[i * (count + step) % count]);
+    bench_row(text("drop %d snapshots %s, for each", count, order), (bench_now() - start) / count,
+              NULL, 0);
+    free(taken);
+    tl_close(level);
+}
+
 static void measure_side(int32_t side) {
     workload work = open_workload(side);
     memcpy(work.copy, work.gids, cell_count(&work) * sizeof *work.gids);
@@ -138,6 +157,11 @@ static void measure_side(int32_t side) {
     const double seconds = bench_time(roll_back, &work, 0.1);
     bench_row("roll back 8 frames, and replay each with a snapshot and an edit", seconds,
               "copying an array", bench_time(copy_array, &work, 0.1));
+    for (int count = 1000; count <= 10000; count *= 10) {
+        measure_drops(&work, count, 1, "oldest first");
+        measure_drops(&work, count, -1, "newest first");
+        measure_drops(&work, count, 7919, "shuffled");
+    }
     const double cells = (double)cell_count(&work);
     bench_row("make a level from an array, for each cell",
               bench_time(fill_from_array, &work, 0.1) / cells, NULL, 0);
