@@ -23,7 +23,7 @@ enum {
     TL_I_BOTTOM_LEFT,
     TL_I_LEFT,
     TL_I_TOP_LEFT,
-    TL_I_SLOTS
+    TL_I_SLOT_COUNT
 };
 
 enum { TL_I_EDGE_SLOTS = 0x55, TL_I_CORNER_SLOTS = 0xAA, TL_I_ALL_SLOTS = 0xFF };

@@ -28,7 +28,7 @@ const tl_i_layout_traits *tl_i_traits_of(tl_layout layout);
 
 /* The slot so many eighths of a turn clockwise from another. */
 static inline uint32_t tl_i_turn_slot(uint32_t slot, int32_t eighths) {
-    return (slot + (uint32_t)eighths) % TL_I_SLOTS;
+    return (slot + (uint32_t)eighths) % TL_I_SLOT_COUNT;
 }
 
 /* Where each slot leads on the square grid. Every other layout is that grid, turned. */
@@ -133,7 +133,7 @@ typedef struct tl_i_run {
 } tl_i_run;
 
 /* A "way" leads from a cell to the neighbour beyond a slot, or is this. */
-enum { TL_I_OWN_CELL = TL_I_SLOTS };
+enum { TL_I_OWN_CELL = TL_I_SLOT_COUNT };
 
 /* Gives a value of the cell that lies `toward` each cell of the run: a slot, or TL_I_OWN_CELL. They
  * lie in `values` or in the terrain, and are padded to whole lanes. */

@@ -18,7 +18,7 @@ static uint8_t terrain_value(const tl_i_tiler *tiler, const tl_terrain *terrain,
     if (!terrain->values)
         return terrain->read(terrain->user, x, y, slot);
     return terrain
-        ->values[tl_i_rect_index(area, x, y) * (terrain->per_slot ? TL_I_SLOTS : 1) + slot];
+        ->values[tl_i_rect_index(area, x, y) * (terrain->per_slot ? TL_I_SLOT_COUNT : 1) + slot];
 }
 
 const uint8_t *tl_i_read_run(const tl_i_tiler *tiler, const tl_i_run *run, uint32_t toward,

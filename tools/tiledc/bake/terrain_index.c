@@ -139,8 +139,8 @@ static void fill_steps(wang_table *table) {
     memset(steps, TL_WANG_NO_WAY, size * size);
     for (size_t i = 0; i < table->patterns.count; i++) {
         const uint8_t *colors = table->patterns.items[i].colors;
-        for (uint32_t a = 0; a < TL_I_SLOTS; a++)
-            for (uint32_t b = 0; b < TL_I_SLOTS; b++)
+        for (uint32_t a = 0; a < TL_I_SLOT_COUNT; a++)
+            for (uint32_t b = 0; b < TL_I_SLOT_COUNT; b++)
                 if (tl_i_has_slot(table->slots, a) && tl_i_has_slot(table->slots, b))
                     steps[colors[a] * size + colors[b]] = 1;
     }
