@@ -112,6 +112,7 @@ typedef struct painter {
     tl_level *level;
     tl_autolayer shown;
     uint64_t seed;
+    int edits_per_update;
 } painter;
 
 static void paint_corners(void *argument) {
@@ -126,11 +127,12 @@ static void paint_corners(void *argument) {
 
 static void edit_and_follow(void *argument) {
     painter *self = argument;
-    for (int i = 0; i < STROKES; i++) {
+    const int count = self->edits_per_update > STROKES ? self->edits_per_update : STROKES;
+    for (int i = 1; i <= count; i++) {
         const uint32_t cell = random_below(&self->seed, FIELD * FIELD);
         assert_true(tl_set_gid(self->level, 1, (int32_t)(cell % FIELD), (int32_t)(cell / FIELD),
                                random_below(&self->seed, 2) ? 1 : 16));
-        assert_true(tl_update_autolayer(self->level, &self->shown));
+        assert_true(i % self->edits_per_update || tl_update_autolayer(self->level, &self->shown));
     }
 }
 
@@ -145,8 +147,14 @@ static void bench_editing(void) {
     bench_row("paint a corner, with transitions", bench_time(paint_corners, &self, 0.3) / STROKES,
               NULL, 0);
     self.shown.rules.dual = true;
+    self.edits_per_update = 1;
     bench_row("edit a cell under a dual picture", bench_time(edit_and_follow, &self, 0.3) / STROKES,
               NULL, 0);
+    for (int edits = 2 * STROKES; edits <= 20 * STROKES; edits *= 10) {
+        self.edits_per_update = edits;
+        bench_row(text("the same with %d edits to an update, for each", edits),
+                  bench_time(edit_and_follow, &self, 0.3) / edits, NULL, 0);
+    }
     tl_close(self.level);
 }
 
