@@ -4,6 +4,7 @@
 #include "support/paths.h"
 #include "support/system.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* ---- Listing ---- */
@@ -35,6 +36,7 @@ static void add_world(document *doc, const reader *world) {
             continue;
         }
         if (in->last_world == world) {
+            assert(in->last_member < layout.members.count);
             const world_member *first = &layout.members.items[in->last_member];
             if (!entry->by_pattern && (first->x != entry->x || first->y != entry->y))
                 warn(entry->place, "%s already has another position in this world, which it keeps",

@@ -23,17 +23,14 @@ static _Noreturn void explain_problem(const tree *file, const char *at, const js
     syntax_error(file, at > file->text ? at - 1 : at, "bad JSON: %s", error->text);
 }
 
-static bool is_nul_escape(const char *at) {
-    return !strncmp(at, NUL_ESCAPE, strlen(NUL_ESCAPE));
-}
-
-/* Closes up the rest of a string over its NULs, and gives the text after it. Spaces follow the
- * closing quote, so that every later position stays true: "a\u0000b" becomes "ab" and six spaces.
- */
-static char *close_up_string(char *from) {
+/* Closes up a string over its NULs, and gives the text after it. Spaces follow the closing quote,
+ * so that every later position stays true: "a\u0000b" becomes "ab" and six spaces. `from` is just
+ * inside the opening quote. */
+static char *close_up_string(char *from, const char **first_nul) {
     char *to = from;
     for (bool ended = false; *from && !ended;) {
-        if (is_nul_escape(from)) {
+        if (!strncmp(from, NUL_ESCAPE, strlen(NUL_ESCAPE))) {
+            *first_nul = *first_nul ? *first_nul : from;
             from += strlen(NUL_ESCAPE);
             continue;
         }
@@ -48,15 +45,11 @@ static char *close_up_string(char *from) {
 
 /* Tiled's strings may hold NUL, which would end ours. */
 static void drop_nuls(tree *file) {
+    if (!strstr(file->text, NUL_ESCAPE))
+        return;
     const char *first = NULL;
-    for (char *at = (char *)file->bytes.items; (at = strchr(at, '\\')) && at[1];) {
-        if (is_nul_escape(at)) {
-            first = first ? first : at;
-            at = close_up_string(at);
-        } else {
-            at += 2;
-        }
-    }
+    for (char *at = (char *)file->bytes.items; (at = strchr(at, '"'));)
+        at = close_up_string(at + 1, &first);
     if (first)
         warn(place_in_text(file, first), "text may not hold NUL, so each %s is dropped",
              NUL_ESCAPE);

@@ -35,11 +35,11 @@ static inline source source_at(const char *path, place named_at, const char *wor
 
 /* Parses the bytes of a file as XML or JSON, whichever they are, and gives the root. It takes the
  * bytes over. Nodes and the text that they lend last until close_tree(); places outlive it. */
-node open_tree(const settings *options, source origin, buffer bytes);
+node open_tree(const settings *options, source named, buffer bytes);
 void close_tree(const node *root);
 
 /* The same, but a file that is neither XML nor JSON gives a node that does not exist. */
-node try_open_tree(const settings *options, source origin, buffer bytes);
+node try_open_tree(const settings *options, source named, buffer bytes);
 
 bool is_xml(const node *any);
 
