@@ -128,6 +128,13 @@ static void draws_a_world_or_one_map(void **state) {
     assert_pixel(world, 20, 8, sheet_color(1));
     assert_pixel(east, 0, 0, sheet_color(1));
 
+    /* Neither a map outside the world, nor another world with one of its maps, shows in it. */
+    put_map("inn.tmx", "", "3,3,3,3");
+    put_text("other.world", "{\"maps\": [{\"fileName\": \"east.tmx\", \"x\": 99, \"y\": 0}]}");
+    picture mixed = draw("all.world -- inn.tmx other.world");
+    assert_size(mixed, 36, 24);
+    assert_int_equal(count_differences(&mixed, &world, 0), 0);
+
     assert_int_equal(run("tiledc west.tmx east.tmx -o pack.bin").status, 0);
     picture first = draw("pack.bin");
     assert_pixel(first, 0, 0, sheet_color(0));
@@ -144,6 +151,17 @@ static void hands_a_source_to_tiledc_as_it_is(void **state) {
     put_map("@d.tmx", "", "2,2,2,2");
     picture other = draw("@d.tmx");
     assert_pixel(other, 0, 0, sheet_color(1));
+}
+
+static void lets_tiledc_read_from_allowed_folders(void **state) {
+    (void)state;
+    put_sheet("outside/sky.png", 8, 8, 1, 1);
+    put_text("game/map.tmx",
+             "<map orientation='orthogonal' width='1' height='1' tilewidth='8' tileheight='8'>"
+             "<imagelayer><image source='../outside/sky.png'/></imagelayer></map>");
+    assert_contains(run("git init -q game && tiledview game/map.tmx --png out.png").err, "--allow");
+    picture image = draw("game/map.tmx --allow=game --allow outside");
+    assert_pixel(image, 0, 0, sheet_color(0));
 }
 
 static void says_what_is_wrong(void **state) {
@@ -298,6 +316,7 @@ int main(void) {
         cmocka_unit_test(draws_the_sample_as_the_backend_does),
         cmocka_unit_test(draws_a_world_or_one_map),
         cmocka_unit_test(hands_a_source_to_tiledc_as_it_is),
+        cmocka_unit_test(lets_tiledc_read_from_allowed_folders),
         cmocka_unit_test(says_what_is_wrong),
         cmocka_unit_test(replaces_no_file_that_it_did_not_write),
         cmocka_unit_test(replaces_an_empty_file_and_an_unmarked_picture),

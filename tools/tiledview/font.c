@@ -1,3 +1,4 @@
+/* The glyphs are drawn below as text, in bands of twelve, with # for ink. */
 #include "font.h"
 
 enum { PER_BAND = 12, BOX = 127, SPACE_ADVANCE = 3 };

@@ -1,6 +1,8 @@
+/* Turns a map, a layer, or whatever lies under the pointer into text for the panel on the right. */
 #include "inspect.h"
 
 #include "overhang.h"
+#include "support/array.h"
 
 #include <string.h>
 
@@ -32,7 +34,10 @@ static void describe_value(text *out, tl_property property) {
 
 /* Values may share members, so a small file can hold a vast tree: `budget` counts lines down. */
 static void describe_members(text *out, tl_props props, int depth, int *budget) {
-    static const char *const origins[] = {"", "template", "tile", "class", "--set"};
+    static const char *const origins[] = {[TL_ORIGIN_TEMPLATE] = "template",
+                                          [TL_ORIGIN_TILE] = "tile",
+                                          [TL_ORIGIN_CLASS] = "class",
+                                          [TL_ORIGIN_COMMAND_LINE] = "--set"};
     for (uint32_t i = 0; i < props.count && depth <= DEEPEST && --*budget > 0; i++) {
         tl_property property = tl_prop_at(props, i);
         if (*property.name)
@@ -40,7 +45,7 @@ static void describe_members(text *out, tl_props props, int depth, int *budget) 
         else
             add_text(out, "%*s- ", 2 * depth, "");
         describe_value(out, property);
-        if (depth == 1 && property.origin && property.origin <= TL_ORIGIN_COMMAND_LINE)
+        if (depth == 1 && property.origin < LENGTH(origins) && origins[property.origin])
             add_text(out, " (from %s)", origins[property.origin]);
         add_text(out, "\n");
         describe_members(out, property.members, depth + 1, budget);
@@ -53,7 +58,7 @@ static void describe_class(text *out, const char *class_name, tl_props props) {
     describe_members(out, props, 1, &(int){MOST_LINES});
 }
 
-/* ---- Things ---- */
+/* ---- Maps, layers, tiles and objects ---- */
 
 void describe_map(text *out, const tl_level *level) {
     tl_map map = tl_map_of(level);
@@ -65,12 +70,15 @@ void describe_map(text *out, const tl_level *level) {
 }
 
 void describe_layer(text *out, const tl_level *level, tl_layer layer) {
-    static const char *const kinds[] = {"", "tile", "object", "image", "group"};
+    static const char *const kinds[] = {[TL_TILE_LAYER] = "tile",
+                                        [TL_OBJECT_LAYER] = "object",
+                                        [TL_IMAGE_LAYER] = "image",
+                                        [TL_GROUP_LAYER] = "group"};
     tl_layer_info info = tl_layer_get(level, layer);
     tl_appearance own = info.own;
     add_text(out, "%s\n", info.path);
-    add_text(out, "  %s layer, id %u\n", info.kind <= TL_GROUP_LAYER ? kinds[info.kind] : "",
-             info.id);
+    add_text(out, "  %s layer, id %u\n",
+             info.kind < LENGTH(kinds) && kinds[info.kind] ? kinds[info.kind] : "", info.id);
     if (own.opacity != 1)
         add_text(out, "  opacity %g\n", own.opacity);
     if (own.offset.x != 0 || own.offset.y != 0)
@@ -119,7 +127,7 @@ static double distance_to_edge(tl_point at, tl_point from, tl_point to) {
     return hypot(from.x + along * dx - at.x, from.y + along * dy - at.y);
 }
 
-/* Inside a shape that has an area, or within `slack` of one that has none. */
+/* Inside a shape that has an area, by the even-odd rule, or within `slack` of one that has none. */
 static bool is_on_object(const tl_object *object, tl_point at, double slack) {
     tl_box box = tl_object_bounds(object, TL_WORLD);
     if (at.x < box.left - slack || at.x > box.right + slack || at.y < box.top - slack ||
@@ -180,6 +188,7 @@ void describe_point(text *out, const tl_debug_overlay *lines, tl_point screen) {
     tl_transform placed = tl_map_to_world(level);
     tl_point at = tl_screen_to_world(level, lines->view, 0, screen);
     tl_cell cell = tl_cell_at(level, 0, at);
+    /* Adding 0.0 turns -0 into 0. */
     add_text(out, "pixel %.0f, %.0f   cell %d, %d\n", floor(at.x - placed.x) + 0.0,
              floor(at.y - placed.y) + 0.0, cell.x, cell.y);
     for (tl_layer layer = tl_layer_count(level); layer > 0; layer--) {

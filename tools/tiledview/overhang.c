@@ -1,4 +1,6 @@
-/* A view of one tiny pixel lists just the quads at a point. */
+/* Picks by drawing. A view of one pixel, zoomed far in on the point, lists just the quads that
+ * cover it, and the last whose texel there is not clear is on top. Its cell is then sought among
+ * the neighbours, by drawing each one's tile alone and comparing the corners. */
 #include "overhang.h"
 
 #include "tiledc/draw.h"
@@ -13,9 +15,9 @@ typedef struct probe {
     tl_quad hit; /* the last that is not clear at the point; with no width if none is */
 } probe;
 
-/* The point is at the screen's origin. */
+/* The point is at the screen's origin. (u, v) is where that lies in the quad, each from 0 to 1. */
 static void note_hit(const tl_quad *quad, void *user) {
-    static uint32_t pixels[TL_UNPACK_BYTES / 4];
+    static _Alignas(4) tl_color pixels[TL_UNPACK_BYTES / sizeof(tl_color)];
     probe *self = user;
     const tl_file *file = tl_file_of(self->level);
     tl_vertex first = quad->corners[0], right = quad->corners[1], below = quad->corners[3];
@@ -30,8 +32,7 @@ static void note_hit(const tl_quad *quad, void *user) {
     int x = quad->x - block.x + (int)(u * quad->width);
     int y = quad->y - block.y + (int)(v * quad->height);
     if (x >= 0 && x < block.width && y >= 0 && y < block.height &&
-        tl_unpack_block(file, quad->block, TL_STRAIGHT, pixels) &&
-        pixels[y * block.width + x] >> 24)
+        tl_unpack_block(file, quad->block, TL_STRAIGHT, pixels) && pixels[y * block.width + x].a)
         self->hit = *quad;
 }
 
@@ -64,8 +65,8 @@ tl_cell cell_drawn_at(const tl_level *level, const tl_view *view, tl_layer layer
     tl_cell own = tl_cell_at(level, layer, at);
     if (!top.hit.width || is_drawn_by(&top, layer, own))
         return own;
-    tl_rect near = {own.x - FARTHEST, own.y - FARTHEST, 2 * FARTHEST + 1, 2 * FARTHEST + 1};
-    for (tl_walk walk = tl_walk_cells(level, layer, near); tl_next_cell(&walk);)
+    tl_rect around = {own.x - FARTHEST, own.y - FARTHEST, 2 * FARTHEST + 1, 2 * FARTHEST + 1};
+    for (tl_walk walk = tl_walk_cells(level, layer, around); tl_next_cell(&walk);)
         if (is_drawn_by(&top, layer, (tl_cell){walk.x, walk.y}))
             return (tl_cell){walk.x, walk.y};
     return own;

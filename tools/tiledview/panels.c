@@ -1,3 +1,5 @@
+/* An immediate-mode interface: nothing is kept between frames but the viewer's state. Drawing and
+ * clicking both find a row of the list through row_at(). */
 #include "panels.h"
 
 #include "font.h"
@@ -9,8 +11,8 @@
 /* In dots of the font. */
 enum { ROW = 11, PAD = 4, INDENT = 5, LIST_WIDTH = 116, DETAILS_WIDTH = 190, HELP_WIDTH = 200 };
 
-static const tl_color paper = {20, 22, 30, 225}, alarm = {110, 24, 30, 240},
-                      hover = {255, 255, 255, 36}, bright = {235, 238, 242, 255},
+static const tl_color panel_color = {20, 22, 30, 225}, error_color = {110, 24, 30, 240},
+                      hover_color = {255, 255, 255, 36}, bright = {235, 238, 242, 255},
                       faint = {135, 142, 156, 255}, accent = {255, 220, 90, 255};
 
 static const struct {
@@ -151,7 +153,7 @@ static void draw_switch(canvas *target, tl_point at, double right, const char *l
                on && live ? accent : faint);
     if (!on)
         canvas_box(target, (tl_box){at.x + dot, at.y + 2 * dot, at.x + 5 * dot, at.y + 6 * dot},
-                   paper);
+                   panel_color);
     draw_label(target, (tl_point){at.x + 9 * dot, at.y}, right, label, on && live ? bright : faint);
 }
 
@@ -198,11 +200,12 @@ static void draw_row(viewer *self, tl_point at, double right, row item) {
 static void draw_list(viewer *self) {
     double dot = self->canvas.scale;
     tl_box box = list_box(self);
-    canvas_box(&self->canvas, box, paper);
+    canvas_box(&self->canvas, box, panel_color);
     for (int i = 0; i < row_count(self); i++) {
         double top = (PAD + i * ROW) * dot;
         if (i == hovered_index(self))
-            canvas_box(&self->canvas, (tl_box){box.left, top, box.right, top + ROW * dot}, hover);
+            canvas_box(&self->canvas, (tl_box){box.left, top, box.right, top + ROW * dot},
+                       hover_color);
         draw_row(self, (tl_point){PAD * dot, top + dot}, box.right - PAD * dot, row_at(self, i));
     }
 }
@@ -282,7 +285,7 @@ static void draw_details(viewer *self, const char *lines) {
         room.left = (LIST_WIDTH + 1) * dot;
         room.right = room.left + DETAILS_WIDTH * dot;
     }
-    draw_block(target, room, false, lines, paper);
+    draw_block(target, room, false, lines, panel_color);
 }
 
 void draw_panels(viewer *self) {
@@ -299,10 +302,10 @@ void draw_panels(viewer *self) {
     if (self->settings[SHOW_HELP]) {
         double left = floor((width - HELP_WIDTH * dot) / 2);
         draw_block(target, (tl_box){left, floor(height / 5), left + HELP_WIDTH * dot, height},
-                   false, help, paper);
+                   false, help, panel_color);
     }
     tl_box below = {0, floor(height * 2 / 3), width, height};
     if (self->problem.length)
         draw_block(target, below, true, self->problem.letters,
-                   strstr(self->problem.letters, "error") ? alarm : paper);
+                   strstr(self->problem.letters, "error") ? error_color : panel_color);
 }

@@ -2,40 +2,15 @@
 #include "scene.h"
 
 #include "extent.h"
+#include "support/array.h"
 #include "text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* Only an LDtk project has several worlds, or maps above others. */
-static const char *world_of(tl_map map) {
-    return tl_prop_string(map.props, "ldtk.world", "");
-}
-
+/* An LDtk world may stack maps at several depths. Equal ones keep the world's order. */
 static int compare_depths(const void *first, const void *second) {
     const scene_map *a = first, *b = second;
-    return a->depth != b->depth ? (a->depth > b->depth ? 1 : -1) : (a->index > b->index ? 1 : -1);
-}
-
-/* The maps of a pack all lie at one place. */
-static bool is_pack(const tl_file *file) {
-    tl_point first = tl_map_at(file, 0).world_position;
-    for (uint32_t i = 1; i < tl_map_count(file); i++) {
-        tl_point position = tl_map_at(file, i).world_position;
-        if (position.x != first.x || position.y != first.y)
-            return false;
-    }
-    return true;
-}
-
-/* Gives the number of each map's scene. A world's maps follow each other. */
-static uint32_t *number_scenes(const tl_file *file) {
-    uint32_t *numbers = checked_calloc(tl_map_count(file), sizeof *numbers);
-    bool pack = is_pack(file);
-    for (uint32_t i = 1; i < tl_map_count(file); i++)
-        numbers[i] = numbers[i - 1] + (pack || strcmp(world_of(tl_map_at(file, i)),
-                                                      world_of(tl_map_at(file, i - 1))) != 0);
-    return numbers;
+    return a->depth != b->depth ? COMPARE(a->depth, b->depth) : COMPARE(a->index, b->index);
 }
 
 static bool add_map(scene *shown, const char *name, tl_point position, tl_error *error) {
@@ -45,6 +20,7 @@ static bool add_map(scene *shown, const char *name, tl_point position, tl_error 
     tl_place(level, &(tl_placement){.x = position.x, .y = position.y});
     const tl_box box = extent_of(level);
     shown->bounds = shown->map_count ? union_of(shown->bounds, box) : box;
+    shown->maps = checked_realloc(shown->maps, shown->map_count + 1, sizeof *shown->maps);
     shown->maps[shown->map_count] =
         (scene_map){.level = level,
                     .bounds = box,
@@ -54,28 +30,51 @@ static bool add_map(scene *shown, const char *name, tl_point position, tl_error 
     return true;
 }
 
-static bool add_scene(scene *shown, int number, tl_error *error) {
-    uint32_t count = tl_map_count(shown->file), *numbers = number_scenes(shown->file);
-    shown->scene_count = (int)numbers[count - 1] + 1;
-    shown->number = (number % shown->scene_count + shown->scene_count) % shown->scene_count;
-    bool added = true;
-    for (uint32_t i = 0; added && i < count; i++) {
-        tl_map map = tl_map_at(shown->file, i);
-        if ((int)numbers[i] == shown->number)
-            added = add_map(shown, map.name, map.world_position, error);
+static bool add_world(scene *shown, tl_world world, tl_error *error) {
+    for (uint32_t i = 0; i < world.map_count; i++) {
+        const tl_map map = tl_world_map_at(&world, i);
+        if (!add_map(shown, map.name, map.world_position, error))
+            return false;
     }
-    free(numbers);
     qsort(shown->maps, shown->map_count, sizeof *shown->maps, compare_depths);
-    return added;
+    return true;
+}
+
+/* A whole world, or else one map. */
+typedef struct scene_source {
+    tl_world world; /* its number is 0 for a map */
+    const char *map;
+} scene_source;
+
+/* Stores the worlds that have maps, and then the maps that are in no world. Gives their count. */
+static int list_scenes(const tl_file *file, scene_source *sources) {
+    int count = 0;
+    for (uint32_t number = 1; number <= tl_world_count(file); number++)
+        if (tl_world_get(file, number).map_count)
+            sources[count++] = (scene_source){.world = tl_world_get(file, number)};
+    for (uint32_t i = 0; i < tl_map_count(file); i++)
+        if (!tl_map_at(file, i).world)
+            sources[count++] = (scene_source){.map = tl_map_at(file, i).name};
+    return count;
+}
+
+static bool add_scene(scene *shown, int number, tl_error *error) {
+    const size_t most = (size_t)tl_world_count(shown->file) + tl_map_count(shown->file);
+    scene_source *sources = checked_calloc(most, sizeof *sources);
+    const int listed = list_scenes(shown->file, sources);
+    shown->scene_count = listed ? listed : 1; /* with none, opening the first map says why */
+    shown->number = (number % shown->scene_count + shown->scene_count) % shown->scene_count;
+    const scene_source chosen = sources[shown->number];
+    free(sources);
+    return chosen.world.number ? add_world(shown, chosen.world, error)
+                               : add_map(shown, chosen.map, (tl_point){0, 0}, error);
 }
 
 bool open_scene(scene *shown, tl_file *file, const char *map, int number, tl_error *error) {
     *shown = (scene){.file = file, .scene_count = 1};
     if (!file)
         return false;
-    shown->maps = checked_calloc(tl_map_count(file), sizeof *shown->maps);
-    if (map || tl_map_count(file) == 0 ? add_map(shown, map, (tl_point){0, 0}, error)
-                                       : add_scene(shown, number, error))
+    if (map ? add_map(shown, map, (tl_point){0, 0}, error) : add_scene(shown, number, error))
         return true;
     close_scene(shown, NULL);
     return false;

@@ -1,5 +1,5 @@
 /* What is shown of a compiled file. A file has one or more scenes: each of its worlds is one, and
- * so is each map of a plain pack. */
+ * so is each map that is in no world. */
 #ifndef TILEDVIEW_SCENE_H
 #define TILEDVIEW_SCENE_H
 
@@ -9,9 +9,9 @@
 typedef struct scene_map {
     tl_level *level;
     tl_box bounds;
-    uint32_t index; /* among these in the file */
+    uint32_t index; /* its place in its world */
     int depth;
-    /* The window's own */
+    /* The rest belongs to the window, and is filled when first needed. */
     tl_colliders *colliders;
     tl_override *overrides;
     uint32_t override_count;
