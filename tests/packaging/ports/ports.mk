@@ -2,7 +2,8 @@
 
 PORT_PACKAGES := gcc-mingw-w64-x86-64 g++-mingw-w64-x86-64 dpkg-dev \
 	wine wine64 gcc-arm-linux-gnueabihf libc6-dev-armhf-cross \
-	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user emscripten nodejs chromium
+	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user xvfb xauth \
+	emscripten nodejs chromium
 PORT_TOOLS := x86_64-w64-mingw32-gcc wine arm-linux-gnueabihf-gcc qemu-arm aarch64-linux-gnu-gcc \
 	qemu-aarch64 $(EMCC) node chromium
 PORTS := $(BUILD)/ports
