@@ -41,6 +41,7 @@ static void bad_syntax_is_placed(void **state) {
         {"<map>\n<<<<<<< HEAD\n</map>", "merge conflict"},
         {"<map a='\xC3\xA9\xE9'/>", "map:1:10: error: the text is not valid UTF-8"},
         {"<map a='\xC0\xAF'/>", "not valid UTF-8"},
+        {"<map a='\xC3xyz\xA9'/>", "not valid UTF-8"},
         {"<map a='&#xD800;'/>", "names no character"},
         {"<map a='\x1B'/>", "control character 0x1b"},
         {"<?xml version='1.0' encoding='martian'?><map/>", "unknown text encoding \"martian\""},

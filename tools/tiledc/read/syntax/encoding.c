@@ -59,10 +59,25 @@ void decode_text(tree *file) {
         point_at_text(file);
 }
 
+/* The text with each run of ASCII cut down to its first byte, which is valid UTF-8 exactly if the
+ * text is. Checking all of it would take a quarter of the compile of a map of many objects. */
+static buffer shorten_ascii(const buffer *text) {
+    enum { LAST_ASCII = 0x7F };
+    buffer shortened = {0};
+    const uint8_t *at = text->items, *end = at + text->count;
+    while (at < end) {
+        ARRAY_ADD(shortened, *at);
+        if (*at++ <= LAST_ASCII)
+            while (at < end && *at <= LAST_ASCII)
+                at++;
+    }
+    return shortened;
+}
+
 void require_utf8(tree *file, const buffer *part) {
+    const buffer shortened = shorten_ascii(part);
     buffer copy;
-    const conversion_result result = system_to_utf8("UTF-8", part->items, part->count, &copy);
-    discard(copy.items, copy.capacity);
-    if (result != CONVERSION_DONE)
+    if (shortened.count &&
+        system_to_utf8("UTF-8", shortened.items, shortened.count, &copy) != CONVERSION_DONE)
         convert(file, "UTF-8"); /* which fails, at the right place in the file */
 }
