@@ -62,7 +62,6 @@ void decode_text(tree *file) {
 /* The text with each run of ASCII cut down to its first byte, which is valid UTF-8 exactly if the
  * text is. Checking all of it would take a quarter of the compile of a map of many objects. */
 static buffer shorten_ascii(const buffer *text) {
-    enum { LAST_ASCII = 0x7F };
     buffer shortened = {0};
     const uint8_t *at = text->items, *end = at + text->count;
     while (at < end) {
