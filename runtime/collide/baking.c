@@ -51,7 +51,7 @@ bool tl_i_find_tile_shapes(const tl_level *level, uint32_t tileset, uint32_t id,
     const tl_i_tile tile = tl_i_tile_numbered(level, tileset, id);
     const int32_t diamond = tile.set->grid_height; /* both axes count in tile heights */
     found->tile_index = tl_i_tile_index(level->file, &tile);
-    found->shapes = tl_i_shapes(level, &tile, &tl_i_unmoved);
+    found->shapes = tl_i_shapes(level, &tile, &tl_i_identity_transform);
     found->image_size = tl_i_point(tile.width, tile.height);
     found->space = tile.set->flags & TL_TILESET_ISOMETRIC_GRID
                        ? drawing_space(found->shapes.projection, diamond, diamond)

@@ -97,18 +97,11 @@ static bool iso_offer(iso_batch *batch, iso_half half) {
     return true;
 }
 
-static tl_cell iso_chunk_in(const tl_i_places *list, uint32_t index) {
-    const int32_t *pair =
-        (const int32_t *)((const uint8_t *)list->records + (size_t)index * list->stride);
-    const tl_cell chunk = {pair[0], pair[1]};
-    return chunk;
-}
-
 /* Gives the first chunk after `index` that is not in row y before column x. Among scattered chunks
  * that is the very next, and needs no search. It moves on even in a list that is out of order. */
 static uint32_t iso_skip_row_to(const tl_i_places *list, uint32_t index, int32_t x, int32_t y) {
     const uint32_t next = index + 1;
-    if (next == list->count || iso_chunk_in(list, next).y != y)
+    if (next == list->count || tl_i_place_at(list, next).y != y)
         return next;
     const tl_cell target = {x, y};
     const uint32_t found = tl_i_place_bound(list, target);
@@ -121,7 +114,7 @@ static void iso_gather(iso_batch *batch, const tl_i_places *list, tl_rect area) 
     const tl_cell corner = {area.x, area.y};
     const int32_t first_strip = iso_strip_of(batch->from);
     for (uint32_t i = tl_i_place_bound(list, corner); i < list->count;) {
-        const tl_cell chunk = iso_chunk_in(list, i);
+        const tl_cell chunk = tl_i_place_at(list, i);
         if (chunk.y < area.y || chunk.y >= area.y + area.height)
             return;
         const int32_t first_undrawn = first_strip - 1 - chunk.y;

@@ -55,13 +55,6 @@ tl_i_places tl_i_file_places(const tl_file *file, tl_i_section_id id, tl_span sp
     return list;
 }
 
-static tl_cell chunk_position(const tl_i_places *list, uint32_t index) {
-    const int32_t *pair =
-        (const int32_t *)((const uint8_t *)list->records + (size_t)index * list->stride);
-    const tl_cell position = {pair[0], pair[1]};
-    return position;
-}
-
 static bool chunk_precedes(tl_cell a, tl_cell b) {
     return a.y < b.y || (a.y == b.y && a.x < b.x);
 }
@@ -70,7 +63,7 @@ static inline uint32_t chunk_bound(const tl_i_places *list, tl_cell at) {
     uint32_t low = 0, high = list->count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        if (chunk_precedes(chunk_position(list, middle), at))
+        if (chunk_precedes(tl_i_place_at(list, middle), at))
             low = middle + 1;
         else
             high = middle;
@@ -119,7 +112,7 @@ static bool chunk_nearest(const tl_i_places lists[2], tl_cell *at, int32_t step)
         const uint32_t index = chunk_bound(&lists[i], from) - (step < 0);
         if (index >= lists[i].count)
             continue;
-        const tl_cell position = chunk_position(&lists[i], index);
+        const tl_cell position = tl_i_place_at(&lists[i], index);
         if (!found || chunk_precedes(position, *at) == (step > 0))
             *at = position;
         found = true;

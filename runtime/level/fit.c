@@ -43,8 +43,8 @@ tl_transform tl_i_fit_tile(const tl_level *level, const tl_i_tile *shown, uint32
         center.x += (size.y - size.x) / 2;
         center.y += (size.y - size.x) / 2;
     }
-    tl_transform fitted = tl_i_frame_at(center, degrees, mirror_x ? -scale.x : scale.x,
-                                        mirror_y ? -scale.y : scale.y);
+    tl_transform fitted = tl_i_make_transform(center, degrees, mirror_x ? -scale.x : scale.x,
+                                              mirror_y ? -scale.y : scale.y);
     tl_i_shift(&fitted, shown->width / -2.0, shown->height / -2.0);
     return fitted;
 }
@@ -74,7 +74,7 @@ tl_transform tl_i_stand_tile(const tl_level *level, const tl_i_tile *shown, uint
                              double degrees) {
     const tl_point corner = tl_i_align(level, shown, alignment, size);
     const tl_transform fitted = tl_i_fit_tile(level, shown, gid, size);
-    tl_transform standing = tl_i_frame_at(position, degrees, 1, 1);
+    tl_transform standing = tl_i_make_transform(position, degrees, 1, 1);
     tl_i_shift(&standing, corner.x, corner.y);
     return tl_i_compose(&standing, &fitted);
 }

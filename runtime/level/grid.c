@@ -184,7 +184,7 @@ tl_rect tl_i_cells_reaching(const tl_i_grid *grid, const tl_box *reach, const tl
 
 tl_transform tl_i_object_projection(const tl_i_grid *grid) {
     if (grid->orientation != TL_ISOMETRIC && grid->orientation != TL_OBLIQUE)
-        return tl_i_unmoved;
+        return tl_i_identity_transform;
     /* On an isometric map both axes count in tile heights. */
     const double unit_x = grid->orientation == TL_ISOMETRIC ? grid->height : grid->width;
     tl_transform projection = grid_lattice(grid);

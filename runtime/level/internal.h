@@ -164,6 +164,13 @@ typedef struct tl_i_places {
     uint32_t count, stride;
 } tl_i_places;
 
+static inline tl_cell tl_i_place_at(const tl_i_places *list, uint32_t index) {
+    const int32_t *pair =
+        (const int32_t *)((const uint8_t *)list->records + (size_t)index * list->stride);
+    const tl_cell at = {pair[0], pair[1]};
+    return at;
+}
+
 tl_i_places tl_i_file_places(const tl_file *file, tl_i_section_id id, tl_span span);
 
 /* The index of the first record at or after `at`. */
@@ -301,12 +308,12 @@ static inline bool tl_i_overlap(const tl_box *a, const tl_box *b) {
 /* A call, because inlined it leads GCC to pair x and y through memory, which stalls. */
 tl_point tl_i_point(double x, double y);
 
-extern const tl_transform tl_i_unmoved;
+extern const tl_transform tl_i_identity_transform;
 
 tl_point tl_i_direction(double degrees); /* of length 1; exact at multiples of 90 */
 
 /* Scales, turns, and then moves to `origin`. */
-tl_transform tl_i_frame_at(tl_point origin, double degrees, double scale_x, double scale_y);
+tl_transform tl_i_make_transform(tl_point origin, double degrees, double scale_x, double scale_y);
 
 tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner);
 void tl_i_shift(tl_transform *transform, double x, double y); /* adds them to what goes in */

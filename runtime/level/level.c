@@ -28,7 +28,7 @@ void tl_i_level_init(tl_level *level, const tl_file *file, uint32_t map_index) {
     memset(level, 0, sizeof *level);
     tl_i_bind(level, file, map_index);
     level->speed = 1;
-    level->to_world = level->to_map = tl_i_unmoved;
+    level->to_world = level->to_map = tl_i_identity_transform;
 }
 
 tl_level *tl_i_open_map(const tl_file *file, uint32_t index, tl_error *error) {

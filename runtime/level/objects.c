@@ -24,7 +24,7 @@ static tl_objects object_list(const tl_level *level, tl_span span, bool indexed)
 /* A shape is projected and then turned about its position. Tiles and text stay upright. */
 static tl_transform object_transform(const tl_objects *list, const tl_object_record *record) {
     const tl_point position = tl_apply(&list->projection, tl_i_point(record->x, record->y));
-    tl_transform local = tl_i_frame_at(position, record->rotation, 1, 1);
+    tl_transform local = tl_i_make_transform(position, record->rotation, 1, 1);
     if (record->shape != TL_TEXT && record->shape != TL_TILE) {
         tl_transform slant = list->projection;
         slant.x = slant.y = 0;
@@ -140,7 +140,7 @@ tl_objects tl_i_shapes(const tl_level *level, const tl_i_tile *tile,
                        const tl_transform *transform) {
     tl_objects shapes = object_members(level, object_group_of(level, tile));
     shapes.transform = *transform;
-    shapes.projection = tl_i_unmoved;
+    shapes.projection = tl_i_identity_transform;
     if (tile->set->flags & TL_TILESET_ISOMETRIC_GRID) {
         /* They lie on one diamond of the tileset's grid, at the bottom of the image. */
         const double width = tile->set->grid_width, height = tile->set->grid_height;
@@ -154,7 +154,7 @@ tl_objects tl_i_shapes(const tl_level *level, const tl_i_tile *tile,
 
 tl_objects tl_tile_shapes(const tl_tile *tile) {
     const tl_i_tile found = tl_i_tile_numbered(tile->level, tile->tileset, tile->id);
-    return tl_i_shapes(tile->level, &found, &tl_i_unmoved);
+    return tl_i_shapes(tile->level, &found, &tl_i_identity_transform);
 }
 
 tl_layer_info tl_tile_shape_layer(const tl_tile *tile) {

@@ -109,7 +109,8 @@ static tl_box outline_curve_bounds(const tl_object *object, const tl_transform *
 
 tl_box tl_object_bounds(const tl_object *object, tl_space space) {
     if (outline_is_curve(object))
-        return outline_curve_bounds(object, space == TL_WORLD ? &object->transform : &tl_i_unmoved);
+        return outline_curve_bounds(object, space == TL_WORLD ? &object->transform
+                                                              : &tl_i_identity_transform);
     tl_box bounds = TL_I_NO_BOX;
     const uint32_t count = outline_point_count(object, 0);
     for (uint32_t i = 0; i < count; i++)

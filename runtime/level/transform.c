@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-const tl_transform tl_i_unmoved = {1, 0, 0, 1, 0, 0};
+const tl_transform tl_i_identity_transform = {1, 0, 0, 1, 0, 0};
 
 tl_point tl_i_point(double x, double y) {
     const tl_point point = {x, y};
@@ -31,7 +31,7 @@ tl_point tl_i_direction(double degrees) {
     return tl_i_point(floor(unit.x + 0.5), floor(unit.y + 0.5));
 }
 
-tl_transform tl_i_frame_at(tl_point origin, double degrees, double scale_x, double scale_y) {
+tl_transform tl_i_make_transform(tl_point origin, double degrees, double scale_x, double scale_y) {
     const tl_point direction = tl_i_direction(degrees);
     const tl_transform made = {direction.x * scale_x,
                                direction.y * scale_x,

@@ -17,8 +17,8 @@ void tl_place(tl_level *level, const tl_placement *placement) {
     level->placement = *placement;
     level->y_up = placement->y_up;
     level->to_world =
-        tl_i_frame_at(origin, placement->rotation * up, view_or_one(placement->scale_x),
-                      view_or_one(placement->scale_y) * up);
+        tl_i_make_transform(origin, placement->rotation * up, view_or_one(placement->scale_x),
+                            view_or_one(placement->scale_y) * up);
     if (placement->bottom_left) {
         const tl_box bounds = tl_i_map_bounds(level);
         tl_i_shift(&level->to_world, -bounds.left, -bounds.bottom);
@@ -89,7 +89,7 @@ tl_transform tl_i_map_to_screen(const tl_level *level, const tl_view *view, tl_p
     const tl_point camera = {view->x, view->y};
     const tl_point middle = {(double)(view->width >> 1), (double)(view->height >> 1)};
     tl_transform from_world =
-        tl_i_frame_at(middle, view->rotation, zoom, level->y_up ? -zoom : zoom);
+        tl_i_make_transform(middle, view->rotation, zoom, level->y_up ? -zoom : zoom);
     tl_i_shift(&from_world, -camera.x, -camera.y);
     tl_transform from_map = tl_i_compose(&from_world, &level->to_world);
     if (!view->no_parallax) {

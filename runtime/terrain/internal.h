@@ -11,7 +11,6 @@
 #define TL_TERRAIN_INTERNAL_H
 
 #include "../level/internal.h"
-#include "baking.h"
 
 /* ---- Layouts ---- */
 

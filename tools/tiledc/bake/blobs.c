@@ -9,7 +9,7 @@
 #include "support/memory.h"
 #include "usage.h"
 
-#include "terrain/baking.h"
+#include "shared.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -8,7 +8,7 @@
 #include "stages.h"
 #include "support/memory.h"
 
-#include "terrain/baking.h"
+#include "shared.h"
 
 #include <math.h>
 

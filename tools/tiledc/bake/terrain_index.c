@@ -1,11 +1,11 @@
 /* Builds the tables that lead from wanted colours to a pattern of a Wang set: a minimal perfect
- * hash for the patterns that it has (terrain/baking.h describes that), the closest pattern for any
+ * hash for the patterns that it has (shared.h describes that), the closest pattern for any
  * that it lacks, and the number of transitions between each two colours. */
 #include "bake/terrain_index.h"
 
 #include "support/memory.h"
 
-#include "terrain/baking.h"
+#include "shared.h"
 
 /* ---- A minimal perfect hash, by hashing and displacing ---- */
 

@@ -6,7 +6,7 @@
 #include "support/printable.h"
 #include "support/table.h"
 
-#include "terrain/baking.h"
+#include "shared.h"
 
 #include <inttypes.h>
 
