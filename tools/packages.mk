@@ -2,7 +2,7 @@
 
 # These are evaluated on use, so that `make deps all` sees what it has just installed.
 MXML = $(shell $(PKG_CONFIG) --exists mxml4 2>/dev/null && echo mxml4 || echo mxml)
-TILEDC_PACKAGES = jansson $(MXML) zlib libzstd libpng libxxhash libpcre2-8
+TILEDC_PACKAGES = jansson $(MXML) zlib libzstd libpng libxxhash libpcre2-8 libwebpdemux libwebp
 package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 
@@ -16,13 +16,15 @@ package_libzstd := libzstd-dev
 package_libpng := libpng-dev
 package_libxxhash := libxxhash-dev
 package_libpcre2-8 := libpcre2-dev
+package_libwebp := libwebp-dev
+package_libwebpdemux := libwebp-dev
 package_stb := libstb-dev
 package_sdl2 := libsdl2-dev
 package_cmocka := libcmocka-dev
 
 DEBIAN_PACKAGES := gcc g++ libc6-dev pkg-config cmake ninja-build git libbox2d-dev libegl1 libgl1 \
 	libgles2 libgl1-mesa-dri locales \
-	$(foreach name,jansson mxml zlib libzstd libpng libxxhash libpcre2-8 stb sdl2 cmocka, \
+	$(foreach name,jansson mxml zlib libzstd libpng libxxhash libpcre2-8 libwebp stb sdl2 cmocka, \
 		$(package_$(name)))
 
 missing = { echo "$(1) is missing: install $(package_$(1)) (README.md has other systems' names), \

@@ -33,9 +33,12 @@ _tiledc_find(ZLIB zlib1g-dev zlib.h z zlib zs zlibstatic)
 _tiledc_find(ZSTD libzstd-dev zstd.h zstd zstd_static)
 _tiledc_find(XXHASH libxxhash-dev xxhash.h xxhash)
 _tiledc_find(PCRE2 libpcre2-dev pcre2.h pcre2-8 pcre2-8-static)
+_tiledc_find(WEBPDEMUX libwebp-dev webp/demux.h webpdemux libwebpdemux)
+_tiledc_find(WEBP libwebp-dev webp/decode.h webp libwebp)
 _tiledc_find(STB libstb-dev stb_image.h)
 
 if(missing)
+  list(REMOVE_DUPLICATES missing)
   list(JOIN missing " " missing)
   set(problem "Building the tiledc program needs libraries that were not found. On Debian they are \
 ${missing}; README.md has other systems' names.")

@@ -10,7 +10,7 @@
 #   NAME.libs      the system libraries that it calls
 
 FOREIGN ?= $(BUILD)/foreign
-COMPILER_LIBRARIES := jansson libpng1.6 libstb libzstd mxml pcre2 xxhash zlib
+COMPILER_LIBRARIES := jansson libpng1.6 libstb libwebp libzstd mxml pcre2 xxhash zlib
 
 jansson.setup := touch src/jansson_private_config.h
 jansson.headers := src/jansson.h android/jansson_config.h
@@ -22,6 +22,9 @@ libpng1.6.headers := png.h pngconf.h pnglibconf.h
 libpng1.6.files := png*.c
 
 libstb.headers := stb_image.h
+
+libwebp.headers := src/webp
+libwebp.files := src/dec/*.c src/demux/*.c src/dsp/*.c src/utils/*.c
 
 libzstd.headers := lib/zstd.h lib/zstd_errors.h
 libzstd.files := lib/common/*.c lib/decompress/*.c
