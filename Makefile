@@ -26,7 +26,7 @@ ifneq ($(findstring mingw,$(MACHINE))$(findstring windows,$(MACHINE)),)
 EXE := .exe
 OTHER_SYSTEM := posix
 # mingw-w64's own printf() and strtod() follow the standard, and its isfinite() sets off a warning.
-SYSTEM_FLAGS := -D__USE_MINGW_ANSI_STDIO=1 -Wno-float-conversion
+SYSTEM_FLAGS := -Wpointer-arith -D__USE_MINGW_ANSI_STDIO=1 -Wno-float-conversion
 # The readers recurse, and count on as much stack as POSIX systems give.
 SYSTEM_LIBS := -lshell32 -Wl,--stack,8388608
 else
