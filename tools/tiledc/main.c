@@ -104,7 +104,7 @@ static void flush_output(void *unused) {
     (void)unused;
     if (fflush(stdout) == 0 && !ferror(stdout))
         return;
-    if (errno == EPIPE)
+    if (system_output_was_closed())
         abandon();
     fail(NOWHERE, "cannot write to the standard output: %s", strerror(errno));
 }

@@ -164,6 +164,12 @@ static void a_console_gets_colour(void **state) {
                     "[1;31m");
 }
 
+static void a_closed_pipe_is_a_silent_failure(void **state) {
+    (void)state;
+    const outcome done = run("{ tiledc --dump=json " SAMPLES "level.tmx; echo $? >&2; } | true");
+    assert_string_equal(done.err, "1\n");
+}
+
 static picture get_picture(const char *name) {
     picture image;
     image.pixels = (tl_color *)get_png(name, &image.width, &image.height);
@@ -197,6 +203,7 @@ int main(void) {
         PROJECT_TEST(watching_follows_a_save),
         PROJECT_TEST(a_level_that_stays_open_is_left_whole),
         PROJECT_TEST(a_console_gets_colour),
+        PROJECT_TEST(a_closed_pipe_is_a_silent_failure),
         PROJECT_TEST(the_viewer_compiles_and_draws),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,6 +26,9 @@ void system_terminate_on_hangup(void);
 
 bool system_errors_reach_terminal(void); /* one that understands escape sequences */
 
+/* Just after a write to the standard output has failed: whether its reader had closed the pipe. */
+bool system_output_was_closed(void);
+
 /* ---- Paths ---- */
 
 /* Whether users write paths with backslashes, drives and //server/share, and their shell leaves

@@ -1,6 +1,7 @@
 /* Our own process on POSIX systems: its arguments, terminal and signals. */
 #include "support/posix/posix.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -11,6 +12,10 @@ char **system_start(char **arguments) {
 
 bool system_errors_reach_terminal(void) {
     return isatty(STDERR_FILENO) == 1;
+}
+
+bool system_output_was_closed(void) {
+    return errno == EPIPE;
 }
 
 unsigned long system_process_id(void) {

@@ -12,7 +12,7 @@
 
 /* The console belongs to the shell, so what is changed here is put back at the end. */
 static struct {
-    UINT earlier_code_page; /* 0 if there is no console */
+    UINT earlier_code_page; /* 0 if we write to no console */
     DWORD earlier_mode;
     bool takes_escapes;
 } console;
@@ -26,10 +26,17 @@ static void restore_console(void) {
         SetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), console.earlier_mode);
 }
 
+static bool is_console(HANDLE stream) {
+    DWORD mode;
+    return GetConsoleMode(stream, &mode);
+}
+
 static void prepare_console(void) {
     HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
-    console.earlier_code_page = GetConsoleOutputCP();
-    SetConsoleOutputCP(CP_UTF8);
+    if (is_console(errors) || is_console(GetStdHandle(STD_OUTPUT_HANDLE))) {
+        console.earlier_code_page = GetConsoleOutputCP();
+        SetConsoleOutputCP(CP_UTF8);
+    }
     console.takes_escapes =
         GetConsoleMode(errors, &console.earlier_mode) &&
         SetConsoleMode(errors, console.earlier_mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
@@ -38,6 +45,11 @@ static void prepare_console(void) {
 
 bool system_errors_reach_terminal(void) {
     return console.takes_escapes;
+}
+
+/* The C library reports it as EINVAL. A write to a pipe has no other way to fail. */
+bool system_output_was_closed(void) {
+    return GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) == FILE_TYPE_PIPE;
 }
 
 /* No CR before each LF. The buffer keeps the bytes of a character together, as a console needs. */
@@ -80,7 +92,7 @@ static BOOL WINAPI handle_interrupt(DWORD kind) {
     system_count_up(&interrupt_count, 1);
     AcquireSRWLockExclusive(&writers);
     restore_console();
-    return FALSE; /* the default handler then ends the program */
+    ExitProcess(STATUS_CONTROL_C_EXIT);
 }
 
 void system_handle_signals(void) {
