@@ -92,9 +92,11 @@ static const char *input_name(const options *asked, const char *path) {
 
 static void append_escaped(buffer *text, const char *name, const char *escaped) {
     for (const char *at = name; *at; at++) {
+        /* Every tool for Windows reads a drive's colon bare, as compilers write it. */
+        const bool is_drive_colon = *at == ':' && at == name + 1 && system_has_windows_paths();
         if (*at == '$')
             buffer_print(text, "$");
-        else if (contains(escaped, *at))
+        else if (contains(escaped, *at) && !is_drive_colon)
             buffer_print(text, "\\");
         buffer_append(text, at, 1);
     }
