@@ -146,10 +146,12 @@ static void an_unknown_element_is_named_once(void **state) {
     put_source("map", XML_MAP("<editorsettings><anything/></editorsettings>"
                               "<tileset firstgid='1' source='set.tsx'/>"
                               "<layer>\n<Data/></layer><layer><Data/></layer>"));
-    assert_string_equal(warnings_of("map"),
-                        "map:2:1: warning: unknown element <Data> in <layer> is ignored\n"
-                        "set.tsx:2:14: warning: unknown element <Properties> in <tile> is ignored\n"
-                        "map:1:141: note: set.tsx is named here\n");
+    assert_string_equal(
+        warnings_of("map"),
+        "map:2:1: warning: unknown element <Data> in <layer> is ignored [unknown-element]\n"
+        "set.tsx:2:14: warning: unknown element <Properties> in <tile> is ignored "
+        "[unknown-element]\n"
+        "map:1:141: note: set.tsx is named here\n");
 }
 
 int main(void) {

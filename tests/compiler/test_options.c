@@ -143,7 +143,7 @@ static void backslashes_in_option_files_suit_the_system(void **state) {
 static void strict_makes_warnings_errors(void **state) {
     (void)state;
     put_text("map.tmx", small_map("ground", 99));
-    assert_refused("map.tmx -o strict.bin --strict", 1, " (--strict)\n");
+    assert_refused("map.tmx -o strict.bin --strict", 1, " (--strict) [missing-tile]\n");
     assert_null(get_bytes("strict.bin", NULL));
     assert_refused("map.tmx -o lax.bin", 0, ": warning: ");
 }

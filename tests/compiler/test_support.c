@@ -26,7 +26,7 @@ static void inner_task(void *outer, size_t index) {
     const size_t number = *(size_t *)outer * 10 + index;
     if (number == 42)
         fail(NOWHERE, "%zu", number);
-    warn(NOWHERE, "%zu", number);
+    warn(WARN_BAD_VALUE, NOWHERE, "%zu", number);
 }
 
 static void outer_task(void *context, size_t index) {

@@ -277,7 +277,7 @@ static void a_name_in_the_wrong_case_is_found_with_a_warning(void **state) {
     tl_close(level);
     if (run("test -e tiles").status != 0)
         assert_contains(warnings_of("map"), "tiles/SET.tsx differs in letter case");
-    assert_contains(refusal_of("map --strict"), "letter case differs from Tiles/Set.tsx");
+    assert_contains(refusal_of("map --strict"), "error: tiles/SET.tsx differs in letter case");
 }
 
 int main(void) {

@@ -32,7 +32,7 @@ test-raylib: $(BUILD)/samples/raylib/raylib
 test-sokol: $(BUILD)/samples/sokol/sokol
 
 # raylib draws only to a display.
-CAN_SHOW_WINDOWS := $(DISPLAY)$(shell command -v xvfb-run)
+CAN_SHOW_WINDOWS := $(DISPLAY)$(shell command -v xvfb-run 2>/dev/null)
 TESTED_RENDERERS := $(filter-out $(if $(CAN_SHOW_WINDOWS),,raylib),$(INSTALLED_RENDERERS))
 SKIPPED_RENDERERS := $(filter-out $(TESTED_RENDERERS),$(OPTIONAL_RENDERERS))
 test test-renderers: $(TESTED_RENDERERS:%=test-%) list-skipped-renderers

@@ -5,6 +5,7 @@
 #include "compile.h"
 
 #include "support/memory.h"
+#include "warning_levels.h"
 
 enum { DEFAULT_PAGE_SIZE = 2048 };
 
@@ -64,18 +65,9 @@ static void run_list_files(void *doc) {
 
 bool compile_sources(const settings *asked, compilation *result, diagnostic_array *diagnostics) {
     *result = (compilation){.doc.settings = asked};
-    const size_t first = diagnostics->count;
     bool succeeded = attempt(run_stages, result, diagnostics);
     succeeded &= attempt(run_list_files, &result->doc, diagnostics);
-    for (size_t i = first; i < diagnostics->count; i++) {
-        diagnostic *entry = &diagnostics->items[i];
-        if (asked->strict && entry->severity == SEVERITY_WARNING) {
-            entry->severity = SEVERITY_ERROR;
-            entry->message = format_text("%s (--strict)", entry->message);
-        }
-        succeeded &= entry->severity != SEVERITY_ERROR;
-    }
-    return succeeded;
+    return apply_warning_levels(asked, diagnostics) && succeeded;
 }
 
 buffer join_ranges(const byte_range_array *ranges) {

@@ -20,8 +20,8 @@ typedef struct compilation {
 
 settings default_settings(void);
 
-/* Adds its errors and warnings to `diagnostics`. False if there was an error, which under `strict`
- * any warning is. */
+/* Adds its errors and warnings to `diagnostics`. False if there was an error, which the settings
+ * may make a warning. */
 bool compile_sources(const settings *asked, compilation *result, diagnostic_array *diagnostics);
 
 buffer join_ranges(const byte_range_array *ranges);

@@ -12,6 +12,7 @@
 #include "support/memory.h"
 #include "support/parallel.h"
 #include "support/paths.h"
+#include "warning_levels.h"
 
 #include <errno.h>
 #include <string.h>
@@ -109,6 +110,13 @@ static void flush_output(void *unused) {
     fail(NOWHERE, "cannot write to the standard output: %s", strerror(errno));
 }
 
+/* For the warnings that come after the compile, about its outputs. */
+static void apply_levels(void *argument) {
+    run *job = argument;
+    if (!apply_warning_levels(&job->asked.settings, &job->diagnostics))
+        abandon();
+}
+
 static void print_messages(void *argument) {
     const run *job = argument;
     print_diagnostics(&job->asked, &job->diagnostics);
@@ -122,6 +130,8 @@ static int execute(run *job) {
         status = job->asked.unreadable ? EXIT_BAD_INPUT : EXIT_BAD_USAGE;
     else if (!attempt(work, job, &job->diagnostics))
         status = EXIT_BAD_INPUT;
+    if (!attempt(apply_levels, job, &job->diagnostics))
+        status = status == EXIT_DONE ? EXIT_BAD_INPUT : status;
     if (!attempt(flush_output, NULL, &job->diagnostics))
         status = EXIT_BAD_INPUT;
 

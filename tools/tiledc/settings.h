@@ -3,6 +3,7 @@
 #define TILEDC_SETTINGS_H
 
 #include "support/array.h"
+#include "support/warnings.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -37,7 +38,8 @@ typedef struct settings {
     const char *root;   /* NULL means the folder that the maps share */
     text_array allowed; /* --allow: folders outside the work tree that sources may come from */
     ARRAY(rule) rules;
-    text_array keep; /* --keep TILESET[:ID[-ID]], for strip_unused */
+    text_array keep;                             /* --keep TILESET[:ID[-ID]], for strip_unused */
+    warning_level warning_levels[WARNING_COUNT]; /* --warn */
     limits limits;
     uint32_t page_size;
     bool no_project, no_textures, strict, strip_unused, strip_origins;

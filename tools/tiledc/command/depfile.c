@@ -60,7 +60,8 @@ static bool can_be_escaped(const char *name) {
 
 /* Puts "?" in place of each character that could mean something to a build tool. */
 static const char *as_wildcard(const char *name) {
-    warn(NOWHERE, "the depfile cannot spell the name %s, so this step may run every time", name);
+    warn(WARN_DEPFILE_NAME, NOWHERE,
+         "the depfile cannot spell the name %s, so this step may run every time", name);
     char *wildcard = copy_text(name, strlen(name));
     for (char *at = wildcard; *at; at++) {
         const bool is_ascii = (unsigned char)*at < 0x80;

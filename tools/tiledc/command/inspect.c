@@ -71,7 +71,8 @@ void inspect_level(const options *asked, const buffer *bytes, place where,
     } else if (asked->dump) {
         dump_map(file, asked->map, asked->dump, where);
         if (!asked->map && tl_map_count(file) > 1)
-            warn(where, "the dump is of \"%s\", the first of %u maps; --map chooses another",
+            warn(WARN_FIRST_MAP, where,
+                 "the dump is of \"%s\", the first of %u maps; --map chooses another",
                  tl_map_at(file, 0).name, tl_map_count(file));
     }
     if (asked->dump == DUMP_SUMMARY)

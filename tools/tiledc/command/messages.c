@@ -6,6 +6,7 @@
 #include "support/parallel.h"
 #include "support/printable.h"
 #include "support/system.h"
+#include "warning_levels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,7 +88,10 @@ static void print_heading(const options *asked, place where, const label *kind) 
 
 static void print_as_text(const options *asked, const diagnostic *entry) {
     print_heading(asked, entry->place, &severities[entry->severity]);
-    fprintf(stderr, "%s\n", printable(entry->message));
+    fputs(printable(entry->message), stderr);
+    if (entry->kind != NO_WARNING)
+        fprintf(stderr, " [%s]", warning_name(entry->kind));
+    fputs("\n", stderr);
     for (const source *file = entry->place.source; file && file->named_at.source;
          file = file->named_at.source) {
         print_heading(asked, file->named_at, &note);
@@ -110,6 +114,8 @@ static void put_diagnostic(const options *asked, json_writer *out, const diagnos
     begin_value(out, NULL, '{');
     put_string(out, "severity", severities[entry->severity].word);
     put_string(out, "message", entry->message);
+    if (entry->kind != NO_WARNING)
+        put_string(out, "name", warning_name(entry->kind));
     if (entry->place.source)
         put_place(asked, out, entry->place);
     begin_value(out, "chain", '[');

@@ -11,6 +11,7 @@
 #include "support/system.h"
 #include "support/wildcards.h"
 #include "values.h"
+#include "warning_levels.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -113,6 +114,29 @@ static void set_diagnostics(const option *self, void *field, const char *value) 
     *(bool *)field = !strcmp(value, "json");
 }
 
+static const char *list_warning_names(void) {
+    buffer names = {0};
+    for (warning_kind kind = NO_WARNING + 1; kind < WARNING_COUNT; kind++)
+        buffer_print(&names, "%s, ", warning_name(kind));
+    return format_text("the name %sor all", buffer_text(&names));
+}
+
+static void set_warning_level(const option *self, void *field, const char *value) {
+    static const char *const words[] = {"off", "on", "error", NULL};
+    static const warning_level levels[] = {LEVEL_OFF, LEVEL_ON, LEVEL_ERROR};
+    const char *equals = strchr(value, '=');
+    const int index = equals ? find_name(words, equals + 1) : -1;
+    if (index < 0)
+        refuse_value(self, "NAME=off, NAME=on or NAME=error", value);
+    const char *name = copy_text(value, (size_t)(equals - value));
+    const warning_kind named = warning_named(name);
+    if (named == NO_WARNING && strcmp(name, "all") != 0)
+        refuse_value(self, list_warning_names(), name);
+    for (warning_kind kind = NO_WARNING; kind < WARNING_COUNT; kind++)
+        if (named == NO_WARNING || named == kind)
+            ((warning_level *)field)[kind] = levels[index];
+}
+
 /* The pattern may hold colons, and the value anything. */
 static void add_rule(const option *self, void *field, const char *value) {
     static const char *const targets[] = {"layer", "tileset", "tile", "object", NULL};
@@ -158,6 +182,8 @@ static const option table[] = {
     OPTION("--root", "DIR", set_path, settings.root, "store names and paths relative to DIR"),
     OPTION("--allow", "DIR", add_path, settings.allowed, "read sources outside the git work tree"),
     OPTION("--set", "RULE", add_rule, settings, "give a property: 'layer:Fringe*:y_sort=true'"),
+    OPTION("--warn", "NAME=LEVEL", set_warning_level, settings.warning_levels,
+           "make a kind of warning off, on or error"),
     FLAG("--strict", settings.strict, "refuse warnings and unportable paths"),
 
     HEADING("What is stored"),
@@ -209,7 +235,7 @@ static bool apply_option(options *parsed, const char *word, const char *next) {
     if (row->set == set_dump && !value && next && dump_named(next) != DUMP_NONE &&
         !system_status(next).is_regular)
         fail(NOWHERE, "the kind of dump follows an equals sign: --dump=%s", next);
-    if (row->field < sizeof(settings))
+    if (row->field < sizeof(settings) && row->set != set_warning_level)
         parsed->source_option = row->name;
     row->set(row, (char *)parsed + row->field, value);
     return takes_next;

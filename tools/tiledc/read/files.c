@@ -8,6 +8,7 @@
 #include "support/memory.h"
 #include "support/paths.h"
 #include "support/system.h"
+#include "warning_levels.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -144,14 +145,14 @@ const char *resolve_path(const char *holder, const char *authored) {
 
 file_ref resolve_reference(const document *doc, const char *holder, const char *authored,
                            place where) {
-    if (doc->settings->strict) {
+    if (level_of_warning(doc->settings, WARN_UNPORTABLE_PATH) != LEVEL_OFF) {
         const char *fault = path_is_url(authored) ? "is a URI"
                             : path_is_absolute(with_forward_slashes(authored))
                                 ? "is an absolute path"
                             : strchr(authored, '\\') ? "has backslashes"
                                                      : NULL;
         if (fault)
-            report(where, "\"%s\" %s, which --strict refuses", authored, fault);
+            warn(WARN_UNPORTABLE_PATH, where, "\"%s\" %s", authored, fault);
     }
     return (file_ref){resolve_path(holder, authored), authored};
 }
@@ -208,17 +209,15 @@ const char *load_file(const document *doc, const char *path, place where, buffer
 
     const char *spelled = path;
     if (where.source &&
-        (options->strict || system_may_ignore_case() || !system_status(path).exists)) {
+        (system_may_ignore_case() || level_of_warning(options, WARN_LETTER_CASE) == LEVEL_ERROR ||
+         !system_status(path).exists)) {
         case_search search = {doc->file_log, where.source->path, path};
         with_lock(doc->file_log, correct_case, &search);
         path = search.path;
     }
     note_file(doc, path, where); /* even if it is refused, so that --watch sees it go */
     if (strcmp(path, spelled) != 0) {
-        if (options->strict)
-            return format_text("its letter case differs from %s, which --strict refuses",
-                               brief_path(path));
-        warn(where, "%s differs in letter case from the file that was read, %s",
+        warn(WARN_LETTER_CASE, where, "%s differs in letter case from the file that was read, %s",
              brief_path(spelled), brief_path(path));
     }
     const char *reason =

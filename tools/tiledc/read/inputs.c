@@ -40,7 +40,7 @@ static void explain_unreadable(reader *in, const char *reason) {
     if (in->wanted == FILE_TILESET && !status.exists)
         in->absence = message;
     else if (in->wanted == FILE_MAP && !status.is_regular)
-        warn(in->named_at, "%s; it is left out of the world", message);
+        warn(WARN_BAD_WORLD, in->named_at, "%s; it is left out of the world", message);
     else
         report(in->named_at, "%s", message);
 }
@@ -129,7 +129,7 @@ static void warn_of_missing_project(const reading *all) {
     for (size_t i = 0; i < all->files.count && !all->doc->settings->no_project; i++) {
         const reader *in = all->files.items[i];
         if (in->unknown_type.source && !in->is_dump) {
-            warn(in->unknown_type,
+            warn(WARN_MISSING_PROJECT, in->unknown_type,
                  "this value names a custom type, but no Tiled project was found, so defaults are "
                  "missing: give --project FILE, or --no-project to do without");
             return;

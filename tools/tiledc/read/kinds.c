@@ -38,6 +38,6 @@ file_kind kind_of_file(const node *root) {
 }
 
 void warn_of_non_map_in_world(place entry, const char *path, file_kind kind) {
-    warn(entry, "%s is %snot a map, and is left out of the world", brief_path(path),
+    warn(WARN_BAD_WORLD, entry, "%s is %snot a map, and is left out of the world", brief_path(path),
          kind ? format_text("a %s, ", kind_name(kind)) : "");
 }

@@ -39,7 +39,8 @@ static void add_world(document *doc, const reader *world) {
             assert(in->last_member < layout.members.count);
             const world_member *first = &layout.members.items[in->last_member];
             if (!entry->by_pattern && (first->x != entry->x || first->y != entry->y))
-                warn(entry->place, "%s already has another position in this world, which it keeps",
+                warn(WARN_BAD_WORLD, entry->place,
+                     "%s already has another position in this world, which it keeps",
                      brief_path(in->path));
             continue;
         }

@@ -36,7 +36,8 @@ static bool complete_value(resolver *work, property *value, unsigned depth) {
     const custom_type *type = find_custom_type(work->project, value->custom_type, USE_PROPERTY);
     const measured_set *defaults = type ? defaults_of(work, type, depth + 1) : &no_defaults;
     if (!defaults) {
-        warn(work->place, "class \"%s\" holds itself, so that member is left out", type->name);
+        warn(WARN_CLASS_CYCLE, work->place, "class \"%s\" holds itself, so that member is left out",
+             type->name);
         return false;
     }
     complete_set(work, &value->members, depth + 1);

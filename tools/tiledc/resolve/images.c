@@ -102,7 +102,8 @@ static void explain_problem(const document *doc, const image_job *job, const tab
         }
     }
     const image_use *first = &job->uses.items[0];
-    warn(first->image->place, "%s cannot be read: %s", describe(first), job->file->problem);
+    warn(WARN_MISSING_FILE, first->image->place, "%s cannot be read: %s", describe(first),
+         job->file->problem);
 }
 
 static void explain_problems(const document *doc, const image_job *jobs) {

@@ -24,8 +24,9 @@ static bool read_switch(const resolver *work, const char *kind, const char *owne
     const property *given = find_setting(set, name);
     const bool value = setting_is_true(set, name, fallback);
     if (given && (!given->has_number || (given->number != 0 && given->number != 1)))
-        warn(work->place, "%s \"%s\": property \"%s\": \"%.40s\" is not a bool, and counts as %s",
-             kind, owner_name ? owner_name : "", given->name,
+        warn(WARN_BAD_VALUE, work->place,
+             "%s \"%s\": property \"%s\": \"%.40s\" is not a bool, and counts as %s", kind,
+             owner_name ? owner_name : "", given->name,
              given->text         ? given->text
              : given->has_number ? format_text("%g", given->number)
                                  : "",

@@ -28,7 +28,8 @@ static void explain_absent_tilesets(const document *doc) {
         if (absent->in_template || table_get(&used, &set, sizeof set))
             report(absent->stand_in->place, "%s", absent->message);
         else
-            warn(absent->stand_in->place, "%s; none of its tiles is used", absent->message);
+            warn(WARN_MISSING_FILE, absent->stand_in->place, "%s; none of its tiles is used",
+                 absent->message);
     }
 }
 
@@ -63,7 +64,7 @@ static void add_id(id_set *ids, uint32_t id) {
 
 typedef struct id_check {
     id_set layers, objects;
-    size_t faults;
+    size_t repeated_ids, missing_objects;
     table repeats;     /* from an id to how many objects have had to give it up */
     uint32_t spare_id; /* no id from here up is free */
     table followed;    /* the shared sets of properties that have been looked through */
@@ -84,8 +85,9 @@ static const char *describe(const holder *about) {
 
 static void claim_layer_id(id_check *work, const layer *target) {
     const holder about = {"layer", target->name, target->id, target->place};
-    if (target->id && has_id(&work->layers, target->id) && work->faults++ < MOST_WARNINGS)
-        warn(about.place, "%s: an earlier layer has id %" PRIu32 " too, and look-ups find that one",
+    if (target->id && has_id(&work->layers, target->id) && work->repeated_ids++ < MOST_WARNINGS)
+        warn(WARN_REPEATED_ID, about.place,
+             "%s: an earlier layer has id %" PRIu32 " too, and look-ups find that one",
              describe(&about), about.id);
     add_id(&work->layers, target->id);
 }
@@ -122,8 +124,8 @@ static void make_object_ids_unique(id_check *work, const map *owner) {
         item->repeated_id = item->id;
         item->id = fresh_id(work, item->id);
         add_id(&work->objects, item->id);
-        if (work->faults++ < MOST_WARNINGS)
-            warn(about.place,
+        if (work->repeated_ids++ < MOST_WARNINGS)
+            warn(WARN_REPEATED_ID, about.place,
                  "%s: an earlier object has id %" PRIu32 " too, so this one gets %" PRIu32,
                  describe(&about), about.id, item->id);
     }
@@ -152,9 +154,10 @@ static void follow_properties(id_check *work, const properties *set, const char 
         if (each->type != TL_TYPE_OBJECT || each->number == 0)
             continue;
         const uint32_t id = (uint32_t)(int64_t)each->number;
-        if (!has_id(&work->objects, id) && work->faults++ < MOST_WARNINGS)
-            warn(about->place, "%s: property \"%s\" names object %.0f, which the map lacks",
-                 describe(about), name, each->number);
+        if (!has_id(&work->objects, id) && work->missing_objects++ < MOST_WARNINGS)
+            warn(WARN_MISSING_OBJECT, about->place,
+                 "%s: property \"%s\" names object %.0f, which the map lacks", describe(about),
+                 name, each->number);
     }
 }
 
@@ -180,9 +183,12 @@ static void check_ids(const map *owner) {
             follow_properties(&work, &item->properties, "", HOLDER("object", item));
         }
     }
-    if (work.faults > MOST_WARNINGS)
-        warn(owner->place, "%zu more ids are repeated or name no object",
-             work.faults - MOST_WARNINGS);
+    if (work.repeated_ids > MOST_WARNINGS)
+        warn(WARN_REPEATED_ID, owner->place, "%zu more ids are repeated",
+             work.repeated_ids - MOST_WARNINGS);
+    if (work.missing_objects > MOST_WARNINGS)
+        warn(WARN_MISSING_OBJECT, owner->place, "%zu more properties name no object",
+             work.missing_objects - MOST_WARNINGS);
 }
 
 void resolve_references(document *doc) {

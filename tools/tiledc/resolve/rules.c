@@ -84,5 +84,6 @@ void warn_of_unused_rules(const resolver *work) {
     const settings *options = work->doc->settings;
     for (size_t i = 0; i < options->rules.count; i++)
         if (!work->rule_matched[i])
-            warn(NOWHERE, "--set %s matches nothing", options->rules.items[i].text);
+            warn(WARN_UNUSED_RULE, NOWHERE, "--set %s matches nothing",
+                 options->rules.items[i].text);
 }

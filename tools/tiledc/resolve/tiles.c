@@ -158,14 +158,14 @@ static void check_gid(layer_check *check, const map *owner, uint32_t gid, place 
 static void warn_of_blanks(const layer_check *check, const map *owner, const layer *holder) {
     const blank_gids *found = &check->without_tile;
     if (found->count)
-        warn(found->place, "layer \"%s\": gid %u has no tile%s", or_empty(holder->name),
-             found->first_gid,
+        warn(WARN_MISSING_TILE, found->place, "layer \"%s\": gid %u has no tile%s",
+             or_empty(holder->name), found->first_gid,
              found->count > 1 ? format_text(", nor have %zu more", found->count - 1) : "");
     found = &check->off_sheet;
     if (!found->count)
         return;
     const tile_ref first = tile_of_gid(owner, found->first_gid);
-    warn(found->place,
+    warn(WARN_MISSING_TILE, found->place,
          "layer \"%s\": tile %u of tileset \"%s\" shows nothing, since the sheet has only %u "
          "tiles%s",
          or_empty(holder->name), first.id, or_empty(first.tileset->name),

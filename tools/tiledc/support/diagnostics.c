@@ -32,23 +32,23 @@ static void add(diagnostic entry) {
     innermost->errors += entry.severity == SEVERITY_ERROR;
 }
 
-#define ADD_FORMATTED(level)                                                                       \
+#define ADD_FORMATTED(level, kind)                                                                 \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
     const char *message = format_text_v(format, arguments);                                        \
     va_end(arguments);                                                                             \
-    add((diagnostic){level, where, message})
+    add((diagnostic){level, where, message, kind})
 
-void warn(place where, const char *format, ...) {
-    ADD_FORMATTED(SEVERITY_WARNING);
+void warn(warning_kind kind, place where, const char *format, ...) {
+    ADD_FORMATTED(SEVERITY_WARNING, kind);
 }
 
 void report(place where, const char *format, ...) {
-    ADD_FORMATTED(SEVERITY_ERROR);
+    ADD_FORMATTED(SEVERITY_ERROR, NO_WARNING);
 }
 
 void fail(place where, const char *format, ...) {
-    ADD_FORMATTED(SEVERITY_ERROR);
+    ADD_FORMATTED(SEVERITY_ERROR, NO_WARNING);
     abandon();
 }
 
@@ -58,7 +58,7 @@ void fail_for_memory(void) {
         current = NULL;
     failing = true;
     (void)current_frame("out of memory");
-    add((diagnostic){SEVERITY_ERROR, NOWHERE, "out of memory"});
+    add((diagnostic){SEVERITY_ERROR, NOWHERE, "out of memory", NO_WARNING});
     failing = false;
     abandon();
 }

@@ -3,6 +3,7 @@
 #define TILEDC_DIAGNOSTICS_H
 
 #include "support/array.h"
+#include "support/warnings.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -35,12 +36,13 @@ typedef struct diagnostic {
     severity severity;
     place place;
     const char *message; /* raw: whoever prints it escapes it */
+    warning_kind kind;   /* NO_WARNING for what is always an error */
 } diagnostic;
 
 typedef ARRAY(diagnostic) diagnostic_array;
 
 /* A message begins with what it is about, as in `layer "ground": 3 cells are missing`. */
-void warn(place where, const char *format, ...) PRINTF_LIKE(2, 3);
+void warn(warning_kind kind, place where, const char *format, ...) PRINTF_LIKE(3, 4);
 void report(place where, const char *format, ...) PRINTF_LIKE(2, 3); /* an error; work goes on */
 _Noreturn void fail(place where, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -68,7 +68,7 @@ static collision_rule read_layer_traits(collision_rule entry, const layer *holde
         give_trait(&entry, TL_TRAIT_SOLID, shapes || setting->number != 0);
         give_trait(&entry, TL_TRAIT_SHAPES_ONLY, shapes);
     } else if (*word) {
-        warn(holder->place,
+        warn(WARN_BAD_VALUE, holder->place,
              "layer \"%s\": %s is \"%s\", not true, false or \"shapes\", and is ignored",
              holder->name ? holder->name : "", setting->name, word);
     }

@@ -211,8 +211,8 @@ static void keep_listed(texture_baker *state, const char *entry) {
             matched |= keep_range(state, set, first, last);
     }
     if (!matched)
-        warn(NOWHERE, "--keep \"%s\" names no tileset's tiles; its form is TILESET[:ID[-ID]]",
-             entry);
+        warn(WARN_UNUSED_RULE, NOWHERE,
+             "--keep \"%s\" names no tileset's tiles; its form is TILESET[:ID[-ID]]", entry);
 }
 
 static void choose_sprites(texture_baker *state) {

@@ -149,7 +149,8 @@ static const target *find_target(const linker *links, const char *iid) {
 static void link_reference(const linker *links, property *value, const char *name, place where) {
     const target *found = find_target(links, value->text);
     if (!found)
-        warn(where, "field \"%s\" refers to an entity that is not in the project", name);
+        warn(WARN_MISSING_OBJECT, where,
+             "field \"%s\" refers to an entity that is not in the project", name);
     value->text = NULL;
     if (found && found->level == links->level) {
         value->number = found->id;

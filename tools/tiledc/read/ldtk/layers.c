@@ -27,8 +27,8 @@ static void values_to_gids(const ldtk_layer *from, uint32_t *cells, size_t count
         }
     }
     if (stray)
-        node_warn(from->element, "intGridCsv", "value %" PRIu32 " is not defined, and is left out",
-                  stray);
+        node_warn(WARN_MISSING_TILE, from->element, "intGridCsv",
+                  "value %" PRIu32 " is not defined, and is left out", stray);
 }
 
 static void read_int_grid(ldtk_layer *from) {

@@ -76,7 +76,7 @@ void add_background(ldtk_level *level, const node *element, layer *holder) {
     read_numbers(&fitting, "scale", scale, 2);
     read_numbers(&fitting, "topLeftPx", corner, 2);
     if (!fitting.handle)
-        node_warn(element, "bgRelPath",
+        node_warn(WARN_MISSING_FILE, element, "bgRelPath",
                   "LDtk could not read the background image, so it has no place");
     mosaic picture = {0};
     begin_mosaic(&picture, &sheet, element, (tl_box){0, 0, level->size.x, level->size.y});

@@ -162,20 +162,20 @@ static void qualify_names(const level_jobs *all) {
     }
 }
 
-static void check_version(const node *root, bool strict) {
+static void check_version(const node *root) {
     const char *version = node_peek(root, "jsonVersion");
     long major = strtol(version, NULL, 10);
     if (major < 1)
         node_fail(root, "jsonVersion",
                   "the project is from LDtk %.20s: open and save it in version 1.0 or later",
                   version);
-    if (major > 1 && strict)
-        node_fail(root, "jsonVersion",
-                  "format version %.20s is newer than 1, which --strict refuses", version);
+    if (major > 1)
+        node_warn(WARN_FORMAT_VERSION, root, "jsonVersion", "format version %.20s is newer than 1",
+                  version);
 }
 
 void read_ldtk_project(reader *in, const node *root) {
-    check_version(root, in->doc->settings->strict);
+    check_version(root);
     level_jobs all = {.defined = {.in = in, .types = NEW(project), .next_gid = 1}};
     node definitions = node_child(root, "defs");
     read_ldtk_definitions(&all.defined, &definitions);

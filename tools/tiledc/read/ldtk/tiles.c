@@ -206,7 +206,7 @@ void read_ldtk_tiles(ldtk_layer *from) {
         if (stack.size)
             stack_list(&stack, list);
         else
-            node_warn(from->element, lists[i],
+            node_warn(WARN_MISSING_FILE, from->element, lists[i],
                       "its tiles are left out, since their tileset has no image file");
     }
     add_tiers(&stack);

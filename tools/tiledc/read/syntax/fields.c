@@ -37,7 +37,7 @@ const char *node_peek(const node *owner, const char *key) {
     case SCALAR_ABSENT:
         return "";
     default:
-        node_warn(owner, key, "%s is not text", field_name(key));
+        node_warn(WARN_BAD_VALUE, owner, key, "%s is not text", field_name(key));
         return "";
     }
 }
@@ -55,7 +55,8 @@ static bool parse_non_finite(const char *text, double *number) {
 }
 
 static void warn_of_value(const node *owner, const char *key, const char *problem) {
-    node_warn(owner, key, "%s %.40s %s", field_name(key), node_peek(owner, key), problem);
+    node_warn(WARN_BAD_VALUE, owner, key, "%s %.40s %s", field_name(key), node_peek(owner, key),
+              problem);
 }
 
 bool node_number(const node *owner, const char *key, double *number) {
@@ -63,12 +64,13 @@ bool node_number(const node *owner, const char *key, double *number) {
     if (value.kind == SCALAR_ABSENT)
         return false;
     if (value.kind == SCALAR_ARRAY || value.kind == SCALAR_OBJECT) {
-        node_warn(owner, key, "%s is not a number", field_name(key));
+        node_warn(WARN_BAD_VALUE, owner, key, "%s is not a number", field_name(key));
         return false;
     }
     if (value.kind == SCALAR_TEXT && !parse_number(value.text, &value.number) &&
         !parse_non_finite(value.text, &value.number)) {
-        node_warn(owner, key, "%s \"%.40s\" is not a number", field_name(key), value.text);
+        node_warn(WARN_BAD_VALUE, owner, key, "%s \"%.40s\" is not a number", field_name(key),
+                  value.text);
         return false;
     }
     *number = value.number;
@@ -79,7 +81,7 @@ double node_fit_real(const node *owner, const char *key, double number, double f
     if (fabs(number) <= FLT_MAX)
         return number;
     const double fitted = isfinite(number) ? copysign(FLT_MAX, number) : fallback;
-    node_warn(owner, key, "%s: a number that is %s counts as %g", field_name(key),
+    node_warn(WARN_BAD_VALUE, owner, key, "%s: a number that is %s counts as %g", field_name(key),
               isfinite(number) ? "too large for a float" : "not finite", fitted);
     return fitted;
 }
@@ -196,24 +198,27 @@ bool node_color(const node *owner, const char *key, uint32_t *color) {
         return false;
     if (*text == '#' && parse_color(text + 1, color))
         return true;
-    node_warn(owner, key, "%s \"%.40s\" is not a colour, as #RRGGBB or #AARRGGBB is",
-              field_name(key), text);
+    node_warn(WARN_BAD_VALUE, owner, key,
+              "%s \"%.40s\" is not a colour, as #RRGGBB or #AARRGGBB is", field_name(key), text);
     return false;
 }
 
-static unsigned choose(const node *owner, const char *key, const char *const *names,
-                       void (*complain)(const node *, const char *, const char *, ...)) {
+/* The index of the field's value among `names`: 0 if it is absent, and -1 if it is unknown. */
+static int find_choice(const node *owner, const char *key, const char *const *names) {
     const char *text = node_peek(owner, key);
-    int index = *text ? find_name(names, text) : 0;
-    if (index < 0)
-        complain(owner, key, "unknown %s \"%.40s\"", key, text);
-    return index < 0 ? 0 : (unsigned)index;
+    return *text ? find_name(names, text) : 0;
 }
 
 unsigned node_choice(const node *owner, const char *key, const char *const *names) {
-    return choose(owner, key, names, node_warn);
+    const int index = find_choice(owner, key, names);
+    if (index < 0)
+        node_warn(WARN_BAD_VALUE, owner, key, "unknown %s \"%.40s\"", key, node_peek(owner, key));
+    return index < 0 ? 0 : (unsigned)index;
 }
 
 unsigned node_strict_choice(const node *owner, const char *key, const char *const *names) {
-    return choose(owner, key, names, node_fail);
+    const int index = find_choice(owner, key, names);
+    if (index < 0)
+        node_fail(owner, key, "unknown %s \"%.40s\"", key, node_peek(owner, key));
+    return (unsigned)index;
 }

@@ -51,8 +51,8 @@ static void drop_nuls(tree *file) {
     for (char *at = (char *)file->bytes.items; (at = strchr(at, '"'));)
         at = close_up_string(at + 1, &first);
     if (first)
-        warn(place_in_text(file, first), "text may not hold NUL, so each %s is dropped",
-             NUL_ESCAPE);
+        warn(WARN_BAD_VALUE, place_in_text(file, first),
+             "text may not hold NUL, so each %s is dropped", NUL_ESCAPE);
 }
 
 /* jansson reads integers much faster than reals, but refuses those past 64 bits. */
@@ -158,7 +158,7 @@ static void json_begin(cursor *at) {
         json_child(&at->list, member);
     json_t *items = at->list.handle;
     if (items && !json_is_array(items) && !json_is_object(items))
-        node_warn(&at->list, NULL, "a list belongs here, so this is ignored");
+        node_warn(WARN_BAD_VALUE, &at->list, NULL, "a list belongs here, so this is ignored");
     at->next = json_object_iter(items);
 }
 

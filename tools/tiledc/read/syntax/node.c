@@ -37,12 +37,12 @@ void node_fail(const node *any, const char *key, const char *format, ...) {
     fail(node_place(any, key), "%s%s", introduce(any), message);
 }
 
-void node_warn(const node *any, const char *key, const char *format, ...) {
+void node_warn(warning_kind kind, const node *any, const char *key, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *message = format_text_v(format, arguments);
     va_end(arguments);
-    warn(node_place(any, key), "%s%s", introduce(any), message);
+    warn(kind, node_place(any, key), "%s%s", introduce(any), message);
 }
 
 /* ---- Fields ---- */

@@ -149,6 +149,7 @@ const char *describe(const subject *about); /* ends with ": " unless it is empty
 
 _Noreturn void node_fail(const node *any, const char *key, const char *format, ...)
     PRINTF_LIKE(3, 4);
-void node_warn(const node *any, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
+void node_warn(warning_kind kind, const node *any, const char *key, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 
 #endif

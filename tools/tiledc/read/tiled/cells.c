@@ -159,7 +159,8 @@ static void decode_patch(const cell_job *job, cell_patch *patch, unpacker *state
         if (result.bad)
             bad_text(job, result.bad, "is not a gid, which is a whole number of 32 bits");
         if (result.rounded)
-            node_warn(&job->holder, "data", "gids that are not whole numbers are rounded");
+            node_warn(WARN_BAD_VALUE, &job->holder, "data",
+                      "gids that are not whole numbers are rounded");
         check_count(job, patch->area, result.count, 1, "cells");
     } else if (job->compression == COMPRESSION_NONE) {
         check_count(job, patch->area, take_base64(job, patch->gids, size), sizeof(uint32_t),

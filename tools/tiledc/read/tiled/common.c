@@ -45,8 +45,8 @@ bool read_tileid(const node *element, uint32_t *id) {
     const int32_t number = node_int(element, "tileid", 0);
     *id = (uint32_t)number;
     if (*id > TL_GID_MASK)
-        node_warn(element, "tileid", "tileid %" PRId32 " is out of range, so this is left out",
-                  number);
+        node_warn(WARN_BAD_VALUE, element, "tileid",
+                  "tileid %" PRId32 " is out of range, so this is left out", number);
     return *id <= TL_GID_MASK;
 }
 

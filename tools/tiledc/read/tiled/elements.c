@@ -65,7 +65,7 @@ static void check_children(const node *parent, table *warned) {
         bool is_new;
         table_put(warned, message, strlen(message), &is_new);
         if (is_new)
-            node_warn(&at.item, NULL, "%s", message);
+            node_warn(WARN_UNKNOWN_ELEMENT, &at.item, NULL, "%s", message);
     }
 }
 

@@ -36,7 +36,8 @@ static void read_image_layer(reader *in, const node *element, layer *result) {
      * there is no offsetx, even if there is an offsety. */
     if (is_xml(element) && !node_has(element, "offsetx")) {
         if (result->offset_y != 0)
-            node_warn(element, "offsety", "Tiled ignores an image layer's offsety without offsetx");
+            node_warn(WARN_BAD_VALUE, element, "offsety",
+                      "Tiled ignores an image layer's offsety without offsetx");
         result->offset_x = result->x;
         result->offset_y = result->y;
     }
@@ -97,7 +98,8 @@ static void give_ids(const node *root, map *owner) {
 static int32_t read_tile_size(const node *root, const char *key) {
     const int32_t size = node_int(root, key, 0);
     if (size < 1)
-        node_warn(root, key, "the map's %s is missing or below 1, and counts as 1", key);
+        node_warn(WARN_BAD_VALUE, root, key, "the map's %s is missing or below 1, and counts as 1",
+                  key);
     return size < 1 ? 1 : size;
 }
 

@@ -94,7 +94,7 @@ void flatten_overlaps(const document *doc, const node *root, layer *result) {
     const cell_patch *overlap = result->patches.count > 1 ? find_overlap(result) : NULL;
     if (!overlap)
         return;
-    warn(overlap->place,
+    warn(WARN_BAD_VALUE, overlap->place,
          "%sthe chunk at %" PRId32 ",%" PRId32 " overlaps another, and the later one wins",
          describe(&(subject){"layer", result->name, -1}), overlap->area.x, overlap->area.y);
 

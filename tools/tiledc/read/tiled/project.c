@@ -136,9 +136,12 @@ static node open_object_types(const reader *file, const node *project_root, cons
     buffer bytes;
     const char *reason = load_file(doc, *path, where, &bytes);
     if (reason) {
-        /* Tiled opens a project whose file is gone. */
-        (system_status(*path).exists ? report : warn)(where, "cannot read the object types %s: %s",
-                                                      brief_path(*path), reason);
+        const char *message =
+            format_text("cannot read the object types %s: %s", brief_path(*path), reason);
+        if (system_status(*path).exists)
+            report(where, "%s", message);
+        else /* Tiled opens a project whose file is gone */
+            warn(WARN_MISSING_FILE, where, "%s", message);
         return (node){0};
     }
     node root = open_tree(doc->settings, source_at(*path, where, file->work_tree), bytes);

@@ -138,7 +138,7 @@ static project_file_array projects_below(search *s, const char *folder) {
         bool is_first;
         table_put(&s->finder->broken, s->opening, strlen(s->opening), &is_first);
         if (is_first && problems.count)
-            warn(ARRAY_LAST(problems)->place, "%s; this project is passed over",
+            warn(WARN_BAD_PROJECT, ARRAY_LAST(problems)->place, "%s; this project is passed over",
                  ARRAY_LAST(problems)->message);
     }
     table_put(&s->finder->below, folder, strlen(folder), NULL)->pointer = files;
@@ -180,7 +180,8 @@ static project_file *choose(const search *s, project_file_array files, suitabili
         }
     }
     if (rival)
-        warn(best->place, "%s suits %s as well; this project is used unless --project names one",
+        warn(WARN_AMBIGUOUS_PROJECT, best->place,
+             "%s suits %s as well; this project is used unless --project names one",
              brief_path(rival->in.path), path_name(s->map_path));
     return best;
 }

@@ -38,8 +38,8 @@ static property read_entry(reader *in, const node *entry, const custom_type *own
 static int32_t read_int(slot where) {
     const scalar value = node_field(where.owner, where.key);
     if (value.kind == SCALAR_TEXT && strpbrk(value.text, ".eE")) {
-        node_warn(where.owner, where.key, "value %.40s is not a whole number, and counts as 0",
-                  value.text);
+        node_warn(WARN_BAD_VALUE, where.owner, where.key,
+                  "value %.40s is not a whole number, and counts as 0", value.text);
         return 0;
     }
     int64_t number = 0;
@@ -173,7 +173,7 @@ static properties read_compound(reader *in, slot where, tl_type type, const cust
     if (!xml &&
         node_field(&value, NULL).kind != (type == TL_TYPE_LIST ? SCALAR_ARRAY : SCALAR_OBJECT)) {
         if (node_has(&value, NULL))
-            node_warn(&value, NULL, "the value is not a %s", type_names[type]);
+            node_warn(WARN_BAD_VALUE, &value, NULL, "the value is not a %s", type_names[type]);
         return (properties){0};
     }
     if (type == TL_TYPE_LIST)
@@ -212,7 +212,7 @@ static property read_plain(reader *in, slot where, tl_type type) {
         break;
     case TL_TYPE_FLOAT:
         if (node_number(where.owner, where.key, &value.number) && !isfinite(value.number))
-            node_warn(where.owner, where.key, "value %.40s is not finite",
+            node_warn(WARN_BAD_VALUE, where.owner, where.key, "value %.40s is not finite",
                       node_peek(where.owner, where.key));
         break;
     case TL_TYPE_BOOL:

@@ -13,12 +13,10 @@ static void check_version(const node *root) {
     char *end;
     long major = strtol(version, &end, 10), minor = *end == '.' ? strtol(end + 1, NULL, 10) : 0;
     if (end == version)
-        report(node_place(root, NULL),
-               "the file declares no format version, which --strict refuses");
+        warn(WARN_FORMAT_VERSION, node_place(root, NULL), "the file declares no format version");
     else if (major > NEWEST_MAJOR || (major == NEWEST_MAJOR && minor > NEWEST_MINOR))
-        report(node_place(root, "version"),
-               "format version %.20s is newer than %d.%d, which --strict refuses", version,
-               NEWEST_MAJOR, NEWEST_MINOR);
+        warn(WARN_FORMAT_VERSION, node_place(root, "version"),
+             "format version %.20s is newer than %d.%d", version, NEWEST_MAJOR, NEWEST_MINOR);
 }
 
 /* A tileset given as an input stands in an empty map, and is read as any map's tileset is. */
@@ -50,7 +48,7 @@ void read_tiled_file(reader *in, const node *root, file_kind kind) {
     }
     const node editor = node_child(root, "editorsettings");
     in->is_dump = !strcmp(node_peek(&editor, "resolvedby"), "tiledc");
-    if (in->doc->settings->strict && (kind == FILE_MAP || kind == FILE_TILESET))
+    if (kind == FILE_MAP || kind == FILE_TILESET)
         check_version(root);
     warn_of_unknown_elements(root);
     if (kind == FILE_MAP) {

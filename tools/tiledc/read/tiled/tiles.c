@@ -18,7 +18,8 @@ static uint32_t read_tile_id(const node *element) {
     if (!*key)
         id = node_int(element, "id", 0);
     else if (!parse_number(key, &id))
-        node_warn(element, NULL, "\"%.40s\" is not a tile id, and counts as 0", key);
+        node_warn(WARN_BAD_VALUE, element, NULL, "\"%.40s\" is not a tile id, and counts as 0",
+                  key);
     if (id < 0)
         node_fail(element, NULL, "tile id %.0f is negative", id);
     return (uint32_t)fmin(id, UINT32_MAX);
@@ -28,8 +29,8 @@ static uint32_t read_tile_id(const node *element) {
 static tile *tile_for(tileset_reader *work, node *element) {
     const uint32_t id = read_tile_id(element);
     if (id > TL_GID_MASK) {
-        node_warn(element, NULL, "tile id %" PRIu32 " is out of range, so the tile is left out",
-                  id);
+        node_warn(WARN_BAD_VALUE, element, NULL,
+                  "tile id %" PRIu32 " is out of range, so the tile is left out", id);
         return NULL;
     }
     bool added;

@@ -158,7 +158,8 @@ void read_tile_terrain(const node *element, tileset *set, uint32_t id) {
     if (valid)
         ARRAY_ADD(terrains->tiles, result);
     else
-        node_warn(element, "terrain", "its terrain is not four of the tileset's terrain types");
+        node_warn(WARN_BAD_VALUE, element, "terrain",
+                  "its terrain is not four of the tileset's terrain types");
 }
 
 static int compare_wang_tiles(const void *a, const void *b) {

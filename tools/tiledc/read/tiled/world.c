@@ -30,8 +30,8 @@ static int32_t read_world_int(const node *owner, const char *key, int32_t fallba
     if (value.kind == SCALAR_NUMBER && is_int32(value.number))
         return (int32_t)value.number;
     if (value.kind != SCALAR_ABSENT)
-        node_warn(owner, key, "%s is %s, and counts as %" PRId32 " as in Tiled", key,
-                  value.kind == SCALAR_TEXT ? "a string" : "not a whole number of 32 bits",
+        node_warn(WARN_BAD_WORLD, owner, key, "%s is %s, and counts as %" PRId32 " as in Tiled",
+                  key, value.kind == SCALAR_TEXT ? "a string" : "not a whole number of 32 bits",
                   fallback);
     return fallback;
 }
@@ -39,7 +39,7 @@ static int32_t read_world_int(const node *owner, const char *key, int32_t fallba
 static void read_listed_map(reader *in, const node *entry) {
     const char *name = node_text(entry, "fileName");
     if (!name) {
-        node_warn(entry, NULL, "the entry has no fileName, and is left out");
+        node_warn(WARN_BAD_WORLD, entry, NULL, "the entry has no fileName, and is left out");
         return;
     }
     reference member = {.kind = FILE_MAP, .place = node_place(entry, "fileName")};
@@ -72,7 +72,7 @@ static void release_pattern(void *memory) {
 
 /* Always gives false. */
 static bool leave_out(const node *entry, const char *key, const char *reason) {
-    node_warn(entry, key, "the pattern is left out: %s", reason);
+    node_warn(WARN_BAD_WORLD, entry, key, "the pattern is left out: %s", reason);
     return false;
 }
 
@@ -122,15 +122,15 @@ static int32_t position_from(const pattern *search, const char *name, size_t cap
         bounds[0] < bounds[1] ? copy_text(name + bounds[0], bounds[1] - bounds[0]) : "0";
     double number;
     if (strpbrk(digits, ".eE") || !parse_number(digits, &number) || !is_int32(number)) {
-        node_warn(search->entry, "regexp",
+        node_warn(WARN_BAD_WORLD, search->entry, "regexp",
                   "\"%s\" in %s is not a whole number of 32 bits, and counts as 0", digits, name);
         number = 0;
     }
     const int64_t pixels = (int64_t)number * axis.multiplier + axis.offset;
     const int32_t wrapped = (int32_t)(uint32_t)pixels;
     if (wrapped != pixels)
-        node_warn(search->entry, "regexp", "the position of %s is out of range, and wraps round",
-                  name);
+        node_warn(WARN_BAD_WORLD, search->entry, "regexp",
+                  "the position of %s is out of range, and wraps round", name);
     return wrapped;
 }
 
@@ -142,8 +142,8 @@ static void add_matches(reader *in, const pattern *search, const text_array *nam
         if (found == PCRE2_ERROR_NOMATCH)
             continue;
         if (found < 0) {
-            node_warn(search->entry, "regexp", "the pattern is given up at %s: %s", name,
-                      pcre2_problem(found));
+            node_warn(WARN_BAD_WORLD, search->entry, "regexp", "the pattern is given up at %s: %s",
+                      name, pcre2_problem(found));
             return;
         }
         reference member = {.kind = FILE_MAP,
@@ -201,5 +201,5 @@ void read_world(reader *in, const node *root) {
         read_pattern(in, &at.item, &names);
     }
     if (!in->references.count)
-        node_warn(root, NULL, "the world has no maps");
+        node_warn(WARN_BAD_WORLD, root, NULL, "the world has no maps");
 }
