@@ -7,6 +7,7 @@
 #include <png.h>
 #include <stb_image_write.h>
 #include <string.h>
+#include <webp/encode.h>
 
 enum { WIDTH = 40, HEIGHT = 24 };
 
@@ -71,6 +72,44 @@ static void check_format(buffer bytes, const char *name, const uint8_t *wanted, 
     }
 }
 
+static buffer webp_of(const uint8_t *pixels, bool is_lossless) {
+    uint8_t *encoded;
+    const size_t size = is_lossless
+                            ? WebPEncodeLosslessRGBA(pixels, WIDTH, HEIGHT, WIDTH * 4, &encoded)
+                            : WebPEncodeRGBA(pixels, WIDTH, HEIGHT, WIDTH * 4, 100, &encoded);
+    const buffer bytes = {copy_bytes(encoded, size), size, size};
+    WebPFree(encoded);
+    return bytes;
+}
+
+/* An animation of two equal frames, each the chunk that holds a still image's pixels. */
+static buffer animated_webp(buffer still) {
+    enum { RIFF_HEADER = 12, FRAME_HEADER = 16 };
+    const uint8_t frame[FRAME_HEADER] = {[6] = WIDTH - 1, [9] = HEIGHT - 1, [12] = 100};
+    const uint8_t canvas[10] = {0x12 /* animated, with alpha */, [4] = WIDTH - 1, [7] = HEIGHT - 1};
+    buffer bytes = {0};
+    buffer_append(&bytes, "RIFF....WEBPVP8X\x0A\0\0\0", 20);
+    buffer_append(&bytes, canvas, sizeof canvas);
+    buffer_append(&bytes, "ANIM\6\0\0\0\0\0\0\0\0\0", 14);
+    for (int i = 0; i < 2; i++) {
+        buffer_append(&bytes, "ANMF", 4);
+        buffer_append(&bytes, &(uint32_t){(uint32_t)still.count - RIFF_HEADER + FRAME_HEADER}, 4);
+        buffer_append(&bytes, frame, sizeof frame);
+        buffer_append(&bytes, still.items + RIFF_HEADER, still.count - RIFF_HEADER);
+    }
+    memcpy(bytes.items + 4, &(uint32_t){(uint32_t)bytes.count - 8}, 4);
+    return bytes;
+}
+
+static void webp_decodes_with_straight_alpha(void **state) {
+    uint8_t *pixels = gradient();
+    pixels[4 * WIDTH + 3] = 77;
+    check_format(webp_of(pixels, true), "WebP", pixels, 0);
+    check_format(webp_of(pixels, false), "WebP", pixels, 8);
+    check_format(animated_webp(webp_of(pixels, true)), "WebP", pixels, 0);
+    (void)state;
+}
+
 static void each_format_decodes_whole_and_is_refused_cut_short(void **state) {
     const uint8_t *pixels = gradient();
     check_format(awkward_png(pixels), "PNG", pixels, 0);
@@ -132,9 +171,7 @@ static void other_formats_are_named(void **state) {
     const struct {
         buffer bytes;
         const char *word;
-    } cases[] = {{BYTES("RIFF\x10\0\0\0WEBPVP8L"), "WebP"},
-                 {BYTES("\x80\0\0\0\xE0\xA5\1\0"), "Aseprite"},
-                 {BYTES("<?xml version='1.0'?>\n<!-- art -->\n<svg width='4'/>"), "SVG"},
+    } cases[] = {{BYTES("<?xml version='1.0'?>\n<!-- art -->\n<svg width='4'/>"), "SVG"},
                  {BYTES("version https://git-lfs.github.com/spec/v1\n"), "Git LFS"},
                  {BYTES("II*\0\x08\0\0\0"), "TIFF"},
                  {BYTES("<map version='1.10'/>"), "Tiled map"},
@@ -340,6 +377,7 @@ static void a_templates_tileset_gets_gids_above_all_others(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(webp_decodes_with_straight_alpha),
         cmocka_unit_test(each_format_decodes_whole_and_is_refused_cut_short),
         cmocka_unit_test(small_files_of_rarer_kinds_decode),
         cmocka_unit_test(other_formats_are_named),

@@ -9,13 +9,16 @@ FUZZ_SECONDS ?= 900
 $(FUZZ_NAMES:%=$(BUILD)/tests/fuzz/fuzz_%): %: %.o $(BUILD)/libtests.a $(BUILD)/libcompiler.a $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(TEST_LIBS)
 
+$(BUILD)/tests/fuzz/aseprite_seeds: %: %.o $(BUILD)/libtests.a $(BUILD)/libcompiler.a $(LIBRARY)
+	$(LINK) -o $@ $^ $(TEST_LIBS)
+
 # The runtime compares few magic values, and tracing its comparisons halves the fuzzers' speed.
 ifneq ($(findstring fuzzer,$(CFLAGS)),)
 $(BUILD)/runtime/%.o: override CFLAGS += -fno-sanitize-coverage=trace-cmp
 endif
 
 .PHONY: fuzzers fuzz-replay $(FUZZ_NAMES:%=fuzz-%)
-fuzzers: $(BUILD)/tiledc
+fuzzers: $(BUILD)/tiledc $(BUILD)/tests/fuzz/aseprite_seeds
 	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
 		$(FUZZ_NAMES:%=$(FUZZ)/tests/fuzz/fuzz_%)
 	mkdir -p $(FUZZ_NAMES:%=$(FUZZ)/corpus/%)
@@ -25,6 +28,7 @@ fuzzers: $(BUILD)/tiledc
 	for map in tests/fuzz/sources/*.tm[xj]; do \
 		$(BUILD)/tiledc $$map -o $(FUZZ)/corpus/level/$${map##*/}.bin || exit; \
 	done
+	$(BUILD)/tests/fuzz/aseprite_seeds $(FUZZ)/corpus/aseprite
 	cp tests/frozen/version-1.bin $(FUZZ)/corpus/level/
 	cp tests/frozen/version-1.save $(FUZZ)/corpus/edits/
 

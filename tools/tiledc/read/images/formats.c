@@ -1,7 +1,9 @@
-/* An image file's format is known by its signature. libpng reads PNG, and stb_image the others.
- * Formats that neither reads are in the table too, so that the error can name them. */
+/* An image file's format is known by its signature. libpng reads PNG, libwebp WebP, aseprite.h
+ * Aseprite's files, and stb_image the others. Of an animation, each gives the first frame. Formats
+ * that none of them reads are in the table too, so that the error can name them. */
 #include "read/images/formats.h"
 
+#include "read/images/aseprite.h"
 #include "support/memory.h"
 
 #include <limits.h>
@@ -9,6 +11,7 @@
 #include <stb_image.h>
 #include <stdbool.h>
 #include <string.h>
+#include <webp/demux.h>
 
 typedef struct decoding {
     const buffer *bytes;
@@ -153,6 +156,38 @@ static void read_bmp(decoding *job) {
         job->pixels[4 * i + 3] = 255;
 }
 
+/* ---- WebP and Aseprite ---- */
+
+/* libwebp's decoder of animations takes a still image as an animation of one frame. */
+static void read_webp(decoding *job) {
+    const WebPData data = {job->bytes->items, job->bytes->count};
+    if (!job->pixels) {
+        if (!WebPGetInfo(data.bytes, data.size, &job->size.width, &job->size.height))
+            job->problem = "its header is damaged";
+        return;
+    }
+    WebPAnimDecoder *decoder = WebPAnimDecoderNew(&data, NULL);
+    WebPAnimInfo info;
+    uint8_t *pixels;
+    int timestamp;
+    if (decoder && WebPAnimDecoderGetInfo(decoder, &info) &&
+        info.canvas_width == (uint32_t)job->size.width &&
+        info.canvas_height == (uint32_t)job->size.height &&
+        WebPAnimDecoderGetNext(decoder, &pixels, &timestamp))
+        memcpy(job->pixels, pixels, (size_t)info.canvas_width * info.canvas_height * 4);
+    else
+        job->problem = "it is cut short or damaged";
+    WebPAnimDecoderDelete(decoder);
+}
+
+static void read_aseprite(decoding *job) {
+    ase_file file;
+    job->problem =
+        job->pixels ? parse_aseprite(job->bytes, &file) : measure_aseprite(job->bytes, &job->size);
+    if (job->pixels && !job->problem)
+        job->problem = render_aseprite(&file, 1, 1, job->pixels);
+}
+
 /* ---- Formats ---- */
 
 typedef struct image_format {
@@ -168,10 +203,11 @@ typedef struct image_format {
 static const image_format formats[] = {
     {"a PNG", read_with_libpng, SIGNATURE("\x89PNG", 0)},
     {"a JPEG", read_with_stb, SIGNATURE("\xFF\xD8\xFF", 0)},
+    /* It begins with its size, which may happen to spell BMP's signature. */
+    {"an Aseprite file", read_aseprite, SIGNATURE("\xE0\xA5", 4)},
     {"a GIF", read_gif, SIGNATURE("GIF8", 0)},
     {"a BMP", read_bmp, SIGNATURE("BM", 0)},
-    {"a WebP image", NULL, SIGNATURE("WEBP", 8)},
-    {"an Aseprite file", NULL, SIGNATURE("\xE0\xA5", 4)},
+    {"a WebP image", read_webp, SIGNATURE("WEBP", 8)},
     {"a TIFF image", NULL, SIGNATURE("II*\0", 0)},
     {"a TIFF image", NULL, SIGNATURE("MM\0*", 0)},
     {"a Photoshop file", NULL, SIGNATURE("8BPS", 0)},
@@ -207,7 +243,7 @@ static bool has_signature(const buffer *bytes, const image_format *format) {
 }
 
 static const char *read_image(decoding *job) {
-    static const char supported[] = "tiledc reads PNG, JPEG, BMP, GIF and TGA";
+    static const char supported[] = "tiledc reads PNG, JPEG, BMP, GIF, TGA, WebP and Aseprite";
     if (job->bytes->count == 0)
         return "it is empty";
     for (const image_format *format = formats; format < formats + LENGTH(formats); format++) {
