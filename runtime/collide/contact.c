@@ -115,10 +115,10 @@ tl_i_contact tl_i_find_contact(const tl_i_sweep *sweep, const tl_i_polygon *poly
 
 /* It stops what lands on it, unless it is a lower cell of a stack such as a ladder. */
 bool tl_i_one_way_stops(const tl_i_sweep *sweep, const tl_i_visit *visit,
-                        const tl_i_polygon *polygon, const tl_i_contact *contact) {
+                        const tl_i_polygon *polygon, tl_point normal) {
     const tl_i_solid_layer *layer = &visit->layer;
     const tl_transform *to_world = &sweep->to_world;
-    const double down = contact->normal.x * to_world->xy + contact->normal.y * to_world->yy;
+    const double down = normal.x * to_world->xy + normal.y * to_world->yy;
     if (!(down < -1e-6 * (fabs(to_world->xy) + fabs(to_world->yy))))
         return false;
     if (polygon->object || !visit->tile.fills_cell || layer->grid.orientation != TL_ORTHOGONAL)

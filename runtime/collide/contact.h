@@ -43,8 +43,8 @@ static inline bool tl_i_starts_inside(const tl_i_contact *contact) {
     return !(contact->rank >= 0);
 }
 
-/* Whether a one-way polygon, which `visit` has just met, stops a sweep that hits it. */
+/* Whether a one-way polygon, which `visit` has just met, stops a sweep that hits this face. */
 bool tl_i_one_way_stops(const tl_i_sweep *sweep, const tl_i_visit *visit,
-                        const tl_i_polygon *polygon, const tl_i_contact *contact);
+                        const tl_i_polygon *polygon, tl_point normal);
 
 #endif

@@ -9,7 +9,10 @@
 
 #include <string.h>
 
-#define ENDLESS_WAY 1e10 /* stands for an infinite distance: it is longer than any map */
+/* A number beyond QUERY_LIMIT, infinity included, counts as ENDLESS_WAY. That is longer than any
+ * map, but a double still holds it to a millionth. */
+#define QUERY_LIMIT 1e15
+#define ENDLESS_WAY 1e10
 
 enum {
     PROBE_FEW_CELLS = 16, /* a way whose cells are this many across and down is not halved */
@@ -31,6 +34,7 @@ typedef struct solid_probe {
     tl_i_sweep sweep; /* in the world */
     tl_box start;     /* the same box and motion, in the pixels of the layer in hand */
     tl_point travel;
+    bool nowhere; /* its box has a NaN, so it hits nothing */
     tl_hit best;
     double rank; /* of the best hit: the lower, the better */
 
@@ -103,7 +107,7 @@ static void probe_polygon(tl_i_visit *visit, const tl_i_polygon *polygon) {
     if (probe->kind != PROBE_OVERLAP && !(rank < probe->rank))
         return;
     if (one_way && probe->kind == PROBE_SWEEP &&
-        !tl_i_one_way_stops(&probe->sweep, visit, polygon, &contact))
+        !tl_i_one_way_stops(&probe->sweep, visit, polygon, contact.normal))
         return;
     const tl_hit hit = describe_hit(probe, polygon, &contact);
     if (filter->accept && !filter->accept(filter->user, &hit))
@@ -173,9 +177,37 @@ static void probe_layer(solid_probe *probe, const tl_level *level, tl_layer numb
     }
 }
 
+static double finite_coordinate(double value) {
+    return fabs(value) > QUERY_LIMIT ? copysign(ENDLESS_WAY, value) : value; /* NaN stays */
+}
+
+/* Makes a motion finite, in the same direction. NaN counts as 0. Gives the part of a finite way
+ * that is left, and 1 for an infinite one. */
+static double limit_motion(tl_point *motion) {
+    const double x = isnan(motion->x) ? 0 : motion->x;
+    const double y = isnan(motion->y) ? 0 : motion->y;
+    const double longest = tl_i_max(fabs(x), fabs(y));
+    const double part = longest > QUERY_LIMIT && longest < HUGE_VAL ? ENDLESS_WAY / longest : 1;
+    motion->x = finite_coordinate(x * part);
+    motion->y = finite_coordinate(y * part);
+    return part;
+}
+
+static tl_box finite_box(tl_box box) {
+    const tl_box finite = {finite_coordinate(box.left), finite_coordinate(box.top),
+                           finite_coordinate(box.right), finite_coordinate(box.bottom)};
+    return finite;
+}
+
+static bool box_has_nan(const tl_box *box) {
+    return isnan(box->left) || isnan(box->top) || isnan(box->right) || isnan(box->bottom);
+}
+
 static void start_probe(solid_probe *probe, probe_kind kind, tl_box box, const tl_filter *filter) {
     static const tl_filter everything = {0, false, NULL, NULL};
     memset(probe, 0, sizeof *probe);
+    probe->nowhere = box_has_nan(&box);
+    box = finite_box(box);
     probe->visit.on_cell = tl_i_visit_cell;
     probe->visit.on_polygon = probe_polygon;
     probe->kind = kind;
@@ -194,9 +226,9 @@ static tl_hit run_probe(solid_probe *probe, const tl_colliders *colliders) {
     const tl_point end = {sweep->middle.x + sweep->motion.x, sweep->middle.y + sweep->motion.y};
     probe->best.class_name = "";
     probe->best.time = 1;
-    probe->best.position = end;
-    if (!(fabs(end.x) + fabs(end.y) + sweep->half.x + sweep->half.y < HUGE_VAL))
+    if (probe->nowhere)
         return probe->best;
+    probe->best.position = end;
     for (tl_layer number = 1; number <= colliders->layers.count; number++) {
         const uint32_t traits = layers[number - 1].traits;
         if (traits & TL_I_COLLIDING && (!probe->filter->layer || probe->filter->layer == number))
@@ -269,37 +301,44 @@ tl_hit tl_sweep_box(const tl_colliders *colliders, tl_box box, tl_point motion,
                     const tl_filter *filter) {
     solid_probe probe;
     start_probe(&probe, PROBE_SWEEP, box, filter);
-    /* An endless way is one that is longer than any map. */
-    probe.sweep.motion.x = fabs(motion.x) == HUGE_VAL ? copysign(ENDLESS_WAY, motion.x) : motion.x;
-    probe.sweep.motion.y = fabs(motion.y) == HUGE_VAL ? copysign(ENDLESS_WAY, motion.y) : motion.y;
+    const double part = limit_motion(&motion);
+    probe.sweep.motion = motion;
     tl_hit hit = run_probe(&probe, colliders);
+    if (hit.layer)
+        hit.time *= part;
     if (probe.rank < 0 && !probe.sweep.thin)
         find_way_out(colliders, box, filter, &hit);
     return hit;
 }
 
+/* A ray that comes from endlessly far may also go endlessly far. */
+static double ray_motion(double from, double to) {
+    return fabs(from) > QUERY_LIMIT ? finite_coordinate(to) - finite_coordinate(from) : to - from;
+}
+
 tl_hit tl_cast_ray(const tl_colliders *colliders, tl_point from, tl_point to,
                    const tl_filter *filter) {
-    const tl_point motion = {to.x - from.x, to.y - from.y};
+    const tl_point motion = {ray_motion(from.x, to.x), ray_motion(from.y, to.y)};
     return tl_sweep_box(colliders, tl_i_box_around(&from, 1), motion, filter);
 }
 
 tl_slide tl_slide_box(const tl_colliders *colliders, tl_box box, tl_point motion,
                       const tl_filter *filter) {
-    tl_point rest = motion;
+    limit_motion(&motion);
+    tl_point rest = motion; /* what is still to go */
     tl_slide slide;
     memset(&slide, 0, sizeof slide);
     for (uint32_t i = 0; i < SLIDE_HITS; i++)
         slide.hits[i].class_name = "";
-    while (slide.count < SLIDE_HITS) {
-        const tl_box moved = {box.left + slide.motion.x, box.top + slide.motion.y,
-                              box.right + slide.motion.x, box.bottom + slide.motion.y};
-        const tl_hit hit = tl_sweep_box(colliders, moved, rest, filter);
+    while (slide.count < SLIDE_HITS && !box_has_nan(&box)) {
+        const tl_hit hit =
+            tl_sweep_box(colliders, tl_i_moved_box(&box, slide.motion), rest, filter);
         slide.motion.x += rest.x * hit.time + hit.normal.x * hit.depth;
         slide.motion.y += rest.y * hit.time + hit.normal.y * hit.depth;
         if (!hit.layer)
             break;
         slide.hits[slide.count++] = hit;
+        /* What is left goes along the surface: its part into that is taken away. */
         const double inward = tl_i_min(rest.x * hit.normal.x + rest.y * hit.normal.y, 0);
         rest.x = (rest.x - hit.normal.x * inward) * (1 - hit.time);
         rest.y = (rest.y - hit.normal.y * inward) * (1 - hit.time);

@@ -2,6 +2,7 @@
 #ifndef TL_PATH_INTERNAL_H
 #define TL_PATH_INTERNAL_H
 
+#include "../collide/obstacles.h"
 #include "../level/internal.h"
 #include "../tiledc/path.h"
 
@@ -83,9 +84,11 @@ struct tl_pathfinder {
     uint64_t layout; /* a hash of where the layers are */
     tl_rect chunks;
     uint8_t *chunk_states;
+    uint8_t *blocked_steps; /* for each node: the directions in which a solid is in the way */
     struct {
         uint32_t gid, cost;
     } tile_costs[TL_I_TILE_COSTS];
+    tl_i_obstacles obstacles;
 
     uint64_t occupied[TL_I_BUCKETS / 64]; /* a bit for each bucket that may hold something */
     tl_i_path_spot buckets[TL_I_BUCKETS];
@@ -93,6 +96,10 @@ struct tl_pathfinder {
 
 static inline tl_i_path_node *tl_i_node(tl_pathfinder *finder, tl_i_path_spot spot) {
     return (tl_i_path_node *)((char *)finder + spot);
+}
+
+static inline uint8_t *tl_i_blocked_steps(const tl_pathfinder *finder, tl_i_path_spot spot) {
+    return &finder->blocked_steps[(spot - finder->first_node) / sizeof(tl_i_path_node)];
 }
 
 tl_i_path_spot tl_i_spot_of(const tl_pathfinder *finder, tl_cell cell); /* within the area */

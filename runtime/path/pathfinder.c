@@ -1,6 +1,4 @@
 /* Sets up a pathfinder, and keeps its copy of what cells cost. */
-#include "../collide/blocked.h"
-#include "../collide/internal.h"
 #include "internal.h"
 
 #include <string.h>
@@ -9,7 +7,7 @@ enum { PATH_CHUNK_UNREAD, PATH_CHUNK_READ, PATH_CHUNK_STALE };
 enum { PATH_AREA_MAX = 1 << 26, PATH_SIDE_MAX = 1 << 17 };
 
 static const tl_path_rules default_path_rules = {TL_FOUR_WAY, {0, 0, 0, 0}, false, NULL, 0, 0,
-                                                 0,           NULL,         NULL,  NULL};
+                                                 0,           NULL,         NULL,  NULL, 0, 0};
 
 static tl_rect path_area(const tl_level *level, const tl_path_rules *rules) {
     tl_rect area = {0, 0, level->map.width, level->map.height};
@@ -33,6 +31,10 @@ static size_t path_nodes_size(tl_rect area) {
            sizeof(tl_i_path_node);
 }
 
+static size_t path_steps_size(tl_rect area) {
+    return (size_t)area.width * (size_t)area.height + path_margin(area);
+}
+
 size_t tl_pathfinder_size(const tl_level *level, const tl_path_rules *rules) {
     if (!level)
         return 0;
@@ -41,7 +43,7 @@ size_t tl_pathfinder_size(const tl_level *level, const tl_path_rules *rules) {
         (int64_t)area.width * area.height > PATH_AREA_MAX)
         return 0;
     const tl_rect chunks = tl_i_chunks_of(area);
-    return sizeof(tl_pathfinder) + path_nodes_size(area) +
+    return sizeof(tl_pathfinder) + path_nodes_size(area) + path_steps_size(area) +
            (size_t)chunks.width * (size_t)chunks.height;
 }
 
@@ -96,9 +98,10 @@ tl_i_path_spot tl_i_spot_of(const tl_pathfinder *finder, tl_cell cell) {
 
 static void read_path_chunk(tl_pathfinder *finder, int32_t chunk_x, int32_t chunk_y) {
     const tl_path_rules *rules = &finder->rules;
-    uint16_t solid[TL_CHUNK_SIZE] = {0};
+    tl_i_obstruction solids[TL_CHUNK_CELLS];
+    memset(solids, 0, sizeof solids);
     if (!rules->ignore_collision)
-        tl_i_blocked_cells(finder->level, rules->colliders, chunk_x, chunk_y, solid);
+        tl_i_find_obstructions(&finder->obstacles, chunk_x, chunk_y, solids);
     const tl_i_chunk walls = tl_i_chunk_at(finder->level, rules->walls, chunk_x, chunk_y);
     const tl_i_chunk ground = tl_i_chunk_at(finder->level, rules->floor, chunk_x, chunk_y);
     const tl_i_chunk costs = tl_i_chunk_at(finder->level, rules->costs, chunk_x, chunk_y);
@@ -107,12 +110,13 @@ static void read_path_chunk(tl_pathfinder *finder, int32_t chunk_x, int32_t chun
     for (tl_cell cell = {part.x, part.y}; cell.y < part.y + part.height; cell.y++) {
         for (cell.x = part.x; cell.x < part.x + part.width; cell.x++) {
             const uint32_t i = tl_i_cell_index(cell.x, cell.y);
-            const bool closed = (solid[i / TL_CHUNK_SIZE] >> i % TL_CHUNK_SIZE & 1) |
-                                (tl_i_chunk_gid(&walls, i) != 0) |
+            const bool closed = solids[i].closed | (tl_i_chunk_gid(&walls, i) != 0) |
                                 (rules->floor && !tl_i_chunk_gid(&ground, i));
             const uint32_t cost = cost_of_gid(finder, tl_i_chunk_gid(&costs, i)) * !closed;
             const tl_i_path_node node = {0, 0, 0, (uint16_t)cost, 0, 0};
-            *tl_i_node(finder, tl_i_spot_of(finder, cell)) = node;
+            const tl_i_path_spot spot = tl_i_spot_of(finder, cell);
+            *tl_i_node(finder, spot) = node;
+            *tl_i_blocked_steps(finder, spot) = solids[i].blocked_steps;
         }
     }
 }
@@ -161,7 +165,13 @@ uint32_t tl_i_survey_node(tl_pathfinder *finder, tl_i_path_spot spot) {
             open |= (uint32_t)(beside && beside->cost) << direction;
         }
     }
-    return tl_i_node(finder, spot)->exits = (uint8_t)tl_i_allowed_exits(finder, open);
+    tl_i_path_node *node = tl_i_node(finder, spot);
+    uint8_t *blocked = tl_i_blocked_steps(finder, spot);
+    if (!node->cost && open && !finder->rules.ignore_collision)
+        *blocked = (uint8_t)tl_i_blocked_escapes(&finder->obstacles, cell);
+    *blocked &= (uint8_t)open;
+    node->exits = (uint8_t)(tl_i_allowed_exits(finder, open) & ~(uint32_t)*blocked);
+    return node->exits;
 }
 
 void tl_i_forget_cells(tl_pathfinder *finder) {
@@ -171,44 +181,11 @@ void tl_i_forget_cells(tl_pathfinder *finder) {
 }
 
 static bool layer_blocks(const tl_pathfinder *finder, tl_layer layer) {
-    const tl_colliders *colliders = finder->rules.colliders;
-    const uint32_t traits = colliders ? tl_i_collision_layer_of(colliders, layer)->traits
-                                      : tl_i_layer_rule(finder->level, layer)->traits;
-    return !finder->rules.ignore_collision && traits & TL_I_COLLIDING;
+    return !finder->rules.ignore_collision && tl_i_is_obstacle_layer(&finder->obstacles, layer);
 }
 
-/* Changes when a collision layer moves, or when its tiles come to reach more or less far. */
 static uint64_t layout_of_layers(const tl_pathfinder *finder) {
-    uint64_t hash = TL_I_HASH_START;
-    for (tl_layer layer = 1; layer <= finder->level->layer_count; layer++) {
-        if (!layer_blocks(finder, layer))
-            continue;
-        const tl_point offset = tl_i_layer_offset(finder->level, layer);
-        const tl_layer_record *record = tl_i_layer(finder->level, layer);
-        hash = tl_i_hash(hash, &offset, sizeof offset);
-        hash = tl_i_hash(hash, record->reach, sizeof record->reach);
-    }
-    return hash;
-}
-
-/* The cells of the map's grid that the tiles in a layer's cells may cover. */
-static tl_rect cells_under_change(const tl_level *level, const tl_change *change) {
-    tl_i_solid_layer layer;
-    tl_i_solid_layer_init(&layer, level, change->layer, 0);
-    const tl_rect cells = change->cells;
-    tl_box box = TL_I_NO_BOX;
-    for (int32_t corner = 0; corner < 4; corner++)
-        tl_i_enclose(&box,
-                     tl_i_anchor(&layer.grid, corner & 1 ? cells.x + cells.width : cells.x - 1,
-                                 corner & 2 ? cells.y + cells.height : cells.y - 1));
-    const tl_i_grid map = tl_i_grid_of(level, 0);
-    const tl_point offset = tl_i_layer_offset(level, change->layer);
-    box.left += offset.x + layer.reach.left;
-    box.top += offset.y + layer.reach.top;
-    box.right += offset.x + layer.reach.right;
-    box.bottom += offset.y + layer.reach.bottom;
-    const tl_box cell = {0, -map.height, map.width, 0};
-    return tl_i_cells_reaching(&map, &cell, &box);
+    return finder->rules.ignore_collision ? 0 : tl_i_obstacle_layout(&finder->obstacles);
 }
 
 /* Marks the chunks that were read around some cells as stale, or reads the stale ones again. That
@@ -230,6 +207,7 @@ static void refresh_path_cells(tl_pathfinder *finder, tl_rect cells, bool readin
 
 static void restart_pathfinder(tl_pathfinder *finder) {
     memset(finder->tile_costs, 0, sizeof finder->tile_costs);
+    tl_i_forget_footprints(&finder->obstacles);
     finder->least_cost = least_tile_cost(finder);
     finder->layout = layout_of_layers(finder);
     finder->revision = finder->level->revision;
@@ -255,7 +233,10 @@ void tl_i_follow_edits(tl_pathfinder *finder) {
                 change.layer == finder->rules.costs)
                 refresh_path_cells(finder, change.cells, reading);
             if (layer_blocks(finder, change.layer))
-                refresh_path_cells(finder, cells_under_change(level, &change), reading);
+                refresh_path_cells(
+                    finder,
+                    tl_i_cells_obstructed_by(&finder->obstacles, change.layer, change.cells),
+                    reading);
         }
     }
     finder->revision = level->revision;
@@ -266,7 +247,8 @@ static void lay_out_nodes(tl_pathfinder *finder) {
     const tl_rect area = finder->rules.area;
     finder->first_node =
         (tl_i_path_spot)(sizeof *finder + path_margin(area) * sizeof(tl_i_path_node));
-    finder->chunk_states = (uint8_t *)(finder + 1) + path_nodes_size(area);
+    finder->blocked_steps = (uint8_t *)(finder + 1) + path_nodes_size(area);
+    finder->chunk_states = finder->blocked_steps + path_steps_size(area);
     /* On a staggered grid the first line must be an unshifted one, if need be outside the area. */
     tl_cell first = {area.x, area.y};
     int32_t *line = lattice->stagger_x ? &first.x : &first.y;
@@ -286,6 +268,23 @@ static void lay_out_nodes(tl_pathfinder *finder) {
     }
 }
 
+/* A step is the same in pixels from every cell, so those of cell (0, 0) will do. */
+static void init_obstacles(tl_pathfinder *finder) {
+    const tl_i_grid grid = tl_i_grid_of(finder->level, 0);
+    const tl_cell origin = {0, 0}, point = tl_i_lattice_point(&finder->lattice, origin);
+    const tl_point from = tl_i_center(&grid, 0, 0);
+    tl_i_walker walker;
+    walker.width = finder->rules.walker_width;
+    walker.height = finder->rules.walker_height;
+    walker.directions = finder->lattice.directions;
+    for (uint32_t direction = 0; direction < TL_I_DIRECTIONS; direction++) {
+        const tl_cell next = tl_i_lattice_step(&finder->lattice, point, direction);
+        const tl_point to = tl_i_center(&grid, next.x, next.y);
+        walker.steps[direction] = tl_i_point(to.x - from.x, to.y - from.y);
+    }
+    tl_i_obstacles_init(&finder->obstacles, finder->level, finder->rules.colliders, &walker);
+}
+
 tl_pathfinder *tl_pathfinder_init(const tl_level *level, const tl_path_rules *rules, void *memory,
                                   size_t size) {
     const size_t needed = tl_pathfinder_size(level, rules);
@@ -298,6 +297,7 @@ tl_pathfinder *tl_pathfinder_init(const tl_level *level, const tl_path_rules *ru
     finder->lattice = tl_i_lattice_of(level, finder->rules.moves);
     finder->chunks = tl_i_chunks_of(finder->rules.area);
     lay_out_nodes(finder);
+    init_obstacles(finder);
     restart_pathfinder(finder);
     return finder;
 }

@@ -142,7 +142,10 @@ static PATH_ASIDE void ask_steps(tl_pathfinder *finder, tl_i_path_spot spot, uin
     const tl_cell point = tl_i_point_of(finder, spot);
     const tl_cell cell = tl_i_lattice_cell(&finder->lattice, point);
     const uint32_t corners = finder->lattice.hexagonal ? 0 : wanted & 0xAA;
-    uint32_t open = exits_of(finder, spot) & (wanted | corners >> 1 | corners << 1 | corners >> 7);
+    /* A cell beside a diagonal is open even if a solid blocks the straight step into it. */
+    uint32_t open = exits_of(finder, spot);
+    open |= *tl_i_blocked_steps(finder, spot);
+    open &= wanted | corners >> 1 | corners << 1 | corners >> 7;
     float factors[8] = {0};
     for (uint32_t left = open; left; left &= left - 1) {
         const uint32_t direction = tl_i_lowest_bit(left);

@@ -129,7 +129,10 @@ bool tl_next_collider(tl_collider_walk *walk);
 bool tl_join_colliders(tl_colliders *colliders, tl_layer layer, uint32_t kinds, const tl_box *area,
                        tl_collider_walk *walk, tl_error *error);
 
-/* ---- Queries ---- */
+/* ---- Queries ----
+ *
+ * Results are always finite. An infinite coordinate or motion counts as 1e10, and a motion of NaN
+ * as 0. A point or box with a NaN hits nothing, and does not slide. */
 
 typedef struct tl_hit {
     tl_layer layer;  /* 0 if nothing was hit */

@@ -24,7 +24,8 @@ extern "C" {
 /* ---- The grid ---- */
 
 /* A diagonal step crosses a corner, between two other cells; on isometric and staggered maps it
- * looks level or upright. A hexagon always has its six neighbours. */
+ * looks level or upright. A hexagon always has its six neighbours. Whatever the moves, no step cuts
+ * the corner of a solid: to allow that for a layer of whole cells, give it as `walls` instead. */
 typedef enum tl_moves {
     TL_FOUR_WAY,
     TL_EIGHT_WAY,   /* diagonally too, where both of those cells are open */
@@ -67,11 +68,17 @@ typedef struct tl_path_rules {
      * also counts as closed for the diagonals beside it. It must not edit the level. */
     float (*step)(void *user, tl_cell from, tl_cell to);
     void *user;
+
+    /* The walker is an upright box of this size in map pixels, whatever tl_place() says; 0 is a
+     * point. A cell is open if the box fits at its centre, and a step is taken only if the box fits
+     * all along it. A box may touch a solid, but a point may not. So no step crosses what
+     * tl_cast_ray() between the two centres would hit, one-way tiles included. */
+    double walker_width, walker_height;
 } tl_path_rules;
 
 typedef struct tl_pathfinder tl_pathfinder;
 
-/* About 16 bytes for each cell of the area, of which only the parts that searches reach are ever
+/* About 17 bytes for each cell of the area, of which only the parts that searches reach are ever
  * touched. Gives 0 if the area has more than 2^26 cells, or a side of more than 2^17. */
 size_t tl_pathfinder_size(const tl_level *level, const tl_path_rules *rules);
 
@@ -84,7 +91,7 @@ tl_pathfinder *tl_pathfinder_init(const tl_level *level, const tl_path_rules *ru
 bool tl_is_walkable(tl_pathfinder *finder, tl_cell cell);
 
 typedef struct tl_path_query {
-    tl_cell from, to; /* `from` may be closed */
+    tl_cell from, to; /* `from` may be closed: the first step then leaves the solid that it is in */
     uint32_t limit;   /* give up after searching about so many cells; 0 means never */
     bool nearest;     /* short of the goal, give the path to the closest cell that was reached */
 } tl_path_query;

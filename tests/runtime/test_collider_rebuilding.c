@@ -1,8 +1,9 @@
 /* Rebuilding colliders at run time: after edits, short of memory, and from damaged files. */
 #include "support/random_solids.h"
 
-#include "collide/blocked.h"
+#include "support/ledger.h"
 #include "tiledc/edit.h"
+#include "tiledc/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -125,21 +126,6 @@ static void edits_give_what_a_compile_would(void **state) {
 
 /* ---- Failure ---- */
 
-typedef struct heap {
-    long calls, fail_at, live;
-} heap;
-
-static void *resize_in_heap(void *user, void *memory, size_t size) {
-    heap *counts = user;
-    if (size && ++counts->calls == counts->fail_at)
-        return NULL;
-    counts->live += !memory - !size;
-    if (size)
-        return realloc(memory, size);
-    free(memory);
-    return NULL;
-}
-
 static const char *mixed_map(uint64_t *seed, const char *grid) {
     uint32_t gids[8 * 6];
     const char *objects = "<object id='9' gid='17' x='9' y='70' width='48' height='40'/>"
@@ -154,12 +140,12 @@ static const char *mixed_map(uint64_t *seed, const char *grid) {
 }
 
 /* Repeats each call that fails, and gives a hash of where it ends up. */
-static uint64_t play_with_heap(tl_level *level, heap *counts, long fail_at) {
+static uint64_t play_with_failure(tl_level *level, ledger *counts, size_t fail_at) {
     tl_error error = {TL_ERROR_MEMORY, ""};
     tl_collider_walk joined;
     tl_colliders *colliders;
     tl_rebuilt rebuilt;
-    counts->calls = 0;
+    counts->requests = 0;
     counts->fail_at = fail_at;
     while (!(colliders = tl_colliders_create(level, &error))) {
     }
@@ -180,11 +166,11 @@ static uint64_t play_with_heap(tl_level *level, heap *counts, long fail_at) {
     }
     assert_int_equal(error.status, TL_ERROR_MEMORY);
 
-    const long calls = counts->calls;
+    const size_t calls = counts->requests;
     const uint64_t hash = hash_of_walk(joined) + hash_of_all(colliders);
     tl_slide_box(colliders, (tl_box){400, -60, 410, -50}, (tl_point){90, 90}, NULL);
     assert_true(tl_colliders_update(colliders, NULL, NULL));
-    assert_int_equal(counts->calls, calls);
+    assert_int_equal(counts->requests, calls);
     tl_colliders_destroy(colliders);
     return hash;
 }
@@ -194,30 +180,38 @@ static void any_allocation_may_fail(void **state) {
     uint64_t seed = first_seed(), wanted = 0;
     put_text("mixed.tmx", mixed_map(&seed, SQUARE_GRID));
     assert_int_equal(run("tiledc mixed.tmx -o mixed.bin").status, 0);
-    for (long fail_at = 0, calls = 0; fail_at <= calls; fail_at++) {
-        heap counts = {0};
+    for (size_t fail_at = 0, calls = 0; fail_at <= calls; fail_at++) {
+        ledger counts;
         tl_file *file = tl_file_open(
-            &(tl_file_desc){.path = scratch("mixed.bin"), .allocator = {resize_in_heap, &counts}},
+            &(tl_file_desc){.path = scratch("mixed.bin"), .allocator = ledger_allocator(&counts)},
             NULL);
         tl_level *level = tl_level_open(file, NULL, NULL);
         assert_true(tl_set_gid(level, 1, 29, 0, GID_TREE));
-        const uint64_t hash = play_with_heap(level, &counts, fail_at);
+        const uint64_t hash = play_with_failure(level, &counts, fail_at);
         if (fail_at == 0) {
             wanted = hash;
-            calls = counts.calls;
+            calls = counts.requests;
         }
         assert_int_equal(hash, wanted);
         tl_close(level);
         tl_file_close(file);
-        assert_int_equal(counts.live, 0);
+        assert_int_equal(counts.bytes, 0);
     }
+}
+
+static void find_damaged_path(const tl_level *level) {
+    const tl_path_rules rules = {.moves = TL_SQUEEZE, .area = {26, -4, 8, 8}, .walker_width = 9};
+    const size_t size = tl_pathfinder_size(level, &rules);
+    tl_pathfinder *finder = tl_pathfinder_init(level, &rules, malloc(size), size);
+    const tl_path_query query = {.from = {29, 1}, .to = {33, -3}, .nearest = true};
+    assert_in_range(tl_find_path(finder, &query, NULL, 0).count, 1, 64);
+    free(finder);
 }
 
 static void use_damaged_level(tl_level *level) {
     tl_colliders *colliders = tl_colliders_create(level, NULL);
     const tl_box box = {440, -30, 470, 10};
     tl_collider_walk walk;
-    uint16_t rows[16] = {0};
     if (!colliders)
         return;
     tl_set_gid(level, 1, 29, 1, GID_SLOPE);
@@ -227,7 +221,7 @@ static void use_damaged_level(tl_level *level) {
     tl_overlap_box(colliders, grown(box, 500), NULL, NULL, 0);
     assert_in_range(tl_slide_box(colliders, box, (tl_point){-400, 90}, NULL).count, 0, 4);
     tl_cast_ray(colliders, (tl_point){-1e5, 3}, (tl_point){1e5, 9}, NULL);
-    tl_i_blocked_cells(level, NULL, 1, 0, rows);
+    find_damaged_path(level);
     for (tl_layer layer = 1; layer <= 2; layer++)
         for (tl_join_colliders(colliders, layer, EVERY_KIND, layer == 1 ? NULL : &box, &walk, NULL);
              tl_next_collider(&walk);) {

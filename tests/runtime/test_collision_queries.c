@@ -131,9 +131,63 @@ static void queries_agree_with_brute_force(void **state) {
     }
 }
 
+static void check_finite(tl_hit hit) {
+    assert_true(hit.time >= 0 && hit.time <= 1);
+    assert_true(
+        isfinite(hit.position.x + hit.position.y + hit.normal.x + hit.normal.y + hit.depth));
+}
+
+static void any_numbers_give_finite_results(void **state) {
+    (void)state;
+    static const double values[] = {0, 24, 40, -1e308, 1e308, -INFINITY, INFINITY, NAN};
+    tl_level *level = compile_rows(COLLIDES, "#....\n#.../\n#####\n");
+    tl_colliders *colliders = tl_colliders_create(level, NULL);
+    uint64_t seed = first_seed();
+    for (int i = 0; i < 4000; i++) {
+        double n[6];
+        for (int j = 0; j < 6; j++)
+            n[j] = values[random_below(&seed, j < 4 && i % 2 ? 3 : 8)];
+        const tl_box box = {n[0], n[1], n[2], n[3]};
+        const tl_point from = {n[0], n[1]}, motion = {n[4], n[5]};
+        tl_hit first;
+        check_finite(tl_solid_at(colliders, from, NULL));
+        check_finite(tl_cast_ray(colliders, from, motion, NULL));
+        check_finite(tl_sweep_box(colliders, box, motion, NULL));
+        if (tl_overlap_box(colliders, box, NULL, &first, 1))
+            check_finite(first);
+        const tl_slide slide = tl_slide_box(colliders, box, motion, NULL);
+        assert_true(isfinite(slide.motion.x + slide.motion.y));
+    }
+    tl_colliders_destroy(colliders);
+    tl_close(level);
+}
+
+static void endless_ways_end_at_the_first_solid(void **state) {
+    (void)state;
+    tl_level *level = compile_rows(COLLIDES, "#....\n#....\n#####\n");
+    tl_colliders *colliders = tl_colliders_create(level, NULL);
+    const tl_box box = {40, 4, 48, 12}, everywhere = {-INFINITY, -INFINITY, INFINITY, INFINITY};
+    const tl_point ways[] = {{-INFINITY, INFINITY}, {-1e308, 1e308}, {-1e9, 1e9}};
+    for (size_t i = 0; i < sizeof ways / sizeof ways[0]; i++) {
+        const tl_slide slide = tl_slide_box(colliders, box, ways[i], NULL);
+        assert_near(slide.motion.x, -24, 1e-4);
+        assert_near(slide.motion.y, 20, 1e-4);
+    }
+    assert_near(tl_slide_box(colliders, box, (tl_point){NAN, INFINITY}, NULL).motion.y, 20, 1e-4);
+    assert_near(tl_sweep_box(colliders, box, (tl_point){0, 1e300}, NULL).time * 1e300, 20, 1e-4);
+    assert_near(tl_cast_ray(colliders, (tl_point){40, -INFINITY}, (tl_point){40, INFINITY}, NULL)
+                    .position.y,
+                32, 1e-4);
+    assert_int_equal(tl_overlap_box(colliders, everywhere, NULL, NULL, 0), 7);
+    tl_colliders_destroy(colliders);
+    tl_close(level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_agree_with_brute_force),
+        cmocka_unit_test(any_numbers_give_finite_results),
+        cmocka_unit_test(endless_ways_end_at_the_first_solid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
 /* What collision properties, shapes and queries mean, case by case. */
 #include "support/solids.h"
 
-#include "collide/blocked.h"
 #include "tiledc/edit.h"
 #include "tiledc/path.h"
 
@@ -507,10 +506,17 @@ static void an_object_that_the_game_hides_is_passable(void **state) {
     test_free(memory);
 }
 
+/* Bit x is set if a walker that almost fills a cell does not fit in cell x of the row. */
 static uint32_t blocked_row(const tl_colliders *colliders, int row) {
-    uint16_t rows[16] = {0};
-    tl_i_blocked_cells(current.level, colliders, 0, 0, rows);
-    return rows[row];
+    const tl_path_rules rules = {
+        .area = {0, 0, 16, 16}, .colliders = colliders, .walker_width = 14, .walker_height = 14};
+    const size_t size = tl_pathfinder_size(current.level, &rules);
+    tl_pathfinder *finder = tl_pathfinder_init(current.level, &rules, malloc(size), size);
+    uint32_t bits = 0;
+    for (int x = 0; x < 16; x++)
+        bits |= tl_is_walkable(finder, (tl_cell){x, row}) ? 0 : 1u << x;
+    free(finder);
+    return bits;
 }
 
 static void solid_cells_block_walkers(void **state) {
@@ -521,7 +527,7 @@ static void solid_cells_block_walkers(void **state) {
     assert_int_equal(blocked_row(NULL, 0), 0x225);
     assert_int_equal(blocked_row(NULL, 2), 0x200);
     assert_true(tl_set_layer_offset(current.level, 1, (tl_point){16, 0}));
-    assert_int_equal(blocked_row(NULL, 0) & 0xF, 0x2);
+    assert_int_equal(blocked_row(NULL, 0) & 0xF, 0xA);
     open_objects(COLLIDES, "<object id='1' x='20' width='40' height='12'/><object id='2' x='100' "
                            "y='4'><polyline points='0,0 20,0'/></object>");
     for (uint32_t on = 0; on < 2; on++) {
