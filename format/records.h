@@ -199,7 +199,8 @@ enum {
     TL_TILESET_NO_DRAW = 8,
     TL_TILESET_COLLECTION = 16,
     TL_TILESET_HAS_BACKGROUND = 32,
-    TL_TILESET_GENERATED = 64 /* tiledc made it from another, and no source lists it */
+    TL_TILESET_GENERATED = 64, /* tiledc made it from another, and no source lists it */
+    TL_TILESET_BORROWED = 128  /* it has no entries: a tile's art word is entries.first + its id */
 };
 
 typedef struct tl_tileset_record {
@@ -268,10 +269,11 @@ typedef struct tl_wang_tile_record {
 
 /* An art word says where pixels are. Its top two bits give its kind; 0 is a blank picture. */
 #define TL_ART_KIND 0xC0000000u
-#define TL_ART_SPRITE 0x40000000u /* bits 8 to 28 are a block, bits 0 to 7 a slot in it */
-#define TL_ART_SLICES 0x80000000u /* the rest indexes LIST: an art word for each slice, by row */
-#define TL_ART_TILE 0xC0000000u   /* in a tileset's entries: the rest indexes its tile records */
-#define TL_ART_OPAQUE 0x20000000u /* of a sprite: every pixel has full alpha */
+#define TL_ART_BORROWED 0x00000000u /* unless it is 0, a picture of the base: see base.md */
+#define TL_ART_SPRITE 0x40000000u   /* bits 8 to 28 are a block, bits 0 to 7 a slot in it */
+#define TL_ART_SLICES 0x80000000u   /* the rest indexes LIST: an art word for each slice, by row */
+#define TL_ART_TILE 0xC0000000u     /* in a tileset's entries: the rest indexes its tile records */
+#define TL_ART_OPAQUE 0x20000000u   /* of a sprite: every pixel has full alpha */
 #define TL_ART_BLOCK 0x1FFFFF00u
 #define TL_ART_BLOCK_SHIFT 8
 #define TL_ART_SLOT 0x000000FFu
@@ -300,6 +302,19 @@ typedef struct tl_block_record {
     tl_span bytes;   /* PIXL */
 } tl_block_record;
 
+/* Images that lie on pages parallel to the file's own, such as normal maps. */
+typedef struct tl_companion_record {
+    uint32_t suffix; /* string */
+    tl_span blocks;  /* CBLK: one for each record of BLCK */
+} tl_companion_record;
+
+/* Other pixels for a block's sprites. With an encoding of 0 they are all transparent. */
+typedef struct tl_companion_block_record {
+    uint32_t encoding, colors;
+    tl_span bytes; /* PIXL */
+} tl_companion_block_record;
+
+#include "base.h"
 #include "colliders.h"
 #include "terrain.h"
 
@@ -333,6 +348,9 @@ typedef struct tl_block_record {
     X(wang_tiles, "WTIL", tl_wang_tile_record)                                                     \
     TL_TERRAIN_SECTIONS(X)                                                                         \
     TL_COLLIDER_SECTIONS(X)                                                                        \
+    TL_BASE_SECTIONS(X)                                                                            \
+    X(companions, "COMP", tl_companion_record)                                                     \
+    X(companion_blocks, "CBLK", tl_companion_block_record)                                         \
     X(pages, "PAGE", tl_page_record)                                                               \
     X(blocks, "BLCK", tl_block_record)                                                             \
     X(pixels, "PIXL", uint8_t)

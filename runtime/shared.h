@@ -44,6 +44,30 @@ tl_file *tl_i_open_draft(const tl_i_section sections[TL_I_SECTION_COUNT],
 /* As tl_level_open(), by a map's index. */
 tl_level *tl_i_open_map(const tl_file *file, uint32_t index, tl_error *error);
 
+/* ---- The sheets of a base, which format/base.md describes ---- */
+
+/* A tl_sheet_label's means of identification, with its strings read. */
+typedef struct tl_i_sheet_name {
+    uint32_t key, cut;
+    uint64_t hash;
+    const char *path, *owner;
+} tl_i_sheet_name;
+
+tl_i_sheet_name tl_i_name_of_sheet(const tl_file *file, const tl_sheet_label *label);
+
+typedef struct tl_i_sheet_match {
+    bool is_found, is_ambiguous; /* never both */
+    uint32_t index;              /* into SHET */
+} tl_i_sheet_match;
+
+tl_i_sheet_match tl_i_find_sheet(const tl_file *base, const tl_i_sheet_name *wanted);
+
+/* A blank picture is held; one that --strip-unused dropped is not. Both have an art word of 0. */
+bool tl_i_sheet_holds(const tl_file *base, const tl_sheet_record *sheet, uint32_t picture);
+uint32_t tl_i_sheet_art(const tl_file *base, const tl_sheet_record *sheet, uint32_t picture);
+
+uint32_t tl_i_record_count(const tl_file *file, tl_i_section_id id);
+
 /* ---- Chunks ---- */
 
 uint32_t tl_i_chunk_hash(int32_t x, int32_t y, uint32_t seed); /* as format/README.md gives it */

@@ -1,20 +1,23 @@
 /* Turns a picture's art word into quads. An art word (format/records.h) names either one sprite, by
  * its block and its slot there, or a list of them: the slices of a picture too large for a block.
  */
+#include "../level/base.h"
 #include "internal.h"
 
 bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad) {
     const uint32_t index = (art & TL_ART_BLOCK) >> TL_ART_BLOCK_SHIFT, slot = art & TL_ART_SLOT;
-    const tl_block_record *block = TL_HOT_RECORD(file, blocks, index);
+    uint32_t own_index = index;
+    const tl_file *holder = tl_i_block_holder(file, &own_index);
+    const tl_block_record *block = TL_HOT_RECORD(holder, blocks, own_index);
     if ((art & TL_ART_KIND) != TL_ART_SPRITE || slot >= block->count || block->columns == 0 ||
-        block->page >= TL_COUNT(file, pages))
+        block->page >= TL_COUNT(holder, pages))
         return false;
     /* Each sprite lies inside a gutter of one pixel. */
     quad->x = (uint16_t)(block->x + slot % block->columns * (block->width + 2u) + 1);
     quad->y = (uint16_t)(block->y + slot / block->columns * (block->height + 2u) + 1);
     quad->width = block->width;
     quad->height = block->height;
-    quad->page = block->page;
+    quad->page = tl_i_first_page(holder) + block->page;
     quad->block = index;
     return true;
 }
@@ -57,12 +60,12 @@ static double art_slice_edge(int32_t slice, int32_t size) {
     return edge < size ? edge : size;
 }
 
-/* Emits the slices in view. Their art words are in LIST from `first` on, by row. */
-static void art_emit_slices(const tl_i_scene *scene, tl_i_sink *sink, uint32_t first, int32_t width,
-                            int32_t height, const tl_transform *place, double depth) {
-    const tl_file *file = scene->level->file;
+/* Emits the slices in view. Their art words are listed by row. */
+static void art_emit_slices(const tl_i_scene *scene, tl_i_sink *sink, tl_i_slice_list list,
+                            int32_t width, int32_t height, const tl_transform *place,
+                            double depth) {
     const tl_rect all = {0, 0, (width - 1) / TL_SLICE_SIZE + 1, (height - 1) / TL_SLICE_SIZE + 1};
-    if (first + (int64_t)all.width * all.height > TL_COUNT(file, lists))
+    if (list.first + (int64_t)all.width * all.height > TL_COUNT(list.file, lists))
         return;
     const tl_transform to_picture = tl_i_invert(place);
     const tl_box seen = tl_i_apply_box(&to_picture, &scene->visible);
@@ -72,7 +75,8 @@ static void art_emit_slices(const tl_i_scene *scene, tl_i_sink *sink, uint32_t f
         for (int32_t x = slices.x; x < slices.x + slices.width; x++) {
             const tl_box part = {art_slice_edge(x, width), art_slice_edge(y, height),
                                  art_slice_edge(x + 1, width), art_slice_edge(y + 1, height)};
-            const uint32_t art = *TL_RECORD(file, lists, first + (uint32_t)(y * all.width + x));
+            const uint32_t index = list.first + (uint32_t)(y * all.width + x);
+            const uint32_t art = tl_i_art(list.file, *TL_RECORD(list.file, lists, index));
             art_emit(scene, sink, art, &part, 1, place, depth);
         }
     }
@@ -84,19 +88,8 @@ void tl_i_draw_art(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, int32
     if (width <= 0 || height <= 0)
         return;
     if ((art & TL_ART_KIND) == TL_ART_SLICES)
-        art_emit_slices(scene, sink, art & ~TL_ART_KIND, width, height, place, depth);
+        art_emit_slices(scene, sink, tl_i_slices_of(scene->level->file, art), width, height, place,
+                        depth);
     else
         art_emit(scene, sink, art, &whole, 0, place, depth);
-}
-
-uint32_t tl_used_blocks(const tl_level *level, uint32_t index, uint32_t *first_block) {
-    const tl_file *file = level->file;
-    /* Each run is two words: its first block, and how many. */
-    const tl_span runs = TL_SPAN(file, lists, level->map.blocks);
-    if (index >= runs.count / 2)
-        return 0;
-    const uint32_t *pair = TL_RECORD(file, lists, runs.first + 2 * index);
-    const tl_span run = {pair[0], pair[1]};
-    *first_block = run.first;
-    return TL_SPAN(file, blocks, run).count;
 }

@@ -35,6 +35,11 @@ void tl_i_draw_cells(const tl_i_scene *scene, tl_i_sink *sink);
 /* Fills a quad's source, page and block from an art word. False unless that is a sprite. */
 bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad);
 
+/* As tl_unpack_block(), for a record whose bytes are in `file`. `place` is what tl_block_at() gave
+ * for a block of that shape, and is not empty. */
+bool tl_i_unpack_record(const tl_file *file, const tl_block_record *record, tl_block place,
+                        tl_alpha alpha, void *memory);
+
 /* Also fills its colour, blend mode, layer and `opaque`. */
 bool tl_i_prepare_quad(const tl_i_scene *scene, uint32_t art, tl_quad *quad);
 

@@ -1,6 +1,7 @@
 /* The top of the draw list: goes through the layers that a view shows, from the bottom, and draws
  * each by its kind. A scene is one layer as that view sees it. Tile layers go on to cells.h, and
  * tile objects and images to art.c. */
+#include "../level/base.h"
 #include "cells.h"
 #include "internal.h"
 
@@ -126,7 +127,8 @@ static void scene_draw_image(const tl_i_scene *scene, tl_i_sink *sink) {
     const tl_layer_record *layer = scene->record;
     const tl_box *seen = &scene->visible;
     const int32_t width = layer->tile_width, height = layer->tile_height;
-    if (!layer->art || width <= 0 || height <= 0)
+    const uint32_t art = tl_i_art(scene->level->file, layer->art);
+    if (!art || width <= 0 || height <= 0)
         return;
     const scene_copies across =
         scene_repeat(scene, layer->flags & TL_LAYER_REPEAT_X, width, seen->left, seen->right);
@@ -137,7 +139,7 @@ static void scene_draw_image(const tl_i_scene *scene, tl_i_sink *sink) {
         for (int32_t column = 0; column < across.count; column++) {
             place.x = (across.first + column) * width * across.scale;
             place.y = (down.first + row) * height * down.scale;
-            tl_i_draw_art(scene, sink, layer->art, width, height, &place, scene->offset_y + height);
+            tl_i_draw_art(scene, sink, art, width, height, &place, scene->offset_y + height);
         }
     }
 }

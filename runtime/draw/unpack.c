@@ -17,6 +17,7 @@
  *     | streams, and later the result | margin | the sprites' pixels | margin | margin |
  */
 #include "unpack.h"
+#include "../level/base.h"
 #include "internal.h"
 
 #include <string.h>
@@ -88,11 +89,8 @@ static bool unpack_is_readable(const tl_file *file, const tl_block_record *recor
             record->encoding == TL_ENCODING_SLOPE);
 }
 
-bool tl_unpack_block(const tl_file *file, uint32_t index, tl_alpha alpha, void *memory) {
-    const tl_block place = tl_block_at(file, index); /* checks the block's shape */
-    if (place.width == 0)
-        return false;
-    const tl_block_record *record = TL_RECORD(file, blocks, index);
+bool tl_i_unpack_record(const tl_file *file, const tl_block_record *record, tl_block place,
+                        tl_alpha alpha, void *memory) {
     if (!unpack_is_readable(file, record))
         return false;
 
@@ -120,4 +118,12 @@ bool tl_unpack_block(const tl_file *file, uint32_t index, tl_alpha alpha, void *
         return false;
     unpack_lay_out(&block, record->count, record->columns, result);
     return true;
+}
+
+bool tl_unpack_block(const tl_file *file, uint32_t index, tl_alpha alpha, void *memory) {
+    const tl_block place = tl_block_at(file, index);
+    if (place.width == 0)
+        return false;
+    const tl_file *holder = tl_i_block_holder(file, &index);
+    return tl_i_unpack_record(holder, TL_RECORD(holder, blocks, index), place, alpha, memory);
 }

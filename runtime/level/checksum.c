@@ -127,7 +127,7 @@ bool tl_file_verify(const tl_file *file, tl_error *error) {
     const size_t start = offsetof(tl_header_record, section_count);
     const size_t end = ((const tl_header_record *)file->bytes)->file_size;
     if (end >= start + XXH_SHORTEST && end <= file->size &&
-        xxh_matches((const uint8_t *)file->bytes + start, end - start, file->checksum))
+        xxh_matches((const uint8_t *)file->bytes + start, end - start, file->own_checksum))
         return true;
     return tl_i_fail(error, TL_ERROR_DAMAGED, "the level is damaged",
                      "its checksum does not match");

@@ -1,8 +1,9 @@
 /* Opens a file: checks its header and finds its sections. That costs the same for any size, so the
  * records themselves are checked only as they are read, by TL_RECORD and TL_SPAN.
  *
- * A file is reference counted. Its opener holds one reference and each of its levels another, and
- * whichever is released last frees it. The count is atomic, since levels may live on any thread. */
+ * A file is reference counted. Its opener holds one reference, and so does each of its levels and
+ * each file over it. Whichever is released last frees it. The count is atomic, since levels may
+ * live on any thread. */
 #include "internal.h"
 
 #include <string.h>
@@ -81,7 +82,7 @@ static bool file_index(tl_file *file, tl_error *error) {
         header->section_count > (file->size - sizeof *header) / sizeof(tl_section_record))
         return file_damaged(error, "its header");
 
-    file->checksum = tl_i_checksum(header);
+    file->checksum = file->own_checksum = tl_i_checksum(header);
     const tl_section_record *table = (const tl_section_record *)(header + 1);
     for (uint32_t i = 0; i < header->section_count; i++) {
         if (!file_add_section(file, &table[i], error))
@@ -117,10 +118,20 @@ static tl_file *file_create(const tl_allocator *allocator, tl_error *error) {
     return file;
 }
 
-tl_file *tl_i_open_unverified(const tl_file_desc *desc, tl_error *error) {
+tl_file *tl_i_open_sections(const tl_file_desc *desc, tl_error *error) {
     tl_file *file = file_create(&desc->allocator, error);
     if (file && file_take_bytes(file, desc, error) && file_index(file, error))
         return file;
+    tl_file_close(file);
+    return NULL;
+}
+
+tl_file *tl_i_open_unverified(const tl_file_desc *desc, tl_error *error) {
+    tl_file *file = tl_i_open_sections(desc, error);
+    if (!file || TL_COUNT(file, bases) == 0)
+        return file;
+    tl_i_fail(error, TL_ERROR_NOT_FOUND, "the level must be opened over its base",
+              tl_i_string(file, TL_RECORD(file, bases, 0)->name));
     tl_file_close(file);
     return NULL;
 }
@@ -164,6 +175,8 @@ void tl_file_close(tl_file *file) {
     const tl_allocator allocator = file->allocator;
     for (size_t id = 0; id < TL_I_SECTION_COUNT; id++)
         tl_i_resize(&allocator, file->widened[id], 0);
+    tl_i_release_file(file->base);
+    tl_i_resize(&allocator, file->base_link, 0);
     tl_i_unload(file);
     tl_i_resize(&allocator, file, 0);
 }

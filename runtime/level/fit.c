@@ -122,7 +122,8 @@ static void fit_admit_frame(const tl_level *level, tl_layer_record *layer, uint3
     const bool on_cell = level->map.orientation == TL_ORTHOGONAL && shown->width == width &&
                          shown->height == height && box.left == 0 && box.top == -height &&
                          box.right == width && box.bottom == 0;
-    if (shown->art && (!on_cell || (shown->art & TL_ART_KIND) != TL_ART_SPRITE))
+    const bool is_sliced = shown->width > TL_SPRITE_MAX || shown->height > TL_SPRITE_MAX;
+    if (shown->art && (!on_cell || is_sliced))
         layer->flags |= TL_LAYER_IRREGULAR;
     const float left = (float)tl_i_floor(box.left), right = (float)-tl_i_floor(-box.right);
     const float top = (float)tl_i_floor(box.top), bottom = (float)-tl_i_floor(-box.bottom);

@@ -14,11 +14,16 @@
 /* Who owns a file's bytes: the game, the system's mapping, or the file's allocator. */
 typedef enum tl_i_storage { TL_I_BORROWED, TL_I_MAPPED, TL_I_ALLOCATED } tl_i_storage;
 
+typedef struct tl_i_base_link tl_i_base_link; /* in base.h */
+
 /* Nothing in a file changes after it is opened but `references`, and that only atomically. */
 struct tl_file {
-    long references; /* its opener's, and one for each level; the last to go frees it */
+    long references; /* its opener's, and one for each level and each file over it */
     tl_allocator allocator;
-    uint64_t checksum;
+    uint64_t own_checksum; /* from its header */
+    uint64_t checksum;     /* its identity, for caches: that, mixed with its base's if it has one */
+    const tl_file *base;   /* NULL if it has none; else it holds a reference, and `base_link` */
+    tl_i_base_link *base_link;
     const void *bytes;
     size_t size;
     tl_i_storage storage;
@@ -78,6 +83,10 @@ void *tl_i_allocate(const tl_allocator *allocator, size_t size, tl_error *error)
 
 /* As tl_file_open(), which it leaves the checksum to, so that tl_open() links no hash. */
 tl_file *tl_i_open_unverified(const tl_file_desc *desc, tl_error *error);
+
+/* The same, but it also accepts a file that needs a base, which the caller must give it. */
+tl_file *tl_i_open_sections(const tl_file_desc *desc, tl_error *error);
+
 void tl_i_retain_file(const tl_file *file);
 void tl_i_release_file(const tl_file *file);
 

@@ -13,6 +13,10 @@ const void *tl_i_record(const tl_file *file, tl_i_section_id id, uint32_t index)
     return tl_i_hot_record(file, id, index);
 }
 
+uint32_t tl_i_record_count(const tl_file *file, tl_i_section_id id) {
+    return file->sections[id].count;
+}
+
 tl_span tl_i_span(const tl_file *file, tl_i_section_id id, tl_span span) {
     if ((uint64_t)span.first + span.count > file->sections[id].count)
         span.first = span.count = 0;

@@ -15,7 +15,7 @@ static bool reload_header_is_same(const tl_level *level, const char *path) {
     head.allocator = level->file->allocator;
     const bool same = tl_i_load(&head, path, true, sizeof(tl_header_record), NULL) &&
                       head.size == sizeof(tl_header_record) &&
-                      tl_i_checksum(head.bytes) == level->file->checksum;
+                      tl_i_checksum(head.bytes) == level->file->own_checksum;
     tl_i_unload(&head);
     return same;
 }
@@ -30,19 +30,37 @@ static bool reload_own_bytes_are_whole(tl_level *level) {
     return level->borrowed_bytes_verified;
 }
 
+static tl_reloaded reload_switch(tl_level *level, const tl_file *file, tl_error *error) {
+    uint32_t index;
+    if (!file || !tl_i_find_same_map(level, file, &index, error))
+        return TL_RELOAD_FAILED;
+    tl_i_retain_file(file); /* first, since only the level's old file may be keeping it open */
+    tl_i_unbind(level);
+    tl_i_bind(level, file, index);
+    tl_place(level, &level->placement); /* the bottom left may have moved */
+    level->feed_start = ++level->revision;
+    return TL_RELOAD_DONE;
+}
+
 tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error) {
     if (reload_header_is_same(level, path) && reload_own_bytes_are_whole(level))
         return TL_RELOAD_UNCHANGED;
     const tl_file_desc desc = {path, NULL, 0, true, level->file->allocator};
-    tl_file *file = tl_file_open(&desc, error);
-    uint32_t index;
-    if (!file || !tl_i_find_same_map(level, file, &index, error)) {
-        tl_file_close(file);
+    const tl_file *base = level->file->base;
+    tl_file *file = base ? tl_file_open_over(&desc, base, error) : tl_file_open(&desc, error);
+    const tl_reloaded result = reload_switch(level, file, error);
+    tl_file_close(file);
+    return result;
+}
+
+tl_reloaded tl_reload_from(tl_level *level, const tl_file *file, tl_error *error) {
+    if (file && file->checksum == level->file->checksum && reload_own_bytes_are_whole(level))
+        return TL_RELOAD_UNCHANGED;
+    /* A level is freed by its file's allocator, whichever file that is by then. */
+    const tl_allocator *own = &level->file->allocator;
+    if (file && (file->allocator.resize != own->resize || file->allocator.user != own->user)) {
+        tl_i_fail(error, TL_ERROR_ARGUMENT, "the file has another allocator than the level", NULL);
         return TL_RELOAD_FAILED;
     }
-    tl_i_unbind(level);
-    tl_i_bind(level, file, index);      /* the level takes over the opener's reference */
-    tl_place(level, &level->placement); /* the bottom left may have moved */
-    level->feed_start = ++level->revision;
-    return TL_RELOAD_DONE;
+    return reload_switch(level, file, error);
 }

@@ -4,7 +4,7 @@
  * id. Most tiles are only a place on a sheet and have no record: the tileset's `entries` give their
  * art directly. An entry of kind TL_ART_TILE leads to a record instead, and ids past the entries,
  * as in a collection of images, are searched for among the records. */
-#include "internal.h"
+#include "base.h"
 
 const tl_tileset_ref_record *tl_i_tileset_ref(const tl_level *level, uint32_t number) {
     const tl_span refs = level->map.tilesets;
@@ -39,6 +39,8 @@ tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t i
             index = set->tiles.first + (tile.art & ~TL_ART_KIND);
     } else {
         index = tl_i_find_first(file, tl_i_section_tiles, set->tiles, NULL, id);
+        if (set->flags & TL_TILESET_BORROWED && id < set->sheet_count)
+            tile.art = set->entries.first + id;
     }
     tile.record = TL_HOT_RECORD(file, tiles, index);
     if (index == TL_I_NONE) {
@@ -48,6 +50,7 @@ tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t i
         tile.width = tile.record->width;
         tile.height = tile.record->height;
     }
+    tile.art = tl_i_art(file, tile.art);
     return tile;
 }
 

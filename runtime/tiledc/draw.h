@@ -2,7 +2,8 @@
  *
  * Pixels live on pages, which become the renderer's textures, and a page is filled block by block.
  * Unpack and upload a quad's block the first time that a quad names it. Nothing here allocates or
- * keeps state. Page and block indices belong to the tl_file, and are void after tl_reload().
+ * keeps state. Page and block indices belong to the tl_file, and are void after tl_reload(). A file
+ * over a base has the base's pages and blocks first, under the same indices, and then its own.
  */
 #ifndef TL_DRAW_H
 #define TL_DRAW_H
@@ -102,6 +103,19 @@ bool tl_unpack_block(const tl_file *file, uint32_t index, tl_alpha alpha, void *
  * room to work in, as for tl_unpack_block(). False if there is no such page, or it is damaged. */
 bool tl_unpack_page(const tl_file *file, uint32_t index, tl_alpha alpha, void *pixels,
                     void *memory);
+
+/* ---- Companion images, such as normal maps: `tiledc --companion SUFFIX` ---- */
+
+/* Lists the suffixes, those of the file's base included. NULL ends the list. */
+const char *tl_companion_at(const tl_file *file, uint32_t index);
+
+/* As tl_unpack_block() and tl_unpack_page(), with each picture's companion in its place, so that a
+ * quad's source serves both. A picture that has none is all zeros. A NULL suffix gives the pictures
+ * themselves. Ask for TL_STRAIGHT unless the channels are a colour and its opacity. */
+bool tl_unpack_companion_block(const tl_file *file, const char *suffix, uint32_t index,
+                               tl_alpha alpha, void *memory);
+bool tl_unpack_companion_page(const tl_file *file, const char *suffix, uint32_t index,
+                              tl_alpha alpha, void *pixels, void *memory);
 
 #ifdef __cplusplus
 }

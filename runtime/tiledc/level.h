@@ -138,6 +138,18 @@ typedef enum tl_reloaded { TL_RELOAD_FAILED, TL_RELOAD_UNCHANGED, TL_RELOAD_DONE
  * a failure the level is as it was. Finding a file unchanged costs one small read. */
 tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error);
 
+/* The same with a file that is already open, and has the level's allocator. So many levels can
+ * share one new file, or move to a new base. A NULL file fails, and leaves `error` as it is. */
+tl_reloaded tl_reload_from(tl_level *level, const tl_file *file, tl_error *error);
+
+/* As tl_open() and tl_file_open(), for a file that `tiledc --base` made, which takes its art from
+ * the base. That may be a later build than it was compiled over; if it has lost art that the file
+ * shows, the error names it. Any other file may be opened this way too. The file keeps its base
+ * open, and tl_reload() stays over it. A NULL base gives NULL, and leaves `error` as it is. */
+tl_level *tl_open_over(const char *path, const tl_file *base, tl_error *error);
+tl_file *tl_file_open_over(const tl_file_desc *desc, const tl_file *base, tl_error *error);
+const tl_file *tl_base_of(const tl_file *file); /* lent; NULL if it has none */
+
 /* ---- Properties ---- */
 
 typedef enum tl_type {

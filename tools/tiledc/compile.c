@@ -21,6 +21,7 @@ static void stop_after_errors(void) {
 static void read_sources(document *doc) {
     read_inputs(doc);
     read_chunks(doc);
+    read_base(doc);
     read_images(doc);
 }
 
@@ -66,6 +67,8 @@ static void run_list_files(void *doc) {
 bool compile_sources(const settings *asked, compilation *result, diagnostic_array *diagnostics) {
     *result = (compilation){.doc.settings = asked};
     bool succeeded = attempt(run_stages, result, diagnostics);
+    tl_file_close(result->doc.base); /* Windows lets nothing replace a file that is mapped */
+    result->doc.base = NULL;
     succeeded &= attempt(run_list_files, &result->doc, diagnostics);
     return apply_warning_levels(asked, diagnostics) && succeeded;
 }

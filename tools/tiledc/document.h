@@ -78,6 +78,11 @@ typedef struct image_file {
     const char *problem; /* why it cannot be read, or NULL */
     int32_t width, height;
     bool embedded;
+    bool is_absent; /* the problem is that there is no such file */
+    uint64_t hash;  /* of its bytes */
+    /* NULL if it has none; else a file or NULL for each of the document's `companions`. */
+    struct image_file **companions;
+    const char *path; /* of a companion, for messages */
     buffer bytes;
     /* Gives straight RGBA and NULL, or else a problem. It may be called once, on any thread. */
     const char *(*decode)(struct image_file *self, uint8_t **pixels);
@@ -91,6 +96,8 @@ typedef struct image {
     image_file *contents;  /* from read_images(); NULL if it names nothing */
     int32_t width, height; /* as declared, until resolve_images() gives the real ones */
     const uint8_t *pixels; /* straight RGBA from resolve_images(); NULL if missing or not wanted */
+    const uint8_t *const *companions; /* with `pixels`: those of its file's, in the same order */
+    const struct sheet_identity *identity; /* from resolve_images(); NULL unless it is drawn */
 } image;
 
 typedef struct layer layer;
@@ -251,6 +258,7 @@ typedef struct map {
     ARRAY(tileset_use) by_gid;   /* from sort_tilesets() */
     ARRAY(layer) layers;         /* bottom first, each group before its members */
     word_array blocks;           /* from bake_textures(): the blocks that it shows, rising */
+    word_array borrowed;         /* likewise, the art words of the base's pictures */
     tl_box bounds;               /* from bake_geometry() */
 } map;
 
@@ -275,11 +283,23 @@ typedef struct world_layout {
 
 /* ---- The whole ---- */
 
+/* A sheet that the file holds, as other files may borrow it. */
+typedef struct stored_sheet {
+    const struct sheet_identity *identity;
+    const tileset *tileset; /* NULL for a single picture */
+    word_array dropped;     /* empty if it has all its pictures */
+    tl_sheet_record record; /* but for what those three say */
+} stored_sheet;
+
 typedef struct textures {
     ARRAY(tl_page_record) pages;
     ARRAY(tl_block_record) blocks;
     buffer pixels;
     word_array slices; /* the start of LIST, which TL_ART_SLICES words index */
+    ARRAY(tl_companion_block_record) companion_blocks; /* all of one companion's, then the next's */
+    ARRAY(stored_sheet) sheets;                        /* of a file that has no base */
+    ARRAY(tl_borrowed_sheet_record) borrowed;          /* their labels' strings are the base's */
+    word_array needed;                                 /* as in tl_base_record */
 } textures;
 
 /* A tileset's file that is not there. That is an error only if something uses one of its tiles. */
@@ -305,6 +325,8 @@ typedef struct document {
     ARRAY(tileset *) tilesets; /* each once, in order of first use */
     ARRAY(absent_tileset) absent_tilesets;
     size_t image_file_count;
+    tl_file *base;         /* from read_base(); NULL without --base, and once the compile ends */
+    text_array companions; /* likewise: the suffixes of companion images, sorted */
     ARRAY(project *) projects;
     project_folder_array project_folders;
     text_array files; /* every file read or missed, absolute and sorted; also after a failure */

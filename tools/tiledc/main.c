@@ -51,6 +51,8 @@ static const char *find_level_file(const text_array *inputs) {
 static void work_on_level_file(run *job, const char *path) {
     const options *asked = &job->asked;
     note_inputs(job, &asked->settings.inputs);
+    if (asked->settings.base)
+        ARRAY_ADD(job->inputs, path_join_local(asked->folder, asked->settings.base));
     source *file = NEW(source);
     file->path = path_join_local(asked->folder, path);
     const place where = {file, 0};

@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct limits {
     uint64_t source_bytes; /* of one file */
@@ -32,13 +33,22 @@ typedef struct rule {
     const char *text; /* all of it, for messages */
 } rule;
 
+enum { MAX_COMPANIONS = 16 };
+
+/* A suffix becomes part of a file's name, so it must lead to no other folder. */
+static inline bool is_companion_suffix(const char *suffix) {
+    return *suffix && !strpbrk(suffix, "/\\");
+}
+
 typedef struct settings {
     text_array inputs; /* as given, like every path here */
     const char *project;
     const char *root;   /* NULL means the folder that the maps share */
     text_array allowed; /* --allow: folders outside the work tree that sources may come from */
     ARRAY(rule) rules;
-    text_array keep;                             /* --keep TILESET[:ID[-ID]], for strip_unused */
+    text_array keep;       /* --keep TILESET[:ID[-ID]], for strip_unused */
+    const char *base;      /* a compiled level whose art is left out; may be NULL */
+    text_array companions; /* --companion SUFFIX */
     warning_level warning_levels[WARNING_COUNT]; /* --warn */
     limits limits;
     uint32_t page_size;

@@ -17,6 +17,9 @@ void read_inputs(document *doc);
 /* Turns each tile layer's cells, as its source laid them out, into chunks. */
 void read_chunks(document *doc);
 
+/* Opens the base, if there is one, and lists the kinds of companion image. */
+void read_base(document *doc);
+
 /* Loads each image file and finds its size. Its pixels are decoded only if they are wanted. */
 void read_images(document *doc);
 

@@ -76,16 +76,19 @@ image_use_array list_image_uses(const document *doc) {
     for (size_t i = 0; i < doc->tilesets.count; i++) {
         const tileset *set = doc->tilesets.items[i];
         const bool drawn = !(set->flags & TL_TILESET_NO_DRAW);
-        add_image_use(&uses, (image_use){set->image, set, set->name, drawn});
-        for (size_t j = 0; !set->image && j < set->tiles.count; j++)
-            add_image_use(&uses, (image_use){set->tiles.items[j].image, set, set->name, drawn});
+        add_image_use(&uses, (image_use){set->image, set, set->name, drawn, NULL, NULL});
+        for (size_t j = 0; !set->image && j < set->tiles.count; j++) {
+            const tile *member = &set->tiles.items[j];
+            add_image_use(&uses, (image_use){member->image, set, set->name, drawn, member, NULL});
+        }
     }
     for (size_t i = 0; i < doc->maps.count; i++) {
         const map *owner = doc->maps.items[i];
         for (size_t j = 0; j < owner->layers.count; j++) {
             const layer *holder = &owner->layers.items[j];
             const bool drawn = !(holder->flags & TL_LAYER_NO_DRAW);
-            add_image_use(&uses, (image_use){holder->image, NULL, holder->name, drawn});
+            add_image_use(&uses,
+                          (image_use){holder->image, NULL, holder->name, drawn, NULL, holder});
         }
     }
     return uses;

@@ -30,7 +30,9 @@ typedef struct image_use {
     image *image;
     const tileset *tileset; /* NULL for a layer */
     const char *owner_name;
-    bool drawn; /* false under draw=false, which resolve_properties() finds out */
+    bool drawn;         /* false under draw=false, which resolve_properties() finds out */
+    const tile *tile;   /* NULL unless it is in a collection */
+    const layer *layer; /* NULL for a tileset */
 } image_use;
 
 typedef ARRAY(image_use) image_use_array;

@@ -16,6 +16,8 @@ static text_array command_for(const compiler *self, const options *chosen, bool 
     ARRAY_ADD(words, needs_folder ? format_text("./%s", chosen->input) : chosen->input);
     ARRAY_ADD(words, "-o");
     ARRAY_ADD(words, self->output);
+    if (chosen->base)
+        ARRAY_ADD(words, format_text("--base=%s", chosen->base));
     if (watch)
         ARRAY_ADD(words, "--watch");
     for (size_t i = 0; i < chosen->compiler_arguments.count; i++)

@@ -23,14 +23,14 @@ static int save_picture_of_source(const options *chosen) {
     tl_error error;
     int status = start_compiler(&tiledc, chosen, false) ? await_compiler(&tiledc) : EXIT_FAILURE;
     const tl_file_desc output = {.path = tiledc.output, .copy = true};
-    tl_file *file = status == EXIT_SUCCESS ? tl_file_open(&output, &error) : NULL;
+    tl_file *file = status == EXIT_SUCCESS ? open_level_file(&output, chosen->base, &error) : NULL;
     stop_compiler(&tiledc);
     return status == EXIT_SUCCESS ? save_picture(file, chosen, &error) : status;
 }
 
 static int show(const options *chosen) {
     tl_error error;
-    tl_file *file = tl_file_open(&(tl_file_desc){.path = chosen->input}, &error);
+    tl_file *file = open_level_file(&(tl_file_desc){.path = chosen->input}, chosen->base, &error);
     if (!file && error.status == TL_ERROR_FOREIGN)
         return chosen->png ? save_picture_of_source(chosen) : run_window(chosen, true);
     if (!file) {

@@ -21,6 +21,7 @@ static const char help[] =
     "  --time MS         stop the clock at this many milliseconds\n"
     "  --linear          filter textures, instead of taking the nearest texel\n"
     "  --map NAME        show only this map of the file\n"
+    "  --base FILE       take art from this compiled level, as tiledc --base does\n"
     "  --allow DIR       let tiledc read sources from DIR, outside the git work tree\n"
     "  --gles            use OpenGL ES 3.0, not OpenGL 3.3; so does TILEDVIEW_GLES=1\n"
     "  --help            show this help\n"
@@ -78,6 +79,10 @@ static void parse_map(options *chosen, const char *value) {
     chosen->map = system_typed_path(value);
 }
 
+static void parse_base(options *chosen, const char *value) {
+    chosen->base = system_typed_path(value);
+}
+
 static void parse_allow(options *chosen, const char *value) {
     ARRAY_ADD(chosen->compiler_arguments, format_text("--allow=%s", value));
 }
@@ -88,7 +93,8 @@ static int take_option_with_value(options *chosen, char *const *words) {
         const char *name;
         void (*parse)(options *chosen, const char *value);
     } known[] = {{"--png", parse_png},   {"--view", parse_view}, {"--zoom", parse_zoom},
-                 {"--time", parse_time}, {"--map", parse_map},   {"--allow", parse_allow}};
+                 {"--time", parse_time}, {"--map", parse_map},   {"--allow", parse_allow},
+                 {"--base", parse_base}};
     const size_t length = strcspn(words[0], "=");
     for (size_t i = 0; i < LENGTH(known); i++) {
         if (strlen(known[i].name) != length || strncmp(known[i].name, words[0], length) != 0)

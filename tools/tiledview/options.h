@@ -9,7 +9,7 @@ enum { EXIT_USAGE = 2 };
 
 typedef struct options {
     const char *program; /* argv[0] */
-    const char *input, *png, *map;
+    const char *input, *png, *map, *base;
     text_array compiler_arguments; /* each --allow, and all that follows "--" */
     bool has_view, has_time, linear, gles;
     double x, y, width, height;

@@ -5,7 +5,22 @@
 #include "support/array.h"
 #include "text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+tl_file *open_level_file(const tl_file_desc *desc, const char *base_path, tl_error *error) {
+    if (!base_path)
+        return tl_file_open(desc, error);
+    tl_file *base = tl_file_open(&(tl_file_desc){.path = base_path, .copy = desc->copy}, error);
+    if (!base) {
+        const tl_error cause = *error;
+        error->status = TL_ERROR_ARGUMENT; /* the other statuses would speak of `desc` */
+        (void)snprintf(error->message, sizeof error->message, "--base: %.240s", cause.message);
+    }
+    tl_file *file = tl_file_open_over(desc, base, error);
+    tl_file_close(base);
+    return file;
+}
 
 /* An LDtk world may stack maps at several depths. Equal ones keep the world's order. */
 static int compare_depths(const void *first, const void *second) {

@@ -27,6 +27,9 @@ typedef struct scene {
     tl_box bounds;
 } scene;
 
+/* As tl_file_open(), but over the level at `base_path` unless that is NULL. */
+tl_file *open_level_file(const tl_file_desc *desc, const char *base_path, tl_error *error);
+
 /* Takes over `file`, which may be NULL after a failure. A `map` is opened alone, in its own pixels.
  * With none, `number` picks a scene, and wraps around. */
 bool open_scene(scene *shown, tl_file *file, const char *map, int number, tl_error *error);

@@ -15,10 +15,10 @@ typedef struct window {
     viewer view;
     const options *chosen;
     compiler tiledc;
-    const char *path; /* of the compiled file */
-    file_status seen; /* when it was last read */
-    double dragged;   /* pixels since the button went down */
-    double density;   /* pixels of the framebuffer to a unit of the pointer */
+    const char *path;            /* of the compiled file */
+    file_status seen, seen_base; /* when it was last read */
+    double dragged;              /* pixels since the button went down */
+    double density;              /* pixels of the framebuffer to a unit of the pointer */
     bool panning, dirty, done;
     int status;
 } window;
@@ -47,7 +47,8 @@ static void aim_first_view(window *self) {
 static bool load(window *self, int number, tl_error *error) {
     viewer *view = &self->view;
     scene fresh;
-    tl_file *file = tl_file_open(&(tl_file_desc){.path = self->path, .copy = true}, error);
+    tl_file *file = open_level_file(&(tl_file_desc){.path = self->path, .copy = true},
+                                    self->chosen->base, error);
     bool loaded = open_scene(&fresh, file, self->chosen->map, number, error);
     show_problem(self, loaded ? NULL : error->message);
     if (!loaded)
@@ -67,12 +68,18 @@ static bool load(window *self, int number, tl_error *error) {
     return true;
 }
 
-static bool has_changed(window *self) {
-    const file_status now = system_status(self->path), before = self->seen;
+static bool file_has_changed(const char *path, file_status *seen) {
+    const file_status now = system_status(path), before = *seen;
     if (!now.exists)
         return false;
-    self->seen = now;
+    *seen = now;
     return now.inode != before.inode || now.size != before.size || now.modified != before.modified;
+}
+
+static bool has_changed(window *self) {
+    const char *base = self->chosen->base;
+    const bool base_changed = base && file_has_changed(base, &self->seen_base);
+    return file_has_changed(self->path, &self->seen) || (base_changed && self->seen.exists);
 }
 
 static void follow(window *self) {

@@ -5,6 +5,7 @@
  *
  * The tiles go into a tileset of their own, above every gid of the map. Tiled numbers the next
  * tileset straight after the template's few tiles, so its own sheet has no room to grow. */
+#include "sheets.h"
 #include "stages.h"
 #include "support/memory.h"
 #include "usage.h"
@@ -112,8 +113,8 @@ static quarter_kind kind_of(uint32_t mask, tl_cell quarter) {
 }
 
 /* `to` is the top left of the whole tile that the quarter goes to. */
-static void copy_quarter(const tileset *set, tl_cell from, tl_cell quarter, uint8_t *to,
-                         size_t stride) {
+static void copy_quarter(const tileset *set, const uint8_t *templates, tl_cell from,
+                         tl_cell quarter, uint8_t *to, size_t stride) {
     const size_t width = (size_t)set->tile_width, height = (size_t)set->tile_height;
     const size_t left = quarter.x ? width / 2 : 0, right = quarter.x ? width : width / 2;
     const size_t top = quarter.y ? height / 2 : 0, bottom = quarter.y ? height : height / 2;
@@ -121,12 +122,13 @@ static void copy_quarter(const tileset *set, tl_cell from, tl_cell quarter, uint
     const size_t y = (size_t)set->margin + (size_t)from.y * (height + (size_t)set->spacing);
     for (size_t row = top; row < bottom; row++)
         memcpy(to + row * stride + left * 4,
-               set->image->pixels + ((y + row) * (size_t)set->image->width + x + left) * 4,
+               templates + ((y + row) * (size_t)set->image->width + x + left) * 4,
                (right - left) * 4);
 }
 
 /* A row of tiles for each template. */
-static const uint8_t *draw_blobs(const template_sheet *sheet, const image *picture) {
+static const uint8_t *draw_blobs(const template_sheet *sheet, const uint8_t *templates,
+                                 const image *picture) {
     const tileset *set = sheet->set;
     const size_t stride = (size_t)picture->width * 4;
     uint8_t *pixels = allocate_dirty((size_t)picture->height, stride);
@@ -138,20 +140,44 @@ static const uint8_t *draw_blobs(const template_sheet *sheet, const image *pictu
             const tl_cell quarter = {i % 2, i / 2};
             const quarter_kind kind = kind_of(tl_blob_mask(id % BLOB_TILES), quarter);
             const tl_cell from = sheet->form->source(kind, quarter);
-            copy_quarter(set, (tl_cell){origin.x + from.x, origin.y + from.y}, quarter, to, stride);
+            copy_quarter(set, templates, (tl_cell){origin.x + from.x, origin.y + from.y}, quarter,
+                         to, stride);
         }
     }
     return pixels;
 }
 
+static void draw_image(const document *doc, const template_sheet *sheet, image *picture) {
+    const image *original = sheet->set->image;
+    if (original->identity) {
+        const uint32_t recipe[] = {(uint32_t)sheet->form->columns, sheet->across};
+        picture->identity = identify_derived_sheet(doc, original->identity, recipe, LENGTH(recipe));
+        if (!original->pixels && original->identity->in_base && !picture->identity->is_unchanged)
+            fail(original->place,
+                 "tileset \"%s\": the base lacks its blob tiles, and its image is not on the disk",
+                 sheet->name);
+    }
+    if (original->pixels)
+        picture->pixels = draw_blobs(sheet, original->pixels, picture);
+    if (!original->companions)
+        return;
+    const uint8_t **companions = allocate(doc->companions.count, sizeof *companions);
+    for (size_t i = 0; i < doc->companions.count; i++)
+        if (original->companions[i])
+            companions[i] = draw_blobs(sheet, original->companions[i], picture);
+    picture->companions = companions;
+}
+
 /* `room` is what is left of the limit on pixels, in bytes. */
-static image *make_image(const template_sheet *sheet, uint64_t *room) {
+static image *make_image(const document *doc, const template_sheet *sheet, uint64_t *room) {
     const tileset *set = sheet->set;
     const uint64_t width = (uint64_t)set->tile_width * BLOB_TILES;
     const uint64_t height = (uint64_t)set->tile_height * sheet->count;
     const uint64_t tiles = (uint64_t)sheet->count * BLOB_TILES;
     /* A tile's records weigh more than its pixels if it has few. */
-    const uint64_t cost = height > INT32_MAX ? UINT64_MAX : width * height * 4 + tiles * 1024;
+    const uint64_t planes = 1 + (set->image->companions ? doc->companions.count : 0);
+    const uint64_t cost =
+        height > INT32_MAX ? UINT64_MAX : width * height * 4 * planes + tiles * 1024;
     if (cost > *room || tiles > TL_GID_MASK)
         fail(set->place,
              "tileset \"%s\": its %" PRIu64
@@ -161,8 +187,7 @@ static image *make_image(const template_sheet *sheet, uint64_t *room) {
 
     image *picture = NEW(image);
     *picture = (image){.place = set->place, .width = (int32_t)width, .height = (int32_t)height};
-    if (set->image->pixels)
-        picture->pixels = draw_blobs(sheet, picture);
+    draw_image(doc, sheet, picture);
     return picture;
 }
 
@@ -205,7 +230,7 @@ static void add_wang_set(tileset *blobs, const template_sheet *sheet, uint32_t i
     ARRAY_ADD(blobs->wang_sets, set);
 }
 
-static tileset *make_tileset(const template_sheet *sheet, uint64_t *room) {
+static tileset *make_tileset(const document *doc, const template_sheet *sheet, uint64_t *room) {
     const tileset *set = sheet->set;
     tileset *blobs = NEW(tileset);
     *blobs =
@@ -222,7 +247,7 @@ static tileset *make_tileset(const template_sheet *sheet, uint64_t *room) {
                   .offset_y = set->offset_y,
                   .grid_width = set->grid_width,
                   .grid_height = set->grid_height,
-                  .image = make_image(sheet, room),
+                  .image = make_image(doc, sheet, room),
                   .sheet_count = sheet->count * BLOB_TILES};
     for (uint32_t index = 0; index < sheet->count; index++) {
         const tl_cell origin = origin_of(sheet, index);
@@ -259,7 +284,7 @@ void bake_blobs(document *doc) {
         const template_sheet sheet = find_templates(doc->tilesets.items[i]);
         if (!sheet.count)
             continue;
-        expanded[i] = make_tileset(&sheet, &room);
+        expanded[i] = make_tileset(doc, &sheet, &room);
         expanded[i]->index = (uint32_t)doc->tilesets.count;
         ARRAY_ADD(doc->tilesets, expanded[i]);
     }

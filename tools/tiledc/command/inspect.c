@@ -48,13 +48,26 @@ static void dump_map(const tl_file *file, const char *name, dump_kind kind, plac
     run_cleanup(closing);
 }
 
+static tl_file *open_level(const options *asked, const buffer *bytes, place where) {
+    const tl_file_desc desc = {.bytes = bytes->items, .size = bytes->count};
+    const char *base_path = asked->settings.base;
+    tl_error error;
+    tl_file *base =
+        base_path ? tl_file_open(&(tl_file_desc){.path = base_path, .copy = true}, &error) : NULL;
+    if (base_path && !base)
+        fail(NOWHERE, "--base %s: %s", base_path, error.message);
+    tl_file *file = base ? tl_file_open_over(&desc, base, &error) : tl_file_open(&desc, &error);
+    tl_file_close(base);
+    if (!file)
+        fail(where, "%s%s", error.message,
+             !base_path && error.status == TL_ERROR_NOT_FOUND ? " (give --base FILE)" : "");
+    return file;
+}
+
 void inspect_level(const options *asked, const buffer *bytes, place where,
                    const text_array *inputs) {
     tl_error error;
-    tl_file *file =
-        tl_file_open(&(tl_file_desc){.bytes = bytes->items, .size = bytes->count}, &error);
-    if (!file)
-        fail(where, "%s", error.message);
+    tl_file *file = open_level(asked, bytes, where);
     add_cleanup(close_file, file);
     if (!tl_file_verify(file, &error))
         fail(where, "%s", error.message);

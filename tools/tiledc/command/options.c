@@ -75,6 +75,12 @@ static void add_path(const option *self, void *field, const char *value) {
     add_text(self, field, system_typed_path(value));
 }
 
+static void add_suffix(const option *self, void *field, const char *value) {
+    if (!is_companion_suffix(value))
+        refuse_value(self, "the end of a file's name, such as _normal", value);
+    add_text(self, field, value);
+}
+
 /* A number may end in K, M or G, each 1024 times the one before. */
 static uint64_t option_number(const option *self, const char *value) {
     static const char *const units[] = {"", "K", "M", "G", NULL};
@@ -187,6 +193,9 @@ static const option table[] = {
     FLAG("--strict", settings.strict, "refuse warnings and unportable paths"),
 
     HEADING("What is stored"),
+    OPTION("--base", "FILE", set_path, settings.base, "no pixels that this compiled level holds"),
+    OPTION("--companion", "SUFFIX", add_suffix, settings.companions,
+           "also NAMESUFFIX.png for each NAME.png"),
     FLAG("--no-textures", settings.no_textures, "no pixels, for servers and tests"),
     FLAG("--strip-unused", settings.strip_unused, "no pixels of tiles that nothing shows"),
     OPTION("--keep", "TILES", add_text, settings.keep, "spare TILESET[:ID[-ID]] from that"),
@@ -235,7 +244,8 @@ static bool apply_option(options *parsed, const char *word, const char *next) {
     if (row->set == set_dump && !value && next && dump_named(next) != DUMP_NONE &&
         !system_status(next).is_regular)
         fail(NOWHERE, "the kind of dump follows an equals sign: --dump=%s", next);
-    if (row->field < sizeof(settings) && row->set != set_warning_level)
+    if (row->field < sizeof(settings) && row->set != set_warning_level &&
+        row->field != FIELD(settings.base))
         parsed->source_option = row->name;
     row->set(row, (char *)parsed + row->field, value);
     return takes_next;

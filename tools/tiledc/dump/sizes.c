@@ -6,6 +6,7 @@
 #include "support/printable.h"
 
 #include "format/records.h"
+#include "shared.h"
 #include "tiledc/draw.h"
 
 #include <inttypes.h>
@@ -48,16 +49,26 @@ static void print_worlds(const tl_file *file, FILE *stream) {
 }
 
 static void print_totals(const tl_file *file, const tl_header_record *header, FILE *stream) {
+    const uint32_t first_page = tl_page_count(tl_base_of(file));
     uint64_t pixels = 0;
-    for (uint32_t i = 0; i < tl_page_count(file); i++) {
+    for (uint32_t i = first_page; i < tl_page_count(file); i++) {
         const tl_page page = tl_page_at(file, i);
         pixels += (uint64_t)page.width * (uint64_t)page.height;
     }
     fprintf(stream, "file: %u bytes, format %u, checksum %08x%08x\n", header->file_size,
             header->version, header->checksum[1], header->checksum[0]);
     fprintf(stream, "  maps: %u\n", tl_map_count(file));
-    fprintf(stream, "  texture pages: %u, %" PRIu64 " bytes unpacked\n", tl_page_count(file),
-            4 * pixels);
+    fprintf(stream, "  texture pages: %u, %" PRIu64 " bytes unpacked\n",
+            tl_page_count(file) - first_page, 4 * pixels);
+    for (uint32_t i = 0; tl_companion_at(file, i); i++)
+        fprintf(stream, "  companion: \"%s\"\n", printable(tl_companion_at(file, i)));
+    for (uint32_t i = 0; i < tl_i_record_count(file, tl_i_section_borrowed_sheets); i++) {
+        const tl_borrowed_sheet_record *sheet = TL_RECORD(file, borrowed_sheets, i);
+        const tl_i_sheet_name name = tl_i_name_of_sheet(file, &sheet->label);
+        fprintf(stream, "  from the base: \"%s\" (%s)%s\n", printable(name.owner),
+                *name.path ? printable(name.path) : "embedded",
+                sheet->flags & TL_BORROWED_REQUIRED ? "" : ", not shown");
+    }
 }
 
 void dump_sizes(const tl_file *file, const void *bytes, FILE *stream) {

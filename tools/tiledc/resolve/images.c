@@ -1,10 +1,14 @@
 /* Gives pixels to the images that will be drawn, and reports the files that cannot be read.
  *
  * A file is decoded once, however many tilesets and layers name it. Each colour key that they give
- * it makes a variant of its pixels. An unreadable file is an error only if a map shows it. */
+ * it makes a variant of its pixels. An unreadable file is an error only if a map shows it.
+ *
+ * An image that the base holds is not decoded, and need not be on the disk. */
+#include "sheets.h"
 #include "stages.h"
 #include "support/memory.h"
 #include "support/parallel.h"
+#include "support/paths.h"
 #include "support/table.h"
 #include "usage.h"
 
@@ -22,13 +26,22 @@ typedef struct variant {
 /* All that is wanted of one file. */
 typedef struct image_job {
     image_file *file;
-    image_use_array uses;
+    const document *doc;
+    image_use_array uses; /* but for those that the base serves while the file is absent */
     ARRAY(variant) variants;
-    table variant_indices; /* by colour key */
+    table variant_indices;      /* by colour key */
+    const uint8_t **companions; /* their pixels, which no colour key changes */
 } image_job;
 
-static bool wants_pixels(const document *doc, const image_use *use) {
+static bool is_drawn(const document *doc, const image_use *use) {
     return use->drawn && !doc->settings->no_textures;
+}
+
+/* Blobs are drawn from their template's pixels, and the base may have the template without them. */
+static bool wants_pixels(const document *doc, const image_use *use) {
+    return is_drawn(doc, use) &&
+           (!base_holds_all_of(use->image->identity) ||
+            (use->tileset && find_setting(&use->tileset->properties, "blob_template")));
 }
 
 static variant *variant_for(image_job *job, uint32_t color_key) {
@@ -44,10 +57,20 @@ static variant *variant_for(image_job *job, uint32_t color_key) {
 static image_job *plan_jobs(const document *doc) {
     image_job *jobs = allocate(doc->image_file_count, sizeof *jobs);
     const image_use_array uses = list_image_uses(doc);
+    sheet_finder finder = {.doc = doc};
     for (size_t i = 0; i < uses.count; i++) {
         const image_use *use = &uses.items[i];
         image_job *job = &jobs[use->image->contents->index];
+        job->doc = doc;
         job->file = use->image->contents;
+        const sheet_identity *identity = identify_sheet(&finder, use);
+        if (is_drawn(doc, use))
+            use->image->identity = identity;
+        if (job->file->is_absent && identity->in_base) {
+            use->image->width = identity->in_base->image_width;
+            use->image->height = identity->in_base->image_height;
+            continue;
+        }
         ARRAY_ADD(job->uses, *use);
         if (wants_pixels(doc, use))
             variant_for(job, use->image->color_key);
@@ -87,6 +110,15 @@ static table find_shown_images(const document *doc) {
     return shown;
 }
 
+static const char *problem_of(const document *doc, const image_use *use) {
+    const image_file *file = use->image->contents;
+    if (!doc->base || !file->is_absent || !use->image->identity)
+        return file->problem;
+    if (use->image->identity->is_ambiguous)
+        return format_text("%s, and its name fits several images of the base", file->problem);
+    return format_text("%s, and the base does not hold it as it is used here", file->problem);
+}
+
 /* Says it once for each file: where its pixels are needed, if they are anywhere. */
 static void explain_problem(const document *doc, const image_job *job, const table *shown) {
     for (size_t i = 0; i < job->uses.count; i++) {
@@ -97,13 +129,13 @@ static void explain_problem(const document *doc, const image_job *job, const tab
             report(use->image->place,
                    "%s cannot be read: %s (to do without it, give the %s draw=false, or use "
                    "--no-textures)",
-                   describe(use), job->file->problem, owner_kind(use));
+                   describe(use), problem_of(doc, use), owner_kind(use));
             return;
         }
     }
     const image_use *first = &job->uses.items[0];
     warn(WARN_MISSING_FILE, first->image->place, "%s cannot be read: %s", describe(first),
-         job->file->problem);
+         problem_of(doc, first));
 }
 
 static void explain_problems(const document *doc, const image_job *jobs) {
@@ -114,7 +146,7 @@ static void explain_problems(const document *doc, const image_job *jobs) {
         return;
     const table shown = find_shown_images(doc);
     for (size_t i = first; i < doc->image_file_count; i++)
-        if (jobs[i].file->problem)
+        if (jobs[i].file->problem && jobs[i].uses.count)
             explain_problem(doc, &jobs[i], &shown);
 }
 
@@ -124,11 +156,19 @@ static uint64_t area_of(const image_file *file) {
     return (uint64_t)file->width * (uint64_t)file->height;
 }
 
+static size_t count_companions(const image_job *job) {
+    size_t count = 0;
+    for (size_t i = 0; job->file->companions && i < job->doc->companions.count; i++)
+        count += job->file->companions[i] != NULL;
+    return count;
+}
+
 static void check_limit(const document *doc, const image_job *jobs) {
     const uint64_t limit = doc->settings->limits.pixel_bytes;
     uint64_t room = limit / PIXEL_BYTES;
     for (const image_job *job = jobs; job < jobs + doc->image_file_count; job++) {
-        for (size_t i = 0; !job->file->problem && i < job->variants.count; i++) {
+        const size_t copies = job->variants.count ? job->variants.count + count_companions(job) : 0;
+        for (size_t i = 0; !job->file->problem && i < copies; i++) {
             if (area_of(job->file) > room)
                 fail(job->uses.items[0].image->place,
                      "%s is %d by %d, which takes the decoded pixels past the limit of %" PRIu64
@@ -147,6 +187,29 @@ static void apply_color_key(uint8_t *pixels, size_t count, uint32_t color) {
             memset(pixel, 0, PIXEL_BYTES);
 }
 
+static const uint8_t *decode_companion(const image_job *job, image_file *companion) {
+    const image_file *file = job->file;
+    const char *problem = companion->problem;
+    if (!problem && (companion->width != file->width || companion->height != file->height))
+        problem = format_text("it is %d by %d, and the image is %d by %d", companion->width,
+                              companion->height, file->width, file->height);
+    uint8_t *pixels = NULL;
+    if (!problem)
+        problem = companion->decode(companion, &pixels);
+    if (problem)
+        report(job->uses.items[0].image->place, "%s: its companion \"%s\" cannot be used: %s",
+               describe(&job->uses.items[0]), path_name(companion->path), problem);
+    return problem ? NULL : pixels;
+}
+
+static void decode_companions(image_job *job) {
+    image_file *const *files = job->file->companions;
+    job->companions = allocate(job->doc->companions.count, sizeof *job->companions);
+    for (size_t i = 0; i < job->doc->companions.count; i++)
+        if (files[i])
+            job->companions[i] = decode_companion(job, files[i]);
+}
+
 static void decode_job(void *jobs, size_t index) {
     image_job *job = (image_job *)jobs + index;
     image_file *file = job->file;
@@ -162,15 +225,48 @@ static void decode_job(void *jobs, size_t index) {
         if (keyed->color_key)
             apply_color_key(keyed->pixels, count, keyed->color_key);
     }
+    if (!file->problem && file->companions)
+        decode_companions(job);
+}
+
+static void warn_of_lost_companions(const image_job *job) {
+    for (size_t i = 0; !job->file->companions && i < job->uses.count; i++) {
+        const image_use *use = &job->uses.items[i];
+        const sheet_identity *identity = use->image->identity;
+        if (identity && identity->in_base && identity->in_base->companion_hash &&
+            !base_holds_all_of(identity)) {
+            warn(
+                WARN_MISSING_FILE, use->image->place,
+                "%s: its companions are not on the disk, so the tiles that the base lacks get none",
+                describe(use));
+            return;
+        }
+    }
 }
 
 static void deliver(const document *doc, image_job *job) {
+    warn_of_lost_companions(job);
     for (size_t i = 0; i < job->uses.count; i++) {
         image *target = job->uses.items[i].image;
         target->width = job->file->width;
         target->height = job->file->height;
-        if (wants_pixels(doc, &job->uses.items[i]))
+        if (wants_pixels(doc, &job->uses.items[i])) {
             target->pixels = variant_for(job, target->color_key)->pixels;
+            target->companions = job->companions;
+        }
+    }
+}
+
+/* A suffix that fits no file was probably mistyped. Over a base, the files may be left out. */
+static void warn_of_unused_suffixes(const document *doc, const image_job *jobs) {
+    for (size_t i = 0; !doc->base && i < doc->companions.count; i++) {
+        bool is_used = false;
+        for (size_t j = 0; j < doc->image_file_count; j++)
+            is_used |= jobs[j].file->companions && jobs[j].file->companions[i];
+        if (!is_used)
+            warn(WARN_UNUSED_RULE, NOWHERE,
+                 "--companion %s: no image has a file with that suffix beside it",
+                 doc->companions.items[i]);
     }
 }
 
@@ -179,6 +275,7 @@ void resolve_images(document *doc) {
     check_limit(doc, jobs);
     parallel_for("decoding images", doc->image_file_count, decode_job, jobs);
     explain_problems(doc, jobs);
+    warn_of_unused_suffixes(doc, jobs);
     for (size_t i = 0; i < doc->image_file_count; i++)
         if (!jobs[i].file->problem)
             deliver(doc, &jobs[i]);

@@ -66,7 +66,8 @@ byte_range_array write_file(output *out) {
             ARRAY_ADD(ranges, (byte_range){padding, (size_t)(4 - size % 4)});
             size += 4 - size % 4;
         }
-        *sections = (tl_section_record){.stride = section_strides[id],
+        *sections = (tl_section_record){.flags = id == tl_i_section_bases ? TL_SECTION_REQUIRED : 0,
+                                        .stride = section_strides[id],
                                         .offset = (uint32_t)size,
                                         .count = (uint32_t)(section->count / section_strides[id])};
         memcpy(sections++->tag, section_tags[id], 4);

@@ -8,6 +8,13 @@ static void write_textures(output *out, const textures *baked) {
     OUTPUT_ADD(out, pages, baked->pages.items, baked->pages.count);
     OUTPUT_ADD(out, blocks, baked->blocks.items, baked->blocks.count);
     out->sections[tl_i_section_pixels] = baked->pixels;
+    OUTPUT_ADD(out, companion_blocks, baked->companion_blocks.items, baked->companion_blocks.count);
+    const uint32_t block_count = (uint32_t)baked->blocks.count;
+    for (uint32_t i = 0; i < out->doc->companions.count; i++) {
+        const tl_companion_record record = {output_string(out, out->doc->companions.items[i]),
+                                            {i * block_count, block_count}};
+        OUTPUT_ADD(out, companions, &record, 1);
+    }
 }
 
 output *write_records(const document *doc) {
@@ -22,6 +29,9 @@ output *write_records(const document *doc) {
         write_map(out, doc->maps.items[i], tileset_indices);
     write_map_names(out);
     write_worlds(out);
+    write_sheets(out, tileset_indices);
+    if (doc->base)
+        write_base(out);
     if (OUTPUT_COUNT(out, cells)) /* indices are read two bytes at a time */
         OUTPUT_ADD(out, cells, &(uint32_t){0}, 1);
     return out;

@@ -71,6 +71,16 @@ static bool needs_record(const tileset *set, const tile *from) {
            from->probability != 1;
 }
 
+/* Whether the sheet's art words are borrowed ones that count up, so that the first says it all. */
+static bool is_wholly_borrowed(const word_array *art) {
+    if (!art->count || !art->items[0] || (art->items[0] & TL_ART_KIND) != TL_ART_BORROWED)
+        return false;
+    for (size_t id = 1; id < art->count; id++)
+        if (art->items[id] != art->items[0] + id)
+            return false;
+    return true;
+}
+
 static void write_tiles(output *out, const tileset *set, tl_tileset_record *record) {
     tl_tile_record *tiles = allocate(set->tiles.count, sizeof *tiles);
     size_t entry_count = set->art.count;
@@ -87,7 +97,12 @@ static void write_tiles(output *out, const tileset *set, tl_tileset_record *reco
     while (entry_count && entries[entry_count - 1] == 0)
         entry_count--;
     record->tiles = OUTPUT_SHARE(out, tiles, tiles, count);
-    record->entries = OUTPUT_SHARE(out, lists, entries, entry_count);
+    if (is_wholly_borrowed(&set->art)) {
+        record->flags |= TL_TILESET_BORROWED;
+        record->entries.first = set->art.items[0];
+    } else {
+        record->entries = OUTPUT_SHARE(out, lists, entries, entry_count);
+    }
 }
 
 static tl_span write_wang_colors(output *out, const wang_set *set) {

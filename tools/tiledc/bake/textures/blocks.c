@@ -3,8 +3,11 @@
  *   1. The kept sprites are sorted by the maps that show their sheets, and cut into page groups.
  *      No page is shared between groups, so loading one map brings in little of another's art.
  *   2. Each group is sorted by size, tallest first, with the sprites that no map shows last. Each
- *      run of one size is cut into blocks, and the group's blocks are placed on pages.
+ *      run of one size and segment is cut into blocks, and the group's blocks are placed on pages.
  *   3. The blocks are encoded in parallel, and their bytes joined in order.
+ *
+ * A segment is a run of a sheet's sprites that no block reaches out of. So when a map starts or
+ * stops showing a tile, the blocks of all other segments keep their bytes.
  */
 #include "bake/textures/atlas.h"
 #include "bake/textures/encoding.h"
@@ -20,26 +23,29 @@ enum {
     SHOWN_BLOCK_PIXELS = 16384,
     UNUSED_BLOCK_PIXELS = 65536,
     /* Sprites that differ in who shows them share a page only while it is as small as this. */
-    MIXED_PAGE_PIXELS = 512 * 512
+    MIXED_PAGE_PIXELS = 512 * 512,
+    SEGMENT_SPRITES = 512,
+    SMALL_SHEET_SPRITES = 32 /* sheets with fewer share segments, as a collection's images do */
 };
 
 typedef struct queued_sprite {
     map_set shown_by;
-    uint32_t page_group, sprite;
+    uint32_t page_group, segment, sprite;
     uint8_t width, height;
     bool is_unused; /* no map shows it */
 } queued_sprite;
 
 typedef struct block_plan {
-    const queued_sprite *sprites; /* one for each of its slots */
-    buffer bytes;
-    uint64_t hash; /* of its place and its pixels */
+    const uint32_t *sprites; /* one for each of its slots */
+    buffer *bytes;           /* for each plane */
+    uint64_t hash;           /* of its place and its pixels */
 } block_plan;
 
 typedef struct packer {
     atlas *atlas;
     textures *out;
     ARRAY(queued_sprite) queue;
+    uint32_t *order;         /* the queue's sprites, block by block */
     ARRAY(block_plan) plans; /* beside the blocks */
 } packer;
 
@@ -63,7 +69,9 @@ static int compare_kinds(const queued_sprite *a, const queued_sprite *b) {
         return COMPARE(a->page_group, b->page_group);
     if (a->is_unused != b->is_unused)
         return COMPARE(a->is_unused, b->is_unused);
-    return a->height != b->height ? COMPARE(b->height, a->height) : COMPARE(b->width, a->width);
+    if (a->height != b->height)
+        return COMPARE(b->height, a->height);
+    return a->width != b->width ? COMPARE(b->width, a->width) : COMPARE(a->segment, b->segment);
 }
 
 static int compare_packing_order(const void *left, const void *right) {
@@ -72,12 +80,25 @@ static int compare_packing_order(const void *left, const void *right) {
     return kind ? kind : COMPARE(a->sprite, b->sprite);
 }
 
+/* The segment's first sprite. What the only map of a file shows is one segment, which saves room.
+ */
+static uint32_t segment_of(const atlas *all, uint32_t index) {
+    const sprite *item = &all->sprites.items[index];
+    const sheet *owner = &all->sheets.items[item->sheet];
+    if (item->last_map && all->map_count == 1)
+        return 0;
+    const bool is_small = owner->grid.count * owner->slices < SMALL_SHEET_SPRITES;
+    const uint32_t start = is_small ? 0 : owner->first_sprite;
+    return index - (index - start) % SEGMENT_SPRITES;
+}
+
 static void queue_sprites(packer *state) {
     for (uint32_t i = 0; i < state->atlas->sprites.count; i++) {
         const sprite *item = &state->atlas->sprites.items[i];
         if (item->is_kept && item->original == i)
             ARRAY_ADD(state->queue,
                       (queued_sprite){.shown_by = state->atlas->sheets.items[item->sheet].shown_by,
+                                      .segment = segment_of(state->atlas, i),
                                       .sprite = i,
                                       .width = item->width,
                                       .height = item->height,
@@ -110,18 +131,20 @@ static void form_page_groups(packer *state) {
     ARRAY_SORT(state->queue, compare_packing_order);
 }
 
-/* Shapes a block for up to `waiting` sprites: as wide as may be, with few empty places. */
-static tl_block_record shape_block(const queued_sprite *first, size_t waiting) {
+/* How many such sprites a block may hold: whole rows of them, if there is more than one. */
+static uint32_t block_capacity(const queued_sprite *first) {
     const uint32_t most_columns = TL_BLOCK_MAX / (first->width + 2u);
     const uint32_t most_rows = TL_BLOCK_MAX / (first->height + 2u);
     const uint32_t target = first->is_unused ? UNUSED_BLOCK_PIXELS : SHOWN_BLOCK_PIXELS;
     uint32_t count = target / ((uint32_t)first->width * first->height);
     count = count < 1 ? 1 : count > BLOCK_SLOTS ? BLOCK_SLOTS : count;
     count = count < most_columns * most_rows ? count : most_columns * most_rows;
-    if (count >= waiting)
-        count = (uint32_t)waiting;
-    else if (count > most_columns)
-        count -= count % most_columns;
+    return count > most_columns ? count - count % most_columns : count;
+}
+
+/* As wide as may be, with few empty places. */
+static tl_block_record shape_block(const queued_sprite *first, uint32_t count) {
+    const uint32_t most_columns = TL_BLOCK_MAX / (first->width + 2u);
     const uint32_t rows = (count + most_columns - 1) / most_columns;
     return (tl_block_record){.width = first->width,
                              .height = first->height,
@@ -131,20 +154,26 @@ static tl_block_record shape_block(const queued_sprite *first, size_t waiting) {
 
 static void plan_blocks(packer *state, uint32_t page_size) {
     const queued_sprite *queue = state->queue.items;
+    state->order = allocate_dirty(state->queue.count, sizeof *state->order);
+    for (size_t i = 0; i < state->queue.count; i++)
+        state->order[i] = queue[i].sprite;
     size_t group_start = 0;
     for (size_t first = 0, end = 0; first < state->queue.count;) {
         while (end < state->queue.count && !compare_kinds(&queue[first], &queue[end]))
             end++;
-        const tl_block_record block = shape_block(&queue[first], end - first);
+        uint32_t *sprites = &state->order[first];
+        const uint32_t count =
+            gather_block(state->atlas, sprites, end - first, block_capacity(&queue[first]));
+        const tl_block_record block = shape_block(&queue[first], count);
         if (state->plans.count > TL_ART_BLOCK >> TL_ART_BLOCK_SHIFT)
             fail(NOWHERE, "the tilesets have too many tiles for one level file");
         for (uint32_t slot = 0; slot < block.count; slot++) {
-            sprite *item = &state->atlas->sprites.items[queue[first + slot].sprite];
+            sprite *item = &state->atlas->sprites.items[sprites[slot]];
             item->art = TL_ART_SPRITE | (item->is_opaque ? TL_ART_OPAQUE : 0) |
                         (uint32_t)state->plans.count << TL_ART_BLOCK_SHIFT | slot;
         }
         ARRAY_ADD(state->out->blocks, block);
-        ARRAY_ADD(state->plans, (block_plan){.sprites = &queue[first]});
+        ARRAY_ADD(state->plans, (block_plan){.sprites = sprites});
         first += block.count;
         if (first == state->queue.count || queue[first].page_group != queue[first - 1].page_group) {
             place_blocks(state->out, group_start, page_size);
@@ -153,40 +182,78 @@ static void plan_blocks(packer *state, uint32_t page_size) {
     }
 }
 
-static void encode_planned(void *context, size_t index) {
-    const packer *state = context;
-    tl_block_record *block = &state->out->blocks.items[index];
-    block_plan *plan = &state->plans.items[index];
-    const size_t area = (size_t)block->width * block->height;
-    uint32_t *pixels = allocate_dirty(area * block->count, 4);
-    const uint16_t layout[] = {block->x, block->y, block->columns};
-    plan->hash = XXH3_64bits(layout, sizeof layout);
-    for (size_t slot = 0; slot < block->count; slot++) {
-        const uint32_t which = plan->sprites[slot].sprite;
-        copy_sprite(state->atlas, which, pixels + slot * area);
-        plan->hash = XXH3_64bits_withSeed(&state->atlas->sprites.items[which].hash,
-                                          sizeof(uint64_t), plan->hash);
-    }
-    plan->bytes = encode_block(block, pixels);
-    discard(pixels, area * block->count * 4);
+static tl_companion_block_record *companion_block(const packer *state, size_t plane, size_t block) {
+    return &state->out->companion_blocks.items[(plane - 1) * state->out->blocks.count + block];
 }
 
-/* Appends the bytes of a page's blocks, and hashes the page. */
-static void store_page(packer *state, tl_page_record *page) {
-    buffer *pixels = &state->out->pixels;
-    uint64_t hash = 0;
-    for (size_t i = page->blocks.first; i < page->blocks.first + page->blocks.count; i++) {
-        const block_plan *plan = &state->plans.items[i];
-        if (plan->bytes.count > UINT32_MAX - pixels->count)
-            fail(NOWHERE, "the textures pass the 4 GiB that a level file can hold");
-        state->out->blocks.items[i].bytes =
-            (tl_span){(uint32_t)pixels->count, (uint32_t)plan->bytes.count};
-        buffer_append(pixels, plan->bytes.items, plan->bytes.count);
-        discard(plan->bytes.items, plan->bytes.capacity);
-        hash = XXH3_64bits_withSeed(&plan->hash, sizeof plan->hash, hash);
+/* Sets the record's encoding. A companion's plane that is all zeros takes no bytes. */
+static buffer encode_plane(const atlas *all, const uint32_t *sprites, size_t plane,
+                           tl_block_record *block) {
+    const size_t area = (size_t)block->width * block->height, count = area * block->count;
+    uint32_t *pixels = allocate_dirty(count, sizeof *pixels);
+    for (size_t slot = 0; slot < block->count; slot++)
+        copy_sprite(all, sprites[slot], plane, pixels + slot * area);
+    buffer bytes = {0};
+    if (plane == COLOR_PLANE || !are_all_zero(pixels, count))
+        bytes = encode_block(block, pixels);
+    discard(pixels, count * sizeof *pixels);
+    return bytes;
+}
+
+static void encode_planned(void *context, size_t index) {
+    const packer *state = context;
+    const atlas *all = state->atlas;
+    tl_block_record *block = &state->out->blocks.items[index];
+    block_plan *plan = &state->plans.items[index];
+    const uint16_t layout[] = {block->x, block->y, block->columns};
+    plan->hash = XXH3_64bits(layout, sizeof layout);
+    for (size_t slot = 0; slot < block->count; slot++)
+        plan->hash = XXH3_64bits_withSeed(&all->sprites.items[plan->sprites[slot]].hash,
+                                          sizeof(uint64_t), plan->hash);
+
+    const tl_block_record shape = *block;
+    plan->bytes = allocate(all->plane_count, sizeof *plan->bytes);
+    plan->bytes[COLOR_PLANE] = encode_plane(all, plan->sprites, COLOR_PLANE, block);
+    for (size_t plane = 1; plane < all->plane_count; plane++) {
+        tl_block_record coded = shape;
+        plan->bytes[plane] = encode_plane(all, plan->sprites, plane, &coded);
+        *companion_block(state, plane, index) =
+            (tl_companion_block_record){.encoding = coded.encoding, .colors = coded.colors};
     }
+}
+
+static void hash_page(const packer *state, tl_page_record *page) {
+    uint64_t hash = 0;
+    for (size_t i = page->blocks.first; i < page->blocks.first + page->blocks.count; i++)
+        hash = XXH3_64bits_withSeed(&state->plans.items[i].hash, sizeof hash, hash);
     page->hash[0] = (uint32_t)hash;
     page->hash[1] = (uint32_t)(hash >> 32);
+}
+
+/* Plane by plane, so that a game which unpacks no companion touches none of their bytes. */
+static void join_bytes(const packer *state) {
+    buffer *pixels = &state->out->pixels;
+    uint64_t size = TL_PIXELS_PADDING;
+    for (size_t i = 0; i < state->plans.count; i++)
+        for (size_t plane = 0; plane < state->atlas->plane_count; plane++)
+            size += state->plans.items[i].bytes[plane].count;
+    if (size > UINT32_MAX)
+        fail(NOWHERE, "the textures pass the 4 GiB that a level file can hold");
+    ARRAY_RESERVE(*pixels, (size_t)size);
+    for (size_t plane = 0; plane < state->atlas->plane_count; plane++) {
+        for (size_t i = 0; i < state->plans.count; i++) {
+            const buffer *bytes = &state->plans.items[i].bytes[plane];
+            const tl_span span = {(uint32_t)pixels->count, (uint32_t)bytes->count};
+            if (plane == COLOR_PLANE)
+                state->out->blocks.items[i].bytes = span;
+            else
+                companion_block(state, plane, i)->bytes = span;
+            buffer_append(pixels, bytes->items, bytes->count);
+            discard(bytes->items, bytes->capacity);
+        }
+    }
+    if (state->plans.count)
+        buffer_append(pixels, (uint8_t[TL_PIXELS_PADDING]){0}, TL_PIXELS_PADDING);
 }
 
 void pack_sprites(atlas *all, uint32_t page_size, textures *out) {
@@ -194,14 +261,11 @@ void pack_sprites(atlas *all, uint32_t page_size, textures *out) {
     queue_sprites(&state);
     form_page_groups(&state);
     plan_blocks(&state, page_size);
+    const size_t companion_blocks = (all->plane_count - 1) * out->blocks.count;
+    ARRAY_RESERVE(out->companion_blocks, companion_blocks);
+    out->companion_blocks.count = companion_blocks;
     parallel_for("packing textures", state.plans.count, encode_planned, &state);
-
-    size_t size = TL_PIXELS_PADDING;
-    for (size_t i = 0; i < state.plans.count; i++)
-        size += state.plans.items[i].bytes.count;
-    ARRAY_RESERVE(out->pixels, size);
     for (size_t i = 0; i < out->pages.count; i++)
-        store_page(&state, &out->pages.items[i]);
-    if (out->blocks.count)
-        buffer_append(&out->pixels, (uint8_t[TL_PIXELS_PADDING]){0}, TL_PIXELS_PADDING);
+        hash_page(&state, &out->pages.items[i]);
+    join_bytes(&state);
 }

@@ -16,10 +16,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum {
-    SPRITE_PIXELS = TL_SPRITE_MAX * TL_SPRITE_MAX,
-    TASK_PIXELS = 1 << 17 /* about how many one thread takes at a time */
-};
+enum { TASK_PIXELS = 1 << 17 }; /* about how many one thread takes at a time */
 
 /* ---- Cutting ---- */
 
@@ -48,8 +45,8 @@ uint64_t cost_of_grid(const picture_grid *pictures) {
     return pictures->count * (bytes > sizeof(sprite) ? bytes : sizeof(sprite));
 }
 
-void add_sheet(atlas *all, const picture_grid *pictures) {
-    sheet added = {.grid = *pictures, .first_sprite = (uint32_t)all->sprites.count};
+void add_sheet(atlas *all, const picture_grid *pictures, place where) {
+    sheet added = {.grid = *pictures, .place = where, .first_sprite = (uint32_t)all->sprites.count};
     added.slice_columns = slices_along(pictures, pictures->first.width);
     added.slices = added.slice_columns * slices_along(pictures, pictures->first.height);
     const size_t count = (size_t)pictures->count * added.slices;
@@ -92,29 +89,36 @@ static void copy_visible(uint32_t *restrict to, const uint8_t *restrict from, si
     }
 }
 
-static void copy_row(const picture_grid *from, int32_t x, int32_t y, int32_t count, uint32_t *row) {
+static void copy_row(const picture_grid *from, size_t plane, int32_t x, int32_t y, int32_t count,
+                     uint32_t *row) {
     const int32_t inside = y < from->image_height ? clamp(from->image_width - x, 0, count) : 0;
-    if (inside)
-        copy_visible(row, from->pixels + ((size_t)y * (size_t)from->image_width + (size_t)x) * 4,
-                     (size_t)inside);
+    const size_t offset = ((size_t)y * (size_t)from->image_width + (size_t)x) * 4;
+    if (inside && plane == COLOR_PLANE)
+        copy_visible(row, from->pixels + offset, (size_t)inside);
+    else if (inside)
+        memcpy(row, from->companions[plane - 1] + offset, (size_t)inside * 4);
     if (inside < count)
         memset(row + inside, from->pixels ? 0 : 255, (size_t)(count - inside) * 4);
 }
 
-static void copy_repeating_row(const picture_grid *from, int32_t x, int32_t y, int32_t count,
-                               uint32_t *row) {
+static void copy_repeating_row(const picture_grid *from, size_t plane, int32_t x, int32_t y,
+                               int32_t count, uint32_t *row) {
     for (int32_t done = 0, part; done < count; done += part) {
         const int32_t start = (x + done) % from->image_width;
         part = clamp(from->image_width - start, 1, count - done);
-        copy_row(from, start, y % from->image_height, part, row + done);
+        copy_row(from, plane, start, y % from->image_height, part, row + done);
     }
 }
 
-void copy_sprite(const atlas *all, uint32_t index, uint32_t *pixels) {
+void copy_sprite(const atlas *all, uint32_t index, size_t plane, uint32_t *pixels) {
     const sheet *owner = &all->sheets.items[all->sprites.items[index].sheet];
     const picture_grid *from = &owner->grid;
     const int64_t picture = (index - owner->first_sprite) / owner->slices;
     const tl_rect part = slice_of(owner, (index - owner->first_sprite) % owner->slices);
+    if (!has_plane(from, plane)) {
+        memset(pixels, 0, (size_t)part.width * (size_t)part.height * sizeof *pixels);
+        return;
+    }
     tl_rect whole = from->first;
     whole.x += (int32_t)(picture % from->columns * ((int64_t)whole.width + from->spacing));
     whole.y += (int32_t)(picture / from->columns * ((int64_t)whole.height + from->spacing));
@@ -127,9 +131,9 @@ void copy_sprite(const atlas *all, uint32_t index, uint32_t *pixels) {
     for (int32_t y = part.y; y < part.y + part.height; y++, pixels += part.width) {
         const int32_t image_y = whole.y + clamp(y, 0, whole.height - 1);
         if (from->repeats)
-            copy_repeating_row(from, image_x, image_y, inside, pixels + outside_left);
+            copy_repeating_row(from, plane, image_x, image_y, inside, pixels + outside_left);
         else
-            copy_row(from, image_x, image_y, inside, pixels + outside_left);
+            copy_row(from, plane, image_x, image_y, inside, pixels + outside_left);
         if (outside_left)
             pixels[0] = pixels[1];
         if (outside_right)
@@ -143,16 +147,35 @@ static size_t area_of(const sprite *item) {
     return (size_t)item->width * item->height;
 }
 
-static void examine(sprite *item, const uint32_t *pixels) {
-    const size_t count = area_of(item);
+bool are_all_zero(const uint32_t *pixels, size_t count) {
+    /* They are if the first is, and each equals the next. */
+    return pixels[0] == 0 && memcmp(pixels, pixels + 1, (count - 1) * sizeof *pixels) == 0;
+}
+
+static bool are_all_opaque(const uint32_t *pixels, size_t count) {
     size_t opaque = 0;
     while (opaque < count && alpha_of(pixels[opaque]) == 255)
         opaque++;
-    /* They are all 0 if the first is, and each equals the next. */
-    item->is_blank = pixels[0] == 0 && memcmp(pixels, pixels + 1, (count - 1) * 4) == 0;
-    item->is_opaque = opaque == count;
-    if (!item->is_blank)
-        item->hash = XXH3_64bits_withSeed(pixels, count * 4, item->width);
+    return opaque == count;
+}
+
+/* A plane of zeros adds nothing to the hash, so it is the same as one that the image lacks. */
+static void examine(const atlas *all, uint32_t index, uint32_t *pixels) {
+    sprite *item = &all->sprites.items[index];
+    const size_t count = area_of(item);
+    item->is_blank = true;
+    item->hash = item->width;
+    for (size_t plane = 0; plane < all->plane_count; plane++) {
+        if (!has_plane(&all->sheets.items[item->sheet].grid, plane))
+            continue;
+        copy_sprite(all, index, plane, pixels);
+        if (are_all_zero(pixels, count))
+            continue;
+        if (plane == COLOR_PLANE)
+            item->is_opaque = are_all_opaque(pixels, count);
+        item->is_blank = false;
+        item->hash = XXH3_64bits_withSeed(pixels, count * 4, item->hash + (plane << 8));
+    }
 }
 
 typedef struct comparison {
@@ -163,10 +186,9 @@ typedef struct comparison {
 static void examine_sprites(void *context, size_t task) {
     const comparison *job = context;
     uint32_t *pixels = allocate_dirty(SPRITE_PIXELS, 4);
-    for (uint32_t i = job->starts.items[task]; i < job->starts.items[task + 1]; i++) {
-        copy_sprite(job->all, i, pixels);
-        examine(&job->all->sprites.items[i], pixels);
-    }
+    for (uint32_t i = job->starts.items[task]; i < job->starts.items[task + 1]; i++)
+        if (!job->all->sprites.items[i].is_borrowed)
+            examine(job->all, i, pixels);
     discard(pixels, (size_t)SPRITE_PIXELS * 4);
 }
 
@@ -174,19 +196,25 @@ static bool are_equal(const atlas *all, uint32_t a, uint32_t b, uint32_t *room) 
     const sprite *first = &all->sprites.items[a], *second = &all->sprites.items[b];
     if (first->width != second->width || first->height != second->height)
         return false;
-    copy_sprite(all, a, room);
-    copy_sprite(all, b, room + area_of(first));
-    return memcmp(room, room + area_of(first), area_of(first) * 4) == 0;
+    for (size_t plane = 0; plane < all->plane_count; plane++) {
+        copy_sprite(all, a, plane, room);
+        copy_sprite(all, b, plane, room + area_of(first));
+        if (memcmp(room, room + area_of(first), area_of(first) * 4) != 0)
+            return false;
+    }
+    return true;
 }
 
 static void examine_all(atlas *all) {
     comparison job = {.all = all};
     size_t load = TASK_PIXELS;
-    for (uint32_t i = 0; i < all->sprites.count; load += area_of(&all->sprites.items[i++])) {
+    for (uint32_t i = 0; i < all->sprites.count; i++) {
         if (load >= TASK_PIXELS) {
             ARRAY_ADD(job.starts, i);
             load = 0;
         }
+        if (!all->sprites.items[i].is_borrowed)
+            load += area_of(&all->sprites.items[i]);
     }
     ARRAY_ADD(job.starts, (uint32_t)all->sprites.count);
     parallel_for("comparing tiles", job.starts.count - 1, examine_sprites, &job);
@@ -198,7 +226,7 @@ void compare_sprites(atlas *all) {
     uint32_t *room = allocate_dirty(SPRITE_PIXELS, 2 * sizeof *room);
     for (uint32_t i = 0; i < all->sprites.count; i++) {
         sprite *item = &all->sprites.items[i];
-        if (item->is_blank)
+        if (item->is_blank || item->is_borrowed)
             continue;
         bool is_new;
         table_value *first = table_put(&firsts, &item->hash, sizeof item->hash, &is_new);

@@ -1,6 +1,7 @@
 /* Decides which pictures are stored and which maps show them, and hands out their art words.
  * atlas.h lists the steps, and bake_textures() at the end of this file runs them. */
 #include "bake/textures/atlas.h"
+#include "sheets.h"
 #include "stages.h"
 #include "support/memory.h"
 #include "support/table.h"
@@ -47,16 +48,21 @@ static uint32_t sheet_for(texture_baker *state, const picture_grid *pictures, pl
                  " bytes (--max-pixel-bytes)",
                  state->doc->settings->limits.pixel_bytes);
         state->room -= cost_of_grid(pictures);
-        add_sheet(&state->atlas, pictures);
+        add_sheet(&state->atlas, pictures, where);
         number->number = state->atlas.sheets.count;
     }
     return (uint32_t)number->number;
 }
 
+static bool has_art(const image *from) {
+    return from && from->identity && (from->pixels || from->identity->is_unchanged);
+}
+
 static picture_grid grid_of(const image *from, tl_rect area) {
-    if (!from || !from->pixels)
+    if (!has_art(from))
         return (picture_grid){0};
-    return (picture_grid){from->pixels, from->width, from->height, area, .columns = 1, .count = 1};
+    return (picture_grid){from->identity, from->pixels, from->companions, from->width,
+                          from->height,   area,         .columns = 1,     .count = 1};
 }
 
 static int32_t repeated_length(int32_t length, bool repeats) {
@@ -66,7 +72,7 @@ static int32_t repeated_length(int32_t length, bool repeats) {
 /* A small image that repeats is stored several times over, so that few quads fill a view. */
 static picture picture_of_layer(texture_baker *state, layer *holder) {
     const image *from = holder->image;
-    if (!from || !from->pixels)
+    if (!has_art(from))
         return (picture){0};
     holder->tile_width = repeated_length(from->width, holder->flags & TL_LAYER_REPEAT_X);
     holder->tile_height = repeated_length(from->height, holder->flags & TL_LAYER_REPEAT_Y);
@@ -77,7 +83,7 @@ static picture picture_of_layer(texture_baker *state, layer *holder) {
 
 static tileset_pictures cut_tileset(texture_baker *state, const tileset *set) {
     tileset_pictures result = {.tiles = allocate(set->tiles.count, sizeof(picture))};
-    const bool has_sheet = set->image && set->image->pixels;
+    const bool has_sheet = has_art(set->image);
     if (has_sheet) {
         picture_grid grid = grid_of(
             set->image, (tl_rect){set->margin, set->margin, set->tile_width, set->tile_height});
@@ -85,6 +91,8 @@ static tileset_pictures cut_tileset(texture_baker *state, const tileset *set) {
         grid.columns = set->columns;
         grid.count = set->sheet_count;
         result.sheet = sheet_for(state, &grid, set->place);
+        if (result.sheet && !state->atlas.sheets.items[result.sheet - 1].tileset)
+            state->atlas.sheets.items[result.sheet - 1].tileset = set;
     }
     /* Tiled shows a tile that has fallen off its sheet as white. */
     const picture_grid white = {
@@ -107,10 +115,20 @@ static picture picture_of_tile(const texture_baker *state, tile_ref used) {
     return member ? pictures->tiles[member - used.tileset->tiles.items] : (picture){0};
 }
 
+static sheet *sheet_of(const texture_baker *state, picture which) {
+    return &state->atlas.sheets.items[which.sheet - 1];
+}
+
+/* 0 unless the picture is left to the base. */
+static uint32_t borrowed_art(const texture_baker *state, picture which) {
+    const uint32_t *words = which.sheet ? sheet_of(state, which)->borrowed : NULL;
+    return words ? words[which.index] : 0;
+}
+
 static tl_span sprites_of(const texture_baker *state, picture which) {
     if (!which.sheet)
         return (tl_span){0};
-    const sheet *owner = &state->atlas.sheets.items[which.sheet - 1];
+    const sheet *owner = sheet_of(state, which);
     return (tl_span){owner->first_sprite + which.index * owner->slices, owner->slices};
 }
 
@@ -128,8 +146,19 @@ static void add_map(map_set *maps, uint32_t number) {
     maps->last = number;
 }
 
+static void keep_borrowed(texture_baker *state, picture which) {
+    require_picture(state->doc, sheet_of(state, which), which.index);
+    if (state->map_number)
+        ARRAY_ADD(state->doc->maps.items[state->map_number - 1]->borrowed,
+                  borrowed_art(state, which));
+}
+
 /* Keeps a picture's sprites, and notes that the map being walked shows them. */
 static void keep_picture(texture_baker *state, picture which) {
+    if (borrowed_art(state, which)) {
+        keep_borrowed(state, which);
+        return;
+    }
     const tl_span span = sprites_of(state, which);
     for (uint32_t i = 0; i < span.count; i++) {
         sprite *item = original_of(state, span.first + i);
@@ -146,6 +175,19 @@ static void keep_tile(void *context, tile_ref used) {
     keep_picture(context, picture_of_tile(context, used));
 }
 
+/* A map with no layers is there for its tilesets, as when one of those is an input. */
+static void require_tilesets(texture_baker *state, const map *owner) {
+    for (size_t i = 0; i < owner->tilesets.count; i++) {
+        const tileset *set = owner->tilesets.items[i].tileset;
+        const tileset_pictures *pictures = &state->tilesets[set->index];
+        if (pictures->sheet)
+            require_sheet(state->doc, sheet_of(state, (picture){pictures->sheet, 0}));
+        for (size_t j = 0; j < set->tiles.count; j++)
+            if (pictures->tiles[j].sheet)
+                require_sheet(state->doc, sheet_of(state, pictures->tiles[j]));
+    }
+}
+
 static void keep_map(texture_baker *state, uint32_t index) {
     const map *owner = state->doc->maps.items[index];
     for (size_t i = 0; i < owner->layers.count; i++) {
@@ -155,6 +197,8 @@ static void keep_map(texture_baker *state, uint32_t index) {
         keep_picture(state, picture_of_layer(state, holder));
     }
     state->map_number = 0;
+    if (!owner->layers.count)
+        require_tilesets(state, owner);
 }
 
 /* False if the range holds no tile. */
@@ -220,40 +264,63 @@ static void choose_sprites(texture_baker *state) {
     state->shown = allocate(doc->maps.count, sizeof *state->shown);
     for (uint32_t i = 0; i < doc->maps.count; i++)
         keep_map(state, i);
-    if (!doc->settings->strip_unused) {
-        for (size_t i = 0; i < state->atlas.sprites.count; i++)
-            state->atlas.sprites.items[i].is_kept = !state->atlas.sprites.items[i].is_blank;
-        return;
-    }
+    index_maps_of_sprites(&state->atlas, state->shown, doc->maps.count);
     for (size_t i = 0; i < doc->tilesets.count; i++)
         keep_wang_tiles(state, doc->tilesets.items[i]);
     for (size_t i = 0; i < doc->settings->keep.count; i++)
         keep_listed(state, doc->settings->keep.items[i]);
+    for (size_t i = 0; !doc->settings->strip_unused && i < state->atlas.sprites.count; i++) {
+        sprite *item = &state->atlas.sprites.items[i];
+        item->is_kept = !item->is_blank && !item->is_borrowed;
+    }
 }
 
 /* ---- Art words ---- */
 
-/* A sliced picture gets a list of its slices' art words, which is made once. It is blank if
- * --strip-unused has dropped any of them. */
-static uint32_t art_of(texture_baker *state, picture which) {
+/* By --strip-unused, in whole or in part. */
+static bool is_dropped(const texture_baker *state, picture which) {
     const tl_span span = sprites_of(state, which);
-    if (span.count < 2)
-        return span.count ? original_of(state, span.first)->art : 0;
+    for (uint32_t i = 0; i < span.count; i++) {
+        const sprite *item = original_of(state, span.first + i);
+        if (!item->is_blank && !item->is_kept)
+            return true;
+    }
+    return false;
+}
+
+/* A sliced picture gets a list of its slices' art words, which is made once. */
+static uint32_t sliced_art(texture_baker *state, tl_span span) {
     word_array *slices = &state->doc->textures.slices;
     bool is_new, is_stored = false;
     table_value *art = table_put(&state->slice_lists, &span.first, sizeof span.first, &is_new);
-    for (uint32_t i = 0; is_new && i < span.count; i++) {
-        const sprite *item = original_of(state, span.first + i);
-        if (!item->is_blank && !item->is_kept)
-            return 0;
-        is_stored |= item->is_kept;
-    }
+    for (uint32_t i = 0; is_new && i < span.count; i++)
+        is_stored |= original_of(state, span.first + i)->is_kept;
     if (is_stored) {
         art->number = TL_ART_SLICES | slices->count;
         for (uint32_t i = 0; i < span.count; i++)
             ARRAY_ADD(*slices, original_of(state, span.first + i)->art);
     }
     return (uint32_t)art->number;
+}
+
+static uint32_t art_of(texture_baker *state, picture which) {
+    if (!which.sheet)
+        return 0;
+    if (borrowed_art(state, which))
+        return borrowed_art(state, which);
+    if (is_dropped(state, which))
+        return unstored_art(state->doc, sheet_of(state, which), which.index);
+    const tl_span span = sprites_of(state, which);
+    return span.count > 1 ? sliced_art(state, span) : original_of(state, span.first)->art;
+}
+
+static void sort_without_repeats(word_array *words) {
+    sort_words(words);
+    size_t count = 0;
+    for (size_t i = 0; i < words->count; i++)
+        if (i == 0 || words->items[i] != words->items[count - 1])
+            words->items[count++] = words->items[i];
+    words->count = count;
 }
 
 static void give_tileset_art(texture_baker *state, tileset *set) {
@@ -272,16 +339,41 @@ static void give_map_art(texture_baker *state, map *owner, word_array shown) {
     for (size_t i = 0; i < shown.count; i++)
         shown.items[i] =
             (original_of(state, shown.items[i])->art & TL_ART_BLOCK) >> TL_ART_BLOCK_SHIFT;
-    sort_words(&shown);
-    for (size_t i = 0; i < shown.count; i++)
-        if (i == 0 || shown.items[i] != shown.items[i - 1])
-            ARRAY_ADD(owner->blocks, shown.items[i]);
+    sort_without_repeats(&shown);
+    owner->blocks = shown;
+    sort_without_repeats(&owner->borrowed);
+}
+
+/* Lists a sheet for the files that may be compiled over this one. */
+static void list_sheet(texture_baker *state, uint32_t number) {
+    const sheet *owner = &state->atlas.sheets.items[number - 1];
+    const picture_grid *pictures = &owner->grid;
+    if (!pictures->identity)
+        return;
+    stored_sheet listed = {.identity = pictures->identity, .tileset = owner->tileset};
+    listed.record =
+        (tl_sheet_record){.label = {.width = pictures->first.width,
+                                    .height = pictures->first.height,
+                                    .columns = (uint32_t)pictures->columns,
+                                    .count = pictures->count},
+                          .image_width = pictures->image_width,
+                          .image_height = pictures->image_height,
+                          .art = owner->tileset ? 0 : art_of(state, (picture){number, 0})};
+    for (uint32_t i = 0; i < pictures->count; i++) {
+        if (!is_dropped(state, (picture){number, i}))
+            continue;
+        while (listed.dropped.count * 32 < pictures->count)
+            ARRAY_ADD(listed.dropped, 0);
+        listed.dropped.items[i / 32] |= 1u << i % 32;
+    }
+    ARRAY_ADD(state->doc->textures.sheets, listed);
 }
 
 void bake_textures(document *doc) {
     if (doc->settings->no_textures)
         return;
     texture_baker state = {.doc = doc, .room = doc->settings->limits.pixel_bytes};
+    state.atlas.plane_count = 1 + doc->companions.count;
     state.tilesets = allocate(doc->tilesets.count, sizeof *state.tilesets);
     for (size_t i = 0; i < doc->tilesets.count; i++)
         state.tilesets[i] = cut_tileset(&state, doc->tilesets.items[i]);
@@ -289,6 +381,8 @@ void bake_textures(document *doc) {
         for (size_t j = 0; j < doc->maps.items[i]->layers.count; j++)
             picture_of_layer(&state, &doc->maps.items[i]->layers.items[j]);
 
+    if (doc->base)
+        borrow_pictures(&state.atlas, doc);
     compare_sprites(&state.atlas);
     choose_sprites(&state);
     pack_sprites(&state.atlas, doc->settings->page_size, &doc->textures);
@@ -297,4 +391,7 @@ void bake_textures(document *doc) {
         give_tileset_art(&state, doc->tilesets.items[i]);
     for (size_t i = 0; i < doc->maps.count; i++)
         give_map_art(&state, doc->maps.items[i], state.shown[i]);
+    sort_without_repeats(&doc->textures.needed);
+    for (uint32_t i = 0; !doc->base && i < state.atlas.sheets.count; i++)
+        list_sheet(&state, i + 1);
 }

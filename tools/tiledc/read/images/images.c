@@ -1,16 +1,21 @@
 /* Loads every image file that the document names, once however many name it, and finds its size.
  *
  * Decoding is most of a compile's time, and only the resolve stage can tell which images will be
- * drawn. So each file keeps its bytes, with a function that decodes them on demand. */
+ * drawn. So each file keeps its bytes, with a function that decodes them on demand.
+ *
+ * The companions of "art/town.png" are looked for beside it: "art/town_n.png" for the suffix "_n".
+ */
 #include "read/files.h"
 #include "read/images/formats.h"
 #include "stages.h"
 #include "support/memory.h"
 #include "support/parallel.h"
+#include "support/paths.h"
 #include "support/table.h"
 #include "usage.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 typedef struct image_reader {
     document *doc;
@@ -44,6 +49,51 @@ static bool may_hold(image_reader *reader, size_t size) {
     return fits;
 }
 
+static void load_from_disk(const document *doc, image_file *file, const char *path, place where) {
+    file->problem = load_file(doc, path, where, &file->bytes);
+    file->is_absent = file->problem && !path_is_url(path) && !system_status(path).exists;
+}
+
+static void examine_bytes(image_reader *reader, image_file *file) {
+    image_size size = {0};
+    if (!file->problem)
+        file->problem = measure_image(&file->bytes, &size);
+    if (!file->problem)
+        file->hash = XXH3_64bits(file->bytes.items, file->bytes.count);
+    file->width = size.width;
+    file->height = size.height;
+    if (file->problem || reader->doc->settings->no_textures || !may_hold(reader, file->bytes.count))
+        drop_bytes(file);
+}
+
+/* It has the image's extension, or else ".png". NULL if there is no such file. */
+static image_file *load_companion(image_reader *reader, const image *mention, const char *suffix) {
+    const char *stem = path_without_extension(mention->file.path);
+    const char *const extensions[] = {mention->file.path + strlen(stem), ".png"};
+    for (size_t i = 0; i < LENGTH(extensions); i++) {
+        image_file file = {.path = format_text("%s%s%s", stem, suffix, extensions[i]),
+                           .decode = decode_file};
+        load_from_disk(reader->doc, &file, file.path, mention->place);
+        if (!file.is_absent) {
+            examine_bytes(reader, &file);
+            return copy_bytes(&file, sizeof file);
+        }
+    }
+    return NULL;
+}
+
+static void load_companions(image_reader *reader, const image *mention) {
+    const text_array *suffixes = &reader->doc->companions;
+    image_file *file = mention->contents;
+    for (size_t i = 0; i < suffixes->count; i++) {
+        image_file *companion = load_companion(reader, mention, suffixes->items[i]);
+        if (companion && !file->companions)
+            file->companions = allocate(suffixes->count, sizeof(image_file *));
+        if (companion)
+            file->companions[i] = companion;
+    }
+}
+
 static void load_image_file(void *context, size_t index) {
     image_reader *reader = context;
     const image *mention = reader->first_mentions.items[index];
@@ -51,14 +101,10 @@ static void load_image_file(void *context, size_t index) {
     if (file->embedded)
         file->bytes = mention->embedded;
     else
-        file->problem = load_file(reader->doc, mention->file.path, mention->place, &file->bytes);
-    image_size size = {0};
-    if (!file->problem)
-        file->problem = measure_image(&file->bytes, &size);
-    file->width = size.width;
-    file->height = size.height;
-    if (file->problem || reader->doc->settings->no_textures || !may_hold(reader, file->bytes.count))
-        drop_bytes(file);
+        load_from_disk(reader->doc, file, mention->file.path, mention->place);
+    examine_bytes(reader, file);
+    if (!file->embedded && !path_is_url(mention->file.path))
+        load_companions(reader, mention);
 }
 
 /* A file is loaded under its first mention. A map from another work tree needs leave of its own. */
