@@ -6,7 +6,7 @@ SANITIZE := -O1 -g -DTL_ASSERTIONS \
 .PHONY: deps-checks test-sanitized test-races coverage
 deps-checks: deps
 	@$(call apt_install,clang clang-format clang-tidy libclang-rt-dev mandoc xvfb xauth xdotool \
-		python3-numpy python3-pil)
+		mingw-w64-x86-64-dev python3-numpy python3-pil)
 
 test-sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' test

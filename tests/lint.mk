@@ -6,7 +6,8 @@ TIDY_TARGETS := $(addprefix tidy/,$(filter-out %.h %/libtiled.cpp $(UNBUILDABLE_
 
 tidy/%: TIDY_FLAGS = $(TEST_FLAGS)
 tidy/%.cpp: TIDY_FLAGS = $(DIG_FLAGS)
-tidy/tools/tiledc/support/windows/%: TIDY_FLAGS = --target=x86_64-w64-mingw32 -std=c11 -Itools/tiledc
+tidy/tools/tiledc/support/windows/%: TIDY_FLAGS = -std=c11 -Itools/tiledc \
+	--target=x86_64-w64-mingw32 -isystem /usr/x86_64-w64-mingw32/include
 tidy/runtime/%: TIDY_FLAGS = $(RUNTIME_FLAGS)
 
 .PHONY: lint format check-format check-man check-portable $(TIDY_TARGETS)

@@ -7,7 +7,7 @@ WINDOWS := $(BUILD)/windows
 include tools/windows/libraries.mk
 
 .PHONY: deps-windows need-mingw windows windows-viewer
-deps-windows:
+deps-windows: $(AFTER_DEPS)
 	@$(call apt_install,gcc-mingw-w64-x86-64 dpkg-dev)
 
 need-mingw: $(filter deps-windows deps-ports,$(MAKECMDGOALS))

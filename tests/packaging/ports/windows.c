@@ -128,7 +128,7 @@ static void a_depfile_may_name_drives(void **state) {
     (void)state;
     must("mkdir out && tiledc " HERE "'\\map.tmx' -o 'out\\a.bin' --depfile a.d");
     assert_contains(get_bytes("a.d", NULL), "out/a.bin: \\\n");
-    assert_contains(get_bytes("a.d", NULL), text(":%s \\\n", scratch("art/set.tsx")));
+    assert_contains(get_bytes("a.d", NULL), text("  Z:%s \\\n", scratch("art/set.tsx")));
     must("tiledc map.tmx -o 'out\\a.bin' --depfile a.d && touch -d 2001-01-01 out/a.bin && "
          "tiledc map.tmx -o 'out\\a.bin' && test out/a.bin -nt map.tmx");
 }

@@ -35,6 +35,7 @@ static unsigned __stdcall run_thread(void *plan) {
 bool system_start_thread(const thread_plan *plan) {
     const uintptr_t thread = _beginthreadex(NULL, (unsigned)plan->stack_bytes, run_thread,
                                             (void *)plan, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives the handle as a number */
     return thread && CloseHandle((HANDLE)thread);
 }
 
