@@ -15,6 +15,7 @@ $(BUILD)/tests/bench/libtiled: tests/bench/libtiled.cpp
 # MAPS is a folder of real maps.
 bench_real_ARGUMENTS = $(MAPS)
 bench_frame_ARGUMENTS = $(MAPS)
+bench_pack_ARGUMENTS = $(MAPS)
 
 $(BENCH_PROGRAMS): %: %.o $(BENCH_SUPPORT) $(BUILD)/libtests.a $(BUILD)/libcompiler.a \
 		$(LIBRARY) | $(BUILD)/tests/bench/measure

@@ -18,9 +18,9 @@
 
 enum {
     CANDIDATES = 48, /* neighbours on a sheet are alike, and so pack better than distant sprites */
-    LEAST_FILL_PERCENT = 60,
+    LEAST_FILL_PERCENT = 75,
     /* Below this size, a block's record and Huffman codes cost more than unshown pixels do. */
-    SMALL_BLOCK_PIXELS = 2048
+    SMALL_BLOCK_PIXELS = 512
 };
 
 void index_maps_of_sprites(atlas *all, const word_array *shown, size_t map_count) {
