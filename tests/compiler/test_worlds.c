@@ -82,7 +82,7 @@ static void a_world_places_listed_and_matching_maps(void **state) {
     assert_string_equal(
         warnings_of("w/all.world"),
         "w/all.world:/patterns/0/regexp: warning: w/r_4_4.json is not a map, and is "
-        "left out of the world\n");
+        "left out of the world [bad-world]\n");
 }
 
 static void put_pattern(const char *pattern) {

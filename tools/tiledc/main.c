@@ -2,6 +2,7 @@
  * (compile.c holds the pipeline) or inspects, writes the outputs, and prints its messages last.
  * --watch repeats the run, with fresh memory, whenever an input changes. */
 #include "command/file_kinds.h"
+#include "command/folders.h"
 #include "command/guard.h"
 #include "command/inspect.h"
 #include "command/messages.h"
@@ -67,7 +68,16 @@ static void work_on_level_file(run *job, const char *path) {
     inspect_level(asked, &bytes, where, &job->inputs);
 }
 
+static void expand_inputs(void *asked) {
+    expand_folders(asked);
+}
+
 static void work_on_sources(run *job) {
+    const bool expanded = attempt(expand_inputs, &job->asked, NULL);
+    note_inputs(job,
+                &job->asked.searched_folders); /* --watch waits for an empty folder's first map */
+    if (!expanded)
+        abandon();
     const options *asked = &job->asked;
     compilation result;
     set_thread_count((unsigned)asked->threads);

@@ -2,6 +2,7 @@
 #ifndef TILEDC_SETTINGS_H
 #define TILEDC_SETTINGS_H
 
+#include "rule.h"
 #include "support/array.h"
 #include "support/warnings.h"
 
@@ -24,15 +25,6 @@ typedef struct limits {
         .files = 16384, .references = 32, .nesting = 64                                            \
     }
 
-typedef enum rule_target { RULE_LAYER, RULE_TILESET, RULE_TILE, RULE_OBJECT } rule_target;
-
-/* --set TARGET:PATTERN:NAME=VALUE */
-typedef struct rule {
-    rule_target target;
-    const char *pattern, *name, *value;
-    const char *text; /* all of it, for messages */
-} rule;
-
 enum { MAX_COMPANIONS = 16 };
 
 /* A suffix becomes part of a file's name, so it must lead to no other folder. */
@@ -41,7 +33,8 @@ static inline bool is_companion_suffix(const char *suffix) {
 }
 
 typedef struct settings {
-    text_array inputs; /* as given, like every path here */
+    text_array inputs;        /* as given, like every path here */
+    text_array input_folders; /* absolute: those that stood for some of the inputs */
     const char *project;
     const char *root;   /* NULL means the folder that the maps share */
     text_array allowed; /* --allow: folders outside the work tree that sources may come from */

@@ -143,21 +143,9 @@ static void set_warning_level(const option *self, void *field, const char *value
             ((warning_level *)field)[kind] = levels[index];
 }
 
-/* The pattern may hold colons, and the value anything. */
 static void add_rule(const option *self, void *field, const char *value) {
-    static const char *const targets[] = {"layer", "tileset", "tile", "object", NULL};
-    static const rule_target kinds[] = {RULE_LAYER, RULE_TILESET, RULE_TILE, RULE_OBJECT};
-    char *target = copy_text(value, strlen(value)), *equals = strchr(target, '=');
-    if (equals)
-        *equals = 0;
-    char *pattern = strchr(target, ':'), *name = strrchr(target, ':');
-    if (!equals || pattern == name || !name[1])
-        refuse_value(self, "KIND:PATTERN:NAME=VALUE", value);
-    *pattern++ = *name++ = 0;
-    const int index = find_name(targets, target);
-    if (index < 0)
-        refuse_value(self, "the kind layer, tileset, tile or object", target);
-    ARRAY_ADD(((settings *)field)->rules, (rule){kinds[index], pattern, name, equals + 1, value});
+    (void)self;
+    ARRAY_ADD(((settings *)field)->rules, parse_rule(value));
 }
 
 #define FIELD(member) offsetof(options, member)

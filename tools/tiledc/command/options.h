@@ -21,10 +21,11 @@ typedef struct options {
     uint64_t threads;
     bool check, watch, json_diagnostics;
     bool short_help, full_help, version;
-    const char *source_option; /* the last one given of those that only a compile heeds */
-    const char *folder;        /* the current one */
-    text_array option_files;   /* each @FILE, as given */
-    bool unreadable;           /* parsing failed at one of those, through no fault of usage */
+    const char *source_option;   /* the last one given of those that only a compile heeds */
+    const char *folder;          /* the current one */
+    text_array option_files;     /* each @FILE, as given */
+    text_array searched_folders; /* absolute, from expand_folders() */
+    bool unreadable;             /* parsing failed at one of those, through no fault of usage */
 } options;
 
 /* `words` leaves out the program's name, and ends with NULL. Leaves through fail() on bad usage. */

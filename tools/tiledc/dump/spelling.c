@@ -1,6 +1,8 @@
 /* Numbers, colours and enums as text. */
 #include "dump/spelling.h"
 
+#include "tiled_names.h"
+
 #include "support/array.h"
 
 #include "tiledc/terrain.h"
@@ -49,21 +51,11 @@ spelling spell_color(tl_color color) {
 #define NAME_OF(names, value) (names)[(size_t)(value) < LENGTH(names) ? (size_t)(value) : 0]
 
 const char *spell_orientation(tl_orientation orientation) {
-    static const char *const names[] = {
-        [TL_ORTHOGONAL] = "orthogonal", [TL_ISOMETRIC] = "isometric", [TL_STAGGERED] = "staggered",
-        [TL_HEXAGONAL] = "hexagonal",   [TL_OBLIQUE] = "oblique",
-    };
-    return NAME_OF(names, orientation);
+    return orientation_names[orientation];
 }
 
 const char *spell_render_order(tl_render_order order) {
-    static const char *const names[] = {
-        [TL_RIGHT_DOWN] = "right-down",
-        [TL_RIGHT_UP] = "right-up",
-        [TL_LEFT_DOWN] = "left-down",
-        [TL_LEFT_UP] = "left-up",
-    };
-    return NAME_OF(names, order);
+    return render_order_names[order];
 }
 
 const char *spell_layer_kind(tl_layer_kind kind) {
@@ -76,16 +68,7 @@ const char *spell_layer_kind(tl_layer_kind kind) {
 }
 
 const char *spell_blend(tl_blend blend) {
-    static const char *const names[] = {
-        [TL_BLEND_NORMAL] = "normal",         [TL_BLEND_ADD] = "add",
-        [TL_BLEND_MULTIPLY] = "multiply",     [TL_BLEND_SCREEN] = "screen",
-        [TL_BLEND_OVERLAY] = "overlay",       [TL_BLEND_DARKEN] = "darken",
-        [TL_BLEND_LIGHTEN] = "lighten",       [TL_BLEND_COLOR_DODGE] = "color-dodge",
-        [TL_BLEND_COLOR_BURN] = "color-burn", [TL_BLEND_HARD_LIGHT] = "hard-light",
-        [TL_BLEND_SOFT_LIGHT] = "soft-light", [TL_BLEND_DIFFERENCE] = "difference",
-        [TL_BLEND_EXCLUSION] = "exclusion",
-    };
-    return NAME_OF(names, blend);
+    return blend_names[blend];
 }
 
 const char *spell_shape(tl_shape shape) {
@@ -98,19 +81,7 @@ const char *spell_shape(tl_shape shape) {
 }
 
 const char *spell_alignment(tl_alignment alignment) {
-    static const char *const names[] = {
-        [TL_ALIGN_UNSPECIFIED] = "unspecified",
-        [TL_ALIGN_TOP_LEFT] = "topleft",
-        [TL_ALIGN_TOP] = "top",
-        [TL_ALIGN_TOP_RIGHT] = "topright",
-        [TL_ALIGN_LEFT] = "left",
-        [TL_ALIGN_CENTER] = "center",
-        [TL_ALIGN_RIGHT] = "right",
-        [TL_ALIGN_BOTTOM_LEFT] = "bottomleft",
-        [TL_ALIGN_BOTTOM] = "bottom",
-        [TL_ALIGN_BOTTOM_RIGHT] = "bottomright",
-    };
-    return NAME_OF(names, alignment);
+    return alignment_names[alignment];
 }
 
 const char *spell_text_align(tl_text_align align, bool vertical) {

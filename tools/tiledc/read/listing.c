@@ -98,6 +98,8 @@ static void name_maps(document *doc, reader *const *inputs, size_t input_count) 
         root = path_common_folder(root, path_folder(inputs[i]->path));
     for (size_t i = 0; i < doc->maps.count; i++)
         root = path_common_folder(root, path_folder(doc->maps.items[i]->path));
+    for (size_t i = 0; i < doc->settings->input_folders.count; i++)
+        root = path_common_folder(root, doc->settings->input_folders.items[i]);
     doc->root =
         doc->settings->root ? path_join_local(system_current_folder(), doc->settings->root) : root;
     qualify_level_names(doc);

@@ -130,7 +130,9 @@ static void count_inherited_fields(resolver *work, const map *owner, const layer
         count_copied_bytes(work, target->points.count * sizeof(tl_point_record));
 }
 
-static void resolve_object(resolver *work, const map *owner, const layer *group, object *target) {
+/* An object has an `owner`, and a tile's shape has `tile_of_shape`. */
+static void resolve_object(resolver *work, const map *owner, const layer *group, object *target,
+                           const rule_subject *tile_of_shape) {
     work->place = target->place;
     const object *template = target->prototype ? resolved_template(work, target) : NULL;
     if (owner && target->gid && !target->tileset)
@@ -144,14 +146,21 @@ static void resolve_object(resolver *work, const map *owner, const layer *group,
         target->class_name = own_tile->class_name;
         target->inherited |= TL_FIELD_CLASS | TL_FIELD_TILE_CLASS;
     }
+    apply_attribute_rules(work, object_subject(target, tile_of_shape), target);
     complete_values(work, &target->properties);
     target->properties =
         inherit(work, base_of(work, target, own_tile, template), &target->properties);
-    apply_rules(work, RULE_OBJECT, target->name, target->class_name, &target->properties);
+    apply_property_rules(work, object_subject(target, tile_of_shape), &target->properties);
     count_inherited_fields(work, owner, group, target);
 }
 
 void resolve_objects(resolver *work, const map *owner, layer *group) {
     for (size_t i = 0; i < group->objects.count; i++)
-        resolve_object(work, owner, group, &group->objects.items[i]);
+        resolve_object(work, owner, group, &group->objects.items[i], NULL);
+}
+
+void resolve_shapes(resolver *work, const tileset *set, const tile *owner) {
+    const rule_subject subject = tile_subject(work, set, owner);
+    for (size_t i = 0; i < owner->shapes->objects.count; i++)
+        resolve_object(work, NULL, owner->shapes, &owner->shapes->objects.items[i], &subject);
 }

@@ -34,28 +34,36 @@ static bool read_switch(const resolver *work, const char *kind, const char *owne
     return value;
 }
 
+static void resolve_tile(resolver *work, const tileset *set, tile *target) {
+    work->place = target->place;
+    apply_attribute_rules(work, tile_subject(work, set, target), target);
+    apply_class(work, &target->properties, target->class_name, USE_TILE);
+    apply_property_rules(work, tile_subject(work, set, target), &target->properties);
+    if (target->shapes)
+        resolve_shapes(work, set, target);
+}
+
 static void resolve_tileset(resolver *work, tileset *set) {
     begin_file(work, set->project, set->place);
+    const rule_subject subject = {.target = RULE_TILESET, .names = {set->name}};
+    apply_attribute_rules(work, subject, set);
     apply_class(work, &set->properties, set->class_name, USE_TILESET);
-    apply_rules(work, RULE_TILESET, set->name, NULL, &set->properties);
+    apply_property_rules(work, subject, &set->properties);
     if (!read_switch(work, "tileset", set->name, &set->properties, "draw", true))
         set->flags |= TL_TILESET_NO_DRAW;
-    for (size_t i = 0; i < set->tiles.count; i++) {
-        tile *each = &set->tiles.items[i];
-        work->place = each->place;
-        apply_class(work, &each->properties, each->class_name, USE_TILE);
-        if (each->shapes)
-            resolve_objects(work, NULL, each->shapes);
-    }
-    apply_tile_rules(work, set);
+    add_tiles_for_rules(work, set);
+    for (size_t i = 0; i < set->tiles.count; i++)
+        resolve_tile(work, set, &set->tiles.items[i]);
     for (size_t i = 0; i < set->wang_sets.count; i++)
         resolve_wang_set(work, &set->wang_sets.items[i]);
 }
 
 static void resolve_layer(resolver *work, const map *owner, layer *target) {
     work->place = target->place;
+    const rule_subject subject = layer_subject(work, owner, target);
+    apply_attribute_rules(work, subject, target);
     apply_class(work, &target->properties, target->class_name, USE_LAYER);
-    apply_layer_rules(work, owner, target);
+    apply_property_rules(work, subject, &target->properties);
     if (!read_switch(work, "layer", target->name, &target->properties, "draw", true))
         target->flags |= TL_LAYER_NO_DRAW;
     if (read_switch(work, "layer", target->name, &target->properties, "y_sort", false))
@@ -68,7 +76,9 @@ static void resolve_layer(resolver *work, const map *owner, layer *target) {
 
 static void resolve_map(resolver *work, map *owner) {
     begin_file(work, owner->project, owner->place);
+    apply_attribute_rules(work, map_subject(owner), owner);
     apply_class(work, &owner->properties, owner->class_name, USE_MAP);
+    apply_property_rules(work, map_subject(owner), &owner->properties);
     for (size_t i = 0; i < owner->layers.count; i++)
         resolve_layer(work, owner, &owner->layers.items[i]);
 }

@@ -61,19 +61,33 @@ void complete_values(resolver *work, properties *set);
 /* Both of those, for the properties of one thing. */
 void apply_class(resolver *work, properties *set, const char *name, custom_use use);
 
-/* ---- objects.c ---- */
-
-void resolve_objects(resolver *work, const map *owner, layer *group); /* `owner` may be NULL */
-
 /* ---- rules.c ---- */
 
-/* Applies each --set rule for `target` that matches either name. A name may be NULL. */
-void apply_rules(resolver *work, rule_target target, const char *name, const char *other_name,
-                 properties *set);
-void apply_layer_rules(resolver *work, const map *owner, layer *target);
-void apply_tile_rules(resolver *work, tileset *set);
+/* A thing as the --set rules see it. */
+typedef struct rule_subject {
+    rule_target target;
+    const char *names[3];   /* that a pattern may match; a first one of NULL counts as empty */
+    const tileset *tileset; /* of a tile or a shape, for ranges of ids */
+    uint32_t tile_id;
+} rule_subject;
+
+rule_subject map_subject(const map *owner);
+rule_subject layer_subject(const resolver *work, const map *owner, const layer *member);
+rule_subject tile_subject(const resolver *work, const tileset *set, const tile *member);
+rule_subject object_subject(const object *item, const rule_subject *tile_of_shape); /* or NULL */
+
+void apply_attribute_rules(resolver *work, rule_subject subject, void *thing);
+void apply_property_rules(resolver *work, rule_subject subject, properties *set);
+
+/* Most tiles of a sheet have no entry in the document. This adds those that some rule matches. */
+void add_tiles_for_rules(resolver *work, tileset *set);
 void warn_of_unused_rules(const resolver *work);
 
 const char *tile_label(const tileset *set, uint32_t id); /* "tileset:id" */
+
+/* ---- objects.c ---- */
+
+void resolve_objects(resolver *work, const map *owner, layer *group);
+void resolve_shapes(resolver *work, const tileset *set, const tile *owner);
 
 #endif

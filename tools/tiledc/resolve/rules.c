@@ -1,6 +1,10 @@
-/* --set: properties from the command line, for the things whose names match. */
+/* Applies --set rules to the things whose names match.
+ *
+ * Each thing meets the rules twice. Attributes come first, so that a class which a rule gives
+ * brings its defaults. Properties come last, since they beat all that is inherited. */
 #include "resolve/resolver.h"
 
+#include "support/paths.h"
 #include "support/wildcards.h"
 
 #include <inttypes.h>
@@ -12,11 +16,62 @@ const char *tile_label(const tileset *set, uint32_t id) {
     return format_text("%s:%" PRIu32, set->name ? set->name : "", id);
 }
 
-/* A name with brackets in it matches itself too. */
-static bool matches(const rule *each, const char *name) {
-    return name && (!strcmp(each->pattern, name) ||
-                    matches_wildcards(each->pattern, name, WILDCARDS_OF_SHELL));
+/* ---- Matching ---- */
+
+rule_subject map_subject(const map *owner) {
+    return (rule_subject){
+        .target = RULE_MAP,
+        .names = {owner->name, path_without_extension(owner->name), owner->class_name}};
 }
+
+rule_subject layer_subject(const resolver *work, const map *owner, const layer *member) {
+    const bool wanted = has_rules(work->doc->settings, RULE_LAYER);
+    return (rule_subject){.target = RULE_LAYER,
+                          .names = {member->name, wanted ? layer_path(owner, member) : NULL}};
+}
+
+rule_subject tile_subject(const resolver *work, const tileset *set, const tile *member) {
+    const settings *options = work->doc->settings;
+    const bool wanted = has_rules(options, RULE_TILE) || has_rules(options, RULE_SHAPE);
+    return (rule_subject){
+        .target = RULE_TILE,
+        .names = {wanted ? tile_label(set, member->id) : NULL, member->class_name},
+        .tileset = set,
+        .tile_id = member->id};
+}
+
+rule_subject object_subject(const object *item, const rule_subject *tile_of_shape) {
+    rule_subject subject = {.target = RULE_OBJECT, .names = {item->name, item->class_name}};
+    if (tile_of_shape) {
+        subject.target = RULE_SHAPE;
+        subject.names[2] = tile_of_shape->names[0];
+        subject.tileset = tile_of_shape->tileset;
+        subject.tile_id = tile_of_shape->tile_id;
+    }
+    return subject;
+}
+
+/* A name with brackets in it matches itself too. */
+static bool matches_name(const char *pattern, const char *name) {
+    return !strcmp(pattern, name) || matches_wildcards(pattern, name, WILDCARDS_OF_SHELL);
+}
+
+static bool matches(const rule *each, const rule_subject *subject) {
+    if (each->target != subject->target)
+        return false;
+    if (each->tileset_pattern)
+        return subject->tile_id >= each->first_id && subject->tile_id <= each->last_id &&
+               matches_name(each->tileset_pattern,
+                            subject->tileset->name ? subject->tileset->name : "");
+    for (size_t i = 0; i < LENGTH(subject->names); i++) {
+        const char *name = i == 0 && !subject->names[i] ? "" : subject->names[i];
+        if (name && matches_name(each->pattern, name))
+            return true;
+    }
+    return false;
+}
+
+/* ---- Applying ---- */
 
 /* The value has the type that it spells, and keeps its text for tl_prop_string(). */
 static property value_of(const rule *each) {
@@ -36,13 +91,22 @@ static property value_of(const rule *each) {
     return value;
 }
 
-void apply_rules(resolver *work, rule_target target, const char *name, const char *other_name,
-                 properties *set) {
+void apply_attribute_rules(resolver *work, rule_subject subject, void *thing) {
     const settings *options = work->doc->settings;
     for (size_t i = 0; i < options->rules.count; i++) {
         const rule *each = &options->rules.items[i];
-        if (each->target != target ||
-            !(matches(each, name ? name : "") || matches(each, other_name)))
+        if (!each->attribute || !matches(each, &subject))
+            continue;
+        work->rule_matched[i] = true;
+        set_attribute(each, thing);
+    }
+}
+
+void apply_property_rules(resolver *work, rule_subject subject, properties *set) {
+    const settings *options = work->doc->settings;
+    for (size_t i = 0; i < options->rules.count; i++) {
+        const rule *each = &options->rules.items[i];
+        if (each->attribute || !matches(each, &subject))
             continue;
         work->rule_matched[i] = true;
         property value = value_of(each);
@@ -50,31 +114,24 @@ void apply_rules(resolver *work, rule_target target, const char *name, const cha
     }
 }
 
-void apply_layer_rules(resolver *work, const map *owner, layer *target) {
-    if (has_rules(work->doc->settings, RULE_LAYER))
-        apply_rules(work, RULE_LAYER, target->name, layer_path(owner, target), &target->properties);
+static bool any_rule_matches(const resolver *work, rule_subject subject) {
+    const settings *options = work->doc->settings;
+    for (size_t i = 0; i < options->rules.count; i++)
+        if (matches(&options->rules.items[i], &subject))
+            return true;
+    return false;
 }
 
-void apply_tile_rules(resolver *work, tileset *set) {
+void add_tiles_for_rules(resolver *work, tileset *set) {
     if (!has_rules(work->doc->settings, RULE_TILE))
         return;
-    size_t described = set->tiles.count;
-    work->place = set->place;
+    const size_t described = set->tiles.count;
     count_copied_bytes(work, (described + set->sheet_count) * (text_bytes(set->name) + TILE_BYTES));
-    for (size_t i = 0; i < described; i++) {
-        tile *each = &set->tiles.items[i];
-        apply_rules(work, RULE_TILE, tile_label(set, each->id), each->class_name,
-                    &each->properties);
-    }
-    /* Most tiles of a sheet have no entry until a rule gives them something. */
     for (uint32_t id = 0, next = 0; id < set->sheet_count; id++) {
-        if (next < described && set->tiles.items[next].id == id) {
+        const tile plain = {.id = id, .place = set->place, .probability = 1};
+        if (next < described && set->tiles.items[next].id == id)
             next++;
-            continue;
-        }
-        tile plain = {.id = id, .place = set->place, .probability = 1};
-        apply_rules(work, RULE_TILE, tile_label(set, id), NULL, &plain.properties);
-        if (plain.properties.count)
+        else if (any_rule_matches(work, tile_subject(work, set, &plain)))
             ARRAY_ADD(set->tiles, plain);
     }
     sort_tiles(set);

@@ -2,18 +2,10 @@
  * references to images. */
 #include "read/syntax/decode.h"
 #include "read/tiled/parts.h"
+#include "tiled_names.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-static const char *const blend_modes[] = {
-    [TL_BLEND_NORMAL] = "normal",         [TL_BLEND_ADD] = "add",
-    [TL_BLEND_MULTIPLY] = "multiply",     [TL_BLEND_SCREEN] = "screen",
-    [TL_BLEND_OVERLAY] = "overlay",       [TL_BLEND_DARKEN] = "darken",
-    [TL_BLEND_LIGHTEN] = "lighten",       [TL_BLEND_COLOR_DODGE] = "color-dodge",
-    [TL_BLEND_COLOR_BURN] = "color-burn", [TL_BLEND_HARD_LIGHT] = "hard-light",
-    [TL_BLEND_SOFT_LIGHT] = "soft-light", [TL_BLEND_DIFFERENCE] = "difference",
-    [TL_BLEND_EXCLUSION] = "exclusion",   NULL};
 
 void read_layer_fields(reader *in, const node *element, layer *result) {
     result->id = node_hint(element, "id");
@@ -26,7 +18,7 @@ void read_layer_fields(reader *in, const node *element, layer *result) {
     result->offset_y = node_real(element, "offsety", 0);
     result->parallax_x = node_real(element, "parallaxx", 1);
     result->parallax_y = node_real(element, "parallaxy", 1);
-    result->blend = node_choice(element, "mode", blend_modes);
+    result->blend = node_choice(element, "mode", blend_names);
     if (!node_flag(element, "visible", true))
         result->flags |= TL_LAYER_HIDDEN;
     if (node_flag(element, "locked", false))

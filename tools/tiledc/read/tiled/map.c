@@ -1,15 +1,8 @@
 /* Maps and their layers. The tree of groups is flattened into one list, bottom first, in which each
  * group comes before its members. */
 #include "read/tiled/parts.h"
+#include "tiled_names.h"
 
-static const char *const orientations[] = {
-    [TL_ORTHOGONAL] = "orthogonal", [TL_ISOMETRIC] = "isometric", [TL_STAGGERED] = "staggered",
-    [TL_HEXAGONAL] = "hexagonal",   [TL_OBLIQUE] = "oblique",     NULL};
-static const char *const render_orders[] = {[TL_RIGHT_DOWN] = "right-down",
-                                            [TL_RIGHT_UP] = "right-up",
-                                            [TL_LEFT_DOWN] = "left-down",
-                                            [TL_LEFT_UP] = "left-up",
-                                            NULL};
 static const char *const stagger_axes[] = {"y", "x", NULL};
 static const char *const stagger_indices[] = {"odd", "even", NULL};
 
@@ -113,8 +106,8 @@ static int32_t read_map_side(const node *root, const char *key) {
 static void read_grid(const node *root, map *result) {
     if (!node_has(root, "orientation"))
         node_fail(root, NULL, "the map has no orientation");
-    result->orientation = node_strict_choice(root, "orientation", orientations);
-    result->render_order = node_choice(root, "renderorder", render_orders);
+    result->orientation = node_strict_choice(root, "orientation", orientation_names);
+    result->render_order = node_choice(root, "renderorder", render_order_names);
     result->width = read_map_side(root, "width");
     result->height = read_map_side(root, "height");
     result->tile_width = read_tile_size(root, "tilewidth");

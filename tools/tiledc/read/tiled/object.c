@@ -1,10 +1,10 @@
 /* Objects and their layers. An object holds only what its own element says: links.c finds its
  * template, and the resolve stage applies that. */
 #include "read/tiled/parts.h"
+#include "tiled_names.h"
 
 #include <string.h>
 
-static const char *const draw_orders[] = {"topdown", "index", NULL};
 static const char *const horizontal_alignments[] = {[TL_TEXT_START] = "left",
                                                     [TL_TEXT_CENTER] = "center",
                                                     [TL_TEXT_END] = "right",
@@ -146,7 +146,7 @@ object read_object(reader *in, node *element) {
 void read_object_layer(reader *in, const node *element, layer *result) {
     if (node_color(element, "color", &result->color))
         result->flags |= TL_LAYER_HAS_COLOR;
-    if (node_strict_choice(element, "draworder", draw_orders))
+    if (node_strict_choice(element, "draworder", draw_order_names))
         result->flags |= TL_LAYER_INDEX_ORDER;
     cursor at = node_list(element, LIST("objects", "object"));
     ARRAY_RESERVE(result->objects, count_items(&at));

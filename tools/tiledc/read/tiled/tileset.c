@@ -1,20 +1,8 @@
 /* Tilesets, in a file of their own or within a map or template. Sheets are cut into tiles later, by
  * the resolve stage, once their images' real sizes are known. */
 #include "read/tiled/parts.h"
+#include "tiled_names.h"
 
-static const char *const alignments[] = {[TL_ALIGN_UNSPECIFIED] = "unspecified",
-                                         [TL_ALIGN_TOP_LEFT] = "topleft",
-                                         [TL_ALIGN_TOP] = "top",
-                                         [TL_ALIGN_TOP_RIGHT] = "topright",
-                                         [TL_ALIGN_LEFT] = "left",
-                                         [TL_ALIGN_CENTER] = "center",
-                                         [TL_ALIGN_RIGHT] = "right",
-                                         [TL_ALIGN_BOTTOM_LEFT] = "bottomleft",
-                                         [TL_ALIGN_BOTTOM] = "bottom",
-                                         [TL_ALIGN_BOTTOM_RIGHT] = "bottomright",
-                                         NULL};
-static const char *const render_sizes[] = {"tile", "grid", NULL};
-static const char *const fill_modes[] = {"stretch", "preserve-aspect-fit", NULL};
 static const char *const grid_orientations[] = {"orthogonal", "isometric", NULL};
 
 static void read_geometry(const node *element, tileset *set) {
@@ -48,10 +36,10 @@ static void read_appearance(const node *element, tileset *set) {
     for (unsigned i = 0; i < LENGTH(transformations); i++)
         if (node_flag(&allowed, transformations[i].key, false))
             set->transformations |= (uint8_t)transformations[i].bit;
-    set->alignment = node_choice(element, "objectalignment", alignments);
-    if (node_choice(element, "tilerendersize", render_sizes))
+    set->alignment = node_choice(element, "objectalignment", alignment_names);
+    if (node_choice(element, "tilerendersize", render_size_names))
         set->flags |= TL_TILESET_GRID_SIZED;
-    if (node_choice(element, "fillmode", fill_modes))
+    if (node_choice(element, "fillmode", fill_mode_names))
         set->flags |= TL_TILESET_KEEP_ASPECT;
     if (node_color(element, "backgroundcolor", &set->background))
         set->flags |= TL_TILESET_HAS_BACKGROUND;
