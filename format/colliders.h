@@ -36,7 +36,8 @@ enum {
     TL_ITEM_OWNER,    /* of the items after it: a class string, then a number in OBJS */
     TL_ITEM_BOUNDS,   /* 2 points, then how many of the following words lie within them */
     TL_ITEM_SHADOW,   /* a convex polygon of what an object layer's occluders go round */
-    TL_ITEM_KIND = 7,
+    TL_ITEM_COPIES,   /* the points are offsets; then the span in CPAT of the items to copy there */
+    TL_ITEM_KIND = 7, /* the mask of those */
     TL_ITEM_CLOSED = 8,
     TL_ITEM_ONE_WAY = 16,
     TL_ITEM_FLOATS = 32, /* with neither of these, coordinates are int16_t */
@@ -48,6 +49,7 @@ enum {
 #define TL_COLLIDER_SECTIONS(X)                                                                    \
     X(collision_rules, "CRUL", tl_collision_rule_record)                                           \
     X(regions, "CREG", tl_region_record)                                                           \
-    X(shapes, "CSHP", uint32_t)
+    X(shapes, "CSHP", uint32_t)                                                                    \
+    X(patterns, "CPAT", uint32_t)
 
 #endif

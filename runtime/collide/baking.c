@@ -5,11 +5,17 @@
 
 #include <string.h>
 
+typedef struct border_edge {
+    tl_point from, to;
+    tl_span polygons; /* those that it goes round */
+} border_edge;
+
 struct tl_i_baker {
     tl_file file;           /* a copy of the draft that owns nothing */
     tl_level level;         /* the map in hand, in that file */
     tl_i_solid_layer layer; /* the layer in hand, in that level */
     tl_i_builder builder;
+    tl_i_list borders; /* border_edge, in this object pass */
 };
 
 tl_i_baker *tl_i_baker_create(const tl_file *draft) {
@@ -23,6 +29,7 @@ tl_i_baker *tl_i_baker_create(const tl_file *draft) {
 void tl_i_baker_destroy(tl_i_baker *baker) {
     const tl_allocator allocator = baker->builder.allocator;
     tl_i_release_builder(&baker->builder);
+    tl_i_resize(&allocator, baker->borders.items, 0);
     tl_i_resize(&allocator, baker, 0);
 }
 
@@ -110,11 +117,25 @@ void tl_i_bake_cells(tl_i_baker *baker, tl_layer layer, tl_cell region) {
 void tl_i_begin_object_pass(tl_i_baker *baker, tl_layer layer, bool occluders) {
     use_baked_layer(baker, layer);
     baker->layer.occluders = occluders;
-    baker->builder.polygons.count = 0;
+    baker->builder.polygons.count = baker->borders.count = 0;
 }
 
 void tl_i_gather_polygon(tl_i_baker *baker, const tl_i_polygon *polygon) {
     *TL_I_APPEND(&baker->builder, &baker->builder.polygons, tl_i_polygon) = *polygon;
+}
+
+void tl_i_gather_tiling(tl_i_baker *baker, const tl_i_polygon *polygons, uint32_t count,
+                        const tl_point *border, uint32_t edge_count) {
+    const tl_span span = {baker->builder.polygons.count, count};
+    for (uint32_t i = 0; i < count; i++) {
+        tl_i_polygon polygon = polygons[i];
+        polygon.hidden_edges = TL_I_ALL_EDGES;
+        tl_i_gather_polygon(baker, &polygon);
+    }
+    for (size_t i = 0; i < edge_count; i++) {
+        const border_edge edge = {border[2 * i], border[2 * i + 1], span};
+        *TL_I_APPEND(&baker->builder, &baker->borders, border_edge) = edge;
+    }
 }
 
 uint32_t tl_i_gather_object(tl_i_baker *baker, const tl_object *object) {
@@ -155,7 +176,10 @@ static void put_polygon_tree(tl_i_builder *builder, const tl_i_polygon_node *nod
 void tl_i_end_object_pass(tl_i_baker *baker) {
     tl_i_builder *builder = &baker->builder;
     const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
+    const border_edge *borders = (const border_edge *)baker->borders.items;
     tl_i_expose_edges(builder);
+    for (uint32_t i = 0; i < baker->borders.count && !builder->failed; i++)
+        tl_i_expose_edge(builder, borders[i].polygons, borders[i].from, borders[i].to);
     if (baker->layer.occluders) {
         for (uint32_t i = 0; i < builder->polygons.count; i++)
             tl_i_put_shape(builder, TL_ITEM_SHADOW, polygons[i].material, polygons[i].object,

@@ -70,4 +70,9 @@ void tl_i_end_object_pass(tl_i_baker *baker);
 uint32_t tl_i_gather_object(tl_i_baker *baker, const tl_object *object);
 void tl_i_gather_polygon(tl_i_baker *baker, const tl_i_polygon *polygon); /* a normalized one */
 
+/* Gathers polygons that do not overlap, along with the edges around them all, as pairs of points.
+ * That spares clipping them against one another, which for long thin ones takes quadratic time. */
+void tl_i_gather_tiling(tl_i_baker *baker, const tl_i_polygon *polygons, uint32_t count,
+                        const tl_point *border, uint32_t edge_count);
+
 #endif

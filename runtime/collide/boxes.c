@@ -43,3 +43,17 @@ void tl_i_put_merged_boxes(tl_i_builder *builder) {
         tl_i_put_box(builder, &boxes[i].box, boxes[i].material, 0);
     builder->boxes.count = 0;
 }
+
+void tl_i_put_tile_polygons(tl_i_builder *builder, uint32_t count) {
+    const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
+    for (uint32_t i = 0; i < count; i++) {
+        const tl_i_solid_box box = {polygons[i].bounds, polygons[i].material};
+        if (polygons[i].foreign || polygons[i].count < 3)
+            continue;
+        if (tl_i_polygon_is_box(&polygons[i]))
+            *TL_I_APPEND(builder, &builder->boxes, tl_i_solid_box) = box;
+        else if (!polygons[i].copied)
+            tl_i_put_polygon(builder, &polygons[i]);
+    }
+    tl_i_put_merged_boxes(builder);
+}

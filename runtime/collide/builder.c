@@ -66,9 +66,10 @@ tl_i_items tl_i_built_items(const tl_i_builder *builder) {
 }
 
 void tl_i_release_builder(tl_i_builder *builder) {
-    const tl_i_list *const lists[] = {
-        &builder->words, &builder->polygons, &builder->nodes, &builder->edges, &builder->slots,
-        &builder->gaps,  &builder->points,   &builder->boxes, &builder->cells, &builder->chains};
+    const tl_i_list *const lists[] = {&builder->words,  &builder->polygons, &builder->nodes,
+                                      &builder->edges,  &builder->slots,    &builder->gaps,
+                                      &builder->points, &builder->boxes,    &builder->cells,
+                                      &builder->chains, &builder->shaped,   &builder->occupants};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++)
         tl_i_resize(&builder->allocator, lists[i]->items, 0);
 }

@@ -5,6 +5,7 @@
  *     boxes.c      merges `boxes`                                   -> box items
  *     outline.c    `polygons` -> uncovered `edges` -> linked `points`
  *     tidy.c       drops what a physics engine would trip over      -> outline items
+ *     repeats.c    stores intricate tiles once                      -> copies items
  *     builder.c    packs items into `words`
  */
 #ifndef TL_COLLIDE_BUILDER_H
@@ -40,6 +41,21 @@ typedef struct tl_i_edge {
     bool used;             /* an outline has taken it */
 } tl_i_edge;
 
+/* The room that a tile's shapes take. */
+typedef struct tl_i_tile_extent {
+    tl_box bounds;
+    bool intricate;       /* it has so many corners that it is stored as copies of a pattern */
+    bool joins_at_bounds; /* what only touches its bounds may already change its outline */
+} tl_i_tile_extent;
+
+/* A cell whose tile has shapes. It counts from the region's first, and so do its bounds. */
+typedef struct tl_i_shaped_cell {
+    int32_t x, y;
+    uint32_t gid;
+    bool lone; /* it is intricate, and no other solid can change its outline */
+    tl_i_tile_extent extent;
+} tl_i_shaped_cell;
+
 enum { TL_I_TILE_CACHE = 128 };
 
 /* The little that is needed of most gids, kept apart from `solids` so that it stays in the cache.
@@ -58,12 +74,14 @@ typedef struct tl_i_builder {
     tl_i_list words;             /* uint32_t: the result */
     uint32_t class_name, object; /* of the last owner item in `words` */
 
-    tl_i_list polygons; /* tl_i_polygon */
-    tl_i_list nodes;    /* tl_i_polygon_node */
-    tl_i_list edges;    /* tl_i_edge */
-    tl_i_list points;   /* tl_point: the outline in hand */
-    tl_i_list boxes;    /* tl_i_solid_box */
-    tl_i_list slots;    /* outline.c's own, like the next */
+    tl_i_list polygons;  /* tl_i_polygon */
+    tl_i_list nodes;     /* tl_i_polygon_node */
+    tl_i_list edges;     /* tl_i_edge */
+    tl_i_list points;    /* tl_point: the outline in hand */
+    tl_i_list boxes;     /* tl_i_solid_box */
+    tl_i_list shaped;    /* tl_i_shaped_cell */
+    tl_i_list occupants; /* repeats.c's own */
+    tl_i_list slots;     /* outline.c's own, like the next */
     tl_i_list gaps;
     tl_i_list cells;  /* cells.c's own */
     tl_i_list chains; /* join.c's own */
@@ -71,6 +89,7 @@ typedef struct tl_i_builder {
     tl_i_polygon scrap;                      /* takes what a list could not; as large as any item */
     tl_i_cached_tile tiles[TL_I_TILE_CACHE]; /* direct-mapped by gid */
     tl_i_solid_tile solids[TL_I_TILE_CACHE]; /* of the same gids */
+    tl_i_tile_extent extents[TL_I_TILE_CACHE]; /* of those that have shapes */
 } tl_i_builder;
 
 /* ---- builder.c ---- */
@@ -102,10 +121,28 @@ static inline uint32_t tl_i_outline_kind(bool occluders) {
 /* Merges `boxes` and puts them, leaving that list empty. */
 void tl_i_put_merged_boxes(tl_i_builder *builder);
 
+/* Puts the first `count` polygons, but for those that are foreign or stored as copies. The boxes
+ * among them are merged. */
+void tl_i_put_tile_polygons(tl_i_builder *builder, uint32_t count);
+
+/* ---- repeats.c ---- */
+
+tl_i_tile_extent tl_i_measure_tile(const tl_i_solid_tile *solid);
+
+/* Sets `lone` in `shaped`. `fill` is not 0 for the filled cells of `window`, and goes by rows. */
+void tl_i_find_lone_tiles(tl_i_builder *builder, const tl_i_solid_layer *layer, tl_rect window,
+                          const uint32_t *fill);
+
+/* Puts the intricate tiles among `shaped` that lie in the region. Uses up the other lists. */
+void tl_i_put_repeated_tiles(tl_i_builder *builder, const tl_i_solid_layer *layer);
+
 /* ---- outline.c ---- */
 
 /* Builds `nodes`, and adds to `edges` the parts of each polygon's edges that no other covers. */
 void tl_i_expose_edges(tl_i_builder *builder);
+
+/* The same for one edge around some of the polygons, which cannot hide it. It needs `nodes`. */
+void tl_i_expose_edge(tl_i_builder *builder, tl_span owners, tl_point from, tl_point to);
 
 /* Links `edges` into outlines and puts them, leaving that list empty. */
 void tl_i_link_edges(tl_i_builder *builder, uint32_t kind);

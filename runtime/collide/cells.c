@@ -91,22 +91,33 @@ static void add_window_polygon(const region_window *window, tl_i_polygon *polygo
     *TL_I_APPEND(window->builder, &window->builder->polygons, tl_i_polygon) = *polygon;
 }
 
+/* Brings a gid into the builder's cache, and gives its slot there. */
+static uint32_t cache_tile(const region_window *window, uint32_t gid) {
+    tl_i_builder *builder = window->builder;
+    const uint32_t slot = tile_cache_slot(gid);
+    if (builder->tiles[slot].gid == gid)
+        return slot;
+    tl_i_solid_tile *solid = &builder->solids[slot];
+    tl_i_solid_tile_init(solid, window->layer, gid, NULL, NULL);
+    builder->tiles[slot].gid = gid;
+    builder->tiles[slot].fill = solid->material;
+    if (solid->material && !solid->fills_cell) {
+        builder->tiles[slot].fill = HAS_POLYGONS;
+        builder->extents[slot] = tl_i_measure_tile(solid);
+    }
+    return slot;
+}
+
 /* For a cell that the cache has no plain answer for. Gives its `fill`. */
 static uint32_t read_window_cell(const region_window *window, uint32_t gid, int32_t x, int32_t y) {
-    tl_i_cached_tile *cached = &window->builder->tiles[tile_cache_slot(gid)];
-    tl_i_solid_tile *solid = &window->builder->solids[tile_cache_slot(gid)];
-    if (cached->gid != gid) {
-        tl_i_solid_tile_init(solid, window->layer, gid, NULL, NULL);
-        cached->gid = gid;
-        cached->fill =
-            solid->fills_cell || !solid->material ? solid->material : (uint32_t)HAS_POLYGONS;
-    }
-    if (cached->fill != HAS_POLYGONS)
-        return cached->fill;
-    const tl_point anchor = tl_i_solid_anchor(&window->layer->grid, x, y);
-    tl_i_polygon polygon;
-    for (tl_i_items items = solid->items; tl_i_next_polygon(solid, &items, anchor, &polygon);)
-        add_window_polygon(window, &polygon, x, y);
+    tl_i_builder *builder = window->builder;
+    const uint32_t slot = cache_tile(window, gid);
+    if (builder->tiles[slot].fill != HAS_POLYGONS)
+        return builder->tiles[slot].fill;
+    tl_i_shaped_cell cell = {x, y, gid, false, builder->extents[slot]};
+    cell.extent.bounds =
+        tl_i_moved_box(&cell.extent.bounds, tl_i_solid_anchor(&window->layer->grid, x, y));
+    *TL_I_APPEND(builder, &builder->shaped, tl_i_shaped_cell) = cell;
     return 0;
 }
 
@@ -142,6 +153,29 @@ static void read_window(const region_window *window, tl_cell region) {
             if (chunk.count)
                 read_window_chunk(window, chunk, tl_i_part_in_chunk(cells, x, y));
         }
+}
+
+/* Makes polygons of the tiles that have shapes, except the lone ones (repeats.c). */
+static void add_shaped_tiles(const region_window *window) {
+    tl_i_builder *builder = window->builder;
+    const tl_i_shaped_cell *cells = (const tl_i_shaped_cell *)builder->shaped.items;
+    bool any_intricate = false;
+    for (uint32_t i = 0; i < builder->shaped.count; i++)
+        any_intricate |= cells[i].extent.intricate;
+    if (any_intricate)
+        tl_i_find_lone_tiles(builder, window->layer, window_cells(2 * window->margin),
+                             (const uint32_t *)builder->cells.items);
+    for (uint32_t i = 0; i < builder->shaped.count; i++) {
+        if (cells[i].lone)
+            continue;
+        const tl_i_solid_tile *solid = &builder->solids[cache_tile(window, cells[i].gid)];
+        const tl_point anchor = tl_i_solid_anchor(&window->layer->grid, cells[i].x, cells[i].y);
+        tl_i_polygon polygon;
+        for (tl_i_items items = solid->items; tl_i_next_polygon(solid, &items, anchor, &polygon);) {
+            polygon.copied = cells[i].extent.intricate;
+            add_window_polygon(window, &polygon, cells[i].x, cells[i].y);
+        }
+    }
 }
 
 /* ---- Where shapes meet filled cells ---- */
@@ -315,21 +349,6 @@ static void put_cell_blocks(const region_window *window) {
     }
 }
 
-/* Puts the region's own among the first `count` polygons. */
-static void put_tile_polygons(tl_i_builder *builder, uint32_t count) {
-    const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
-    for (uint32_t i = 0; i < count; i++) {
-        const tl_i_solid_box box = {polygons[i].bounds, polygons[i].material};
-        if (polygons[i].foreign || polygons[i].count < 3)
-            continue;
-        if (tl_i_polygon_is_box(&polygons[i]))
-            *TL_I_APPEND(builder, &builder->boxes, tl_i_solid_box) = box;
-        else
-            tl_i_put_polygon(builder, &polygons[i]);
-    }
-    tl_i_put_merged_boxes(builder);
-}
-
 /* ---- The whole ---- */
 
 /* One pass over the window, for colliders or for occluders. */
@@ -344,8 +363,9 @@ static void build_window(region_window *window, tl_cell region) {
     memset(cells, 0, count * (sizeof *cells + 1));
     window->fill = cells + origin;
     window->contacts = (uint8_t *)(cells + count) + origin;
-    builder->polygons.count = 0;
+    builder->polygons.count = builder->shaped.count = 0;
     read_window(window, region);
+    add_shaped_tiles(window);
 
     const uint32_t shapes = builder->polygons.count;
     for (uint32_t i = 0; i < shapes; i++)
@@ -355,10 +375,11 @@ static void build_window(region_window *window, tl_cell region) {
             find_cell_edges(window, parity, y);
     if (!window->layer->occluders) {
         put_cell_blocks(window);
-        put_tile_polygons(builder, shapes);
+        tl_i_put_tile_polygons(builder, shapes);
     }
     tl_i_expose_edges(builder);
     tl_i_link_edges(builder, tl_i_outline_kind(window->layer->occluders));
+    tl_i_put_repeated_tiles(builder, window->layer);
 }
 
 void tl_i_build_cells(tl_i_builder *builder, tl_i_solid_layer *layer, tl_cell region) {

@@ -189,9 +189,8 @@ static void refresh_region(layer_refresh *refresh, tl_cell at) {
     else
         tl_i_build_cells(builder, &refresh->layer, at);
     const tl_i_items old = tl_i_region_items(colliders->level->file, refresh->state, at);
-    const size_t count = old.next ? (size_t)(old.end - old.next) : 0;
-    if (count != builder->words.count ||
-        (count && memcmp(old.next, builder->words.items, count * sizeof *old.next) != 0))
+    if (!builder->failed &&
+        !tl_i_same_shapes(colliders->level->file, old, tl_i_built_items(builder)))
         report_region(colliders, refresh->layer.number, at);
     if (region.stamp) {
         keep_region(refresh, index, is_new, region);

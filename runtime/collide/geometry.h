@@ -89,6 +89,7 @@ typedef struct tl_i_polygon {
     uint32_t object;      /* a number in OBJS, or 0 for a cell's */
     uint8_t hidden_edges; /* bit k is set if edge k is known to be no part of an outline */
     bool foreign;         /* it belongs to a neighbour of the region that is being built */
+    bool copied;          /* it is stored in a pattern, and is here only for its edges */
     tl_point points[TL_I_POLYGON_POINTS];
 } tl_i_polygon;
 

@@ -45,7 +45,13 @@ tl_i_items tl_i_file_items(const tl_file *file, tl_span span) {
 }
 
 static uint32_t item_extra_words(uint32_t kind) {
-    return kind == TL_ITEM_OWNER ? 2 : kind == TL_ITEM_BOUNDS ? 1 : 0;
+    return kind == TL_ITEM_OWNER || kind == TL_ITEM_COPIES ? 2 : kind == TL_ITEM_BOUNDS ? 1 : 0;
+}
+
+static bool item_count_is_valid(const tl_i_item *item) {
+    if (item->kind == TL_ITEM_COPIES)
+        return item->count >= 1 && item->count <= TL_REGION_SIZE * TL_REGION_SIZE;
+    return item->count >= 2 || item->kind == TL_ITEM_OWNER;
 }
 
 bool tl_i_next_item(tl_i_items *items, tl_i_item *item) {
@@ -56,12 +62,17 @@ bool tl_i_next_item(tl_i_items *items, tl_i_item *item) {
     item->count = item->head >> TL_ITEM_COUNT_SHIFT;
     const uint32_t words = item->count * tl_i_point_words(item->head);
     const uint32_t extra = item_extra_words(item->kind);
-    if (words + extra >= (size_t)(items->end - items->next) ||
-        (item->count < 2 && item->kind != TL_ITEM_OWNER))
+    if (words + extra >= (size_t)(items->end - items->next) || !item_count_is_valid(item))
         return false;
     item->points = items->next + 1;
     item->extra = item->points + words;
-    items->next = item->extra + extra;
+    const uint32_t *after = item->extra + extra;
+    if (item->kind == TL_ITEM_COPIES && item->extra[0] == TL_I_PATTERN_FOLLOWS) {
+        if (item->extra[1] > (size_t)(items->end - after))
+            return false;
+        after += item->extra[1];
+    }
+    items->next = after;
     return true;
 }
 
@@ -86,6 +97,77 @@ tl_point tl_i_item_point(uint32_t head, const uint32_t *points, uint32_t index) 
 
 uint32_t tl_i_item_material(uint32_t head, uint32_t class_name) {
     return tl_i_material(class_name, (head & TL_ITEM_ONE_WAY) != 0);
+}
+
+/* ---- Copies ---- */
+
+tl_i_items tl_i_copied_items(const tl_file *file, const tl_i_item *copies) {
+    tl_span span = {copies->extra[0], copies->extra[1]};
+    const uint32_t *first = copies->extra + item_extra_words(TL_ITEM_COPIES);
+    if (span.first != TL_I_PATTERN_FOLLOWS) {
+        span = TL_SPAN(file, patterns, span);
+        first = TL_RECORD(file, patterns, span.first);
+    }
+    const tl_i_items items = {first, first + span.count};
+    return items;
+}
+
+tl_collider_cursor tl_i_cursor_at(tl_i_items items) {
+    const tl_collider_cursor cursor = {items.next, items.end, NULL, NULL, NULL, NULL, 0, 0, {0, 0}};
+    return cursor;
+}
+
+/* Patterns do not nest: a copies item within one comes out as it is, and is no shape. */
+bool tl_i_advance_cursor(const tl_file *file, tl_collider_cursor *cursor, tl_i_item *item) {
+    for (;;) {
+        tl_i_items items = {cursor->pattern_next, cursor->pattern_end};
+        if (tl_i_next_item(&items, item)) {
+            cursor->pattern_next = items.next;
+            return true;
+        }
+        if (cursor->copies_done < cursor->head >> TL_ITEM_COUNT_SHIFT) {
+            cursor->offset = tl_i_item_point(cursor->head, cursor->offsets, cursor->copies_done++);
+            cursor->pattern_next = cursor->pattern;
+            continue;
+        }
+        items.next = cursor->next;
+        items.end = cursor->end;
+        if (!tl_i_next_item(&items, item))
+            return false;
+        *cursor = tl_i_cursor_at(items);
+        if (item->kind != TL_ITEM_COPIES)
+            return true;
+        items = tl_i_copied_items(file, item);
+        cursor->pattern = items.next;
+        cursor->pattern_next = cursor->pattern_end = items.end;
+        cursor->offsets = item->points;
+        cursor->head = item->head;
+    }
+}
+
+static bool same_shape(const tl_i_item *a, tl_point a_offset, const tl_i_item *b,
+                       tl_point b_offset) {
+    if ((a->head ^ b->head) & ~(uint32_t)(TL_ITEM_FLOATS | TL_ITEM_DOUBLES))
+        return false;
+    for (uint32_t i = 0; i < a->count; i++) {
+        const tl_point p = tl_i_item_point(a->head, a->points, i);
+        const tl_point q = tl_i_item_point(b->head, b->points, i);
+        if (p.x + a_offset.x != q.x + b_offset.x || p.y + a_offset.y != q.y + b_offset.y)
+            return false;
+    }
+    return memcmp(a->extra, b->extra, item_extra_words(a->kind) * sizeof *a->extra) == 0;
+}
+
+bool tl_i_same_shapes(const tl_file *file, tl_i_items a, tl_i_items b) {
+    tl_collider_cursor left = tl_i_cursor_at(a), right = tl_i_cursor_at(b);
+    for (tl_i_item one, other;;) {
+        const bool has_one = tl_i_advance_cursor(file, &left, &one);
+        const bool has_other = tl_i_advance_cursor(file, &right, &other);
+        if (!has_one || !has_other)
+            return has_one == has_other;
+        if (!same_shape(&one, left.offset, &other, right.offset))
+            return false;
+    }
 }
 
 /* ---- Regions ---- */

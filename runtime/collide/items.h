@@ -44,6 +44,19 @@ bool tl_i_next_item(tl_i_items *items, tl_i_item *item);
 tl_point tl_i_item_point(uint32_t head, const uint32_t *points, uint32_t index);
 uint32_t tl_i_item_material(uint32_t head, uint32_t class_name);
 
+/* In place of a pattern's first index in CPAT: its words come straight after the copies item. The
+ * builder writes them so, and the compiler then moves them to CPAT. */
+#define TL_I_PATTERN_FOLLOWS UINT32_MAX
+
+tl_i_items tl_i_copied_items(const tl_file *file, const tl_i_item *copies);
+
+/* Reads a run with its copies spelt out. Each item is to be moved by the cursor's `offset`. */
+tl_collider_cursor tl_i_cursor_at(tl_i_items items);
+bool tl_i_advance_cursor(const tl_file *file, tl_collider_cursor *cursor, tl_i_item *item);
+
+/* Whether two runs hold the same shapes in the same order, however they are stored. */
+bool tl_i_same_shapes(const tl_file *file, tl_i_items a, tl_i_items b);
+
 /* How many words each point of an item takes. */
 static inline uint32_t tl_i_point_words(uint32_t head) {
     return head & TL_ITEM_DOUBLES ? 4 : head & TL_ITEM_FLOATS ? 2 : 1;

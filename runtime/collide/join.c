@@ -141,9 +141,6 @@ bool tl_join_colliders(tl_colliders *colliders, tl_layer layer, uint32_t kinds, 
     walk->collider.region.x = walk->collider.region.y = 0;
     if (builder->failed)
         return tl_i_fail(error, TL_ERROR_MEMORY, "out of memory for joining colliders", NULL);
-    if (builder->words.count) {
-        walk->next = (const uint32_t *)builder->words.items;
-        walk->end = walk->next + builder->words.count;
-    }
+    walk->cursor = tl_i_cursor_at(tl_i_built_items(builder));
     return true;
 }

@@ -89,23 +89,27 @@ static int compare_stretches(const void *a, const void *b) {
 }
 
 /* Trims `open` by what hides its ends, and lists in `gaps` what hides stretches between them. */
-static void find_gaps(tl_i_builder *builder, uint32_t owner, const tl_point ends[2],
+static void find_gaps(tl_i_builder *builder, tl_span owners, const tl_point ends[2],
                       edge_stretch *open) {
     const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
     const tl_i_polygon_node *nodes = (const tl_i_polygon_node *)builder->nodes.items;
     const tl_box bounds = tl_i_box_around(ends, 2);
     builder->gaps.count = 0;
     for (uint32_t n = 0; n < builder->nodes.count && open->start < open->end; n++) {
-        if (!tl_i_boxes_touch(&nodes[n].bounds, &bounds)) {
+        const bool all_owners = nodes[n].first >= owners.first &&
+                                nodes[n].first + nodes[n].count <= owners.first + owners.count;
+        if (all_owners || !tl_i_boxes_touch(&nodes[n].bounds, &bounds)) {
             n += nodes[n].skip;
             continue;
         }
         for (uint32_t i = nodes[n].first; !nodes[n].skip && i < nodes[n].first + nodes[n].count;
              i++) {
-            if (i == owner || polygons[i].material != polygons[owner].material ||
+            if (i - owners.first < owners.count ||
+                polygons[i].material != polygons[owners.first].material ||
                 !tl_i_boxes_touch(&polygons[i].bounds, &bounds))
                 continue;
-            const edge_stretch hidden = hidden_stretch(ends[0], ends[1], &polygons[i], i < owner);
+            const edge_stretch hidden =
+                hidden_stretch(ends[0], ends[1], &polygons[i], i < owners.first);
             if (hidden.start >= hidden.end || hidden.end <= open->start ||
                 hidden.start >= open->end)
                 continue;
@@ -119,12 +123,11 @@ static void find_gaps(tl_i_builder *builder, uint32_t owner, const tl_point ends
     }
 }
 
-/* Adds to `edges` what is left of one edge between its gaps. */
-static void expose_edge(tl_i_builder *builder, uint32_t owner, tl_point from, tl_point to) {
-    const tl_i_polygon *polygon = (const tl_i_polygon *)builder->polygons.items + owner;
+void tl_i_expose_edge(tl_i_builder *builder, tl_span owners, tl_point from, tl_point to) {
+    const tl_i_polygon *polygon = (const tl_i_polygon *)builder->polygons.items + owners.first;
     const tl_point ends[2] = {from, to};
     edge_stretch open = {0, 1};
-    find_gaps(builder, owner, ends, &open);
+    find_gaps(builder, owners, ends, &open);
     tl_i_sort(&builder->gaps, sizeof open, compare_stretches);
     const edge_stretch *gaps = (const edge_stretch *)builder->gaps.items;
     for (uint32_t i = 0; open.start < open.end; i++) {
@@ -152,10 +155,13 @@ void tl_i_expose_edges(tl_i_builder *builder) {
     if (!count || !tl_i_reserve(builder, &builder->nodes, count, sizeof(tl_i_polygon_node)))
         return;
     grow_polygon_tree(builder, 0, count);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        const tl_span owner = {i, 1};
         for (uint32_t k = 0; k < polygons[i].count; k++)
             if (!(polygons[i].hidden_edges >> k & 1))
-                expose_edge(builder, i, polygons[i].points[k], tl_i_edge_end(&polygons[i], k));
+                tl_i_expose_edge(builder, owner, polygons[i].points[k],
+                                 tl_i_edge_end(&polygons[i], k));
+    }
 }
 
 /* ---- Linking edges ---- */

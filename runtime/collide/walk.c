@@ -104,12 +104,11 @@ static bool enter_next_region(tl_collider_walk *walk) {
             const tl_i_items items = tl_i_region_items(level->file, state, at);
             collider->region.x = at.x;
             collider->region.y = at.y;
-            collider->origin.x = first.x - zero.x;
-            collider->origin.y = first.y - zero.y;
+            walk->region_origin.x = first.x - zero.x;
+            walk->region_origin.y = first.y - zero.y;
             collider->class_name = "";
             collider->class_string = collider->object = 0;
-            walk->next = items.next;
-            walk->end = items.end;
+            walk->cursor = tl_i_cursor_at(items);
             return true;
         }
         if (collider->region.layer >= walk->last_layer)
@@ -160,19 +159,17 @@ static bool walk_item(tl_collider_walk *walk, const tl_i_item *item) {
     collider->count = kind == TL_COLLIDER_BOX ? 4 : item->count;
     collider->head = item->head;
     collider->words = item->points;
+    collider->origin.x = walk->region_origin.x + walk->cursor.offset.x;
+    collider->origin.y = walk->region_origin.y + walk->cursor.offset.y;
     return true;
 }
 
 bool tl_next_collider(tl_collider_walk *walk) {
     do {
-        tl_i_items items = {walk->next, walk->end};
         tl_i_item item;
-        while (tl_i_next_item(&items, &item))
-            if (walk_item(walk, &item)) {
-                walk->next = items.next;
+        while (tl_i_advance_cursor(walk->colliders->level->file, &walk->cursor, &item))
+            if (walk_item(walk, &item))
                 return true;
-            }
-        walk->next = walk->end;
     } while (enter_next_region(walk));
     return false;
 }

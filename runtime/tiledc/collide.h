@@ -90,12 +90,21 @@ typedef struct tl_collider {
     /* private from here on */
     uint32_t head, class_string;
     const uint32_t *words;
-    tl_point origin;        /* of its region, in its layer */
+    tl_point origin;        /* which its points count from, in its layer */
     tl_transform transform; /* from there to the world */
 } tl_collider;
 
 tl_point tl_collider_point(const tl_collider *collider, uint32_t index);
 tl_box tl_collider_bounds(const tl_collider *collider);
+
+/* Private: a place among the stored shapes of a region. */
+typedef struct tl_collider_cursor {
+    const uint32_t *next, *end;
+    /* Within shapes that are stored once and stand at several offsets: */
+    const uint32_t *pattern, *pattern_next, *pattern_end, *offsets;
+    uint32_t head, copies_done;
+    tl_point offset;
+} tl_collider_cursor;
 
 /* Visits shapes, region by region.
  *
@@ -107,7 +116,8 @@ typedef struct tl_collider_walk {
     tl_collider collider;
     /* private from here on */
     const tl_colliders *colliders;
-    const uint32_t *next, *end;
+    tl_collider_cursor cursor;
+    tl_point region_origin;
     uint32_t kinds;
     tl_layer last_layer;
     bool with_tiny_outlines;

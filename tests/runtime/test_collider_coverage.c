@@ -3,13 +3,14 @@
 
 #include <math.h>
 
-static void check_convex(const solids *pieces) {
-    for (const solid *piece = pieces->items; piece < pieces->items + pieces->count; piece++) {
-        assert_in_range(piece->count, 3, 8);
-        for (uint32_t i = 0; i < piece->count; i++) {
+static void check_convex(const solids *polygons) {
+    for (const solid *polygon = polygons->items; polygon < polygons->items + polygons->count;
+         polygon++) {
+        assert_in_range(polygon->count, 3, 8);
+        for (uint32_t i = 0; i < polygon->count; i++) {
             tl_point corner[3];
             for (uint32_t j = 0; j < 3; j++)
-                corner[j] = piece->points[(i + j) % piece->count];
+                corner[j] = polygon->points[(i + j) % polygon->count];
             assert_true(signed_area(&(solid){.points = corner, .count = 3}) > 0);
         }
     }
@@ -28,7 +29,7 @@ static uint32_t stuff_within(const solids *outlines, tl_point point) {
     return stuff;
 }
 
-static void check_no_inner_edges(const solids *outlines, const solids *pieces) {
+static void check_no_inner_edges(const solids *outlines, const solids *polygons) {
     for (const solid *loop = outlines->items; loop < outlines->items + outlines->count; loop++) {
         assert_true(loop->closed && loop->count >= 4);
         for (uint32_t i = 0, j = loop->count - 1; i < loop->count; j = i++) {
@@ -39,7 +40,7 @@ static void check_no_inner_edges(const solids *outlines, const solids *pieces) {
             bool buried = length > 2;
             for (int step = 64; step > -64 && buried; step--) {
                 const double out = (step - 0.5) / 256.0 / length;
-                buried = stuff_at(pieces,
+                buried = stuff_at(polygons,
                                   (tl_point){a.x + x * 0.47 + y * out, a.y + y * 0.47 - x * out}) &
                          loop->stuff;
             }
@@ -82,7 +83,7 @@ static void check_cover(uint64_t *seed, const tl_level *level, double slack) {
     tl_colliders *colliders = tl_colliders_create(level, NULL);
     tl_collider_walk joined;
     solids truth = solids_of_tiles(level);
-    solids pieces = solids_of_walk(
+    solids polygons = solids_of_walk(
         tl_walk_colliders(colliders, 0, TL_COLLIDER_BOX | TL_COLLIDER_POLYGON, NULL));
     solids chains = solids_of_walk(tl_walk_colliders(colliders, 0, TL_COLLIDER_OUTLINE, NULL));
     assert_true(tl_join_colliders(colliders, 1, TL_COLLIDER_OUTLINE, NULL, &joined, NULL));
@@ -90,23 +91,23 @@ static void check_cover(uint64_t *seed, const tl_level *level, double slack) {
     assert_true(tl_join_colliders(colliders, 1, TL_COLLIDER_BOX | TL_COLLIDER_POLYGON, NULL,
                                   &joined, NULL));
     solids whole = solids_of_walk(joined);
-    check_convex(&pieces);
+    check_convex(&polygons);
     check_ghosts(&chains);
-    check_no_inner_edges(&outlines, &pieces);
+    check_no_inner_edges(&outlines, &polygons);
     int solid_points = 0;
     for (int i = 0; i < 1200; i++) {
         const tl_point point = random_point(seed, level);
         if (is_near_an_edge(&truth, point, slack))
             continue;
         const uint32_t stuff = stuff_at(&truth, point);
-        assert_int_equal(stuff_at(&pieces, point), stuff);
+        assert_int_equal(stuff_at(&polygons, point), stuff);
         assert_int_equal(stuff_at(&whole, point), stuff);
         assert_int_equal(stuff_within(&outlines, point), stuff);
         assert_int_equal(tl_solid_at(colliders, point, NULL).layer, stuff != 0);
         solid_points += stuff != 0;
     }
     assert_in_range(solid_points, 100, 1000);
-    solids *lists[] = {&truth, &pieces, &chains, &outlines, &whole};
+    solids *lists[] = {&truth, &polygons, &chains, &outlines, &whole};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++)
         free_solids(lists[i]);
     tl_colliders_destroy(colliders);
@@ -150,24 +151,24 @@ static void objects_cover_what_is_solid(void **state) {
                                 .bounds = tl_object_bounds(&object, TL_WORLD)};
         }
         const solids truth = {shapes, OBJECTS};
-        solids pieces = solids_of_walk(
+        solids polygons = solids_of_walk(
             tl_walk_colliders(colliders, 1, TL_COLLIDER_BOX | TL_COLLIDER_POLYGON, NULL));
         solids outlines =
             solids_of_walk(tl_walk_colliders(colliders, 1, TL_COLLIDER_OUTLINE, NULL));
-        check_convex(&pieces);
-        check_no_inner_edges(&outlines, &pieces);
+        check_convex(&polygons);
+        check_no_inner_edges(&outlines, &polygons);
         for (int j = 0; j < 3000; j++) {
             const tl_point point = random_point(&seed, level);
-            if (is_near_an_edge(&pieces, point, 0.3) || is_near_an_edge(&truth, point, 1.2))
+            if (is_near_an_edge(&polygons, point, 0.3) || is_near_an_edge(&truth, point, 1.2))
                 continue;
             const tl_hit hit = tl_solid_at(colliders, point, NULL);
-            const uint32_t stuff = stuff_at(&pieces, point);
+            const uint32_t stuff = stuff_at(&polygons, point);
             assert_int_equal(stuff, stuff_at(&truth, point));
             assert_int_equal(stuff_within(&outlines, point), stuff);
             assert_int_equal(hit.layer, stuff);
             assert_true(!hit.layer || winding_at(&shapes[hit.object - 1], point));
         }
-        free_solids(&pieces);
+        free_solids(&polygons);
         free_solids(&outlines);
         tl_colliders_destroy(colliders);
         tl_close(level);

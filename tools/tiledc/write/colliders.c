@@ -8,4 +8,5 @@ void write_colliders(output *out) {
     OUTPUT_ADD(out, collision_rules, baked->rules.items, baked->rules.count);
     OUTPUT_ADD(out, regions, baked->regions.items, baked->regions.count);
     OUTPUT_ADD(out, shapes, baked->words.items, baked->words.count);
+    OUTPUT_ADD(out, patterns, baked->patterns.items, baked->patterns.count);
 }

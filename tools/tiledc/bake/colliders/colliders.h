@@ -22,7 +22,10 @@
 /* The result so far. */
 typedef struct collider_store {
     baked_colliders baked;
-    table runs; /* from the hash of a run of items to its first word in `baked.words` */
+    table runs;           /* from the hash of a run of items to its first word in `baked.words` */
+    table pattern_runs;   /* the same for `baked.patterns` */
+    word_array rewritten; /* the region in hand */
+    point_array points;   /* the outline in hand */
 } collider_store;
 
 /* A baker that is tied to the run, so that fail() does not leak it. */
@@ -31,6 +34,9 @@ tl_i_items end_run(tl_i_baker *baker); /* fails if memory ran out */
 
 /* Adds a run of items to the store's words, unless an equal run is there already. */
 tl_span store_items(collider_store *store, tl_i_items items);
+
+/* The same for a region, whose patterns it moves to their own section. It uses the baker's run. */
+tl_span store_region_items(collider_store *store, tl_i_baker *baker, tl_i_items items);
 
 /* Stores every rule, and the polygons of tiles. A layer's rule has no regions yet. */
 void bake_collision_rules(collider_store *store, const document *doc, const tl_file *draft);

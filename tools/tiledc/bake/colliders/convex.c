@@ -1,7 +1,8 @@
 /* Traces a shape's outline, and chooses how to cut it into convex polygons.
  *
  * Ear clipping (ears.c) gives few parts, of good shape, that use only the outline's own corners.
- * But it needs a simple polygon. Any other is cut into trapezoids (trapezoids.c).
+ * But it needs a simple polygon, and quadratic time. Any other polygon, and any large one, is cut
+ * into trapezoids by a plane sweep (trapezoids.c).
  */
 #include "bake/colliders/convex.h"
 
@@ -35,13 +36,22 @@ static bool is_simple(const tl_point *points, uint32_t count) {
     return true;
 }
 
+static uint32_t drop_repeats(tl_point *points, uint32_t count) {
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < count; i++)
+        if (!tl_i_same_point(points[i], points[kept - 1]))
+            points[kept++] = points[i];
+    return tl_i_same_point(points[kept - 1], points[0]) ? kept - 1 : kept;
+}
+
 /* `points` has room for one more. */
 static void split_polygon(tl_point *points, uint32_t count, polygon_array *parts) {
-    count = drop_spikes(points, count);
+    const bool large = count > MOST_CORNERS_FOR_EARS;
+    count = large ? drop_repeats(points, count) : drop_spikes(points, count);
     if (count < 3)
         return;
     points[count] = points[0];
-    if (is_simple(points, count))
+    if (!large && is_simple(points, count))
         split_into_ears(points, count, parts);
     else
         split_into_trapezoids(points, count, parts);

@@ -85,13 +85,23 @@ static void gather_object(object_baking *work, const tl_object *shape) {
     if (shape->shape == TL_RECTANGLE || shape->shape == TL_POLYGON || shape->shape == TL_POLYLINE)
         snap_outline(&work->outline, &work->space, shape->shape == TL_POLYLINE);
     split_outline(&work->outline, shape->shape, &work->parts);
+    size_t kept = 0;
     for (size_t i = 0; i < work->parts.count; i++) {
-        tl_i_polygon *part = &work->parts.items[i];
-        part->material = material;
-        part->object = shape->index + 1;
-        if (tl_i_normalize_polygon(part))
-            tl_i_gather_polygon(work->baker, part);
+        tl_i_polygon part = work->parts.items[i];
+        part.material = material;
+        part.object = shape->index + 1;
+        if (tl_i_normalize_polygon(&part))
+            work->parts.items[kept++] = part;
     }
+    work->parts.count = kept;
+    if (work->outline.count > MOST_CORNERS_FOR_EARS && shape->shape != TL_POLYLINE) {
+        find_border(&work->parts, &work->outline);
+        tl_i_gather_tiling(work->baker, work->parts.items, (uint32_t)kept, work->outline.items,
+                           (uint32_t)(work->outline.count / 2));
+        return;
+    }
+    for (size_t i = 0; i < kept; i++)
+        tl_i_gather_polygon(work->baker, &work->parts.items[i]);
 }
 
 static void bake_object_pass(object_baking *work, bool occluders) {

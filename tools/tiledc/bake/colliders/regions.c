@@ -96,8 +96,9 @@ static void run_region_task(void *context, size_t task) {
     run_cleanup(release);
 }
 
-static void store_region(collider_store *store, const region_job *job) {
-    const tl_span items = store_items(store, (tl_i_items){job->words, job->words + job->count});
+static void store_region(collider_store *store, tl_i_baker *baker, const region_job *job) {
+    const tl_span items =
+        store_region_items(store, baker, (tl_i_items){job->words, job->words + job->count});
     tl_span *regions = &store->baked.rules.items[job->rule].items;
     if (regions->count++ == 0)
         regions->first = (uint32_t)store->baked.regions.count;
@@ -113,8 +114,11 @@ void bake_colliders(document *doc, const tl_file *draft) {
     list_regions(work);
     parallel_for("colliders", (work->jobs.count + REGIONS_IN_TASK - 1) / REGIONS_IN_TASK,
                  run_region_task, work);
+    cleanup *release;
+    tl_i_baker *baker = new_baker(draft, &release);
     for (size_t i = 0; i < work->jobs.count; i++)
         if (work->jobs.items[i].count)
-            store_region(&work->store, &work->jobs.items[i]);
+            store_region(&work->store, baker, &work->jobs.items[i]);
+    run_cleanup(release);
     doc->colliders = &work->store.baked;
 }
