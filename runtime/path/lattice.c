@@ -1,8 +1,18 @@
-/* Neighbours and distances. */
+/* Neighbours and distances. Every grid is handled as a square lattice.
+ *
+ * Orthogonal, isometric and oblique cells already form one. A staggered grid is one turned by 45
+ * degrees, whose lines of cells are the lattice's diagonals:
+ *
+ *     cells     (0,0)   (1,0)   (2,0)         points     (0,0)   (1,-1)  (2,-2)
+ *                   (0,1)   (1,1)                            (1,0)   (2,-1)
+ *
+ * A hexagonal grid is a staggered one in which a step along a line counts as straight, and the
+ * other diagonal does not exist. Its points are what are known as axial coordinates.
+ */
 #include "internal.h"
 
-const int16_t tl_i_lattice_steps[8][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
-                                          {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+const int16_t tl_i_lattice_steps[TL_I_DIRECTIONS][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+                                                        {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
 
 tl_i_lattice tl_i_lattice_of(const tl_level *level, tl_moves moves) {
     const tl_i_grid grid = tl_i_grid_of(level, 0);
@@ -11,7 +21,9 @@ tl_i_lattice tl_i_lattice_of(const tl_level *level, tl_moves moves) {
     lattice.staggered = lattice.hexagonal || grid.orientation == TL_STAGGERED;
     lattice.stagger_x = grid.stagger_x;
     lattice.stagger_even = grid.stagger_even;
-    lattice.directions = lattice.hexagonal ? 0xDD : moves == TL_FOUR_WAY ? 0x55 : 0xFF;
+    lattice.directions = lattice.hexagonal      ? TL_I_HEXAGON_DIRECTIONS
+                         : moves == TL_FOUR_WAY ? TL_I_STRAIGHT_DIRECTIONS
+                                                : TL_I_ALL_DIRECTIONS;
     return lattice;
 }
 
@@ -24,7 +36,7 @@ static tl_cell by_lines(const tl_i_lattice *lattice, int32_t x, int32_t y) {
 /* Each shifted line starts one point further on. */
 static int32_t line_start(const tl_i_lattice *lattice, int32_t line) {
     line += !lattice->stagger_even;
-    return (line - (line & 1)) / 2;
+    return (line - (line & 1)) / 2; /* rounded down */
 }
 
 tl_cell tl_i_lattice_point(const tl_i_lattice *lattice, tl_cell cell) {
@@ -55,8 +67,8 @@ uint32_t tl_neighbors(const tl_level *level, tl_cell cell, tl_moves moves, tl_ce
     const tl_i_lattice lattice = tl_i_lattice_of(level, moves);
     const tl_cell point = tl_i_lattice_point(&lattice, cell);
     uint32_t count = 0;
-    for (uint32_t direction = 0; direction < 8; direction++)
-        if (lattice.directions >> direction & 1)
+    for (uint32_t direction = 0; direction < TL_I_DIRECTIONS; direction++)
+        if (tl_i_has_direction(lattice.directions, direction))
             neighbors[count++] = tl_i_lattice_step(&lattice, point, direction);
     return count;
 }
@@ -69,7 +81,9 @@ uint32_t tl_distance(const tl_level *level, tl_cell from, tl_cell to, tl_moves m
     to = tl_i_lattice_point(&lattice, to);
     const int32_t x = to.x - from.x, y = to.y - from.y;
     const uint32_t across = (uint32_t)(x < 0 ? -x : x), down = (uint32_t)(y < 0 ? -y : y);
-    if (lattice.directions >> ((x < 0) == (y < 0) ? 1 : 3) & 1)
+    /* The Chebyshev distance if the diagonal that leads that way exists, or else the Manhattan. */
+    if (tl_i_has_direction(lattice.directions,
+                           (x < 0) == (y < 0) ? TL_I_SOUTH_EAST : TL_I_SOUTH_WEST))
         return across > down ? across : down;
     return across + down;
 }
