@@ -20,7 +20,6 @@ static void stop_after_errors(void) {
 
 static void read_sources(document *doc) {
     read_inputs(doc);
-    read_chunks(doc);
     read_base(doc);
     read_images(doc);
 }

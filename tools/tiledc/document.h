@@ -193,7 +193,7 @@ typedef struct object {
 /* A rectangle of cells as the source gave it. Those of one layer must not overlap. */
 typedef struct cell_patch {
     tl_rect area;   /* before the layer's x and y; within TL_CELL_LIMIT */
-    uint32_t *gids; /* width * height words from allocate(); read_chunks() discards them */
+    uint32_t *gids; /* width * height words from allocate(); pack_cells() discards them */
     place place;
 } cell_patch;
 
@@ -220,7 +220,7 @@ struct layer {
 
     int32_t tile_width, tile_height; /* 0 means the map's */
     ARRAY(cell_patch) patches;
-    ARRAY(packed_chunk) chunks; /* from read_chunks(), like the next two; by y then x */
+    ARRAY(packed_chunk) chunks; /* from read_inputs(), like the next two; by y then x */
     tl_rect bounds;
     word_array gids; /* each gid in it once, with its flags, rising */
     float reach[4];  /* from bake_geometry(), as in tl_layer_record */

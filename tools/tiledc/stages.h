@@ -14,9 +14,6 @@
  * gives ids to layers and objects that lack them. */
 void read_inputs(document *doc);
 
-/* Turns each tile layer's cells, as its source laid them out, into chunks. */
-void read_chunks(document *doc);
-
 /* Opens the base, if there is one, and lists the kinds of companion image. */
 void read_base(document *doc);
 

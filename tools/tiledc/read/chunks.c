@@ -7,16 +7,14 @@
  *
  *     cells  7 7 9 7 ...   ->   count 2, palette 7 9, indices of 1 bit: 0 0 1 0 ...
  */
-#include "stages.h"
-#include "support/memory.h"
+#include "read/reader.h"
 #include "support/parallel.h"
-#include "support/table.h"
 
 #include "shared.h"
 
 #include <string.h>
 
-enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS, RECENT_GIDS = 8192 };
+enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS, SEEN_SLOTS = 8192 };
 enum { PROBE_STEP = 389 }; /* odd, so that it reaches every slot; large, to leave a run of gids */
 
 /* The part of one patch that lies in one chunk. */
@@ -34,8 +32,9 @@ typedef struct packer {
     /* The current chunk's palette as a hash table. A free slot holds a value that no cell has. */
     uint32_t slot_gids[SLOTS];
     uint8_t slot_indices[SLOTS];
-    uint32_t recent[RECENT_GIDS]; /* spares most look-ups in `seen` */
-    table seen;
+    /* The set of the layer's gids. Each is in its own slot, or else in the table. */
+    uint32_t seen[SEEN_SLOTS];
+    table more_seen;
 } packer;
 
 #define FREE_SLOT (~TL_GID_MASK) /* flags with no tile, which clean_and_measure() clears */
@@ -59,6 +58,7 @@ static fragment_array list_fragments(const layer *target) {
     for (size_t i = 0; i < target->patches.count; i++) {
         const cell_patch *patch = &target->patches.items[i];
         const tl_rect chunks = tl_i_chunks_of(shifted_area(target, patch));
+        ARRAY_RESERVE(fragments, fragments.count + (size_t)chunks.width * (size_t)chunks.height);
         for (int32_t y = 0; y < chunks.height; y++) {
             for (int32_t x = 0; x < chunks.width; x++)
                 ARRAY_ADD(fragments, (fragment){chunks.x + x, chunks.y + y, patch});
@@ -145,13 +145,15 @@ static uint32_t index_cells(packer *self, uint32_t *palette, uint8_t *indices) {
 }
 
 static void note_gid(packer *self, uint32_t gid) {
-    uint32_t *recent = &self->recent[gid_hash(gid) % RECENT_GIDS];
-    if (gid == 0 || *recent == gid)
+    uint32_t *slot = &self->seen[gid_hash(gid) % SEEN_SLOTS];
+    if (gid == 0 || *slot == gid)
         return;
-    *recent = gid;
-    bool added;
-    table_put(&self->seen, &gid, sizeof gid, &added);
-    if (added)
+    bool is_new = true;
+    if (*slot == 0)
+        *slot = gid;
+    else
+        table_put(&self->more_seen, &gid, sizeof gid, &is_new);
+    if (is_new)
         ARRAY_ADD(self->target->gids, gid);
 }
 
@@ -182,8 +184,7 @@ static void pack_chunk(packer *self, int32_t x, int32_t y) {
               (packed_chunk){x, y, copy_bytes(words, length * sizeof *words), length});
 }
 
-static void pack_layer(void *layers, size_t index) {
-    layer *target = ((layer **)layers)[index];
+void pack_layer_cells(layer *target) {
     packer self = {.target = target,
                    .left = INT32_MAX,
                    .top = INT32_MAX,
@@ -213,14 +214,18 @@ static void pack_layer(void *layers, size_t index) {
     target->patches.count = 0;
 }
 
-void read_chunks(document *doc) {
+static void pack_listed_layer(void *layers, size_t index) {
+    pack_layer_cells(((layer **)layers)[index]);
+}
+
+void pack_cells(const reader *in) {
     ARRAY(layer *) layers = {0};
-    for (size_t i = 0; i < doc->maps.count; i++) {
-        const map *owner = doc->maps.items[i];
+    for (size_t i = 0; i < in->maps.count; i++) {
+        const map *owner = in->maps.items[i];
         for (size_t j = 0; j < owner->layers.count; j++) {
             if (owner->layers.items[j].patches.count)
                 ARRAY_ADD(layers, &owner->layers.items[j]);
         }
     }
-    parallel_for("packing cells", layers.count, pack_layer, layers.items);
+    parallel_for(NULL, layers.count, pack_listed_layer, layers.items);
 }

@@ -14,7 +14,7 @@
 typedef struct reading {
     document *doc;
     ARRAY(reader *) files; /* the inputs first */
-    table known;           /* the same readers, by what enlist() tells them apart by */
+    table known;           /* the same readers, by identity_of() */
     project_finder projects;
     size_t wave; /* the first file of the current one */
 } reading;
@@ -28,6 +28,7 @@ static void read_contents(reader *in, const node *root, file_kind kind) {
         read_ldtk_project(in, root);
     else
         read_tiled_file(in, root, kind);
+    pack_cells(in);
 }
 
 /* Whether an absent tileset matters is known only once the cells are. A world, as in Tiled, does
@@ -47,6 +48,10 @@ static void explain_unreadable(reader *in, const char *reason) {
 
 static void read_file(void *argument) {
     reader *in = argument;
+    if (in->embedded) {
+        read_embedded_tileset(in);
+        return;
+    }
     buffer bytes;
     const char *reason = load_file(in->doc, in->path, in->named_at, &bytes);
     if (reason) {
@@ -80,41 +85,63 @@ static void read_task(void *context, size_t index) {
 
 /* ---- All files ---- */
 
+static bool is_map_or_input(const reference *name) {
+    return name->kind == FILE_UNKNOWN || name->kind == FILE_MAP;
+}
+
+/* It is compared as bytes, so it has no padding. */
+typedef struct identity {
+    digest file;
+    uint64_t project; /* an address */
+} identity;
+
 /* A map is the same file whether a world or the command line names it. A tileset or template means
  * different things under different projects, and may reach different files from different work
- * trees, so it is read once for each. `holder` is NULL for an input. */
+ * trees, so it is read once for each. */
+static identity identity_of(const reference *name, const reader *holder) {
+    if (name->embedded)
+        return (identity){name->embedded->identity, (uintptr_t)holder->project};
+    digest file = digest_of(name->path, strlen(name->path));
+    if (is_map_or_input(name))
+        return (identity){file, 0};
+    digest_add_number(&file, name->kind);
+    digest_add_text(&file, holder->work_tree);
+    return (identity){file, (uintptr_t)holder->project};
+}
+
+/* Gives the reader of a file, which is added if it is new. `holder` is NULL for an input. */
 static reader *enlist(reading *all, const reference *name, const reader *holder) {
-    reader in = {.doc = all->doc,
-                 .path = name->path,
-                 .project = holder ? holder->project : NULL,
-                 .work_tree = holder ? holder->work_tree : NULL,
-                 .named_at = name->place,
-                 .wanted = name->kind};
-    const bool is_map_or_input = name->kind == FILE_UNKNOWN || name->kind == FILE_MAP;
-    const char *key = is_map_or_input
-                          ? name->path
-                          : format_text("%d %p %s\n%s", (int)name->kind, (const void *)in.project,
-                                        in.work_tree ? in.work_tree : "", name->path);
-    table_value *known = table_put(&all->known, key, strlen(key), NULL);
+    const identity key = identity_of(name, holder);
+    table_value *known = table_put(&all->known, &key, sizeof key, NULL);
     if (known->pointer)
         return known->pointer;
-    if (is_map_or_input && !path_is_url(in.path)) {
-        if (!in.work_tree)
-            in.work_tree = find_work_tree(in.path);
-        in.project = find_project(all->doc, &all->projects, in.path, in.work_tree);
+    reader *in = known->pointer = NEW(reader);
+    *in = (reader){.doc = all->doc,
+                   .path = name->path,
+                   .named_at = name->embedded ? holder->named_at : name->place,
+                   .wanted = name->kind,
+                   .embedded = name->embedded};
+    if (holder) {
+        in->project = holder->project;
+        in->work_tree = holder->work_tree;
+        in->depth = name->embedded ? holder->depth : holder->depth + 1;
     }
-    known->pointer = copy_bytes(&in, sizeof in);
-    ARRAY_ADD(all->files, known->pointer);
-    return known->pointer;
+    const uint64_t limit = all->doc->settings->limits.references;
+    if (in->depth > limit)
+        fail(in->named_at, "files lead to files more than %" PRIu64 " deep (--max-references)",
+             limit);
+    if (is_map_or_input(name) && !path_is_url(in->path)) {
+        if (!in->work_tree)
+            in->work_tree = find_work_tree(in->path);
+        in->project = find_project(all->doc, &all->projects, in->path, in->work_tree);
+    }
+    ARRAY_ADD(all->files, in);
+    return in;
 }
 
 static void read_waves(reading *all) {
-    uint64_t limit = all->doc->settings->limits.references;
-    for (uint64_t depth = 0; all->wave < all->files.count; depth++) {
-        size_t end = all->files.count;
-        if (depth > limit)
-            fail(all->files.items[all->wave]->named_at,
-                 "files lead to files more than %" PRIu64 " deep (--max-references)", limit);
+    while (all->wave < all->files.count) {
+        const size_t end = all->files.count;
         parallel_for("reading", end - all->wave, read_task, all);
         for (; all->wave < end; all->wave++) {
             reader *in = all->files.items[all->wave];

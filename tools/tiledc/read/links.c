@@ -60,9 +60,11 @@ static void link_shapes(const reader *in, const tileset *set) {
 static void link_map(const reader *in, const map *owner) {
     for (size_t i = 0; i < owner->layers.count; i++)
         link_layer(in, &owner->layers.items[i]);
-    for (size_t i = 0; i < owner->tilesets.count; i++)
-        if (!owner->tilesets.items[i].tileset->path)
-            link_shapes(in, owner->tilesets.items[i].tileset);
+    for (size_t i = 0; i < owner->tilesets.count; i++) {
+        const tileset *set = owner->tilesets.items[i].tileset;
+        if (!set->path && set->place.source == owner->place.source) /* `in` itself read it */
+            link_shapes(in, set);
+    }
 }
 
 /* A template's gid counts from the template's own tileset. */
@@ -181,7 +183,6 @@ void link_files(document *doc, reader *const *files, size_t count) {
     }
     for (size_t i = 0; i < doc->maps.count; i++) {
         map *owner = doc->maps.items[i];
-        merge_repeated_tilesets(owner);
         add_template_tilesets(owner);
         for (size_t j = 0; j < owner->tilesets.count; j++)
             list_tileset(doc, owner->tilesets.items[j].tileset);

@@ -14,6 +14,7 @@
 #define TILEDC_READER_H
 
 #include "read/files.h"
+#include "support/digest.h"
 #include "support/memory.h"
 #include "support/table.h"
 
@@ -29,11 +30,19 @@ typedef enum file_kind {
 
 typedef struct reader reader;
 
+/* A tileset within a map, which is read as if it were a file of its own. */
+typedef struct embedded_tileset {
+    excerpt text;
+    digest identity; /* equal for those that mean the same under one project */
+    bool is_dump;    /* as in its map's reader */
+} embedded_tileset;
+
 /* A file that another one names. */
 typedef struct reference {
     file_kind kind;
     const char *path;
     place place;
+    const embedded_tileset *embedded; /* FILE_TILESET: NULL, unless `path` is the map's own */
     size_t tileset;  /* FILE_TILESET: the position in the map's or template's list that it fills */
     int32_t x, y;    /* FILE_MAP: its position in the world */
     bool by_pattern; /* FILE_MAP: a pattern matched it */
@@ -46,7 +55,9 @@ struct reader {
     const project *project; /* may be NULL */
     const char *work_tree;  /* that the files it names must lie in; may be NULL */
     place named_at;
-    file_kind wanted; /* FILE_UNKNOWN for an input */
+    file_kind wanted;                 /* FILE_UNKNOWN for an input */
+    const embedded_tileset *embedded; /* the part of the file to read; NULL for all of it */
+    uint64_t depth;                   /* how many files led here */
 
     /* What the file held. `kind` stays FILE_UNKNOWN if it could not be read. */
     file_kind kind;
@@ -91,7 +102,16 @@ void link_files(document *doc, reader *const *files, size_t count);
 
 /* ---- repeats.c ---- */
 
-/* A tileset that the map lists several times is listed once, and its gids follow. */
-void merge_repeated_tilesets(map *owner);
+bool lists_a_tileset_twice(const reader *in);
+
+/* Lists each tileset file once in the map that `in` is reading, and moves the gids to match. The
+ * cells must be decoded, and not yet packed. */
+void merge_repeated_tilesets(reader *in, map *owner);
+
+/* ---- chunks.c ---- */
+
+/* These turn patches of cells into chunks, and discard the patches. */
+void pack_layer_cells(layer *target);
+void pack_cells(const reader *in); /* of each layer that still has patches */
 
 #endif

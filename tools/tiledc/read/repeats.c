@@ -3,11 +3,13 @@
  * chosen, and every gid of the others is moved into it. */
 #include "read/reader.h"
 
+#include <string.h>
+
 /* All the listings of one tileset. */
 typedef struct listings {
     uint32_t highest_id; /* that the map uses */
     uint32_t first_gid;  /* that it ends up with */
-    bool kept;
+    size_t number;       /* that it ends up with in the map's list, from 1 */
 } listings;
 
 typedef struct merger {
@@ -59,30 +61,58 @@ static void choose_ranges(const merger *work) {
     }
 }
 
-void merge_repeated_tilesets(map *owner) {
-    const size_t count = owner->tilesets.count;
-    const merger work = {owner, allocate(count, sizeof(listings *))};
-    table groups = {0};
-    for (size_t i = 0; i < count; i++) {
-        const void *set = owner->tilesets.items[i].tileset;
-        table_value *group = table_put(&groups, &set, sizeof set, NULL);
-        if (!group->pointer)
-            group->pointer = NEW(listings);
-        work.by_number[i] = group->pointer;
-    }
-    if (groups.count == count)
-        return;
+static bool names_tileset_file(const reference *name) {
+    return name->kind == FILE_TILESET && !name->embedded;
+}
 
+bool lists_a_tileset_twice(const reader *in) {
+    table paths = {.borrows_keys = true};
+    bool is_new = true;
+    for (size_t i = 0; is_new && i < in->references.count; i++) {
+        const reference *name = &in->references.items[i];
+        if (names_tileset_file(name))
+            table_put(&paths, name->path, strlen(name->path), &is_new);
+    }
+    return !is_new;
+}
+
+static listings **group_by_file(const reader *in, size_t count) {
+    listings **by_number = allocate(count, sizeof(listings *));
+    for (size_t i = 0; i < count; i++)
+        by_number[i] = NEW(listings);
+    table firsts = {.borrows_keys = true};
+    for (size_t i = 0; i < in->references.count; i++) {
+        const reference *name = &in->references.items[i];
+        if (!names_tileset_file(name))
+            continue;
+        table_value *first = table_put(&firsts, name->path, strlen(name->path), NULL);
+        if (!first->pointer)
+            first->pointer = by_number[name->tileset];
+        by_number[name->tileset] = first->pointer;
+    }
+    return by_number;
+}
+
+void merge_repeated_tilesets(reader *in, map *owner) {
+    const size_t count = owner->tilesets.count;
+    const merger work = {owner, group_by_file(in, count)};
+    sort_tilesets(owner);
     visit_gids(&work, note_id);
     choose_ranges(&work);
     visit_gids(&work, renumber);
+
     owner->tilesets.count = 0;
     for (size_t i = 0; i < count; i++) {
         listings *group = work.by_number[i];
+        if (group->number)
+            continue;
         const tileset_use use = {group->first_gid, owner->tilesets.items[i].tileset, 0};
-        if (!group->kept)
-            ARRAY_ADD(owner->tilesets, use);
-        group->kept = true;
+        ARRAY_ADD(owner->tilesets, use);
+        group->number = owner->tilesets.count;
     }
-    sort_tilesets(owner);
+    for (size_t i = 0; i < in->references.count; i++) {
+        reference *name = &in->references.items[i];
+        if (name->kind == FILE_TILESET)
+            name->tileset = work.by_number[name->tileset]->number - 1;
+    }
 }

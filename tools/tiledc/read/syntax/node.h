@@ -43,6 +43,23 @@ node try_open_tree(const settings *options, source named, buffer bytes);
 
 bool is_xml(const node *any);
 
+/* ---- Excerpts ----
+ *
+ * Many games embed the same tilesets in every map, where they are most of the markup. So a map's
+ * <tileset> that is written as Tiled writes it is left unparsed: its node has no fields, only an
+ * excerpt of the file, which need be parsed just once however many maps hold the same. */
+
+typedef struct excerpt {
+    const char *text; /* the whole element; not NUL-terminated */
+    size_t length;
+    size_t shared_from; /* where the text goes on after the firstgid, which is the map's own */
+    uint32_t first_gid;
+    uint32_t line, column; /* of its start in the file */
+} excerpt;
+
+const excerpt *node_excerpt(const node *any); /* lent; NULL if the node was parsed */
+node open_excerpt(const settings *options, source named, const excerpt *part);
+
 /* ---- Fields ---- */
 
 typedef enum scalar_kind {

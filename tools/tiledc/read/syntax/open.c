@@ -5,14 +5,20 @@
 
 static const char git_lfs_start[] = "version https://git-lfs";
 
-node try_open_tree(const settings *options, source named, buffer bytes) {
+static tree *new_tree(const settings *options, source named, buffer bytes) {
     source *origin = NEW(source);
     *origin = named;
     origin->locate = locate_spot;
     tree *file = NEW(tree);
+    *file = (tree){.source = origin, .bytes = bytes, .line = 1, .column = 1};
     /* A group or a property value takes two levels of either form, and one may hold the other. */
-    *file = (tree){
-        .source = origin, .bytes = bytes, .depth_limit = 4 * (size_t)options->limits.nesting + 16};
+    file->depth_limit = 4 * (size_t)options->limits.nesting + 16;
+    return file;
+}
+
+node try_open_tree(const settings *options, source named, buffer bytes) {
+    tree *file = new_tree(options, named, bytes);
+    const source *origin = file->source;
     decode_text(file);
 
     const char *first = skip_space(file->text);
@@ -35,6 +41,18 @@ node open_tree(const settings *options, source named, buffer bytes) {
     const node root = try_open_tree(options, named, bytes);
     if (!root.handle)
         fail((place){root.tree->source, 0}, "the file is neither XML nor JSON");
+    return root;
+}
+
+node open_excerpt(const settings *options, source named, const excerpt *part) {
+    const buffer bytes = {(uint8_t *)copy_text(part->text, part->length), part->length,
+                          part->length + 1};
+    node root = {.tree = new_tree(options, named, bytes)};
+    root.tree->line = part->line;
+    root.tree->column = part->column;
+    root.tree->form = &xml_form;
+    decode_text(root.tree);
+    xml_form.parse(root.tree, &root);
     return root;
 }
 

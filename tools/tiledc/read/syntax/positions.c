@@ -51,7 +51,7 @@ void count_lines(line_counter *counter, const char *until) {
 }
 
 place place_in_text(const tree *file, const char *at) {
-    line_counter counter = {file->text, 1, 1};
+    line_counter counter = {file->text, file->line, file->column};
     count_lines(&counter, at);
     spot *found = NEW(spot);
     *found = (spot){.line = counter.line, .column = counter.column};

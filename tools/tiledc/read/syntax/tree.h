@@ -46,6 +46,7 @@ struct tree {
     const source *source;
     buffer bytes;
     const char *text, *end; /* UTF-8 within `bytes`, after any BOM; its only NUL is at `end` */
+    uint32_t line, column;  /* of `text` in the file: both 1, unless it is an excerpt */
     size_t depth_limit;     /* of elements, or of arrays and objects */
     void *parsed;           /* the form's own */
 };

@@ -14,6 +14,7 @@ static void xml_close(tree *file) {
     discard(xml->elements.items, xml->elements.capacity * sizeof(element));
     discard(xml->attributes.items, xml->attributes.capacity * sizeof(const char *));
     discard(xml->strings.items, xml->strings.capacity);
+    discard(xml->cuts.items, xml->cuts.capacity * sizeof(xml_cut));
 }
 
 /* Most names differ in their first letter, which spares the call. */
@@ -82,9 +83,14 @@ static size_t xml_count(const cursor *at) {
 static bulk xml_bulk(const node *owner, const char *key) {
     (void)key;
     const element *item = owner->handle;
-    if (item->cells)
-        return *item->cells;
+    if (item->cut)
+        return item->cut->cells;
     return (bulk){.text = item->text, .length = item->text ? strlen(item->text) : 0};
+}
+
+const excerpt *node_excerpt(const node *any) {
+    const xml_cut *cut = is_xml(any) ? ((const element *)any->handle)->cut : NULL;
+    return cut && cut->whole.text ? &cut->whole : NULL;
 }
 
 static const spot *xml_spot(const node *any, const char *key) {

@@ -6,17 +6,20 @@
 
 /* ---- xml_markup.c ---- */
 
-/* The cells that were cut out of an element. */
+/* What was cut out of an element: its cells, or else all of it. */
 typedef struct xml_cut {
     size_t element; /* how many elements begin before that one */
     bulk cells;
+    excerpt whole; /* has no text if only cells were cut */
 } xml_cut;
+
+typedef ARRAY(xml_cut) xml_cut_array;
 
 typedef struct xml_markup {
     buffer text; /* for mxml; a NUL follows */
     /* Where in the file each start and end tag lies, in order. <a/> counts as both. */
     text_array tags;
-    ARRAY(xml_cut) cuts;       /* in order */
+    xml_cut_array cuts;        /* in order */
     const char *trailing_text; /* after the last tag, which mxml drops unseen; may be NULL */
     size_t element_count, attribute_count;
 } xml_markup;
@@ -34,7 +37,7 @@ typedef struct element {
     const char *name;
     const char **attributes; /* name, value, name, value... */
     const char *text;        /* may be NULL */
-    const bulk *cells;       /* in place of text or <tile> children, if they were cut out */
+    const xml_cut *cut;      /* in place of what was cut out; may be NULL */
     uint32_t line, column;
     uint32_t parent;      /* an index */
     uint32_t descendants; /* how many of the following elements are inside it */
@@ -46,6 +49,7 @@ typedef struct xml_document {
     ARRAY(element) elements; /* the root first */
     text_array attributes;
     buffer strings; /* names, values and text, each with its NUL */
+    xml_cut_array cuts;
 } xml_document;
 
 xml_document parse_xml(tree *file);

@@ -4,6 +4,7 @@
  * - It normalises line ends to "\n", and white space within a tag to spaces, as XML requires. That
  *   must come before parsing, so that a written &#10; survives.
  * - It cuts out the cells of <data> and <chunk>, which have a far faster decoder.
+ * - It cuts out a map's embedded tilesets, which are parsed only once for all maps (see node.h).
  * - It drops comments, processing instructions and the DOCTYPE, some forms of which mxml refuses,
  *   and indentation, for each run of which mxml would allocate a node.
  */
@@ -19,6 +20,8 @@ typedef struct scanner {
     xml_markup *markup;
     const char *at; /* in the file */
     char *to;       /* in the markup, which never grows longer than the file */
+    size_t depth;   /* how many elements are open */
+    bool may_cut_tilesets;
 } scanner;
 
 static bool starts_with(const char *text, const char *start) {
@@ -57,7 +60,7 @@ static const char *scan_tile(const char *at, uint32_t *gid) {
 }
 
 static void cut_out(scanner *s, bulk cells, const char *end) {
-    ARRAY_ADD(s->markup->cuts, (xml_cut){s->markup->element_count - 1, cells});
+    ARRAY_ADD(s->markup->cuts, (xml_cut){.element = s->markup->element_count - 1, .cells = cells});
     s->at = end;
 }
 
@@ -126,6 +129,13 @@ static bool tag_is(const char *tag, const char *name) {
     return !strncmp(tag + 1, name, length) && (is_space(tag[length + 1]) || tag[length + 1] == '>');
 }
 
+/* White space is indentation if it follows an element or comes before one. */
+static void skip_indentation(scanner *s, bool after_element) {
+    const char *next = skip_space(s->at);
+    if (*next == '<' && (after_element || !strchr("/!?", next[1])))
+        s->at = next;
+}
+
 static void scan_tag(scanner *s) {
     xml_markup *markup = s->markup;
     const char *tag = s->at;
@@ -134,21 +144,83 @@ static void scan_tag(scanner *s) {
     if (attributes > MAX_ATTRIBUTES)
         syntax_error(s->file, tag, "the element has more than %d attributes", MAX_ATTRIBUTES);
     const bool begins = tag[1] != '/', ends = !begins || s->at[-2] == '/';
+    if (begins && !markup->element_count)
+        s->may_cut_tilesets = tag_is(tag, "map");
     if (begins) {
+        s->depth++;
         ARRAY_ADD(markup->tags, tag);
         markup->element_count++;
         markup->attribute_count += attributes;
     }
-    if (ends)
+    if (ends) {
+        s->depth--;
         ARRAY_ADD(markup->tags, tag);
-    else if (tag_is(tag, "data") || tag_is(tag, "chunk"))
+    } else if (tag_is(tag, "data") || tag_is(tag, "chunk")) {
         cut_out_cells(s);
-
-    /* White space is indentation if it follows an element or comes before one. */
-    const char *next = skip_space(s->at);
-    if (*next == '<' && (ends || !strchr("/!?", next[1])))
-        s->at = next;
+    }
+    skip_indentation(s, ends);
 }
+
+/* ---- Embedded tilesets ---- */
+
+/* Whether a start tag opens an element that is written out here, not in a file that it names. A tag
+ * with unusual quoting gives false, which only costs time. */
+static bool opens_embedded(const char *tag) {
+    size_t quotes = 0;
+    const char *at = tag;
+    for (; *at && *at != '>'; at++) {
+        if (*at == '\'' || (*at == 's' && at[1] == 'o' && starts_with(at, "source")))
+            return false;
+        quotes += *at == '"';
+    }
+    return *at && quotes % 2 == 0 && at[-1] != '/';
+}
+
+/* Gives the text after the </tileset>, or NULL if it takes a parser to tell which that is. */
+static const char *find_tileset_end(const char *from) {
+    static const char end_tag[] = "</tileset>";
+    for (const char *tag = from; (tag = strchr(tag + 1, '<'));) {
+        if (starts_with(tag, end_tag))
+            return tag + strlen(end_tag);
+        if (tag[1] == '!' || tag[1] == '?' || (tag[1] == 't' && starts_with(tag, "<tileset")) ||
+            (tag[1] == '/' && starts_with(tag, "</tileset")))
+            return NULL;
+    }
+    return NULL;
+}
+
+/* Leaves an empty element in place of a map's embedded tileset. False if there is none here. */
+static bool cut_out_tileset(scanner *s) {
+    static const char start[] = "<tileset firstgid=\"", stub[] = "<tileset/>";
+    enum { MOST_DIGITS = 8 }; /* so that the number is a gid */
+    if (!s->may_cut_tilesets || s->depth != 1 || !starts_with(s->at, start))
+        return false;
+    const char *digits = s->at + strlen(start);
+    const size_t digit_count = strspn(digits, "0123456789");
+    if (!digit_count || digit_count > MOST_DIGITS || *digits == '0' || digits[digit_count] != '"' ||
+        !opens_embedded(s->at))
+        return false;
+    const char *end = find_tileset_end(s->at);
+    if (!end)
+        return false;
+
+    xml_markup *markup = s->markup;
+    const excerpt whole = {.text = s->at,
+                           .length = (size_t)(end - s->at),
+                           .shared_from = strlen(start) + digit_count,
+                           .first_gid = (uint32_t)strtoul(digits, NULL, 10)};
+    ARRAY_ADD(markup->cuts, (xml_cut){.element = markup->element_count++, .whole = whole});
+    ARRAY_ADD(markup->tags, s->at);
+    ARRAY_ADD(markup->tags, s->at);
+    markup->trailing_text = NULL;
+    memcpy(s->to, stub, strlen(stub)); // NOLINT(bugprone-not-null-terminated-result)
+    s->to += strlen(stub);
+    s->at = end;
+    skip_indentation(s, true);
+    return true;
+}
+
+/* ---- The rest ---- */
 
 /* Nothing that a DOCTYPE names or defines is used. */
 static void skip_doctype(scanner *s) {
@@ -189,6 +261,8 @@ static void scan_next(scanner *s) {
     } else if (start[1] == '?') {
         s->at = find_end(s, start + 2, "?>") + 2;
     } else if (start[1] != '!') {
+        if (cut_out_tileset(s))
+            return;
         scan_tag(s);
         check_references(s, start);
     } else if (starts_with(start, "<!--")) {

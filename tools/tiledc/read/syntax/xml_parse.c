@@ -105,8 +105,13 @@ static void begin_element(parser *xml, mxml_node_t *tag) {
                        .column = xml->lines.column,
                        .parent = xml->current};
     keep_attributes(xml, tag, begun);
-    if (xml->cuts_seen < markup->cuts.count && markup->cuts.items[xml->cuts_seen].element == index)
-        begun->cells = &markup->cuts.items[xml->cuts_seen++].cells;
+    if (xml->cuts_seen < markup->cuts.count &&
+        markup->cuts.items[xml->cuts_seen].element == index) {
+        xml_cut *cut = &markup->cuts.items[xml->cuts_seen++];
+        cut->whole.line = begun->line;
+        cut->whole.column = begun->column;
+        begun->cut = cut;
+    }
     xml->current = (uint32_t)index;
     xml->depth++;
 }
@@ -209,7 +214,9 @@ static bool stream(parser *xml, mxml_node_t *top, const char *markup) {
 #endif
 
 xml_document parse_xml(tree *file) {
-    parser xml = {.file = file, .markup = prepare_markup(file), .lines = {file->text, 1, 1}};
+    parser xml = {.file = file,
+                  .markup = prepare_markup(file),
+                  .lines = {file->text, file->line, file->column}};
     const xml_markup *markup = &xml.markup;
     require_utf8(file, &markup->text);
     if (markup->element_count >= UINT32_MAX)
@@ -230,5 +237,6 @@ xml_document parse_xml(tree *file) {
         syntax_error(file, markup->trailing_text, "%s", stray_text);
     discard(markup->text.items, markup->text.capacity);
     discard(markup->tags.items, markup->tags.capacity * sizeof(const char *));
+    xml.result.cuts = markup->cuts;
     return xml.result;
 }

@@ -117,6 +117,7 @@ void read_cells(reader *in, const node *element, layer *result, size_t layer_ind
 typedef struct decoding {
     const cell_job *jobs;
     map *owner;
+    bool may_pack;
     ARRAY(size_t) starts;          /* the first job of each batch, then the number of jobs */
     diagnostic_array *diagnostics; /* by batch */
     system_mutex lock;
@@ -184,8 +185,13 @@ static void decode_batch(void *argument) {
     const size_t *starts = &work->starts.items[((batch *)argument)->index];
     unpacker *state = open_unpacker();
     buffer packed = {0};
-    for (size_t i = starts[0]; i < starts[1]; i++)
-        decode_patch(&work->jobs[i], patch_of(work->owner, &work->jobs[i]), state, &packed);
+    for (size_t i = starts[0]; i < starts[1]; i++) {
+        const cell_job *job = &work->jobs[i];
+        layer *holder = &work->owner->layers.items[job->layer];
+        decode_patch(job, patch_of(work->owner, job), state, &packed);
+        if (work->may_pack && holder->patches.count == 1)
+            pack_layer_cells(holder);
+    }
     discard(packed.items, packed.capacity);
     close_unpacker(state);
 }
@@ -204,9 +210,10 @@ static void try_batch(void *context, size_t index) {
     system_unlock(&work->lock);
 }
 
-void decode_cells(reader *in, map *owner) {
+void decode_cells(reader *in, map *owner, bool may_pack) {
     decoding work = {.jobs = in->cell_jobs.items,
                      .owner = owner,
+                     .may_pack = may_pack,
                      .lock = SYSTEM_MUTEX_INIT,
                      .first_failed = SIZE_MAX};
     size_t cells = BATCH_CELLS;

@@ -135,12 +135,19 @@ void read_map(reader *in, const node *root) {
     if (node_color(root, "backgroundcolor", &result->background))
         result->flags |= TL_MAP_HAS_BACKGROUND;
     result->properties = read_properties(in, root);
-    for (cursor at = node_list(root, LIST("tilesets", "tileset")); next_item(&at);)
+    cursor at = node_list(root, LIST("tilesets", "tileset"));
+    const size_t tileset_count = count_items(&at);
+    ARRAY_RESERVE(result->tilesets, tileset_count);
+    ARRAY_RESERVE(in->references, tileset_count);
+    while (next_item(&at))
         read_tileset_use(in, &at.item, result);
     read_layers(in, root, result, 0, 0);
     give_ids(root, result);
-    decode_cells(in, result);
+    const bool must_merge = lists_a_tileset_twice(in);
+    decode_cells(in, result, !must_merge);
     for (size_t i = 0; i < result->layers.count; i++)
         flatten_overlaps(in->doc, root, &result->layers.items[i]);
+    if (must_merge)
+        merge_repeated_tilesets(in, result);
     ARRAY_ADD(in->maps, result);
 }

@@ -56,9 +56,10 @@ void read_tileset_use(reader *in, const node *element, map *owner); /* embedded,
 
 /* ---- cells.c ---- */
 
-/* The cells are there once decode_cells() has run, which needs the tree still open. */
+/* The cells are there once decode_cells() has run, which needs the tree still open. With
+ * `may_pack`, it packs each layer of one patch at once, so that the next reuses its memory. */
 void read_cells(reader *in, const node *element, layer *result, size_t layer_index);
-void decode_cells(reader *in, map *owner);
+void decode_cells(reader *in, map *owner, bool may_pack);
 
 /* ---- overlaps.c ---- */
 

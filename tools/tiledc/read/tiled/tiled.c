@@ -35,10 +35,21 @@ static void read_template(reader *in, const node *root) {
     node set = node_child(root, "tileset"), element = node_child(root, "object");
     if (!element.handle)
         node_fail(root, NULL, "the template holds no object");
+    in->scope.place = node_place(root, NULL);
     if (set.handle)
         read_tileset_use(in, &set, &in->scope);
     in->prototype = NEW(object);
     *in->prototype = read_object(in, &element);
+}
+
+void read_embedded_tileset(reader *in) {
+    const source origin = source_at(in->path, in->named_at, in->work_tree);
+    const node root = open_excerpt(in->doc->settings, origin, &in->embedded->text);
+    in->is_dump = in->embedded->is_dump;
+    warn_of_unknown_elements(&root);
+    in->tileset = read_tileset(in, &root);
+    in->kind = FILE_TILESET;
+    close_tree(&root);
 }
 
 void read_tiled_file(reader *in, const node *root, file_kind kind) {

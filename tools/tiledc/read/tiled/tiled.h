@@ -6,6 +6,7 @@
 
 /* Reads a map, tileset, template or world into `in`. */
 void read_tiled_file(reader *in, const node *root, file_kind kind);
+void read_embedded_tileset(reader *in);
 
 /* What the search for projects has seen. A zeroed one has seen nothing yet. */
 typedef struct project_finder {

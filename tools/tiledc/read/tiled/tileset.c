@@ -1,6 +1,7 @@
 /* Tilesets, in a file of their own or within a map or template. Sheets are cut into tiles later, by
  * the resolve stage, once their images' real sizes are known. */
 #include "read/tiled/parts.h"
+#include "support/paths.h"
 #include "tiled_names.h"
 
 static const char *const grid_orientations[] = {"orthogonal", "isometric", NULL};
@@ -72,7 +73,30 @@ tileset *read_tileset(reader *in, const node *element) {
     return set;
 }
 
+/* Its paths are relative to the map's folder, and may reach only the map's work tree. */
+static void refer_to_excerpt(reader *in, const node *element, const excerpt *text, map *owner) {
+    embedded_tileset *embedded = NEW(embedded_tileset);
+    *embedded = (embedded_tileset){.text = *text, .is_dump = in->is_dump};
+    embedded->text.text = copy_bytes(text->text, text->length);
+    digest_add(&embedded->identity, in->path, (size_t)(path_name(in->path) - in->path));
+    digest_add_text(&embedded->identity, in->work_tree);
+    digest_add_number(&embedded->identity, in->is_dump);
+    digest_add(&embedded->identity, text->text + text->shared_from,
+               text->length - text->shared_from);
+    ARRAY_ADD(in->references, (reference){.kind = FILE_TILESET,
+                                          .path = in->path,
+                                          .place = node_place(element, NULL),
+                                          .embedded = embedded,
+                                          .tileset = owner->tilesets.count});
+    ARRAY_ADD(owner->tilesets, (tileset_use){.first_gid = text->first_gid});
+}
+
 void read_tileset_use(reader *in, const node *element, map *owner) {
+    const excerpt *text = node_excerpt(element);
+    if (text) {
+        refer_to_excerpt(in, element, text, owner);
+        return;
+    }
     tileset_use use = {.first_gid = (uint32_t)node_whole(element, "firstgid", 1, TL_GID_MASK, 0)};
     if (!use.first_gid)
         node_fail(element, NULL, "the tileset has no firstgid");
