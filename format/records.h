@@ -192,6 +192,12 @@ typedef struct tl_tileset_ref_record {
     uint32_t listed;  /* in the i-th record: which record has the number i + 1 */
 } tl_tileset_ref_record;
 
+/* A file-wide tileset is in no map's list, and every level of its file, or of a file over that, can
+ * use it. Its gids and its number, which is the zone plus its index in FTIL, lie in a zone. */
+#define TL_OVER_BASE_ZONE 0x08000000u /* of a file that has a base */
+#define TL_FILE_ZONE 0x0C000000u      /* of any other */
+#define TL_ZONE_SIZE 0x04000000u
+
 enum {
     TL_TILESET_GRID_SIZED = 1, /* tilerendersize is "grid" */
     TL_TILESET_KEEP_ASPECT = 2,
@@ -200,7 +206,8 @@ enum {
     TL_TILESET_COLLECTION = 16,
     TL_TILESET_HAS_BACKGROUND = 32,
     TL_TILESET_GENERATED = 64, /* tiledc made it from another, and no source lists it */
-    TL_TILESET_BORROWED = 128  /* it has no entries: a tile's art word is entries.first + its id */
+    TL_TILESET_BORROWED = 128, /* it has no entries: a tile's art word is entries.first + its id */
+    TL_TILESET_IMAGE_INPUT = 256, /* it stands for an image that was an input */
 };
 
 typedef struct tl_tileset_record {
@@ -340,6 +347,8 @@ typedef struct tl_companion_block_record {
     X(origins, "ORIG", tl_origin_record)                                                           \
     X(tileset_refs, "TREF", tl_tileset_ref_record)                                                 \
     X(tilesets, "TSET", tl_tileset_record)                                                         \
+    X(file_tilesets, "FTIL", tl_tileset_ref_record)                                                \
+    X(file_tileset_names, "FNAM", tl_key_record)                                                   \
     X(tiles, "TILE", tl_tile_record)                                                               \
     X(frames, "FRAM", tl_frame_record)                                                             \
     X(images, "IMGS", tl_image_record)                                                             \

@@ -80,7 +80,11 @@ static bool shapes_fill_cell(const tl_i_solid_tile *solid, const tl_i_polygon *c
 void tl_i_solid_tile_init(tl_i_solid_tile *solid, const tl_i_solid_layer *layer, uint32_t gid,
                           const tl_object_record *object, const tl_collision_rule_record *rule) {
     const tl_level *level = layer->level;
-    const tl_i_tile tile = tl_i_tile_of(level, gid);
+    tl_i_tile tile = tl_i_tile_of(level, gid);
+    if (tile.file != level->file) { /* its rules lie in the base, so here it is a plain tile */
+        tile.tileset = 0;
+        tile.record = TL_RECORD(level->file, tiles, TL_I_NONE);
+    }
     const tl_collision_rule_record *own =
         tl_i_rule(level->file, TL_RULE_TILE, tl_i_tile_index(level->file, &tile));
     uint32_t traits = TL_TRAIT_SOLID | TL_TRAIT_OCCLUDER | (layer->traits & TL_TRAIT_ONE_WAY);

@@ -82,6 +82,18 @@ static void load_identities(save_loader *load, int tag, match_table *table) {
                     TL_ERROR_MEMORY);
 }
 
+static tl_i_sheet load_sheet(tl_i_save_reader *in) {
+    uint32_t words[TL_I_SHEET_WORDS] = {0};
+    for (uint32_t i = 0, count = tl_i_read_number(in); i < count && !in->status; i++) {
+        const uint32_t word = tl_i_read_number(in);
+        if (i < TL_I_SHEET_WORDS)
+            words[i] = word;
+    }
+    tl_i_sheet sheet;
+    memcpy(&sheet, words, sizeof words);
+    return sheet;
+}
+
 /* They follow the tilesets' identities, except in a save of 1.0. */
 static void load_sheets(save_loader *load) {
     tl_i_save_reader *in = &load->in;
@@ -90,14 +102,9 @@ static void load_sheets(save_loader *load) {
     load->sheets = (sheet_pair *)allocate_for_list(load, load->tilesets.count, sizeof(sheet_pair));
     for (uint32_t i = 0; load->sheets && i < load->tilesets.count; i++) {
         load->sheets[i].now = tl_i_sheet_of(load->level, load->tilesets.matches[i].number);
-        uint32_t words[TL_I_SHEET_WORDS] = {0};
-        for (uint32_t j = 0, count = tl_i_read_number(in); j < count && !in->status; j++) {
-            const uint32_t word = tl_i_read_number(in);
-            if (j < TL_I_SHEET_WORDS)
-                words[j] = word;
-        }
-        memcpy(&load->sheets[i].then, words, sizeof words);
-        load->sheets[i].differ = memcmp(&load->sheets[i].now, words, sizeof words) != 0;
+        load->sheets[i].then = load_sheet(in);
+        load->sheets[i].differ =
+            memcmp(&load->sheets[i].now, &load->sheets[i].then, sizeof(tl_i_sheet)) != 0;
     }
 }
 
@@ -232,10 +239,26 @@ static void load_objects(save_loader *load) {
 
 /* ---- Cells ---- */
 
+static uint32_t load_file_tile(save_loader *load, uint32_t id, tl_misfit *misfit) {
+    tl_i_file_tile saved;
+    saved.id = id;
+    saved.path = tl_i_read_text(&load->in);
+    saved.sheet = load_sheet(&load->in);
+    saved.animation = tl_i_read_number(&load->in) ? tl_i_read_text(&load->in) : NULL;
+    const uint32_t gid = tl_i_find_file_tile(load->level, load->saved_map, &saved);
+    if (!gid)
+        misfit->name = saved.path;
+    return gid;
+}
+
 /* The gid that a saved tile has now, or 0 with `misfit` naming it. */
 static uint32_t load_tile(save_loader *load, uint32_t source, tl_misfit *misfit) {
     const uint32_t index = (source >> TL_I_GID_FLAG_BITS) - 1;
     uint32_t id = misfit->id = tl_i_read_number(&load->in);
+    if (source >> TL_I_GID_FLAG_BITS == 0) {
+        const uint32_t gid = load_file_tile(load, id, misfit);
+        return gid ? gid | source << TL_I_GID_FLAG_SHIFT : 0;
+    }
     if (!tl_i_save_expects(&load->in, index < load->tilesets.count))
         return 0;
     if (load->sheets && load->sheets[index].differ)

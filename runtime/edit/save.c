@@ -86,8 +86,7 @@ static void save_map_identity(save_writer *out) {
 }
 
 /* Zeros at the end are left out. */
-static void save_sheet(save_writer *out, uint32_t tileset) {
-    const tl_i_sheet sheet = tl_i_sheet_of(out->level, tileset);
+static void save_sheet(save_writer *out, tl_i_sheet sheet) {
     uint32_t words[TL_I_SHEET_WORDS], count = TL_I_SHEET_WORDS;
     memcpy(words, &sheet, sizeof words);
     while (count && !words[count - 1])
@@ -126,6 +125,16 @@ static void save_look(save_writer *out, tl_layer layer) {
     }
 }
 
+static void save_file_tile(save_writer *out, const tl_i_tile *tile) {
+    const tl_i_file_tile described = tl_i_describe_file_tile(out->level, tile);
+    save_number(out, described.id);
+    save_text(out, described.path);
+    save_sheet(out, described.sheet);
+    save_number(out, described.animation != NULL);
+    if (described.animation)
+        save_text(out, described.animation);
+}
+
 /* `*source` is that of the last tile written. */
 static void save_run(save_writer *out, uint32_t length, uint32_t gid, uint32_t *source) {
     const uint32_t head = (length - 1) * TL_I_RUN_KINDS;
@@ -135,11 +144,15 @@ static void save_run(save_writer *out, uint32_t length, uint32_t gid, uint32_t *
     }
     const tl_i_tile tile = tl_i_tile_of(out->level, gid);
     const uint32_t last = *source;
-    *source = tile.tileset << TL_I_GID_FLAG_BITS | gid >> TL_I_GID_FLAG_SHIFT;
+    const bool is_file_wide = tile.tileset >= TL_OVER_BASE_ZONE;
+    *source = (is_file_wide ? 0 : tile.tileset) << TL_I_GID_FLAG_BITS | gid >> TL_I_GID_FLAG_SHIFT;
     save_number(out, head + (*source == last ? TL_I_RUN_TILE : TL_I_RUN_TILESET));
     if (*source != last)
         save_number(out, *source);
-    save_number(out, tile.id);
+    if (is_file_wide)
+        save_file_tile(out, &tile);
+    else
+        save_number(out, tile.id);
 }
 
 static void save_chunk(save_writer *out, tl_layer layer, const tl_i_edited_chunk *chunk,
@@ -216,7 +229,7 @@ size_t tl_save_edits(const tl_level *level, void *bytes, size_t capacity) {
     save_map_identity(&out);
     save_identities(&out, TL_I_SAVE_TILESETS);
     for (uint32_t tileset = 1; tileset <= level->map.tilesets.count; tileset++)
-        save_sheet(&out, tileset);
+        save_sheet(&out, tl_i_sheet_of(level, tileset));
     save_identities(&out, TL_I_SAVE_LAYERS);
     const tl_layer last = last_saved_layer(level);
     for (tl_layer layer = 1; level->overlay && layer <= last; layer++)

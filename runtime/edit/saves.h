@@ -81,4 +81,20 @@ tl_i_sheet tl_i_sheet_of(const tl_level *level, uint32_t tileset);
 /* The id on sheet `now` of the art that had `id` on sheet `then`; TL_I_NONE if that is unknown. */
 uint32_t tl_i_follow_tile(const tl_i_sheet *then, const tl_i_sheet *now, uint32_t id);
 
+/* ---- file_tiles.c ---- */
+
+/* In a save, the tileset 0 means a file-wide one, and the tile is then described in full. */
+typedef struct tl_i_file_tile {
+    const char *path; /* its tileset's */
+    tl_i_sheet sheet;
+    const char *animation; /* the one that it plays, or NULL */
+    uint32_t id;           /* counted from the first tile of that animation, if there is one */
+} tl_i_file_tile;
+
+tl_i_file_tile tl_i_describe_file_tile(const tl_level *level, const tl_i_tile *tile);
+
+/* The gid that it has in this level, or 0. `saved_map` is the map's name in the save. */
+uint32_t tl_i_find_file_tile(const tl_level *level, const char *saved_map,
+                             const tl_i_file_tile *saved);
+
 #endif

@@ -39,7 +39,12 @@ static bool cell_enter_chunk(tl_walk *walk) {
 
 static void cell_name_tile(tl_walk *walk, uint32_t gid) {
     const uint32_t plain = gid & TL_GID_MASK;
-    if (plain - walk->first_gid >= walk->gid_count) {
+    if (plain >= TL_OVER_BASE_ZONE) { /* perhaps of a file-wide tileset, which is not kept */
+        const tl_i_tile tile = tl_i_tile_of(walk->level, gid);
+        walk->tileset = tile.tileset;
+        walk->first_gid = plain - tile.id;
+        walk->gid_count = 0;
+    } else if (plain - walk->first_gid >= walk->gid_count) {
         const tl_span refs = walk->level->map.tilesets;
         const uint32_t index = tl_i_ref_of(walk->level, gid);
         const tl_tileset_ref_record *ref = TL_RECORD(walk->level->file, tileset_refs, index);

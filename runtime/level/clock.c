@@ -46,16 +46,16 @@ tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile) {
         time--;
     if (tile->record->period)
         time %= tile->record->period;
-    const tl_span frames = TL_SPAN(level->file, frames, tile->record->frames);
+    const tl_span frames = TL_SPAN(tile->file, frames, tile->record->frames);
     uint32_t id = tile->id;
     for (uint32_t i = 0; i < frames.count; i++) {
-        const tl_frame_record *frame = TL_HOT_RECORD(level->file, frames, frames.first + i);
+        const tl_frame_record *frame = TL_HOT_RECORD(tile->file, frames, frames.first + i);
         id = frame->id;
         if (frame->duration == 0 || time < frame->duration)
             break;
         time -= frame->duration;
     }
-    return tl_i_tile_in(level->file, tile, id);
+    return tl_i_tile_in(tile->file, tile, id);
 }
 
 uint32_t tl_current_frame(const tl_level *level, uint32_t gid) {

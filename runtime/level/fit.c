@@ -95,12 +95,12 @@ tl_transform tl_i_object_tile(const tl_level *level, const tl_object_record *obj
 bool tl_i_tile_object_bounds(const tl_level *level, const tl_object_record *object,
                              tl_box *bounds) {
     const tl_i_tile tile = tl_i_tile_of(level, object->gid);
-    const tl_span frames = TL_SPAN(level->file, frames, tile.record->frames);
+    const tl_span frames = TL_SPAN(tile.file, frames, tile.record->frames);
     tl_box all = TL_I_NO_BOX;
     /* A still tile is its own only frame. */
     for (uint32_t i = 0; i < frames.count || i == 0; i++) {
-        const uint32_t id = TL_RECORD(level->file, frames, frames.first + i)->id;
-        const tl_i_tile shown = frames.count ? tl_i_tile_in(level->file, &tile, id) : tile;
+        const uint32_t id = TL_RECORD(tile.file, frames, frames.first + i)->id;
+        const tl_i_tile shown = frames.count ? tl_i_tile_in(tile.file, &tile, id) : tile;
         if (!shown.art)
             continue;
         const tl_transform to_layer = tl_i_object_tile(level, object, &shown);
@@ -137,13 +137,13 @@ static void fit_admit_frame(const tl_level *level, tl_layer_record *layer, uint3
 void tl_i_admit_gid(const tl_level *level, tl_layer_record *layer, uint32_t gid) {
     const tl_i_tile tile = tl_i_tile_of(level, gid);
     const tl_point size = tl_i_cell_box(&tile, layer);
-    const tl_span frames = TL_SPAN(level->file, frames, tile.record->frames);
+    const tl_span frames = TL_SPAN(tile.file, frames, tile.record->frames);
     if (frames.count)
         layer->flags |= TL_LAYER_ANIMATED;
     fit_admit_frame(level, layer, gid, &tile, size);
     for (uint32_t i = 0; i < frames.count; i++) {
-        const uint32_t id = TL_RECORD(level->file, frames, frames.first + i)->id;
-        const tl_i_tile frame = tl_i_tile_in(level->file, &tile, id);
+        const uint32_t id = TL_RECORD(tile.file, frames, frames.first + i)->id;
+        const tl_i_tile frame = tl_i_tile_in(tile.file, &tile, id);
         fit_admit_frame(level, layer, gid, &frame, size);
     }
 }

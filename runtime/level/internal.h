@@ -242,11 +242,15 @@ typedef struct tl_i_tile {
     uint32_t id, art;
     int32_t width, height;
     bool exists;
+    const tl_file *file; /* that holds the records, and so the tile's frames and properties */
 } tl_i_tile;
+
+/* The file that holds a tileset: the level's, or its base for one of the base's file-wide ones. */
+const tl_file *tl_i_tileset_file(const tl_level *level, uint32_t number);
 
 const tl_tileset_ref_record *tl_i_tileset_ref(const tl_level *level, uint32_t number);
 const tl_tileset_record *tl_i_tileset(const tl_level *level, uint32_t number);
-uint32_t tl_i_ref_of(const tl_level *level, uint32_t gid); /* an index into TREF, or TL_I_NONE */
+uint32_t tl_i_ref_of(const tl_level *level, uint32_t gid); /* in the map's TREF, or TL_I_NONE */
 tl_i_tile tl_i_tile_of(const tl_level *level, uint32_t gid);
 tl_i_tile tl_i_tile_numbered(const tl_level *level, uint32_t tileset, uint32_t id);
 tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t id);

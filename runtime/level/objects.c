@@ -133,7 +133,8 @@ tl_text tl_object_text(const tl_object *object) {
 /* ---- The collision shapes of tiles ---- */
 
 static const tl_layer_record *object_group_of(const tl_level *level, const tl_i_tile *tile) {
-    return TL_RECORD(level->file, layers, tile->record->group - 1);
+    return TL_RECORD(level->file, layers,
+                     tile->file == level->file ? tile->record->group - 1 : TL_I_NONE);
 }
 
 tl_objects tl_i_shapes(const tl_level *level, const tl_i_tile *tile,

@@ -10,10 +10,9 @@
 
 /* ---- Costs ---- */
 
-static uint32_t cost_of_props(const tl_pathfinder *finder, tl_span properties) {
+static uint32_t cost_of_props(const tl_pathfinder *finder, tl_props props) {
     const char *name = finder->rules.cost_property;
-    const double cost =
-        tl_prop_float(tl_i_props(finder->level->file, properties), name ? name : "cost", 1);
+    const double cost = tl_prop_float(props, name ? name : "cost", 1);
     if (!(cost > 0))
         return 0;
     const uint32_t units =
@@ -27,8 +26,8 @@ static uint32_t cost_of_gid(tl_pathfinder *finder, uint32_t gid) {
     const uint32_t slot = gid % TL_I_TILE_COSTS;
     if (finder->tile_costs[slot].gid != gid) {
         finder->tile_costs[slot].gid = gid;
-        const uint32_t cost =
-            cost_of_props(finder, tl_i_tile_of(finder->level, gid).record->properties);
+        const tl_i_tile tile = tl_i_tile_of(finder->level, gid);
+        const uint32_t cost = cost_of_props(finder, tl_i_props(tile.file, tile.record->properties));
         /* Only a damaged file has a cheaper tile, and a search relies on there being none. */
         finder->tile_costs[slot].cost =
             cost && cost < finder->least_cost ? finder->least_cost : cost;
@@ -36,19 +35,28 @@ static uint32_t cost_of_gid(tl_pathfinder *finder, uint32_t gid) {
     return finder->tile_costs[slot].cost;
 }
 
+static uint32_t least_cost_in(const tl_pathfinder *finder, uint32_t tileset, uint32_t least) {
+    const tl_file *file = tl_i_tileset_file(finder->level, tileset);
+    const tl_span tiles = TL_SPAN(file, tiles, tl_i_tileset(finder->level, tileset)->tiles);
+    for (uint32_t i = 0; i < tiles.count; i++) {
+        const tl_span properties = TL_RECORD(file, tiles, tiles.first + i)->properties;
+        const uint32_t cost = cost_of_props(finder, tl_i_props(file, properties));
+        least = cost && cost < least ? cost : least;
+    }
+    return least;
+}
+
 /* Any tile may be placed later, so all of them count. */
 static uint32_t least_tile_cost(const tl_pathfinder *finder) {
     const tl_level *level = finder->level;
     uint32_t least = TL_I_COST_UNIT;
-    for (uint32_t number = 1; finder->rules.costs && number <= level->map.tilesets.count;
-         number++) {
-        const tl_span tiles = TL_SPAN(level->file, tiles, tl_i_tileset(level, number)->tiles);
-        for (uint32_t i = 0; i < tiles.count; i++) {
-            const uint32_t cost =
-                cost_of_props(finder, TL_RECORD(level->file, tiles, tiles.first + i)->properties);
-            least = cost && cost < least ? cost : least;
-        }
-    }
+    if (!finder->rules.costs)
+        return least;
+    for (uint32_t number = 1; number <= level->map.tilesets.count; number++)
+        least = least_cost_in(finder, number, least);
+    for (uint32_t zone = TL_OVER_BASE_ZONE; zone <= TL_FILE_ZONE; zone += TL_ZONE_SIZE)
+        for (uint32_t number = zone; tl_i_tileset_ref(level, number)->number; number++)
+            least = least_cost_in(finder, number, least);
     return least;
 }
 

@@ -572,6 +572,28 @@ tl_layer_info tl_tile_shape_layer(const tl_tile *tile);
 tl_objects tl_cell_shapes(const tl_level *level, tl_layer layer, int32_t x, int32_t y);
 tl_objects tl_object_shapes(const tl_object *object);
 
+/* ---- Images that were inputs ---- */
+
+/* Each is a tileset that no map lists, and that every level of its file, or of a file over that,
+ * can use. Its gids work wherever a gid goes. They change when inputs do, so find them by name.
+ *
+ * A name is the end of the image's path, with or without its extension: "hero", "art/hero.png". It
+ * may also have more leading folders than the file knows of. A name that fits several images
+ * equally well finds none. */
+tl_tileset tl_image_tileset(const tl_level *level, const char *name);
+
+/* `id` counts a grid's tiles by rows, or an Aseprite file's frames, from 0. 0 if there is none. */
+uint32_t tl_image_gid(const tl_level *level, const char *name, uint32_t id);
+
+/* The animated tile that plays a tag of an Aseprite file; with NULL, all its frames. */
+uint32_t tl_animation_gid(const tl_level *level, const char *image, const char *tag);
+
+/* The first tile of the image that a string or file property names, or 0. */
+uint32_t tl_prop_gid(const tl_level *level, tl_props props, const char *name);
+
+/* Goes through the images' numbers, for tl_tileset_get(). Start with 0; it gives 0 at the end. */
+uint32_t tl_next_image(const tl_level *level, uint32_t number);
+
 /* ---- The clock ---- */
 
 void tl_advance(tl_level *level, double seconds);

@@ -103,3 +103,22 @@ const tileset_use *find_tileset(const map *owner, uint32_t gid) {
     }
     return low ? &owner->by_gid.items[low - 1] : NULL;
 }
+
+bool list_tileset_once(document *doc, tileset *set) {
+    if (set->index < doc->tilesets.count && doc->tilesets.items[set->index] == set)
+        return false;
+    set->index = (uint32_t)doc->tilesets.count;
+    ARRAY_ADD(doc->tilesets, set);
+    return true;
+}
+
+void add_file_tileset(document *doc, tileset *set) {
+    list_tileset_once(doc, set);
+    if (!set->file_wide)
+        ARRAY_ADD(doc->file_tilesets, set);
+    set->file_wide = true;
+}
+
+uint32_t file_tileset_zone(const document *doc) {
+    return doc->settings->base ? TL_OVER_BASE_ZONE : TL_FILE_ZONE;
+}

@@ -153,6 +153,8 @@ typedef struct tileset {
     uint32_t sheet_count; /* of tiles on the sheet: as declared, until resolve_tiles() */
     word_array art;       /* from bake_textures(): a word for each of those, or none at all */
     uint32_t index;       /* in the document's list */
+    bool file_wide;       /* every level can use it, whether or not its map lists it */
+    uint32_t file_gid;    /* its first gid as such, from resolve_tiles() */
 } tileset;
 
 void sort_tiles(tileset *set);
@@ -322,7 +324,8 @@ typedef struct document {
     const char *root; /* absolute: names and paths in the output are relative to it */
     ARRAY(map *) maps;
     ARRAY(world_layout) worlds;
-    ARRAY(tileset *) tilesets; /* each once, in order of first use */
+    ARRAY(tileset *) tilesets;      /* each once, in order of first use */
+    ARRAY(tileset *) file_tilesets; /* those of them that are file-wide */
     ARRAY(absent_tileset) absent_tilesets;
     size_t image_file_count;
     tl_file *base;         /* from read_base(); NULL without --base, and once the compile ends */
@@ -334,5 +337,9 @@ typedef struct document {
     textures textures;
     struct baked_colliders *colliders; /* from bake_colliders() */
 } document;
+
+bool list_tileset_once(document *doc, tileset *set); /* false if it is listed already */
+void add_file_tileset(document *doc, tileset *set);  /* likewise once, however often it is called */
+uint32_t file_tileset_zone(const document *doc);     /* where their gids and numbers begin */
 
 #endif

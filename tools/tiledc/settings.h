@@ -32,9 +32,21 @@ static inline bool is_companion_suffix(const char *suffix) {
     return *suffix && !strpbrk(suffix, "/\\");
 }
 
+/* How to cut an image into tiles. Zeroed, it leaves the image whole. */
+typedef struct image_grid {
+    int32_t width, height, margin, spacing;
+} image_grid;
+
+/* --images PATH[:WxH[,MARGIN[,SPACING]]] */
+typedef struct image_input {
+    const char *pattern;
+    image_grid grid;
+} image_input;
+
 typedef struct settings {
     text_array inputs;        /* as given, like every path here */
     text_array input_folders; /* absolute: those that stood for some of the inputs */
+    ARRAY(image_input) images;
     const char *project;
     const char *root;   /* NULL means the folder that the maps share */
     text_array allowed; /* --allow: folders outside the work tree that sources may come from */

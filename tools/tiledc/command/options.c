@@ -148,6 +148,38 @@ static void add_rule(const option *self, void *field, const char *value) {
     ARRAY_ADD(((settings *)field)->rules, parse_rule(value));
 }
 
+/* Reads a number that a tile's rectangle can hold, and steps past it. */
+static bool scan_pixels(const char **text, int32_t *pixels) {
+    char *end;
+    const unsigned long number = strtoul(*text, &end, 10);
+    const bool fits = **text >= '0' && **text <= '9' && number <= UINT16_MAX;
+    *pixels = (int32_t)number;
+    *text = end;
+    return fits;
+}
+
+static bool parse_grid(const char *text, image_grid *grid) {
+    bool sound =
+        scan_pixels(&text, &grid->width) && *text++ == 'x' && scan_pixels(&text, &grid->height);
+    int32_t *const optional[] = {&grid->margin, &grid->spacing};
+    for (size_t i = 0; sound && *text && i < LENGTH(optional); i++)
+        sound = *text++ == ',' && scan_pixels(&text, optional[i]);
+    return sound && !*text && grid->width > 0 && grid->height > 0;
+}
+
+/* What follows the last colon is a grid if it begins with a digit, unless the whole names a file.
+ */
+static void add_images(const option *self, void *field, const char *value) {
+    const char *colon = strrchr(value, ':');
+    image_input input = {.pattern = system_typed_path(value)};
+    if (colon && colon[1] >= '0' && colon[1] <= '9' && !system_status(input.pattern).exists) {
+        if (colon == value || !parse_grid(colon + 1, &input.grid))
+            refuse_value(self, "PATH or PATH:WIDTHxHEIGHT[,MARGIN[,SPACING]]", value);
+        input.pattern = system_typed_path(copy_text(value, (size_t)(colon - value)));
+    }
+    ARRAY_ADD(((settings *)field)->images, input);
+}
+
 #define FIELD(member) offsetof(options, member)
 #define OPTION(name, value, set, member, help)                                                     \
     { name, value, set, FIELD(member), help, 0, 0 }
@@ -171,6 +203,7 @@ static const option table[] = {
     OPTION("--map", "NAME", set_path, map, "choose the map to dump"),
 
     HEADING("Reading"),
+    OPTION("--images", "PATH[:WxH]", add_images, settings, "add images, whole or cut on a grid"),
     OPTION("--project", "FILE", set_path, settings.project, "take classes from this Tiled project"),
     FLAG("--no-project", settings.no_project, "do not look for a project above each map"),
     OPTION("--root", "DIR", set_path, settings.root, "store names and paths relative to DIR"),
@@ -288,7 +321,7 @@ static void check_combination(const options *parsed) {
         bool holds;
         const char *message;
     } faults[] = {
-        {!asked->inputs.count, "no input files"},
+        {!asked->inputs.count && !asked->images.count, "no input files"},
         {!writes && !parsed->check && !parsed->dump, "give -o FILE, --check or --dump"},
         {parsed->check && writes, "--check writes nothing, so it takes no output"},
         {parsed->depfile && !compiles, "--depfile needs -o or --header"},
@@ -326,7 +359,7 @@ static const char usage[] =
     "       tiledc --dump[=KIND] INPUT...        show sources or a level file\n"
     "       tiledc --check INPUT...              validate them\n"
     "\n"
-    "An input is a Tiled map (.tmx, .tmj), a tileset, a .world or an LDtk project.\n"
+    "An input is a Tiled map (.tmx, .tmj), a tileset, a .world, an LDtk project or an image.\n"
     "@FILE stands for the options and inputs in FILE.\n";
 
 void print_short_help(FILE *stream) {

@@ -271,3 +271,16 @@ void dump_summary(const tl_level *level, FILE *stream) {
     print_layers(&out);
     fputc('\n', stream);
 }
+
+void dump_images(const tl_level *level, FILE *stream) {
+    const summary out = {level, stream};
+    uint32_t number = tl_next_image(level, 0);
+    if (!number)
+        return;
+    fputs("images, for every map\n", stream);
+    for (; number; number = tl_next_image(level, number)) {
+        const tl_tileset set = tl_tileset_get(level, number);
+        print_tileset(&out, &set);
+    }
+    fputc('\n', stream);
+}

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 void dump_summary(const tl_level *level, FILE *stream);
+void dump_images(const tl_level *level, FILE *stream); /* those that were inputs, if any */
 
 /* The file's worlds, and where its bytes go. `bytes` are those of `file`, whose opening has checked
  * the section table. */

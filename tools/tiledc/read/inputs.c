@@ -1,5 +1,6 @@
 /* Reads the inputs in waves: each wave is the files that the one before it named. It is a
  * breadth-first search, in which the files of a wave are read in parallel. */
+#include "read/images/inputs.h"
 #include "read/ldtk/ldtk.h"
 #include "read/tiled/tiled.h"
 #include "read/work_tree.h"
@@ -58,6 +59,12 @@ static void read_file(void *argument) {
         explain_unreadable(in, reason);
         return;
     }
+    if (in->wanted == FILE_IMAGE ||
+        (in->wanted == FILE_UNKNOWN && is_image_input(in->path, &bytes))) {
+        read_image_input(in, bytes);
+        in->kind = FILE_IMAGE;
+        return;
+    }
     const bool in_world = in->wanted == FILE_MAP;
     const source origin = source_at(in->path, in->named_at, in->work_tree);
     node root = (in_world ? try_open_tree : open_tree)(in->doc->settings, origin, bytes);
@@ -102,7 +109,7 @@ static identity identity_of(const reference *name, const reader *holder) {
     if (name->embedded)
         return (identity){name->embedded->identity, (uintptr_t)holder->project};
     digest file = digest_of(name->path, strlen(name->path));
-    if (is_map_or_input(name))
+    if (is_map_or_input(name) || name->kind == FILE_IMAGE)
         return (identity){file, 0};
     digest_add_number(&file, name->kind);
     digest_add_text(&file, holder->work_tree);
@@ -164,6 +171,14 @@ static void warn_of_missing_project(const reading *all) {
     }
 }
 
+/* An image that several --images name has the grid of the last. */
+static void enlist_images(reading *all, const image_input *given) {
+    const text_array paths = find_images(all->doc, given->pattern);
+    for (size_t i = 0; i < paths.count; i++)
+        enlist(all, &(reference){.kind = FILE_IMAGE, .path = paths.items[i]}, NULL)->grid =
+            given->grid;
+}
+
 void read_inputs(document *doc) {
     const text_array *inputs = &doc->settings->inputs;
     reading all = {.doc = doc};
@@ -171,9 +186,12 @@ void read_inputs(document *doc) {
     const char *here = system_current_folder();
     for (size_t i = 0; i < inputs->count; i++)
         enlist(&all, &(reference){.path = path_join_local(here, inputs->items[i])}, NULL);
+    for (size_t i = 0; i < doc->settings->images.count; i++)
+        enlist_images(&all, &doc->settings->images.items[i]);
     size_t input_count = all.files.count;
     read_waves(&all);
     warn_of_missing_project(&all);
     list_maps_and_worlds(doc, all.files.items, input_count);
     link_files(doc, all.files.items, all.files.count);
+    list_image_inputs(doc, all.files.items, input_count);
 }

@@ -3,10 +3,9 @@
 
 /* Those of Tiled's kinds are also the names of XML's root elements, and JSON's types. */
 static const char *const kind_names[] = {
-    [FILE_UNKNOWN] = "file",          [FILE_MAP] = "map",
-    [FILE_TILESET] = "tileset",       [FILE_TEMPLATE] = "template",
-    [FILE_WORLD] = "world",           [FILE_LDTK] = "LDtk project",
-    [FILE_LDTK_LEVEL] = "LDtk level", NULL};
+    [FILE_UNKNOWN] = "file",          [FILE_MAP] = "map",     [FILE_TILESET] = "tileset",
+    [FILE_TEMPLATE] = "template",     [FILE_WORLD] = "world", [FILE_LDTK] = "LDtk project",
+    [FILE_LDTK_LEVEL] = "LDtk level", [FILE_IMAGE] = "image", NULL};
 
 const char *kind_name(file_kind kind) {
     return kind_names[kind];
@@ -14,7 +13,7 @@ const char *kind_name(file_kind kind) {
 
 static file_kind kind_named(const char *name) {
     const int index = find_name(kind_names, name);
-    return index < 0 ? FILE_UNKNOWN : (file_kind)index;
+    return index < 0 || index == FILE_IMAGE ? FILE_UNKNOWN : (file_kind)index;
 }
 
 file_kind kind_of_file(const node *root) {

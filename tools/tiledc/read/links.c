@@ -124,11 +124,7 @@ static void count_sheet_tiles(const document *doc, tileset *set) {
 }
 
 static void list_tileset(document *doc, tileset *set) {
-    if (set->index < doc->tilesets.count && doc->tilesets.items[set->index] == set)
-        return;
-    set->index = (uint32_t)doc->tilesets.count;
-    ARRAY_ADD(doc->tilesets, set);
-    if (set->image && has_rules(doc->settings, RULE_TILE))
+    if (list_tileset_once(doc, set) && set->image && has_rules(doc->settings, RULE_TILE))
         count_sheet_tiles(doc, set);
 }
 

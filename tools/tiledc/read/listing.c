@@ -56,6 +56,21 @@ static void add_world(document *doc, const reader *world) {
     ARRAY_ADD(doc->worlds, layout);
 }
 
+/* A game draws sprites through a level, so images alone get an empty map. Gives whether they did.
+ */
+static bool add_map_for_images(document *doc, reader *const *inputs, size_t count) {
+    for (size_t i = 0; i < count && !doc->maps.count; i++) {
+        if (inputs[i]->kind != FILE_IMAGE)
+            continue;
+        map *empty = NEW(map);
+        *empty =
+            (map){.path = inputs[i]->path, .name = "images", .tile_width = 1, .tile_height = 1};
+        ARRAY_ADD(doc->maps, empty);
+        return true;
+    }
+    return false;
+}
+
 /* ---- Naming ---- */
 
 /* An LDtk world goes by its identifier, after its project's path if another world has that too. */
@@ -92,10 +107,12 @@ static void qualify_level_names(const document *doc) {
     }
 }
 
-static void name_maps(document *doc, reader *const *inputs, size_t input_count) {
+/* Images move the root only if there is nothing else, so that adding one renames no map. */
+static void name_maps(document *doc, reader *const *inputs, size_t input_count, bool only_images) {
     const char *root = path_folder(doc->maps.items[0]->path);
     for (size_t i = 0; i < input_count; i++)
-        root = path_common_folder(root, path_folder(inputs[i]->path));
+        if (only_images || inputs[i]->kind != FILE_IMAGE)
+            root = path_common_folder(root, path_folder(inputs[i]->path));
     for (size_t i = 0; i < doc->maps.count; i++)
         root = path_common_folder(root, path_folder(doc->maps.items[i]->path));
     for (size_t i = 0; i < doc->settings->input_folders.count; i++)
@@ -115,10 +132,11 @@ void list_maps_and_worlds(document *doc, reader *const *inputs, size_t count) {
         else
             add_maps(doc, inputs[i]);
     }
+    const bool only_images = add_map_for_images(doc, inputs, count);
     if (!doc->maps.count && error_count())
         abandon();
     if (!doc->maps.count)
         fail(NOWHERE, "the inputs hold no map");
-    name_maps(doc, inputs, count);
+    name_maps(doc, inputs, count, only_images);
     name_worlds(doc);
 }

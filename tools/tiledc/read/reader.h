@@ -8,7 +8,7 @@
  *   listing.c    lists and names the maps and worlds      links.c  joins the files to each other
  *   tiled/       ldtk/                                    kinds.c  tells what a file is
  *   files.c      finds and loads a file
- *   syntax/      XML, JSON and cell text                  images/  image formats
+ *   syntax/      XML, JSON and cell text                  images/  image formats and inputs
  */
 #ifndef TILEDC_READER_H
 #define TILEDC_READER_H
@@ -25,7 +25,8 @@ typedef enum file_kind {
     FILE_TEMPLATE,
     FILE_WORLD,
     FILE_LDTK,
-    FILE_LDTK_LEVEL
+    FILE_LDTK_LEVEL,
+    FILE_IMAGE
 } file_kind;
 
 typedef struct reader reader;
@@ -55,7 +56,8 @@ struct reader {
     const project *project; /* may be NULL */
     const char *work_tree;  /* that the files it names must lie in; may be NULL */
     place named_at;
-    file_kind wanted;                 /* FILE_UNKNOWN for an input */
+    file_kind wanted;                 /* FILE_UNKNOWN for an input, unless it must be an image */
+    image_grid grid;                  /* of an image */
     const embedded_tileset *embedded; /* the part of the file to read; NULL for all of it */
     uint64_t depth;                   /* how many files led here */
 

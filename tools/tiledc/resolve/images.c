@@ -124,8 +124,8 @@ static void explain_problem(const document *doc, const image_job *job, const tab
     for (size_t i = 0; i < job->uses.count; i++) {
         const image_use *use = &job->uses.items[i];
         const void *picture = use->image;
-        if (wants_pixels(doc, use) &&
-            (!use->tileset || table_get(shown, &picture, sizeof picture))) {
+        if (wants_pixels(doc, use) && (!use->tileset || use->tileset->file_wide ||
+                                       table_get(shown, &picture, sizeof picture))) {
             report(use->image->place,
                    "%s cannot be read: %s (to do without it, give the %s draw=false, or use "
                    "--no-textures)",

@@ -90,4 +90,8 @@ const char *tile_label(const tileset *set, uint32_t id); /* "tileset:id" */
 void resolve_objects(resolver *work, const map *owner, layer *group);
 void resolve_shapes(resolver *work, const tileset *set, const tile *owner);
 
+/* ---- file_tilesets.c ---- */
+
+void number_file_tilesets(const document *doc); /* once every tileset is cut */
+
 #endif

@@ -1,4 +1,5 @@
 /* Settles what depends on the real sizes of images: which tiles exist, and how large they are. */
+#include "resolve/resolver.h"
 #include "stages.h"
 #include "support/memory.h"
 #include "support/table.h"
@@ -224,4 +225,5 @@ void resolve_tiles(document *doc) {
         for (size_t j = 0; j < owner->layers.count; j++)
             resolve_layer(owner, &ranges, &owner->layers.items[j]);
     }
+    number_file_tilesets(doc);
 }

@@ -14,7 +14,7 @@ typedef ARRAY(key) key_array;
 
 void add_name(key_array *keys, const char *name, uint32_t rank, uint32_t value); /* unless empty */
 
-/* Writes them to KEYS or MNAM, and empties the array. */
+/* Writes them to KEYS, MNAM or FNAM, and empties the array. */
 tl_span write_keys(output *out, tl_i_section_id id, key_array *keys);
 
 #endif

@@ -27,6 +27,7 @@ output *write_records(const document *doc) {
         tileset_indices[i] = write_tileset(out, doc->tilesets.items[i]);
     for (size_t i = 0; i < doc->maps.count; i++)
         write_map(out, doc->maps.items[i], tileset_indices);
+    write_file_tilesets(out, tileset_indices);
     write_map_names(out);
     write_worlds(out);
     write_sheets(out, tileset_indices);

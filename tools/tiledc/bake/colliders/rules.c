@@ -239,19 +239,32 @@ static void add_tileset_rules(rule_writer *writer, const tileset *set, uint32_t 
     }
 }
 
-static void add_map_rules(rule_writer *writer, const map *owner, uint32_t index) {
-    collision_rule entry = {0};
+/* Adds a tileset's rules unless that is done, and takes them into a summary. */
+static void include_tileset(rule_writer *writer, const tileset *set, uint32_t number,
+                            collision_rule *summary) {
+    if (!writer->written[set->index])
+        add_tileset_rules(writer, set, number);
+    writer->written[set->index] = true;
+    summary->traits |= writer->summaries[set->index].traits;
+    summary->spill = fmaxf(summary->spill, writer->summaries[set->index].spill);
+}
+
+static void add_map_rules(rule_writer *writer, const map *owner, uint32_t index,
+                          collision_rule entry) {
     writer->level = tl_i_baker_use_map(writer->baker, index);
     add_layer_rules(writer, owner, TL_RECORD(writer->draft, maps, index)->layers.first);
-    for (uint32_t i = 0; i < owner->tilesets.count; i++) {
-        const tileset *set = owner->tilesets.items[i].tileset;
-        if (!writer->written[set->index])
-            add_tileset_rules(writer, set, i + 1);
-        writer->written[set->index] = true;
-        entry.traits |= writer->summaries[set->index].traits;
-        entry.spill = fmaxf(entry.spill, writer->summaries[set->index].spill);
-    }
+    for (uint32_t i = 0; i < owner->tilesets.count; i++)
+        include_tileset(writer, owner->tilesets.items[i].tileset, i + 1, &entry);
     add_rule(writer, TL_RULE_MAPS, index, entry);
+}
+
+/* Gives their summary, which is part of every map's. Any level can stand in to read them. */
+static collision_rule add_file_tileset_rules(rule_writer *writer, const document *doc) {
+    collision_rule summary = {0};
+    writer->level = tl_i_baker_use_map(writer->baker, 0);
+    for (uint32_t i = 0; i < doc->file_tilesets.count; i++)
+        include_tileset(writer, doc->file_tilesets.items[i], file_tileset_zone(doc) + i, &summary);
+    return summary;
 }
 
 static int compare_rules(const void *a, const void *b) {
@@ -265,8 +278,9 @@ void bake_collision_rules(collider_store *store, const document *doc, const tl_f
                           .baker = new_baker(draft, &release),
                           .summaries = allocate(doc->tilesets.count + 1, sizeof(collision_rule)),
                           .written = allocate(doc->tilesets.count + 1, sizeof(bool))};
+    const collision_rule file_wide = add_file_tileset_rules(&writer, doc);
     for (uint32_t i = 0; i < doc->maps.count; i++)
-        add_map_rules(&writer, doc->maps.items[i], i);
+        add_map_rules(&writer, doc->maps.items[i], i, file_wide);
     run_cleanup(release);
     /* Tilesets that are alike share their records, and so have rules that are alike. */
     ARRAY_SORT(writer.rules, compare_rules);

@@ -267,6 +267,8 @@ static void choose_sprites(texture_baker *state) {
     index_maps_of_sprites(&state->atlas, state->shown, doc->maps.count);
     for (size_t i = 0; i < doc->tilesets.count; i++)
         keep_wang_tiles(state, doc->tilesets.items[i]);
+    for (size_t i = 0; i < doc->file_tilesets.count; i++)
+        keep_range(state, doc->file_tilesets.items[i], 0, UINT32_MAX);
     for (size_t i = 0; i < doc->settings->keep.count; i++)
         keep_listed(state, doc->settings->keep.items[i]);
     for (size_t i = 0; !doc->settings->strip_unused && i < state->atlas.sprites.count; i++) {

@@ -6,6 +6,7 @@
  *   aseprite_parse.c   finds the layers, cels, tilesets, palettes and tags; decompresses nothing
  *   aseprite_render.c  draws a frame's cels over one another
  *   aseprite_blend.c   the blend modes
+ *   aseprite_sheet.c   lays all the frames out as one image
  *
  * Each call gives NULL, or what is wrong with the file. Safe on any thread. */
 #ifndef TILEDC_ASEPRITE_H
@@ -95,6 +96,7 @@ typedef struct ase_file {
     ARRAY(ase_tag) tags;
 } ase_file;
 
+bool is_aseprite(const buffer *bytes);
 const char *measure_aseprite(const buffer *bytes, image_size *size); /* reads only the header */
 
 /* `file` points into `bytes`. */
@@ -104,5 +106,21 @@ const char *parse_aseprite(const buffer *bytes, ase_file *file);
  * room for whole rows, and is cleared first. */
 const char *render_aseprite(const ase_file *file, size_t frame_count, size_t columns,
                             uint8_t *pixels);
+
+/* ---- Frame sheets ----
+ *
+ * As an image, an Aseprite file is its first frame. With FRAME_SHEET_MARK before its bytes, it is
+ * all of its frames on one sheet. An input embeds such bytes, which the later stages then measure,
+ * limit and decode as they do any image. */
+
+#define FRAME_SHEET_MARK                                                                           \
+    "\x89"                                                                                         \
+    "frames\n"
+
+buffer frame_sheet_of(const buffer *bytes);
+tl_cell frame_sheet_corner(const ase_file *file, size_t frame); /* where that frame lies */
+
+/* Stores the sheet's size, and draws it unless `pixels` is NULL. */
+const char *read_frame_sheet(const buffer *marked, image_size *size, uint8_t *pixels);
 
 #endif

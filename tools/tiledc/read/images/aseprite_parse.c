@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { HEADER_SIZE = 128, FRAME_MAGIC = 0xF1FA, DEFAULT_DURATION = 100 };
+enum { HEADER_SIZE = 128, FILE_MAGIC = 0xA5E0, FRAME_MAGIC = 0xF1FA, DEFAULT_DURATION = 100 };
 
 enum {
     CHUNK_OLD_PALETTE = 0x0004,
@@ -374,6 +374,12 @@ static const char *parse_frame(parser *state, cursor *in) {
     state->has_new_palette = false;
     ARRAY_ADD(file->frames, frame);
     return NULL;
+}
+
+bool is_aseprite(const buffer *bytes) {
+    cursor in = {.left = {bytes->items, bytes->count}};
+    take(&in, 4);
+    return take_u16(&in) == FILE_MAGIC;
 }
 
 const char *measure_aseprite(const buffer *bytes, image_size *size) {

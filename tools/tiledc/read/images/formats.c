@@ -188,6 +188,10 @@ static void read_aseprite(decoding *job) {
         job->problem = render_aseprite(&file, 1, 1, job->pixels);
 }
 
+static void read_frames(decoding *job) {
+    job->problem = read_frame_sheet(job->bytes, &job->size, job->pixels);
+}
+
 /* ---- Formats ---- */
 
 typedef struct image_format {
@@ -205,6 +209,7 @@ static const image_format formats[] = {
     {"a JPEG", read_with_stb, SIGNATURE("\xFF\xD8\xFF", 0)},
     /* It begins with its size, which may happen to spell BMP's signature. */
     {"an Aseprite file", read_aseprite, SIGNATURE("\xE0\xA5", 4)},
+    {"an Aseprite file", read_frames, SIGNATURE(FRAME_SHEET_MARK, 0)},
     {"a GIF", read_gif, SIGNATURE("GIF8", 0)},
     {"a BMP", read_bmp, SIGNATURE("BM", 0)},
     {"a WebP image", read_webp, SIGNATURE("WEBP", 8)},
@@ -221,7 +226,8 @@ static const image_format formats[] = {
     {"a Netpbm image", NULL, SIGNATURE("P6", 0)},
     {"an XPM image", NULL, SIGNATURE("/* XPM", 0)},
     {"an ICO icon", NULL, SIGNATURE("\0\0\1\0", 0)},
-    {"a Git LFS pointer (run `git lfs pull`)", NULL, SIGNATURE("version https://git-lfs", 0)},
+    {"a Git LFS pointer (run `git lfs pull`)", NULL,
+     SIGNATURE("version https://git-lfs", ANYWHERE)},
     {"an SVG drawing", NULL, SIGNATURE("<svg", ANYWHERE)},
     {"a Tiled map", NULL, SIGNATURE("<map", ANYWHERE)},
     /* TGA has no signature. These are its colour map flag and its image type. */
@@ -239,6 +245,16 @@ static bool has_signature(const buffer *bytes, const image_format *format) {
     for (size_t at = anywhere ? 0 : last; at <= last && at + format->length <= bytes->count; at++)
         if (memcmp(bytes->items + at, format->signature, format->length) == 0)
             return true;
+    return false;
+}
+
+bool is_image(const buffer *bytes) {
+    for (const image_format *format = formats; format < formats + LENGTH(formats); format++) {
+        /* Any text may mention "<svg", and text in UTF-16 may begin as a TGA does. */
+        const bool is_certain = format->offset != ANYWHERE && strcmp(format->name, "a TGA") != 0;
+        if (is_certain && has_signature(bytes, format))
+            return true;
+    }
     return false;
 }
 

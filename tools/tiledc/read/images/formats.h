@@ -5,9 +5,15 @@
 
 #include "support/array.h"
 
+#include <stdbool.h>
+
 typedef struct image_size {
     int32_t width, height;
 } image_size;
+
+/* Whether the bytes begin as an image does, and as no map, tileset or world can. It need not be of
+ * a format that can be read. */
+bool is_image(const buffer *bytes);
 
 /* Reads only the header. */
 const char *measure_image(const buffer *bytes, image_size *size);

@@ -122,6 +122,12 @@ void read_images(document *doc) {
     for (size_t i = 0; i < uses.count; i++) {
         image *mention = uses.items[i].image;
         const char *path = mention->file.path;
+        const image *previous = i > 0 ? uses.items[i - 1].image : NULL;
+        if (!path && previous && previous->embedded.items == mention->embedded.items) {
+            /* The frames of an Aseprite input share their bytes, which are hashed only once. */
+            mention->contents = previous->contents;
+            continue;
+        }
         table_value *known = table_put(&files, path ? (const void *)path : mention->embedded.items,
                                        path ? strlen(path) : mention->embedded.count, NULL);
         if (!known->pointer) {
