@@ -76,10 +76,10 @@ static void read_path_chunk(tl_pathfinder *finder, int32_t chunk_x, int32_t chun
     for (tl_cell cell = {part.x, part.y}; cell.y < part.y + part.height; cell.y++) {
         for (cell.x = part.x; cell.x < part.x + part.width; cell.x++) {
             const uint32_t i = tl_i_cell_index(cell.x, cell.y);
-            /* With | and *, since walls are too scattered for a branch to be predicted. */
-            const bool closed = solids[i].closed | (tl_i_chunk_gid(&walls, i) != 0) |
-                                (rules->floor && !tl_i_chunk_gid(&ground, i));
-            const uint32_t cost = cost_of_gid(finder, tl_i_chunk_gid(&costs, i)) * !closed;
+            const uint32_t ground_gid = rules->floor ? tl_i_chunk_gid(&ground, i) : 1;
+            const uint32_t in_the_way = solids[i].closed | tl_i_chunk_gid(&walls, i);
+            const uint32_t tile_cost = cost_of_gid(finder, tl_i_chunk_gid(&costs, i));
+            const uint32_t cost = in_the_way || !ground_gid ? 0 : tile_cost;
             const tl_i_path_node node = {0, 0, 0, (uint16_t)cost, 0, 0};
             const tl_i_node_offset offset = tl_i_offset_of(finder, cell);
             *tl_i_node(finder, offset) = node;

@@ -153,6 +153,43 @@ static void bench_baking(const char *name, const char *what) {
                  plain_size >> 10);
 }
 
+static void bench_source(const char *what, const char *layers) {
+    const char *arguments[] = {"tiledc", "scale.tmx", "-o", "out.bin", NULL};
+    size_t size;
+    put_text("scale.tmx", solid_map(SQUARE_GRID, layers));
+    const double seconds = bench_command(arguments, "out.bin", 0.3).seconds;
+    get_bytes("out.bin", &size);
+    bench_figure(text("compile, %s", what), "%s, %zu KiB", bench_duration(seconds), size >> 10);
+}
+
+static void bench_forest(int32_t side) {
+    uint32_t *gids = calloc((size_t)side * (size_t)side, sizeof *gids);
+    uint64_t seed = 1;
+    assert_non_null(gids);
+    for (int32_t i = 0; i < side * side; i++)
+        gids[i] = random_below(&seed, 10) ? 0 : GID_BALL;
+    bench_source(text("%dx%d with a tenth round", side, side),
+                 solid_layer(COLLIDES, (tl_rect){0, 0, side, side}, gids));
+    free(gids);
+}
+
+/* Its long thin spikes are the hardest case for bounding boxes. */
+static void bench_star(int corners) {
+    char *points = malloc((size_t)corners * 24), *end = points;
+    uint64_t seed = 1;
+    assert_non_null(points);
+    for (int i = 0; i < corners; i++) {
+        const double radius = random_between(&seed, 0.1, 0.2) * corners,
+                     angle = 2 * M_PI * i / corners;
+        end += sprintf(end, " %.1f,%.1f", radius * cos(angle), radius * sin(angle));
+    }
+    bench_source(text("a star of %d points", corners),
+                 text("<objectgroup id='1'><properties>" COLLIDES "</properties><object id='1'>"
+                      "<polygon points='%s'/></object></objectgroup>",
+                      points + 1));
+    free(points);
+}
+
 int main(void) {
     static const struct {
         const char *what;
@@ -179,6 +216,10 @@ int main(void) {
               0);
     bench_baking("large", "4096x4096");
     bench_baking("sloped", "1024x1024 with slopes");
+    bench_forest(1024);
+    bench_forest(3240);
+    bench_star(50000);
+    bench_star(500000);
     close_cave(&small);
     close_cave(&large);
     close_cave(&sloped);

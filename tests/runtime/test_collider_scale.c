@@ -15,7 +15,7 @@ static size_t size_of_forest(const char *shape, uint32_t *trees) {
     static uint32_t gids[SIDE * SIDE];
     uint64_t seed = 4;
     *trees = 0;
-    for (size_t i = 0; i < SIDE * SIDE; i++) {
+    for (int i = 0; i < SIDE * SIDE; i++) {
         gids[i] = random_below(&seed, 10) == 0;
         *trees += gids[i];
     }

@@ -3,7 +3,8 @@
  *     regions.c     the stage itself: rules first, then every region, in parallel
  *     rules.c       what properties say about collision, and the shapes of tiles
  *     objects.c     the one region of an object layer
- *     convex.c      cuts an outline into convex polygons (see convex.h)
+ *     convex.c      cuts an outline into convex polygons, by ears.c or trapezoids.c
+ *     border.c      the edges around the trapezoids of a large polygon
  *     store.c       keeps runs of items, each once
  *
  * Merging polygons into boxes and outlines is the runtime's work, reached through a tl_i_baker.

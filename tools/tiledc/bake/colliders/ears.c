@@ -68,7 +68,7 @@ void split_into_ears(tl_point *points, uint32_t count, polygon_array *parts) {
     tl_i_polygon ear = {0};
     if (tl_i_area(points, count) < 0)
         tl_i_reverse(points, count);
-    /* Cuts from inward corners give the fewest pieces, so those are tried for one round first. */
+    /* Cuts from inward corners give the fewest parts, so those are tried for one round first. */
     for (uint32_t first = 0, misses = 0; count > 2 && misses < 2 * count; first++, misses++) {
         first %= count;
         if (misses < count && tl_i_turn(points[(first + count - 1) % count], points[first],
