@@ -55,6 +55,9 @@ typedef struct tl_i_sheet_name {
 
 tl_i_sheet_name tl_i_name_of_sheet(const tl_file *file, const tl_sheet_label *label);
 
+/* Whether two paths could be one file's, seen from different roots. */
+bool tl_i_sheet_paths_fit(const char *a, const char *b);
+
 typedef struct tl_i_sheet_match {
     bool is_found, is_ambiguous; /* never both */
     uint32_t index;              /* into SHET */

@@ -30,16 +30,24 @@ static const char *sheet_path_downwards(const char *path) {
     return path;
 }
 
+bool tl_i_sheet_paths_fit(const char *a, const char *b) {
+    return tl_i_same_but_for_folders(sheet_path_downwards(a), sheet_path_downwards(b));
+}
+
+static bool sheet_path_has_folder(const char *path) {
+    return strchr(sheet_path_downwards(path), '/') != NULL;
+}
+
 /* 0 if the candidate is not the wanted sheet. */
 static uint32_t sheet_score(const tl_i_sheet_name *wanted, const tl_i_sheet_name *candidate) {
-    const char *a = sheet_path_downwards(wanted->path), *b = sheet_path_downwards(candidate->path);
-    if (!tl_i_same_but_for_folders(a, b))
+    if (!tl_i_sheet_paths_fit(wanted->path, candidate->path))
         return 0;
     const bool same_bytes = wanted->hash == candidate->hash;
     const bool same_owner = strcmp(wanted->owner, candidate->owner) == 0;
     const bool same_path = strcmp(wanted->path, candidate->path) == 0;
     /* "tiles.png" fits a "tiles.png" in any folder, which takes more evidence than that. */
-    if (!same_bytes && !same_owner && !same_path && (!strchr(a, '/') || !strchr(b, '/')))
+    if (!same_bytes && !same_owner && !same_path &&
+        !(sheet_path_has_folder(wanted->path) && sheet_path_has_folder(candidate->path)))
         return 0;
     return SHEET_FITS + (same_bytes ? SHEET_SAME_BYTES : 0u) +
            (wanted->cut == candidate->cut ? SHEET_SAME_CUT : 0u) +

@@ -42,7 +42,8 @@ static void tiles_merge_only_if_their_companions_are_equal_too(void **state) {
     memset(pixels, 0, sizeof pixels);
     pixels[16] = pixels[24] = red; /* the last tile has nothing but its glow */
     put_png("flat_e.png", 32, 8, (const uint8_t *)pixels);
-    put_map_of("flat.tmx", text("%s%s", sheet_element(1, "flat.png", ""), layer_element("1,2,3,4")));
+    put_map_of("flat.tmx",
+               text("%s%s", sheet_element(1, "flat.png", ""), layer_element("1,2,3,4")));
     tl_level *level = compile("flat.tmx --companion _e");
     assert_int_equal(count_own_sprites(tl_file_of(level)), 3);
     for (uint32_t gid = 1; gid <= 4; gid++)

@@ -29,6 +29,9 @@ fuzzers: $(BUILD)/tiledc $(BUILD)/tests/fuzz/aseprite_seeds
 		$(BUILD)/tiledc $$map -o $(FUZZ)/corpus/level/$${map##*/}.bin || exit; \
 	done
 	$(BUILD)/tests/fuzz/aseprite_seeds $(FUZZ)/corpus/aseprite
+	$(BUILD)/tiledc tests/fuzz/sources/hexes.tmx --strip-unused --companion _n -o $(FUZZ)/base.bin
+	$(BUILD)/tiledc tests/fuzz/sources/map.tmx --base $(FUZZ)/base.bin -o $(FUZZ)/over.bin
+	cat $(FUZZ)/base.bin $(FUZZ)/over.bin >$(FUZZ)/corpus/level/over-base.bin
 	cp tests/frozen/version-1.bin $(FUZZ)/corpus/level/
 	cp tests/frozen/version-1.save $(FUZZ)/corpus/edits/
 

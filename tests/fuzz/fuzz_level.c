@@ -1,4 +1,5 @@
-/* Any bytes as a level file, through every module of the runtime. */
+/* Any bytes as a level file, or as a base and a file over it, through every module of the runtime.
+ */
 #include "fuzz/fuzz.h"
 #include "support/exercise.h"
 

@@ -46,9 +46,9 @@ static void the_base_section_is_required(void **state) {
 
 static void a_mod_outlives_other_maps_and_another_root(void **state) {
     (void)state;
-    static const char *const builds[] = {"maps/cave.tmx maps/mod.tmx maps/town.tmx", "maps/town.tmx",
-                                         "maps/town.tmx --root .", "maps/town.tmx --root art",
-                                         "maps/town.tmx --page-size 256 --strip-origins"};
+    static const char *const builds[] = {
+        "maps/cave.tmx maps/mod.tmx maps/town.tmx", "maps/town.tmx", "maps/town.tmx --root .",
+        "maps/town.tmx --root art", "maps/town.tmx --page-size 256 --strip-origins"};
     for (size_t i = 0; i < sizeof builds / sizeof *builds; i++) {
         put_themed_sheet("art/town.png", 4, 4, 3 + (int)i);
         run_tiledc(text("%s -o patched.bin", builds[i]));
@@ -122,9 +122,9 @@ static void the_bases_pages_come_first_and_used_blocks_are_exact(void **state) {
     put_themed_sheet("art/new.png", 2, 2, 5);
     const char *sky = "<imagelayer><image source='../art/sky.png'/></imagelayer>";
     put_map_of("maps/sky.tmx", sky);
-    put_map_of("maps/mod.tmx", text("%s%s%s%s", sheet_element(1, "../art/town.png", ""),
-                                    sheet_element(17, "../art/new.png", ""), sky,
-                                    layer_element("2,17,16,18")));
+    put_map_of("maps/mod.tmx",
+               text("%s%s%s%s", sheet_element(1, "../art/town.png", ""),
+                    sheet_element(17, "../art/new.png", ""), sky, layer_element("2,17,16,18")));
     run_tiledc("maps/town.tmx maps/cave.tmx maps/sky.tmx -o game.bin");
     run_tiledc("maps/mod.tmx --base game.bin -o mod.bin");
     tl_level *level = open_over("mod.bin", "game.bin");
@@ -203,7 +203,8 @@ static void reloading_follows_the_file_or_the_base(void **state) {
 static void the_last_to_close_frees_the_base(void **state) {
     (void)state;
     ledger account;
-    tl_file_desc desc = {scratch("game.bin"), .copy = true, .allocator = ledger_allocator(&account)};
+    tl_file_desc desc = {scratch("game.bin"), .copy = true,
+                         .allocator = ledger_allocator(&account)};
     tl_file *base = tl_file_open(&desc, NULL);
     const size_t held = account.bytes;
     tl_level *mod = tl_open_over(scratch("mod.bin"), base, NULL);

@@ -12,6 +12,19 @@ static uint8_t *compiled(const char *source, size_t *size) {
     return (uint8_t *)get_bytes("level.bin", size);
 }
 
+/* A base, and then a file that borrows some of its tiles and stores others. Both have companions.
+ */
+static uint8_t *compiled_pair(const char *base_arguments, size_t *size) {
+    assert_int_equal(
+        run("cp -R \"$ROOT/tests/fuzz/sources/.\" . && "
+            "tiledc %s --companion _n -o base.bin && "
+            "tiledc map.tmx --base base.bin -o over.bin && cat base.bin over.bin >both",
+            base_arguments)
+            .status,
+        0);
+    return (uint8_t *)get_bytes("both", size);
+}
+
 static void a_level_cut_at_any_length_is_refused(void **state) {
     (void)state;
     size_t size;
@@ -55,6 +68,24 @@ static void no_altered_byte_breaks_a_call(void **state) {
     }
 }
 
+static void no_altered_byte_of_a_base_or_a_file_over_it_breaks_a_call(void **state) {
+    (void)state;
+    static const char *const bases[] = {"hexes.tmx --strip-unused", "map.tmx"};
+    uint64_t seed = 2;
+    for (size_t i = 0; i < sizeof bases / sizeof *bases; i++) {
+        size_t size, opened = 0;
+        uint8_t *bytes = compiled_pair(bases[i], &size);
+        assert_true(exercise_bytes(bytes, size, NULL));
+        for (size_t at = random_below(&seed, 3); at < size; at += 3) {
+            const uint8_t original = bytes[at];
+            bytes[at] ^= (uint8_t)(1 + random_below(&seed, 255));
+            opened += exercise_bytes(bytes, size, NULL);
+            bytes[at] = original;
+        }
+        assert_in_range(opened, size / 4, size / 3);
+    }
+}
+
 static void a_tileset_has_no_more_tiles_than_there_are_gids(void **state) {
     (void)state;
     size_t size;
@@ -74,10 +105,8 @@ static void a_tileset_has_no_more_tiles_than_there_are_gids(void **state) {
     tl_file_close(file);
 }
 
-static void each_allocation_may_fail(void **state) {
-    (void)state;
-    size_t size, failing_call = 0;
-    const uint8_t *bytes = compiled("all.world", &size);
+static void fail_each_allocation(const uint8_t *bytes, size_t size) {
+    size_t failing_call = 0;
     for (bool reached = true; reached;) {
         ledger account;
         const tl_allocator allocator = ledger_allocator(&account);
@@ -87,6 +116,15 @@ static void each_allocation_may_fail(void **state) {
         reached = account.requests >= failing_call;
     }
     assert_true(failing_call > 20);
+}
+
+static void each_allocation_may_fail(void **state) {
+    (void)state;
+    size_t size;
+    const uint8_t *bytes = compiled("all.world", &size);
+    fail_each_allocation(bytes, size);
+    bytes = compiled_pair("hexes.tmx", &size);
+    fail_each_allocation(bytes, size);
 }
 
 static void reading_allocates_nothing(void **state) {
@@ -106,6 +144,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_level_cut_at_any_length_is_refused),
         cmocka_unit_test(no_altered_byte_breaks_a_call),
+        cmocka_unit_test(no_altered_byte_of_a_base_or_a_file_over_it_breaks_a_call),
         cmocka_unit_test(a_tileset_has_no_more_tiles_than_there_are_gids),
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(reading_allocates_nothing),

@@ -9,7 +9,8 @@
 uint64_t exercise_reading(const tl_level *level); /* level.h and draw.h; safe on any thread */
 uint64_t exercise_playing(tl_level *level);       /* edit.h, collide.h, path.h and terrain.h */
 
-/* Both, and gl.h, on the first few maps of a file. False if the bytes do not open. */
+/* Both, and gl.h, on the first few maps of a file. False if the bytes do not open. If they
+ * are two files, one after the other, the second is opened over the first. */
 bool exercise_bytes(const void *bytes, size_t size, const tl_allocator *allocator);
 
 /* For the two source files. */

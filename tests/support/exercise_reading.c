@@ -1,5 +1,6 @@
 #include "support/exercise.h"
 
+#include "format/records.h"
 #include "support/idle_gl.h"
 #include "tiledc/gl.h"
 
@@ -119,12 +120,16 @@ static void read_picture(uint64_t *hash, const tl_level *level, tl_view view) {
 
     void *memory = malloc(TL_UNPACK_BYTES);
     uint32_t first = 0;
-    NOTE(tl_used_blocks(level, 0, &first));
+    for (uint32_t run = 0, count; run < 4 && (count = tl_used_blocks(level, run, &first)); run++)
+        REQUIRE(first + count <= tl_block_count(self.file));
     for (uint32_t i = 0; memory && i < some(tl_block_count(self.file)) / 4 + 4; i++) {
         const tl_block block = tl_block_at(self.file, i);
         const tl_page page = tl_page_at(self.file, block.page);
         REQUIRE(block.x + block.width <= page.width && block.y + block.height <= page.height);
         if (tl_unpack_block(self.file, i, i % 2 ? TL_STRAIGHT : TL_PREMULTIPLIED, memory))
+            exercise_note(hash, memory, (size_t)block.width * 4);
+        const char *suffix = tl_companion_at(self.file, i % 2);
+        if (suffix && tl_unpack_companion_block(self.file, suffix, i, TL_STRAIGHT, memory))
             exercise_note(hash, memory, (size_t)block.width * 4);
     }
     const tl_page page = tl_page_at(self.file, 0);
@@ -166,17 +171,35 @@ static void draw_with_gl(tl_gl *gl, const tl_level *level) {
     tl_gl_draw_band(gl, 1e9);
 }
 
-bool exercise_bytes(const void *bytes, size_t size, const tl_allocator *allocator) {
-    tl_error error = {0};
-    /* A copy of exactly that size, so that a sanitizer sees any read past it. Opening with `copy`
-     * would verify the checksum, and no damage would get any further. */
+/* A copy of exactly that size, so that a sanitizer sees any read past it. Opening with `copy` would
+ * verify the checksum, and no damage would get any further. */
+static tl_file_desc exact_copy(const void *bytes, size_t size, const tl_allocator *allocator) {
     void *own = malloc(size ? size : 1);
     REQUIRE(own);
     memcpy(own, bytes, size);
-    tl_file_desc desc = {.bytes = own, .size = size};
-    if (allocator)
-        desc.allocator = *allocator;
-    tl_file *file = tl_file_open(&desc, &error);
+    return (tl_file_desc){
+        .bytes = own, .size = size, .allocator = allocator ? *allocator : (tl_allocator){0}};
+}
+
+/* Where a second file begins, or 0. */
+static size_t find_second_file(const char *bytes, size_t size) {
+    const size_t length = strlen(TL_FORMAT_MAGIC);
+    for (size_t at = length; at + length <= size; at++)
+        if (bytes[at] == TL_FORMAT_MAGIC[0] && memcmp(bytes + at, TL_FORMAT_MAGIC, length) == 0)
+            return at;
+    return 0;
+}
+
+bool exercise_bytes(const void *bytes, size_t size, const tl_allocator *allocator) {
+    tl_error error = {0};
+    const size_t base_size = find_second_file(bytes, size);
+    const tl_file_desc base_desc = exact_copy(bytes, base_size, allocator);
+    const tl_file_desc desc =
+        exact_copy((const char *)bytes + base_size, size - base_size, allocator);
+    tl_file *base = base_size ? tl_file_open(&base_desc, &error) : NULL;
+    tl_file *file =
+        base_size ? tl_file_open_over(&desc, base, &error) : tl_file_open(&desc, &error);
+    tl_file_close(base);
     REQUIRE(file || (error.status != TL_OK && error.message[0]));
     const tl_gl_desc idle = {.loader = load_idle_gl, .allocator = desc.allocator};
     tl_gl *gl = file ? tl_gl_create_with(&idle, NULL) : NULL;
@@ -193,6 +216,7 @@ bool exercise_bytes(const void *bytes, size_t size, const tl_allocator *allocato
     }
     tl_gl_destroy(gl);
     tl_file_close(file);
-    free(own);
+    free((void *)desc.bytes);
+    free((void *)base_desc.bytes);
     return file != NULL;
 }

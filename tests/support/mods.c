@@ -6,7 +6,8 @@
 enum { TILE = 8 };
 
 tl_color themed_color(int column, int row, int theme) {
-    return (tl_color){(uint8_t)(10 + column * 7), (uint8_t)(10 + row * 7), (uint8_t)(theme * 9), 255};
+    return (tl_color){(uint8_t)(10 + column * 7), (uint8_t)(10 + row * 7), (uint8_t)(theme * 9),
+                      255};
 }
 
 void put_themed_sheet(const char *name, int columns, int rows, int theme) {

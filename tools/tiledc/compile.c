@@ -19,8 +19,8 @@ static void stop_after_errors(void) {
 }
 
 static void read_sources(document *doc) {
-    read_inputs(doc);
     read_base(doc);
+    read_inputs(doc);
     read_images(doc);
 }
 

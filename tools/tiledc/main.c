@@ -52,8 +52,6 @@ static const char *find_level_file(const text_array *inputs) {
 static void work_on_level_file(run *job, const char *path) {
     const options *asked = &job->asked;
     note_inputs(job, &asked->settings.inputs);
-    if (asked->settings.base)
-        ARRAY_ADD(job->inputs, path_join_local(asked->folder, asked->settings.base));
     source *file = NEW(source);
     file->path = path_join_local(asked->folder, path);
     const place where = {file, 0};
@@ -138,6 +136,8 @@ static int execute(run *job) {
     int status = EXIT_DONE;
     const bool parsed = attempt(parse, job, &job->diagnostics);
     note_inputs(job, &job->asked.option_files);
+    if (job->asked.settings.base)
+        ARRAY_ADD(job->inputs, path_join_local(job->asked.folder, job->asked.settings.base));
     if (!parsed)
         status = job->asked.unreadable ? EXIT_BAD_INPUT : EXIT_BAD_USAGE;
     else if (!attempt(work, job, &job->diagnostics))

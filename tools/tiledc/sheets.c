@@ -156,6 +156,23 @@ const sheet_identity *identify_derived_sheet(const document *doc, const sheet_id
     return sheet;
 }
 
+void measure_in_base(const document *doc, const char *path, int32_t *width, int32_t *height) {
+    const tl_sheet_record *found = NULL;
+    for (uint32_t i = 0; doc->base && i < tl_i_record_count(doc->base, tl_i_section_sheets); i++) {
+        const tl_sheet_record *sheet = TL_RECORD(doc->base, sheets, i);
+        if (!tl_i_sheet_paths_fit(path, tl_i_name_of_sheet(doc->base, &sheet->label).path))
+            continue;
+        if (found && (sheet->image_width != found->image_width ||
+                      sheet->image_height != found->image_height))
+            return;
+        found = sheet;
+    }
+    if (found && found->image_width > 0 && found->image_height > 0) {
+        *width = found->image_width;
+        *height = found->image_height;
+    }
+}
+
 bool base_holds_all_of(const sheet_identity *sheet) {
     return sheet->is_unchanged && !sheet->in_base->dropped;
 }

@@ -31,6 +31,10 @@ const sheet_identity *identify_sheet(sheet_finder *finder, const image_use *use)
 const sheet_identity *identify_derived_sheet(const document *doc, const sheet_identity *original,
                                              const uint32_t *recipe, size_t word_count);
 
+/* For a reader that needs the size of an absent image, and has only its path as it was written.
+ * Leaves the size alone unless the base's sheets of that name agree on one. */
+void measure_in_base(const document *doc, const char *path, int32_t *width, int32_t *height);
+
 /* Whether the base has every picture of it, as it is, so that its pixels are not needed. */
 bool base_holds_all_of(const sheet_identity *sheet);
 

@@ -10,12 +10,12 @@
 
 /* ---- read/: from files to the document, which then holds what the sources say ---- */
 
+/* Opens the base, if there is one, and lists the kinds of companion image. */
+void read_base(document *doc);
+
 /* Reads the inputs and all that they name except images. Sets the root and the maps' names, and
  * gives ids to layers and objects that lack them. */
 void read_inputs(document *doc);
-
-/* Opens the base, if there is one, and lists the kinds of companion image. */
-void read_base(document *doc);
 
 /* Loads each image file and finds its size. Its pixels are decoded only if they are wanted. */
 void read_images(document *doc);

@@ -1,10 +1,8 @@
 /* Opens the base through the runtime, as a game would. It is mapped, and only its list of sheets is
  * read, so a large base costs no more than a small one. */
-#include "read/files.h"
 #include "shared.h"
 #include "stages.h"
 #include "support/memory.h"
-#include "support/paths.h"
 
 #include "tiledc/draw.h"
 
@@ -12,7 +10,6 @@
 
 static void open_base(document *doc) {
     const char *given = doc->settings->base;
-    note_file(doc, path_join_local(system_current_folder(), given), NOWHERE);
     tl_error error;
     doc->base = tl_file_open(&(tl_file_desc){.path = given}, &error);
     if (!doc->base && error.status == TL_ERROR_NOT_FOUND)

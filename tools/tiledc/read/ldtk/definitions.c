@@ -3,6 +3,7 @@
  * layer, with a square of its colour as each value's picture. */
 #include "read/images/formats.h"
 #include "read/ldtk/parts.h"
+#include "sheets.h"
 
 #include <math.h>
 #include <png.h>
@@ -68,12 +69,15 @@ image *read_ldtk_image(const ldtk_project *defined, const node *owner, const cha
 }
 
 /* Tiles are numbered by the image as it is, which may have grown since LDtk saw it. If it
- * cannot be read, read_images() will say why. */
+ * cannot be read, either the base has it or resolve_images() will say why. */
 static void measure_sheet(const document *doc, const node *element, image *picture) {
     buffer bytes;
     image_size size;
-    if (load_file(doc, picture->file.path, picture->place, &bytes) || measure_image(&bytes, &size))
+    if (load_file(doc, picture->file.path, picture->place, &bytes) ||
+        measure_image(&bytes, &size)) {
         size = (image_size){node_size(element, "pxWid"), node_size(element, "pxHei")};
+        measure_in_base(doc, picture->file.authored, &size.width, &size.height);
+    }
     discard(bytes.items, bytes.capacity);
     picture->width = size.width;
     picture->height = size.height;
