@@ -175,6 +175,7 @@ static void other_formats_are_named(void **state) {
                  {BYTES("version https://git-lfs.github.com/spec/v1\n"), "Git LFS"},
                  {BYTES("II*\0\x08\0\0\0"), "TIFF"},
                  {BYTES("<map version='1.10'/>"), "Tiled map"},
+                 {BYTES("{ \"height\":2,\n \"layers\":[] }"), "Tiled map"},
                  {BYTES("some words"), "unknown"},
                  {BYTES(""), "empty"}};
     for (size_t i = 0; i < LENGTH(cases); i++)

@@ -109,12 +109,52 @@ static void a_lost_image_or_tag_is_a_misfit(void **state) {
     (void)state;
 }
 
+static void ask_about_images(tl_level *level, const save *old) {
+    for (uint32_t number = 0, last = 0; (number = tl_next_image(level, number)); last = number) {
+        assert_true(number > last);
+        const tl_tileset set = tl_tileset_get(level, number);
+        const tl_tile tile = tl_tile_at(level, number, set.tile_count - 1);
+        tl_prop_gid(level, tile.props, "animation");
+        const uint32_t gid = tl_image_gid(level, set.name, 0);
+        tl_set_gid(level, GROUND, 0, 0, gid);
+    }
+    tl_current_frame(level, tl_animation_gid(level, "hero", "walk"));
+    tl_save_edits(level, NULL, 0);
+    tl_load_edits(level, old->bytes, old->size, &(tl_load_options){.take_rest = true}, NULL);
+}
+
+/* The sanitizers watch the reads. */
+static void any_word_of_the_file_may_be_damaged(void **state) {
+    const save old = saved_town();
+    assert_int_equal(run("tiledc maps/town.tmx maps/crate.png --images art:8x8 -o town.bin").status,
+                     0);
+    size_t size, opened = 0;
+    const char *bytes = get_bytes("town.bin", &size);
+    uint32_t *words = test_malloc(size);
+    const uint32_t values[] = {0, 1, TL_OVER_BASE_ZONE, TL_FILE_ZONE + 1, UINT32_MAX};
+    for (size_t i = 0; i < size / sizeof *words * COUNT(values); i++) {
+        memcpy(words, bytes, size);
+        words[i / COUNT(values)] = values[i % COUNT(values)];
+        tl_file *file = tl_file_open(&(tl_file_desc){.bytes = words, .size = size}, NULL);
+        tl_level *level = tl_level_open(file, NULL, NULL);
+        if (level)
+            ask_about_images(level, &old);
+        opened += level != NULL;
+        tl_close(level);
+        tl_file_close(file);
+    }
+    assert_true(opened > size / 2);
+    test_free(words);
+    (void)state;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_walk_names_file_wide_tiles_between_those_of_the_map),
         cmocka_unit_test(a_rule_decides_whether_an_image_is_solid),
         cmocka_unit_test(a_save_outlasts_new_inputs_columns_frames_and_tags),
         cmocka_unit_test(a_lost_image_or_tag_is_a_misfit),
+        cmocka_unit_test(any_word_of_the_file_may_be_damaged),
     };
     const int failures = cmocka_run_group_tests(tests, put_game, NULL);
     release_memory();

@@ -230,6 +230,7 @@ static const image_format formats[] = {
      SIGNATURE("version https://git-lfs", ANYWHERE)},
     {"an SVG drawing", NULL, SIGNATURE("<svg", ANYWHERE)},
     {"a Tiled map", NULL, SIGNATURE("<map", ANYWHERE)},
+    {"a Tiled map", NULL, SIGNATURE("\"layers\"", ANYWHERE)},
     /* TGA has no signature. These are its colour map flag and its image type. */
     {"a TGA", read_with_stb, SIGNATURE("\1\1", 1)},
     {"a TGA", read_with_stb, SIGNATURE("\0\2", 1)},
