@@ -269,8 +269,8 @@ static void a_tileset_and_a_layer_show_the_first_frame(void **state) {
              "<map orientation='orthogonal' width='1' height='1' tilewidth='1' tileheight='1'>"
              "<tileset firstgid='1' name='art' tilewidth='1' tileheight='1'><image source='art'/>"
              "</tileset><imagelayer name='sky'><image source='art'/></imagelayer></map>");
-    assert_int_equal(run("cp a/map.tmx b/ && tiledc a/map.tmx -o a.bin && "
-                         "tiledc b/map.tmx -o b.bin && cmp a.bin b.bin")
+    assert_int_equal(run("cp a/map.tmx b/ && tiledc a/map.tmx --dump-atlas a/pages && "
+                         "tiledc b/map.tmx --dump-atlas b/pages && cmp a/pages/* b/pages/*")
                          .status,
                      0);
     (void)state;

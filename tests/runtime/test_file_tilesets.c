@@ -2,6 +2,7 @@
 #include "support/aseprite_files.h"
 #include "support/sources.h"
 
+#include "format/records.h"
 #include "support/memory.h"
 #include "tiledc/collide.h"
 #include "tiledc/edit.h"

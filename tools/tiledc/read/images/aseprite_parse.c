@@ -261,7 +261,7 @@ static void set_color(parser *state, uint64_t index, tl_color color) {
 
 static uint8_t take_channel(cursor *in, bool has_six_bits) {
     const uint8_t value = take_u8(in);
-    return has_six_bits ? (uint8_t)(value << 2 | value >> 4) : value;
+    return (uint8_t)(has_six_bits ? value << 2 | value >> 4 : value);
 }
 
 static tl_color take_opaque_color(cursor *in, bool has_six_bits) {
