@@ -1,14 +1,14 @@
 # tiledc_add_level(), for the installed package and for the project's own CMakeLists.txt.
 cmake_policy(VERSION 3.20)
 
-# tiledc_add_level(TARGET INPUT... [OUTPUT FILE] [HEADER FILE] [OPTIONS OPTION...])
+# tiledc_add_level(TARGET INPUT... [OUTPUT FILE] [HEADER FILE] [BASE FILE] [OPTIONS OPTION...])
 #
 # Compiles the inputs before TARGET is built, and lets TARGET include the header. If there is no
 # such target, it is made, as part of `all`. Inputs and options count from the current source
 # folder, outputs from the current binary folder. OUTPUT defaults to the first input's name, ending
-# in .bin.
+# in .bin. BASE is the OUTPUT of an earlier call, or else a file that is there already.
 function(tiledc_add_level target)
-  cmake_parse_arguments(PARSE_ARGV 1 level "" "OUTPUT;HEADER" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 level "" "OUTPUT;HEADER;BASE" "OPTIONS")
   if(NOT level_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "tiledc_add_level(${target}) names no input")
   endif()
@@ -30,9 +30,7 @@ function(tiledc_add_level target)
 
   # `step` names the target that makes this level. Its depfile stays out of the output's folder,
   # which a game may ship whole.
-  string(MD5 hash "${level_OUTPUT}")
-  string(SUBSTRING "${hash}" 0 8 hash)
-  string(MAKE_C_IDENTIFIER "tiledc_${name}_${hash}" step)
+  _tiledc_name_step(step "${level_OUTPUT}")
   set(step_files "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${step}")
 
   if(level_HEADER)
@@ -42,13 +40,20 @@ function(tiledc_add_level target)
     list(APPEND level_OPTIONS --header "${level_HEADER}")
   endif()
 
+  set(base "")
+  set(base_step "")
+  if(level_BASE)
+    _tiledc_find_base(base base_step "${level_BASE}")
+    list(APPEND level_OPTIONS --base "${base}")
+  endif()
+
   add_custom_command(
     OUTPUT "${level_OUTPUT}"
     BYPRODUCTS ${level_HEADER}
     COMMAND "${CMAKE_COMMAND}" -E make_directory ${folders}
     COMMAND "${compiler}" ${inputs} -o "${level_OUTPUT}" --depfile "${step_files}.d"
             ${level_OPTIONS}
-    DEPENDS ${inputs} "${compiler}"
+    DEPENDS ${inputs} ${base} ${base_step} "${compiler}"
     DEPFILE "${step_files}.trimmed.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Compiling level ${name}"
@@ -66,6 +71,28 @@ function(tiledc_add_level target)
   elseif(level_HEADER AND NOT type STREQUAL "UTILITY")
     target_include_directories(${target} PRIVATE "${header_folder}")
   endif()
+endfunction()
+
+function(_tiledc_name_step result output)
+  cmake_path(GET output FILENAME name)
+  string(MD5 hash "${output}")
+  string(SUBSTRING "${hash}" 0 8 hash)
+  string(MAKE_C_IDENTIFIER "tiledc_${name}_${hash}" step)
+  set(${result} ${step} PARENT_SCOPE)
+endfunction()
+
+# Gives the base's absolute path, and the target that makes it, if one does. Waiting for that target
+# keeps a parallel build from making the base once for each level.
+function(_tiledc_find_base path_result step_result given)
+  cmake_path(ABSOLUTE_PATH given BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
+    OUTPUT_VARIABLE path)
+  _tiledc_name_step(step "${path}")
+  if(NOT TARGET ${step})
+    cmake_path(ABSOLUTE_PATH given NORMALIZE OUTPUT_VARIABLE path)
+    set(step "")
+  endif()
+  set(${path_result} "${path}" PARENT_SCOPE)
+  set(${step_result} "${step}" PARENT_SCOPE)
 endfunction()
 
 # ---- Which tiledc runs ----
