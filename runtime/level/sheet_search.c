@@ -49,9 +49,16 @@ static uint32_t sheet_score(const tl_i_sheet_name *wanted, const tl_i_sheet_name
     if (!same_bytes && !same_owner && !same_path &&
         !(sheet_path_has_folder(wanted->path) && sheet_path_has_folder(candidate->path)))
         return 0;
-    return SHEET_FITS + (same_bytes ? SHEET_SAME_BYTES : 0u) +
-           (wanted->cut == candidate->cut ? SHEET_SAME_CUT : 0u) +
-           (same_owner ? SHEET_SAME_OWNER : 0u) + (same_path ? SHEET_SAME_PATH : 0u);
+    uint32_t score = SHEET_FITS;
+    if (same_bytes)
+        score += SHEET_SAME_BYTES;
+    if (wanted->cut == candidate->cut)
+        score += SHEET_SAME_CUT;
+    if (same_owner)
+        score += SHEET_SAME_OWNER;
+    if (same_path)
+        score += SHEET_SAME_PATH;
+    return score;
 }
 
 tl_i_sheet_match tl_i_find_sheet(const tl_file *base, const tl_i_sheet_name *wanted) {
