@@ -93,6 +93,13 @@ static void a_failed_run_keeps_the_earlier_level(void **state) {
     assert_string_equal(must("cmp level.bin earlier.bin && find . -name '.tiledc*'"), "");
 }
 
+static void one_output_never_replaces_another(void **state) {
+    (void)state;
+    must("ln -s later.h link.bin && mkdir pages");
+    assert_refused("map.tmx -o link.bin --header later.h", 1, "later.h");
+    assert_refused("map.tmx --dump-atlas pages -o pages/page-0.png", 1, "page-0.png");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROJECT_TEST(no_output_overwrites_an_input),
@@ -101,6 +108,7 @@ int main(void) {
         PROJECT_TEST(old_and_damaged_outputs_are_replaced),
         PROJECT_TEST(an_atlas_replaces_only_its_own_pages),
         PROJECT_TEST(a_failed_run_keeps_the_earlier_level),
+        PROJECT_TEST(one_output_never_replaces_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,6 +71,19 @@ static void a_project_beside_the_maps_counts_within_the_work_tree(void **state) 
     assert_int_equal(gravity_of("r/assets/maps/map --strict"), 3);
 }
 
+static void a_work_trees_only_project_counts_whatever_it_lists(void **state) {
+    (void)state;
+    put_source("t/maps/map", LEVEL);
+    put_text("t/.git/HEAD", "");
+    static const char *const folders[] = {NULL, ".", "C:/Users/gone/game"};
+    for (size_t i = 0; i < COUNT(folders); i++) {
+        put_project("t/tiled/game.tiled-project", folders[i], 4);
+        assert_int_equal(gravity_of("t/maps/map"), 4);
+    }
+    put_project("t/other/game.tiled-project", ".", 5);
+    assert_int_equal(gravity_of("t/maps/map"), 0);
+}
+
 static void custom_types_with_no_project_get_one_warning(void **state) {
     (void)state;
     const char *map = XML_MAP("<properties><property name='a' propertytype='E' value='x'/>"
@@ -91,6 +104,7 @@ int main(void) {
         cmocka_unit_test(a_project_that_lists_no_folder_is_the_last_resort),
         cmocka_unit_test(a_project_beside_the_maps_counts_within_the_work_tree),
         cmocka_unit_test(custom_types_with_no_project_get_one_warning),
+        cmocka_unit_test(a_work_trees_only_project_counts_whatever_it_lists),
     };
     return cmocka_run_group_tests(tests, put_small_sheet, NULL);
 }

@@ -113,9 +113,9 @@ static void each_object_of_one_id_can_be_edited_and_saved(void **state) {
     (void)state;
     tl_level *level = compile_source(XML_MAP(XML_OBJECTS(TWINS)));
     const tl_object event = tl_object_named(level, "event");
-    assert_int_equal(event.id, 1000000005);
+    assert_int_equal(event.id, 1272863753); /* saves hold this, so it must never change */
     assert_int_equal(event.authored_id, 5);
-    assert_int_equal(tl_object_named(level, "third").id, 1001000005);
+    assert_string_equal(tl_object_with_id(level, tl_object_named(level, "third").id).name, "third");
     assert_string_equal(tl_object_with_id(level, 5).name, "wall");
     assert_true(tl_set_object_visible(level, event.id, false));
     uint8_t save[512];
@@ -132,8 +132,17 @@ static void each_object_of_one_id_can_be_edited_and_saved(void **state) {
     }
     tl_close(level);
 
-    level = compile_source(XML_MAP(XML_OBJECTS(TWINS "<object id='1000000005' name='far'/>")));
-    assert_string_equal(tl_object_with_id(level, 1000000005).name, "far");
+    /* Another takes the first twin away. The third must not be hidden in the second's place. */
+    level = compile_source(
+        XML_MAP(XML_OBJECTS("<object id='5' name='event'/><object id='5' name='third'/>")));
+    tl_error error;
+    assert_false(tl_load_edits(level, save, size, NULL, &error));
+    assert_int_equal(error.status, TL_ERROR_NOT_FOUND);
+    tl_close(level);
+
+    level =
+        compile_source(text(XML_MAP(XML_OBJECTS(TWINS "<object id='%u' name='far'/>")), event.id));
+    assert_string_equal(tl_object_with_id(level, event.id).name, "far");
     assert_string_equal(tl_object_with_id(level, tl_object_named(level, "event").id).name, "event");
     tl_close(level);
 }

@@ -50,10 +50,25 @@ static void two_checkouts_give_the_same_bytes(void **state) {
         0);
 }
 
+static void links_and_file_urls_leak_nothing_either(void **state) {
+    (void)state;
+    put_game("someone/game");
+    assert_int_equal(run("ln -s someone/game link && cd link/maps && "
+                         "sed -i 's,value=\"/,value=\"file:///,' map.tmx && grep -q file: map.tmx")
+                         .status,
+                     0);
+    tl_level *level = compile("link/maps/map.tmx");
+    assert_string_equal(tl_tile_of(level, 1).image.path, "../art/sheet.png");
+    assert_string_equal(tl_prop(tl_map_of(level).props, "music").authored_path, "../art/theme.ogg");
+    tl_close(level);
+    assert_int_equal(run("tiledc link/maps/map.tmx -o c.bin && ! grep -q someone c.bin").status, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_of_this_machine_are_stored_relative),
         cmocka_unit_test(two_checkouts_give_the_same_bytes),
+        cmocka_unit_test(links_and_file_urls_leak_nothing_either),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

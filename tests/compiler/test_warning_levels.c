@@ -13,7 +13,7 @@ static int put_map(void **state) {
 
 static void a_warning_shows_its_name(void **state) {
     (void)state;
-    assert_contains(warnings_of("map"), "gets 1000000001 [repeated-id]\n");
+    assert_contains(warnings_of("map"), " [repeated-id]\n");
     assert_contains(warnings_of("map --diagnostics json"), "\"name\": \"repeated-id\"");
     assert_null(strstr(warnings_of("map"), "format-version"));
     assert_contains(warnings_of("map --warn format-version=on"), "[format-version]");

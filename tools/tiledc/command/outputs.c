@@ -3,12 +3,16 @@
 #include "command/outputs.h"
 
 #include "command/depfile.h"
+#include "command/guard.h"
 #include "command/header.h"
 
 #include <stdlib.h>
 
 /* Gives whether the file's bytes changed. */
-static bool write_ranges(const char *path, const byte_range *ranges, size_t count) {
+static bool write_ranges(const options *asked, const char *path, const byte_range *ranges,
+                         size_t count) {
+    /* Two outputs may meet through a link that led nowhere until the first was written. */
+    guard_outputs(asked, &(text_array){0});
     bool changed = false;
     const char *reason = system_replace(path, ranges, count, &changed);
     if (reason)
@@ -16,8 +20,8 @@ static bool write_ranges(const char *path, const byte_range *ranges, size_t coun
     return changed;
 }
 
-static bool write_text(const char *path, buffer text) {
-    return write_ranges(path, &(byte_range){text.items, text.count}, 1);
+static bool write_text(const options *asked, const char *path, buffer text) {
+    return write_ranges(asked, path, &(byte_range){text.items, text.count}, 1);
 }
 
 static bool is_older_than_inputs(const char *path, const text_array *inputs) {
@@ -44,11 +48,12 @@ void write_outputs(const options *asked, const compilation *result, const text_a
 
     /* The level comes last: while it is old, a build tool runs the step again. */
     if (asked->depfile)
-        write_text(asked->depfile, make_depfile(asked, inputs));
-    const bool header_kept =
-        asked->header && !write_text(asked->header, make_header(&result->doc, asked->header));
+        write_text(asked, asked->depfile, make_depfile(asked, inputs));
+    const bool header_kept = asked->header && !write_text(asked, asked->header,
+                                                          make_header(&result->doc, asked->header));
     const bool level_kept =
-        asked->output && !write_ranges(asked->output, result->level.items, result->level.count);
+        asked->output &&
+        !write_ranges(asked, asked->output, result->level.items, result->level.count);
 
     /* Ninja then rests only if the output keeps its old date, which `restat` takes as done. */
     if (must_keep_date && (asked->output ? level_kept : header_kept))

@@ -6,6 +6,9 @@
 #include "usage.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+#include <xxhash.h>
 
 /* ---- Tilesets ---- */
 
@@ -65,9 +68,8 @@ static void add_id(id_set *ids, uint32_t id) {
 typedef struct id_check {
     id_set layers, objects;
     size_t repeated_ids, missing_objects;
-    table repeats;     /* from an id to how many objects have had to give it up */
-    uint32_t spare_id; /* no id from here up is free */
-    table followed;    /* the shared sets of properties that have been looked through */
+    table identities; /* from what fresh_id() hashes to how many ids it has tried for that */
+    table followed;   /* the shared sets of properties that have been looked through */
 } id_check;
 
 /* What a message is about. */
@@ -92,19 +94,24 @@ static void claim_layer_id(id_check *work, const layer *target) {
     add_id(&work->layers, target->id);
 }
 
-/* A fresh id must stay the same when the map is edited, since saves hold it, and must never be one
- * that Tiled hands out later. So it is far above those, and follows from the repeated id: the
- * second object of id 36 gets 1,000,000,036, and the third 1,001,000,036. */
-static uint32_t fresh_id(id_check *work, uint32_t repeated) {
-    enum { FIRST_FRESH_ID = 1000000000, IDS_PER_REPEAT = 1000000 };
-    const uint64_t earlier = table_put(&work->repeats, &repeated, sizeof repeated, NULL)->number++;
-    const uint64_t wanted = FIRST_FRESH_ID + earlier * IDS_PER_REPEAT + repeated;
-    if (wanted <= INT32_MAX && !has_id(&work->objects, (uint32_t)wanted))
-        return (uint32_t)wanted;
+/* A fresh id must stay with its object when the map is edited, since saves hold it, and must never
+ * be one that Tiled hands out later. So it is far above those, and is a hash of what tells the
+ * object from its twins: its name and class or, with no name, its position. A save for an object
+ * that has lost that identity is then a misfit, and never lands on a twin. */
+static uint32_t fresh_id(id_check *work, const object *item) {
+    enum { FIRST_FRESH_ID = 1000000000 };
+    const char *identity = item->name && *item->name
+                               ? format_text("%" PRIu32 " %s\n%s", item->id, item->name,
+                                             item->class_name ? item->class_name : "")
+                               : format_text("%" PRIu32 " %.0f %.0f", item->id, item->x, item->y);
+    const size_t length = strlen(identity);
+    size_t *tries = &table_put(&work->identities, identity, length, NULL)->number;
+    uint32_t id;
     do
-        work->spare_id--;
-    while (has_id(&work->objects, work->spare_id));
-    return work->spare_id;
+        id = FIRST_FRESH_ID + (uint32_t)(XXH3_64bits_withSeed(identity, length, (*tries)++) %
+                                         (INT32_MAX - FIRST_FRESH_ID));
+    while (has_id(&work->objects, id));
+    return id;
 }
 
 /* The first object of an id keeps it, so that is the one that properties name, as in Tiled. */
@@ -122,7 +129,7 @@ static void make_object_ids_unique(id_check *work, const map *owner) {
         object *item = repeats.items[i];
         const holder about = {"object", item->name, item->id, item->place};
         item->repeated_id = item->id;
-        item->id = fresh_id(work, item->id);
+        item->id = fresh_id(work, item);
         add_id(&work->objects, item->id);
         if (work->repeated_ids++ < MOST_WARNINGS)
             warn(WARN_REPEATED_ID, about.place,
@@ -168,8 +175,7 @@ static void check_ids(const map *owner) {
     for (size_t i = 0; i < owner->layers.count; i++)
         object_count += owner->layers.items[i].objects.count;
     id_check work = {.layers = make_id_set(owner->layers.count),
-                     .objects = make_id_set(object_count),
-                     .spare_id = INT32_MAX};
+                     .objects = make_id_set(object_count)};
     for (size_t i = 0; i < owner->layers.count; i++)
         claim_layer_id(&work, &owner->layers.items[i]);
     make_object_ids_unique(&work, owner);

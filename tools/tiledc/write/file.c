@@ -34,6 +34,11 @@ const tl_file *open_draft(const output *out) {
     return draft;
 }
 
+/* A runtime that skipped one of these would draw or collide wrongly. */
+static bool is_required(size_t id) {
+    return id == tl_i_section_bases || id == tl_i_section_patterns;
+}
+
 static void store_checksum(tl_header_record *header, const byte_range_array *ranges) {
     const size_t unhashed = offsetof(tl_header_record, section_count);
     XXH3_state_t state;
@@ -66,7 +71,7 @@ byte_range_array write_file(output *out) {
             ARRAY_ADD(ranges, (byte_range){padding, (size_t)(4 - size % 4)});
             size += 4 - size % 4;
         }
-        *sections = (tl_section_record){.flags = id == tl_i_section_bases ? TL_SECTION_REQUIRED : 0,
+        *sections = (tl_section_record){.flags = is_required(id) ? TL_SECTION_REQUIRED : 0,
                                         .stride = section_strides[id],
                                         .offset = (uint32_t)size,
                                         .count = (uint32_t)(section->count / section_strides[id])};

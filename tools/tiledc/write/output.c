@@ -3,7 +3,6 @@
 #include "write/output.h"
 
 #include "support/memory.h"
-#include "support/paths.h"
 
 #include <float.h>
 #include <math.h>
@@ -57,34 +56,6 @@ uint32_t output_string(output *out, const char *text) {
     if (!known->number)
         known->number = OUTPUT_SHARE(out, strings, text, strlen(text) + 1).first;
     return (uint32_t)known->number;
-}
-
-uint32_t output_path(output *out, const char *path) {
-    if (!path || !*path)
-        return 0;
-    bool added;
-    table_value *known = table_put(&out->paths, path, strlen(path), &added);
-    if (added)
-        known->number = output_string(out, path_relative(out->doc->root, path));
-    return (uint32_t)known->number;
-}
-
-/* An absolute path is stored as a relative one, as Tiled would save it, if it leads to a place on
- * this machine: to a file that was read, or into a folder that it shares with the root. Any other,
- * such as "/usr/share/x" or one from another machine, says nothing about this one and stays. */
-static bool stays_absolute(const output *out, file_ref file, bool was_read) {
-    if (!file.authored || !file.path || !path_is_absolute(file.authored) || was_read)
-        return false;
-    return !*path_name(path_common_folder(out->doc->root, file.path));
-}
-
-stored_reference output_reference(output *out, file_ref file, bool was_read) {
-    if (stays_absolute(out, file, was_read))
-        return (stored_reference){output_string(out, file.path), file.authored};
-    const uint32_t path = output_path(out, file.path);
-    if (file.authored && file.path && path_is_absolute(file.authored))
-        return (stored_reference){path, path_relative(out->doc->root, file.path)};
-    return (stored_reference){path, file.authored};
 }
 
 float output_real(double value, place where) {

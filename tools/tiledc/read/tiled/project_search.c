@@ -3,7 +3,8 @@
  *
  *   1. the nearest project above the map that lists a folder which holds it;
  *   2. such a project beside the map, in its git work tree: in tiled/ or tools/tiled/, say;
- *   3. the nearest project above the map that lists no folder at all.
+ *   3. the nearest project above the map that lists no folder at all;
+ *   4. the only project that those steps met in the work tree, whatever it lists.
  */
 #include "read/tiled/parts.h"
 #include "read/tiled/tiled.h"
@@ -186,6 +187,24 @@ static project_file *choose(const search *s, project_file_array files, suitabili
     return best;
 }
 
+static void note_candidates(project_file_array files, project_file **only, bool *several) {
+    for (size_t i = 0; i < files.count; i++) {
+        *several |= *only && *only != files.items[i];
+        *only = files.items[i];
+    }
+}
+
+/* Tiled applies the open project to any map, and a game with one project has that one open. */
+static project_file *only_project(search *s, const text_array *above, size_t inside) {
+    project_file *only = NULL;
+    bool several = false;
+    for (size_t i = 0; i < inside; i++) {
+        note_candidates(projects_in(s, above->items[i]), &only, &several);
+        note_candidates(projects_below(s, above->items[i]), &only, &several);
+    }
+    return several ? NULL : only;
+}
+
 static void search_around_map(void *argument) {
     search *s = argument;
     text_array above = {0}; /* the map's folder first */
@@ -206,6 +225,8 @@ static void search_around_map(void *argument) {
         s->found = choose(s, projects_below(s, above.items[i]), lists_the_map);
     for (size_t i = 0; i < inside && !s->found; i++)
         s->found = choose(s, projects_in(s, above.items[i]), lists_nothing);
+    if (s->work_tree && !s->found)
+        s->found = only_project(s, &above, inside);
 }
 
 const project *find_project(document *doc, project_finder *finder, const char *map_path,
