@@ -349,7 +349,9 @@ static void a_save_during_a_compile_is_not_missed(void **state) {
     text_array files = {0};
     ARRAY_ADD(files, scratch("map.tmx"));
     alarm(60); /* ends a wait that would be for ever */
-    wait_for_change(&files, &(project_folder_array){0}, compile_began);
+    watcher *watching = watch_files(NULL, &files, &(project_folder_array){0}, compile_began);
+    wait_for_change(watching);
+    stop_watching(watching);
     assert_true(alarm(0) > 0);
     release_memory();
 }

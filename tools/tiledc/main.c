@@ -1,6 +1,7 @@
 /* tiledc compiles Tiled maps into one level file. A run parses the command line, compiles
  * (compile.c holds the pipeline) or inspects, writes the outputs, and prints its messages last.
- * --watch repeats the run, with fresh memory, whenever an input changes. */
+ * --watch repeats the run whenever an input changes, and support/cache.h spares it what the change
+ * did not touch. */
 #include "command/file_kinds.h"
 #include "command/folders.h"
 #include "command/guard.h"
@@ -10,6 +11,7 @@
 #include "command/outputs.h"
 #include "command/watch.h"
 #include "compile.h"
+#include "support/cache.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 #include "support/paths.h"
@@ -79,6 +81,11 @@ static void work_on_sources(run *job) {
     const options *asked = &job->asked;
     compilation result;
     set_thread_count((unsigned)asked->threads);
+    if (asked->watch) {
+        digest context = asked->options_digest;
+        digest_add_text(&context, asked->folder);
+        begin_cached_run(context);
+    }
     if (!asked->json_diagnostics)
         begin_progress();
     const bool compiled = compile_sources(&asked->settings, &result, &job->diagnostics);
@@ -158,19 +165,23 @@ int main(int argc, char **argv) {
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* whole lines, when parallel runs share it */
     argv = system_start(argv);
     system_handle_signals();
-    for (bool watching = false;;) {
+    watcher *watching = NULL;
+    for (;;) {
         const int64_t started = system_clock();
         run job = {.words = argc > 0 ? argv + 1 : argv};
         const int status = execute(&job);
         /* Once begun, watching outlives a bad save of an @FILE too. */
-        watching |= job.asked.watch && status != EXIT_BAD_USAGE && job.inputs.count;
-        if (watching && !job.asked.json_diagnostics)
+        if (!watching && (!job.asked.watch || status == EXIT_BAD_USAGE || !job.inputs.count)) {
+            release_memory();
+            clear_cache();
+            return status;
+        }
+        watching = watch_files(watching, &job.inputs, &job.project_folders, started);
+        if (!job.asked.json_diagnostics)
             fprintf(stderr, "tiledc: %s; watching for changes\n", status ? "failed" : "up to date");
         fflush(stderr);
-        if (watching)
-            wait_for_change(&job.inputs, &job.project_folders, started);
         release_memory();
-        if (!watching)
-            return status;
+        end_cached_run(status == EXIT_DONE);
+        wait_for_change(watching);
     }
 }

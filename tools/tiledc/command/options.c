@@ -269,6 +269,8 @@ static bool apply_option(options *parsed, const char *word, const char *next) {
         row->field != FIELD(settings.base))
         parsed->source_option = row->name;
     row->set(row, (char *)parsed + row->field, value);
+    digest_add_text(&parsed->options_digest, word);
+    digest_add_text(&parsed->options_digest, value);
     return takes_next;
 }
 

@@ -3,6 +3,7 @@
 #define TILEDC_OPTIONS_H
 
 #include "settings.h"
+#include "support/digest.h"
 
 #include <stdio.h>
 
@@ -25,6 +26,7 @@ typedef struct options {
     const char *folder;          /* the current one */
     text_array option_files;     /* each @FILE, as given */
     text_array searched_folders; /* absolute, from expand_folders() */
+    digest options_digest;       /* of every option and its value, but not of the inputs */
     bool unreadable;             /* parsing failed at one of those, through no fault of usage */
 } options;
 

@@ -1,75 +1,170 @@
 /* Watches by polling: it looks at each file's size, dates and identity about 20 times a second.
  * That works the same on every system and on network drives, and sees a file that an editor
- * replaces by renaming. It returns only after one look with no change, so that a save is over
- * (debouncing). */
+ * replaces by renaming. Where the system gives notice of a finished save, it looks at once.
+ *
+ * A change is acted on only when the files are still again, so that a save is over (debouncing):
+ * for one more look, or after a notice just for a moment. */
 #include "command/watch.h"
 
 #include "read/files.h"
 #include "support/memory.h"
-#include "support/system.h"
+#include "support/paths.h"
+#include "support/pools.h"
+#include "support/table.h"
+#include "support/versions.h"
 
-/* Files are stamped by a coarser clock than system_clock(), which may lag by this much. */
-#define STAMP_LAG_NANOSECONDS 20000000
+#include <stdlib.h>
+#include <string.h>
+
 #define PAUSE_SECONDS 0.05
 /* Keeps a large world's polling to a few percent of a core. */
 #define PAUSE_SECONDS_PER_FILE 0.00004
+#define MOMENT_SECONDS 0.001
 
-static bool differs(file_status a, file_status b) {
-    return a.exists != b.exists || a.device != b.device || a.inode != b.inode || a.size != b.size ||
-           a.modified != b.modified || a.changed != b.changed;
+/* What the last look saw. While the status could hide a further change, the contents count too. */
+typedef struct watched_file {
+    const char *path;
+    digest status, contents;
+    bool has_contents, is_folder;
+} watched_file;
+
+typedef struct watched_folder {
+    project_folder projects;
+    digest status;
+    bool must_list; /* at the next look, whatever its status */
+} watched_folder;
+
+struct watcher {
+    pool memory;
+    ARRAY(watched_file) files;
+    table by_path; /* positions in `files` */
+    ARRAY(watched_folder) folders;
+    bool missed_change; /* a file that is new here changed while the run was reading */
+};
+
+/* ---- Looking ---- */
+
+static digest digest_of_file(const char *path) {
+    pool scratch;
+    open_pool(&scratch);
+    pool *outer = use_pool(&scratch);
+    buffer bytes = {0};
+    system_read(path, UINT32_MAX, &bytes);
+    const digest result = digest_of(bytes.items, bytes.count);
+    use_pool(outer);
+    empty_pool(&scratch);
+    return result;
 }
 
-/* Brings `known` up to date, and gives whether that altered it. */
-static bool refresh(const text_array *files, file_status *known) {
+/* Each of these brings what is known up to date, and gives whether that altered it. */
+
+static bool look_at_file(watched_file *file) {
+    const file_status status = system_status(file->path);
+    const watched_file before = *file;
+    file->status = digest_of_status(status);
+    file->is_folder = status.is_folder;
+    file->has_contents = status.is_regular && may_change_unseen(status, system_clock());
+    if (file->has_contents || before.has_contents)
+        file->contents = digest_of_file(file->path);
+    return !digests_equal(before.status, file->status) ||
+           (before.has_contents && !digests_equal(before.contents, file->contents));
+}
+
+static bool look_at_folder(watched_folder *folder) {
+    const file_status status = system_status(folder->projects.path);
+    const watched_folder before = *folder;
+    folder->status = digest_of_status(status);
+    folder->must_list = may_change_unseen(status, system_clock());
+    if (before.must_list || !digests_equal(before.status, folder->status))
+        folder->projects.count = system_count_names(folder->projects.path, names_project);
+    return folder->projects.count != before.projects.count;
+}
+
+static bool look(const watcher *self) {
     bool altered = false;
-    for (size_t i = 0; i < files->count; i++) {
-        const file_status now = system_status(files->items[i]);
-        altered |= differs(known[i], now);
-        known[i] = now;
-    }
+    for (size_t i = 0; i < self->folders.count; i++)
+        altered |= look_at_folder(&self->folders.items[i]);
+    for (size_t i = 0; i < self->files.count; i++)
+        altered |= look_at_file(&self->files.items[i]);
     return altered;
 }
 
-static bool changed_since(const file_status *known, size_t count, int64_t since) {
-    const int64_t now = system_clock();
-    for (size_t i = 0; i < count; i++)
-        if (known[i].changed >= since - STAMP_LAG_NANOSECONDS && known[i].changed <= now)
-            return true;
-    return false;
-}
-
-/* A folder is listed only if it has changed since the last look, or so shortly before it that its
- * stamp might not show a further change. */
-static bool refresh_folders(const project_folder_array *folders, file_status *known,
-                            int64_t last_look) {
-    bool altered = false;
-    for (size_t i = 0; i < folders->count; i++) {
-        project_folder *folder = &folders->items[i];
-        const file_status now = system_status(folder->path);
-        if (!differs(known[i], now) && !changed_since(&now, 1, last_look))
-            continue;
-        known[i] = now;
-        const size_t count = system_count_names(folder->path, names_project);
-        altered |= count != folder->count;
-        folder->count = count;
-    }
-    return altered;
-}
-
-void wait_for_change(const text_array *files, const project_folder_array *folders, int64_t since) {
-    const double pause = PAUSE_SECONDS + PAUSE_SECONDS_PER_FILE * (double)files->count;
-    file_status *known = allocate(files->count, sizeof *known);
-    file_status *known_folders = allocate(folders->count, sizeof *known_folders);
-    refresh(files, known);
-    bool changed = changed_since(known, files->count, since);
-    for (int64_t last_look = since;;) {
-        system_sleep(pause);
-        const int64_t now = system_clock();
-        const bool gained = refresh_folders(folders, known_folders, last_look);
-        last_look = now;
-        if (refresh(files, known) || gained)
-            changed = true;
-        else if (changed)
+void wait_for_change(watcher *self) {
+    const double pause = PAUSE_SECONDS + PAUSE_SECONDS_PER_FILE * (double)self->files.count;
+    bool changed = self->missed_change;
+    for (bool has_notice = system_await_save(pause);;) {
+        const bool altered = look(self);
+        if (changed && !altered)
+            return;
+        changed |= altered;
+        const bool seems_over = changed && has_notice;
+        has_notice = system_await_save(seems_over ? MOMENT_SECONDS : pause);
+        if (seems_over && !has_notice)
             return;
     }
+}
+
+/* ---- Beginning ---- */
+
+static bool changed_since(file_status status, int64_t since) {
+    return may_change_unseen(status, since) ||
+           (status.changed >= since && status.changed <= system_clock());
+}
+
+/* A file that was watched before keeps its last look, which came before the run read it. */
+static void add_file(watcher *self, const watcher *earlier, const char *path, int64_t since) {
+    bool is_new;
+    table_value *index = table_put(&self->by_path, path, strlen(path), &is_new);
+    if (!is_new)
+        return;
+    index->number = self->files.count;
+    const table_value *known = earlier ? table_get(&earlier->by_path, path, strlen(path)) : NULL;
+    watched_file file = known ? earlier->files.items[known->number] : (watched_file){0};
+    file.path = duplicate_text(path);
+    if (!known) {
+        look_at_file(&file);
+        self->missed_change |= changed_since(system_status(path), since);
+    }
+    ARRAY_ADD(self->files, file);
+}
+
+/* A folder among the files is one whose new maps matter, so it gives notice itself. */
+static void ask_for_notices(const watcher *self) {
+    text_array folders = {0};
+    table seen = {0};
+    for (size_t i = 0; i < self->files.count; i++) {
+        const watched_file *file = &self->files.items[i];
+        const char *folder = file->is_folder ? file->path : path_folder(file->path);
+        bool is_new;
+        table_put(&seen, folder, strlen(folder), &is_new);
+        if (is_new)
+            ARRAY_ADD(folders, folder);
+    }
+    system_watch_folders(&folders);
+}
+
+watcher *watch_files(watcher *earlier, const text_array *files, const project_folder_array *folders,
+                     int64_t since) {
+    watcher *self = calloc(1, sizeof *self);
+    if (!self)
+        fail_for_memory();
+    open_pool(&self->memory);
+    pool *outer = use_pool(&self->memory);
+    for (size_t i = 0; i < files->count; i++)
+        add_file(self, earlier, files->items[i], since);
+    for (size_t i = 0; i < folders->count; i++) {
+        const project_folder copy = {duplicate_text(folders->items[i].path),
+                                     folders->items[i].count};
+        ARRAY_ADD(self->folders, (watched_folder){.projects = copy, .must_list = true});
+    }
+    use_pool(outer);
+    ask_for_notices(self);
+    stop_watching(earlier);
+    return self;
+}
+
+void stop_watching(watcher *self) {
+    if (self)
+        empty_pool(&self->memory);
+    free(self);
 }

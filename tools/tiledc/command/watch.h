@@ -4,9 +4,17 @@
 
 #include "document.h"
 
+typedef struct watcher watcher; /* outlasts release_memory() */
+
+/* Begins to watch what a run read. It takes over from `earlier`, which may be NULL. A change after
+ * `since`, the system_clock() time at which the run began, counts even if it is over. */
+watcher *watch_files(watcher *earlier, const text_array *files, const project_folder_array *folders,
+                     int64_t since);
+
 /* Returns once one of the files has changed, appeared or gone, or one of the folders has gained a
- * project, and all have then been still for a moment. A change after `since`, a system_clock()
- * time, counts even if it is over. */
-void wait_for_change(const text_array *files, const project_folder_array *folders, int64_t since);
+ * project, and the save seems to be over. */
+void wait_for_change(watcher *self);
+
+void stop_watching(watcher *self);
 
 #endif

@@ -214,6 +214,12 @@ void pack_layer_cells(layer *target) {
     target->patches.count = 0;
 }
 
+void claim_cell_bytes(reader *in, const node *owner, uint64_t size) {
+    if (!try_claiming_cell_bytes(in->doc, size))
+        fail_for_cell_bytes(in->doc, owner);
+    system_count_up(&in->cell_bytes, size);
+}
+
 static void pack_listed_layer(void *layers, size_t index) {
     pack_layer_cells(((layer **)layers)[index]);
 }

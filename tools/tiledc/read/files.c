@@ -5,9 +5,11 @@
 #include "read/letter_case.h"
 #include "read/work_tree.h"
 #include "stages.h"
+#include "support/cache.h"
 #include "support/memory.h"
 #include "support/paths.h"
-#include "support/system.h"
+#include "support/pools.h"
+#include "support/versions.h"
 #include "warning_levels.h"
 
 #include <ctype.h>
@@ -17,10 +19,11 @@
 
 /* What the threads of a run share. */
 typedef struct file_log {
-    system_mutex lock; /* guards the next three */
+    system_mutex lock; /* guards the next four */
     table noted;       /* the set of `paths` */
     text_array paths;
     table listings;        /* for path_on_disk() */
+    table real_folders;    /* by path; NULL for one that is not there */
     const char *real_root; /* if files must lie inside it */
     system_counter cell_bytes, limits_passed;
 } file_log;
@@ -38,10 +41,12 @@ void open_file_log(document *doc) {
             fail(NOWHERE, "--allow %s is not a folder", options->allowed.items[i]);
 }
 
-/* Releases the lock even if `work` fails. */
+/* Releases the lock even if `work` fails. The log is the run's, so it grows in the run's pool. */
 static void with_lock(file_log *log, void (*work)(void *), void *argument) {
     system_lock(&log->lock);
+    pool *outer = use_pool(NULL);
     bool done = attempt(work, argument, NULL);
+    use_pool(outer);
     system_unlock(&log->lock);
     if (!done)
         abandon();
@@ -60,13 +65,20 @@ static void stop_if_limit_was_reported(file_log *log) {
         abandon();
 }
 
-void claim_cell_bytes(const document *doc, const node *owner, uint64_t size) {
-    uint64_t limit = doc->settings->limits.cell_bytes;
-    if (size <= limit && size <= SIZE_MAX &&
-        system_count_up(&doc->file_log->cell_bytes, size) <= limit - size)
-        return;
+bool try_claiming_cell_bytes(const document *doc, uint64_t size) {
+    const uint64_t limit = doc->settings->limits.cell_bytes;
+    if (size > limit || size > SIZE_MAX)
+        return false;
+    if (system_count_up(&doc->file_log->cell_bytes, size) <= limit - size)
+        return true;
+    system_count_up(&doc->file_log->cell_bytes, 0 - size);
+    return false;
+}
+
+void fail_for_cell_bytes(const document *doc, const node *owner) {
     stop_if_limit_was_reported(doc->file_log);
-    node_fail(owner, NULL, "the cells take more than %" PRIu64 " bytes (--max-cell-bytes)", limit);
+    node_fail(owner, NULL, "the cells take more than %" PRIu64 " bytes (--max-cell-bytes)",
+              doc->settings->limits.cell_bytes);
 }
 
 typedef struct note {
@@ -90,6 +102,7 @@ static void add_note(void *argument) {
 }
 
 void note_file(const document *doc, const char *path, place where) {
+    do_not_cache(); /* whatever is being parsed depends on another file */
     with_lock(doc->file_log, add_note, &(note){doc, path, where});
 }
 
@@ -103,6 +116,8 @@ void list_files(document *doc) {
 /* ---- References ---- */
 
 static bool is_outside_root(const document *doc, const char *path) {
+    if (doc->file_log->real_root)
+        do_not_cache(); /* the answer depends on links */
     const char *real = doc->file_log->real_root ? system_real_path(path) : NULL;
     if (real)
         return !path_is_inside(doc->file_log->real_root, real);
@@ -181,14 +196,80 @@ const char *check_location(const document *doc, const char *work_tree, const cha
     return is_outside_root(doc, path) ? "it lies outside --root" : NULL;
 }
 
+typedef struct folder_search {
+    file_log *log;
+    const char *folder, *real;
+} folder_search;
+
+static void find_real_folder(void *argument) {
+    folder_search *search = argument;
+    bool is_new;
+    table_value *known =
+        table_put(&search->log->real_folders, search->folder, strlen(search->folder), &is_new);
+    if (is_new)
+        known->pointer = (void *)system_real_path(search->folder);
+    search->real = known->pointer;
+}
+
+/* Following a path's links takes a system call for each name in it. For a file that is no link, its
+ * folder tells, and that is looked up once. */
+static bool is_plainly_allowed(file_log *log, const char *work_tree, const char *path,
+                               file_status status) {
+    if (log->real_root || (work_tree && (status.may_be_link || !status.exists)))
+        return false;
+    if (!work_tree)
+        return true;
+    folder_search search = {log, path_folder(path), NULL};
+    with_lock(log, find_real_folder, &search);
+    return search.real && path_is_inside(work_tree, search.real);
+}
+
+typedef struct loading {
+    const char *path;
+    uint64_t limit;
+    const char *problem;
+} loading;
+
+static void *load_bytes(void *argument) {
+    loading *job = argument;
+    file_view *view = NEW(file_view);
+    job->problem = system_read(job->path, job->limit, &view->bytes);
+    if (job->problem)
+        do_not_cache();
+    else if (is_caching())
+        view->version = digest_of(view->bytes.items, view->bytes.count);
+    return view;
+}
+
+/* `status` must be from before the reading, so that any change since gives another. */
+static const char *view_with_status(const document *doc, const char *path, file_status status,
+                                    file_view *view) {
+    loading job = {.path = path, .limit = doc->settings->limits.source_bytes};
+    if (status.is_regular && status.size > job.limit)
+        return format_text("it is larger than %" PRIu64 " bytes (--max-source-bytes)", job.limit);
+    digest key = digest_of_status(status);
+    digest_add_text(&key, path);
+    const bool is_settled = status.is_regular && !may_change_unseen(status, system_clock());
+    *view = *(const file_view *)(is_settled ? cached(key, RESULT_IS_READ, load_bytes, &job)
+                                            : load_bytes(&job));
+    view->may_be_link = status.may_be_link;
+    return job.problem;
+}
+
+buffer take_bytes_of(const file_view *view) {
+    const buffer *bytes = &view->bytes;
+    if (!is_caching() || !bytes->items)
+        return *bytes;
+    return (buffer){copy_bytes(bytes->items, bytes->count + 1), bytes->count, bytes->count + 1};
+}
+
 const char *load_file_anywhere(const document *doc, const char *path, place where,
                                buffer *contents) {
-    const uint64_t limit = doc->settings->limits.source_bytes;
     note_file(doc, path, where);
-    const file_status status = system_status(path);
-    if (status.is_regular && status.size > limit)
-        return format_text("it is larger than %" PRIu64 " bytes (--max-source-bytes)", limit);
-    return system_read(path, limit, contents);
+    file_view view = {0};
+    const char *reason = view_with_status(doc, path, system_status(path), &view);
+    *contents = take_bytes_of(&view);
+    return reason;
 }
 
 typedef struct case_search {
@@ -201,28 +282,39 @@ static void correct_case(void *argument) {
     search->path = path_on_disk(&search->log->listings, search->holder, search->path);
 }
 
-const char *load_file(const document *doc, const char *path, place where, buffer *contents) {
+const char *view_file(const document *doc, const char *path, place where, file_view *view) {
     const settings *options = doc->settings;
-    *contents = (buffer){0};
+    *view = (file_view){0};
     if (path_is_url(path))
         return "it is a URL, and tiledc fetches nothing";
 
     const char *spelled = path;
+    file_status status = system_status(path);
     if (where.source &&
         (system_may_ignore_case() || level_of_warning(options, WARN_LETTER_CASE) == LEVEL_ERROR ||
-         !system_status(path).exists)) {
+         !status.exists)) {
         case_search search = {doc->file_log, where.source->path, path};
         with_lock(doc->file_log, correct_case, &search);
         path = search.path;
     }
     note_file(doc, path, where); /* even if it is refused, so that --watch sees it go */
     if (strcmp(path, spelled) != 0) {
+        status = system_status(path);
         warn(WARN_LETTER_CASE, where, "%s differs in letter case from the file that was read, %s",
              brief_path(spelled), brief_path(path));
     }
-    const char *reason =
-        check_location(doc, where.source ? where.source->work_tree : NULL, path, where);
-    return reason ? reason : load_file_anywhere(doc, path, where, contents);
+    const char *work_tree = where.source ? where.source->work_tree : NULL;
+    const char *reason = is_plainly_allowed(doc->file_log, work_tree, path, status)
+                             ? NULL
+                             : check_location(doc, work_tree, path, where);
+    return reason ? reason : view_with_status(doc, path, status, view);
+}
+
+const char *load_file(const document *doc, const char *path, place where, buffer *contents) {
+    file_view view;
+    const char *reason = view_file(doc, path, where, &view);
+    *contents = take_bytes_of(&view);
+    return reason;
 }
 
 bool names_project(const char *name) {

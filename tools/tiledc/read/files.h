@@ -3,6 +3,7 @@
 #define TILEDC_FILES_H
 
 #include "read/syntax/node.h"
+#include "support/digest.h"
 
 void open_file_log(document *doc);
 
@@ -29,6 +30,17 @@ bool names_project(const char *file_name);
  * rule refuses is always an error, so for that it fails. */
 const char *load_file(const document *doc, const char *path, place where, buffer *contents);
 
+/* A file's bytes, which under --watch are the cache's, and so must not be changed. */
+typedef struct file_view {
+    buffer bytes;
+    digest version; /* of the bytes; only while caching */
+    bool may_be_link;
+} file_view;
+
+/* load_file() in two steps, for a caller that may not need bytes of its own. */
+const char *view_file(const document *doc, const char *path, place where, file_view *view);
+buffer take_bytes_of(const file_view *view);
+
 /* The two halves of load_file(), for a file that must be read to learn whether it is a source. */
 const char *load_file_anywhere(const document *doc, const char *path, place where,
                                buffer *contents);
@@ -37,7 +49,8 @@ const char *check_location(const document *doc, const char *work_tree, const cha
 
 void note_file(const document *doc, const char *path, place where); /* for list_files() */
 
-/* Counts bytes against --max-cell-bytes. Call it before allocating them. */
-void claim_cell_bytes(const document *doc, const node *owner, uint64_t size);
+/* Counts bytes against --max-cell-bytes. False, with nothing counted, if they do not fit. */
+bool try_claiming_cell_bytes(const document *doc, uint64_t size);
+_Noreturn void fail_for_cell_bytes(const document *doc, const node *owner);
 
 #endif

@@ -1,7 +1,6 @@
 /* Reads the inputs in waves: each wave is the files that the one before it named. It is a
  * breadth-first search, in which the files of a wave are read in parallel. */
 #include "read/images/inputs.h"
-#include "read/ldtk/ldtk.h"
 #include "read/tiled/tiled.h"
 #include "read/work_tree.h"
 #include "stages.h"
@@ -16,70 +15,13 @@ typedef struct reading {
     document *doc;
     ARRAY(reader *) files; /* the inputs first */
     table known;           /* the same readers, by identity_of() */
+    table folders;         /* their surroundings */
     project_finder projects;
     size_t wave; /* the first file of the current one */
 } reading;
 
-/* ---- One file ---- */
-
-static void read_contents(reader *in, const node *root, file_kind kind) {
-    if (kind == FILE_LDTK_LEVEL)
-        node_fail(root, NULL, "the file is one level of an LDtk project: compile the .ldtk file");
-    if (kind == FILE_LDTK)
-        read_ldtk_project(in, root);
-    else
-        read_tiled_file(in, root, kind);
-    pack_cells(in);
-}
-
-/* Whether an absent tileset matters is known only once the cells are. A world, as in Tiled, does
- * without a map that is not there. */
-static void explain_unreadable(reader *in, const char *reason) {
-    const char *message =
-        format_text("cannot read %s%s%s: %s", in->wanted ? kind_name(in->wanted) : "",
-                    in->wanted ? " " : "", brief_path(in->path), reason);
-    const file_status status = path_is_url(in->path) ? (file_status){0} : system_status(in->path);
-    if (in->wanted == FILE_TILESET && !status.exists)
-        in->absence = message;
-    else if (in->wanted == FILE_MAP && !status.is_regular)
-        warn(WARN_BAD_WORLD, in->named_at, "%s; it is left out of the world", message);
-    else
-        report(in->named_at, "%s", message);
-}
-
-static void read_file(void *argument) {
-    reader *in = argument;
-    if (in->embedded) {
-        read_embedded_tileset(in);
-        return;
-    }
-    buffer bytes;
-    const char *reason = load_file(in->doc, in->path, in->named_at, &bytes);
-    if (reason) {
-        explain_unreadable(in, reason);
-        return;
-    }
-    if (in->wanted == FILE_IMAGE ||
-        (in->wanted == FILE_UNKNOWN && is_image_input(in->path, &bytes))) {
-        read_image_input(in, bytes);
-        in->kind = FILE_IMAGE;
-        return;
-    }
-    const bool in_world = in->wanted == FILE_MAP;
-    const source origin = source_at(in->path, in->named_at, in->work_tree);
-    node root = (in_world ? try_open_tree : open_tree)(in->doc->settings, origin, bytes);
-    file_kind kind = root.handle ? kind_of_file(&root) : FILE_UNKNOWN;
-    if (in->wanted ? kind == in->wanted : kind != FILE_UNKNOWN && kind != FILE_TEMPLATE) {
-        read_contents(in, &root, kind);
-        in->kind = kind;
-    } else if (in_world) {
-        warn_of_non_map_in_world(in->named_at, in->path, kind);
-    } else {
-        node_fail(&root, NULL, "the file is %snot a Tiled %s",
-                  kind ? format_text("a %s, ", kind_name(kind)) : "",
-                  in->wanted ? kind_name(in->wanted) : "map, world or tileset");
-    }
-    close_tree(&root);
+static void read_file(void *in) {
+    read_source_file(in);
 }
 
 /* A bad file does not stop the others, so that one run reports them all. */
@@ -88,12 +30,6 @@ static void read_task(void *context, size_t index) {
     reader *in = all->files.items[all->wave + index];
     if (!attempt(read_file, in, NULL))
         in->references.count = in->maps.count = in->worlds.count = 0;
-}
-
-/* ---- All files ---- */
-
-static bool is_map_or_input(const reference *name) {
-    return name->kind == FILE_UNKNOWN || name->kind == FILE_MAP;
 }
 
 /* It is compared as bytes, so it has no padding. */
@@ -109,11 +45,33 @@ static identity identity_of(const reference *name, const reader *holder) {
     if (name->embedded)
         return (identity){name->embedded->identity, (uintptr_t)holder->project};
     digest file = digest_of(name->path, strlen(name->path));
-    if (is_map_or_input(name) || name->kind == FILE_IMAGE)
+    if (is_map_or_input(name->kind) || name->kind == FILE_IMAGE)
         return (identity){file, 0};
     digest_add_number(&file, name->kind);
     digest_add_text(&file, holder->work_tree);
     return (identity){file, (uintptr_t)holder->project};
+}
+
+/* What the maps of one folder share. */
+typedef struct surroundings {
+    const char *work_tree;
+    const project *project;
+} surroundings;
+
+/* A map that is a link may lead into a work tree although its folder lies in none. That is seen
+ * when it is read. */
+static void find_surroundings(reading *all, reader *in) {
+    const size_t folder_length = (size_t)(path_name(in->path) - in->path);
+    table_value *known = table_put(&all->folders, in->path, folder_length, NULL);
+    surroundings *around = known->pointer;
+    if (!around) {
+        around = known->pointer = NEW(surroundings);
+        around->work_tree = find_work_tree_of_folder(path_folder(in->path));
+        around->project = find_project(all->doc, &all->projects, in->path,
+                                       in->work_tree ? in->work_tree : find_work_tree(in->path));
+    }
+    in->work_tree = in->work_tree ? in->work_tree : around->work_tree;
+    in->project = around->project;
 }
 
 /* Gives the reader of a file, which is added if it is new. `holder` is NULL for an input. */
@@ -137,11 +95,8 @@ static reader *enlist(reading *all, const reference *name, const reader *holder)
     if (in->depth > limit)
         fail(in->named_at, "files lead to files more than %" PRIu64 " deep (--max-references)",
              limit);
-    if (is_map_or_input(name) && !path_is_url(in->path)) {
-        if (!in->work_tree)
-            in->work_tree = find_work_tree(in->path);
-        in->project = find_project(all->doc, &all->projects, in->path, in->work_tree);
-    }
+    if (is_map_or_input(name->kind) && !path_is_url(in->path))
+        find_surroundings(all, in);
     ARRAY_ADD(all->files, in);
     return in;
 }

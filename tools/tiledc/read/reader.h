@@ -4,7 +4,7 @@
  * inputs.c reads those next. So files are read in parallel, each once, in a fixed order. Calls go
  * only downward:
  *
- *   inputs.c     reads the files, in waves
+ *   inputs.c     reads the files, in waves                source_file.c  reads one
  *   listing.c    lists and names the maps and worlds      links.c  joins the files to each other
  *   tiled/       ldtk/                                    kinds.c  tells what a file is
  *   files.c      finds and loads a file
@@ -16,6 +16,7 @@
 #include "read/files.h"
 #include "support/digest.h"
 #include "support/memory.h"
+#include "support/system.h"
 #include "support/table.h"
 
 typedef enum file_kind {
@@ -28,6 +29,10 @@ typedef enum file_kind {
     FILE_LDTK_LEVEL,
     FILE_IMAGE
 } file_kind;
+
+static inline bool is_map_or_input(file_kind wanted) {
+    return wanted == FILE_UNKNOWN || wanted == FILE_MAP;
+}
 
 typedef struct reader reader;
 
@@ -63,6 +68,8 @@ struct reader {
 
     /* What the file held. `kind` stays FILE_UNKNOWN if it could not be read. */
     file_kind kind;
+    source *source;            /* that its places lie in */
+    system_counter cell_bytes; /* that it has claimed */
     ARRAY(reference) references;
     ARRAY(map *) maps;          /* one, or an LDtk project's levels */
     ARRAY(world_layout) worlds; /* of an LDtk project; their members index `maps` */
@@ -85,6 +92,10 @@ struct reader {
     const reader *last_world; /* the last Tiled world that it joined */
     size_t last_member;       /* its index among that world's members */
 };
+
+/* ---- source_file.c ---- */
+
+void read_source_file(reader *in);
 
 /* ---- kinds.c ---- */
 
@@ -111,6 +122,9 @@ bool lists_a_tileset_twice(const reader *in);
 void merge_repeated_tilesets(reader *in, map *owner);
 
 /* ---- chunks.c ---- */
+
+/* Counts bytes against --max-cell-bytes. Call it before allocating them. */
+void claim_cell_bytes(reader *in, const node *owner, uint64_t size);
 
 /* These turn patches of cells into chunks, and discard the patches. */
 void pack_layer_cells(layer *target);

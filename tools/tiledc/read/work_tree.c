@@ -17,15 +17,18 @@ static const char *outermost_tree_above(const char *real_folder) {
     return outermost;
 }
 
+const char *find_work_tree_of_folder(const char *folder) {
+    const char *real = system_real_path(folder);
+    return real ? outermost_tree_above(real) : NULL;
+}
+
 /* A file that is a link has its references resolved from where the link lies, so that place comes
  * first. */
 const char *find_work_tree(const char *path) {
-    const char *folder = system_real_path(path_folder(path));
-    const char *work_tree = folder ? outermost_tree_above(folder) : NULL;
-    const char *real = folder && !work_tree ? system_real_path(path) : NULL;
-    if (real && strcmp(path_folder(real), folder) != 0)
-        return outermost_tree_above(path_folder(real));
-    return work_tree;
+    const char *work_tree = find_work_tree_of_folder(path_folder(path));
+    const char *real =
+        work_tree || !system_status(path).may_be_link ? NULL : system_real_path(path);
+    return real ? outermost_tree_above(path_folder(real)) : work_tree;
 }
 
 bool is_in_work_tree(const char *work_tree, const char *path) {

@@ -12,6 +12,8 @@
 /* The real path of the work tree that a file lies in, or NULL. Of nested trees it is the outermost,
  * so that a map in a submodule may use the game's art. */
 const char *find_work_tree(const char *path);
+const char *
+find_work_tree_of_folder(const char *folder); /* the same for its files that are no links */
 
 bool is_in_work_tree(const char *work_tree, const char *path); /* false if it does not exist */
 

@@ -6,6 +6,7 @@
  * An image that the base holds is not decoded, and need not be on the disk. */
 #include "sheets.h"
 #include "stages.h"
+#include "support/cache.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 #include "support/paths.h"
@@ -20,7 +21,7 @@ enum { PIXEL_BYTES = 4 };
 /* A file's pixels under one colour key. */
 typedef struct variant {
     uint32_t color_key;
-    uint8_t *pixels;
+    const uint8_t *pixels;
 } variant;
 
 /* All that is wanted of one file. */
@@ -187,19 +188,56 @@ static void apply_color_key(uint8_t *pixels, size_t count, uint32_t color) {
             memset(pixel, 0, PIXEL_BYTES);
 }
 
+typedef struct decoding {
+    image_file *file;
+    const variant *variants;
+    size_t count;
+    const char *problem;
+} decoding;
+
+/* Gives an array with the pixels of each variant. */
+static void *decode_variants(void *argument) {
+    decoding *job = argument;
+    const size_t area = (size_t)area_of(job->file);
+    uint8_t **all = allocate(job->count, sizeof *all), *pixels;
+    job->problem = job->file->decode(job->file, &pixels);
+    if (job->problem)
+        do_not_cache();
+    for (size_t i = 0; !job->problem && i < job->count; i++) {
+        all[i] = i + 1 == job->count ? pixels : copy_bytes(pixels, area * PIXEL_BYTES);
+        if (job->variants[i].color_key)
+            apply_color_key(all[i], area, job->variants[i].color_key);
+    }
+    return all;
+}
+
+/* Gives the variants their pixels, or else gives the problem. */
+static const char *decode(image_file *file, variant *variants, size_t count) {
+    digest key = cache_key("pixels");
+    const uint64_t numbers[] = {file->hash, (uint64_t)file->width, (uint64_t)file->height};
+    digest_add(&key, numbers, sizeof numbers);
+    for (size_t i = 0; i < count; i++)
+        digest_add_number(&key, variants[i].color_key);
+    decoding job = {file, variants, count, NULL};
+    uint8_t *const *pixels = cached(key, RESULT_IS_READ, decode_variants, &job);
+    for (size_t i = 0; i < count; i++)
+        variants[i].pixels = pixels[i];
+    return job.problem;
+}
+
 static const uint8_t *decode_companion(const image_job *job, image_file *companion) {
     const image_file *file = job->file;
     const char *problem = companion->problem;
     if (!problem && (companion->width != file->width || companion->height != file->height))
         problem = format_text("it is %d by %d, and the image is %d by %d", companion->width,
                               companion->height, file->width, file->height);
-    uint8_t *pixels = NULL;
+    variant plain = {0};
     if (!problem)
-        problem = companion->decode(companion, &pixels);
+        problem = decode(companion, &plain, 1);
     if (problem)
         report(job->uses.items[0].image->place, "%s: its companion \"%s\" cannot be used: %s",
                describe(&job->uses.items[0]), path_name(companion->path), problem);
-    return problem ? NULL : pixels;
+    return plain.pixels;
 }
 
 static void decode_companions(image_job *job) {
@@ -215,16 +253,7 @@ static void decode_job(void *jobs, size_t index) {
     image_file *file = job->file;
     if (file->problem || !job->variants.count)
         return;
-    const size_t count = (size_t)area_of(file);
-    uint8_t *pixels;
-    file->problem = file->decode(file, &pixels);
-    for (size_t i = 0; !file->problem && i < job->variants.count; i++) {
-        variant *keyed = &job->variants.items[i];
-        const bool is_last = i + 1 == job->variants.count;
-        keyed->pixels = is_last ? pixels : copy_bytes(pixels, count * PIXEL_BYTES);
-        if (keyed->color_key)
-            apply_color_key(keyed->pixels, count, keyed->color_key);
-    }
+    file->problem = decode(file, job->variants.items, job->variants.count);
     if (!file->problem && file->companions)
         decode_companions(job);
 }

@@ -1,24 +1,34 @@
-/* The pool is an arena allocator. A large allocation is a block from malloc(), kept on a circular,
+/* A pool is an arena allocator. A large allocation is a block from malloc(), kept on the pool's
  * doubly linked list so that it can be resized or discarded early. Small ones are cut in order from
  * a slab, which is itself such a block; each thread has its own slab, and so needs no lock for
- * them. release_memory() frees the whole list. */
+ * them. Emptying a pool frees its whole list. */
 #include "support/memory.h"
 
 #include "support/diagnostics.h"
-#include "support/system.h"
+#include "support/pools.h"
 
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALL_LIMIT = 4096, SLAB_SIZE = 64 * 1024, ALIGNMENT = 16 };
+/* The pools of the cache are many and small, so their slabs are small too. */
+enum { SMALL_LIMIT = 1024, RUN_SLAB_SIZE = 64 * 1024, OTHER_SLAB_SIZE = 4096, ALIGNMENT = 16 };
 
 /* The caller's bytes follow this header. */
 typedef struct block {
-    _Alignas(ALIGNMENT) struct block *previous;
-    struct block *next;
+    _Alignas(ALIGNMENT) struct block *next;
+    struct block **link; /* the pointer that points here */
+    pool *owner;
+    size_t size;
 } block;
+
+/* Threads outlive the contents of pools, so a slab counts only while its pool has this number. */
+typedef struct slab {
+    uint64_t pool_number;
+    uint8_t *first_free;
+    size_t left;
+} slab;
 
 struct cleanup {
     cleanup *next;
@@ -26,62 +36,68 @@ struct cleanup {
     void *object;
 };
 
-static system_mutex lock = SYSTEM_MUTEX_INIT; /* guards the two lists */
-static block blocks = {&blocks, &blocks};
-static cleanup *cleanups; /* the newest first */
+static pool run_pool = {.lock = SYSTEM_MUTEX_INIT};
+static cleanup *cleanups; /* the newest first; under the run pool's lock */
 
-/* Threads outlive a run but their slabs do not, so a slab is valid only while `slab_run` equals
- * `run_number`. `slab` points at its first free byte. */
-static unsigned run_number;
-static THREAD_LOCAL uint8_t *slab;
-static THREAD_LOCAL size_t slab_left;
-static THREAD_LOCAL unsigned slab_run;
+static THREAD_LOCAL pool *other_pool; /* in use in place of the run's, or NULL */
+static THREAD_LOCAL slab run_slab, other_slab;
+
+/* ---- Blocks ---- */
 
 /* AddressSanitizer sees only overruns of whole blocks, so under it every allocation is one. */
 static bool is_large(size_t size) {
     return HAS_ADDRESS_SANITIZER || size >= SMALL_LIMIT;
 }
 
-static void *link_block(block *entry) {
-    system_lock(&lock);
-    *entry = (block){&blocks, blocks.next};
-    blocks.next->previous = entry;
-    blocks.next = entry;
-    system_unlock(&lock);
+static block *block_of(void *memory) {
+    return (block *)memory - 1;
+}
+
+static void *link_block(block *entry, pool *owner, size_t size) {
+    system_lock(&owner->lock);
+    *entry = (block){owner->blocks, &owner->blocks, owner, size};
+    if (entry->next)
+        entry->next->link = &entry->next;
+    owner->blocks = entry;
+    system_unlock(&owner->lock);
     return entry + 1;
 }
 
-static block *unlink_block(void *memory) {
-    block *entry = (block *)memory - 1;
-    system_lock(&lock);
-    entry->previous->next = entry->next;
-    entry->next->previous = entry->previous;
-    system_unlock(&lock);
+static block *unlink_block(block *entry) {
+    system_lock(&entry->owner->lock);
+    *entry->link = entry->next;
+    if (entry->next)
+        entry->next->link = entry->link;
+    system_unlock(&entry->owner->lock);
     return entry;
 }
 
-static void start_slab(void) {
-    slab = allocate_dirty(1, SLAB_SIZE);
-    slab_left = SLAB_SIZE;
-    slab_run = run_number;
+static void *take_block(pool *owner, size_t size, bool zeroed) {
+    block *entry = zeroed ? calloc(1, sizeof(block) + size) : malloc(sizeof(block) + size);
+    if (!entry)
+        fail_for_memory();
+    return link_block(entry, owner, size);
 }
+
+/* ---- Allocating ---- */
 
 static void *take(size_t count, size_t item_size, bool zeroed) {
     if (item_size && count > (PTRDIFF_MAX - sizeof(block)) / item_size)
         fail_for_memory();
+    pool *owner = other_pool ? other_pool : &run_pool;
     size_t size = count * item_size;
-    if (is_large(size)) {
-        block *entry = zeroed ? calloc(1, sizeof(block) + size) : malloc(sizeof(block) + size);
-        if (!entry)
-            fail_for_memory();
-        return link_block(entry);
-    }
+    if (is_large(size))
+        return take_block(owner, size, zeroed);
+
+    slab *from = other_pool ? &other_slab : &run_slab;
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (size >= slab_left || slab_run != run_number)
-        start_slab();
-    uint8_t *memory = slab;
-    slab += size;
-    slab_left -= size;
+    if (size >= from->left || from->pool_number != owner->number) {
+        const size_t slab_size = other_pool ? OTHER_SLAB_SIZE : RUN_SLAB_SIZE;
+        *from = (slab){owner->number, take_block(owner, slab_size, false), slab_size};
+    }
+    uint8_t *memory = from->first_free;
+    from->first_free += size;
+    from->left -= size;
     return zeroed ? memset(memory, 0, size) : memory;
 }
 
@@ -93,14 +109,19 @@ void *allocate_dirty(size_t count, size_t size) {
     return take(count, size, false);
 }
 
+static bool is_movable_block(void *memory, size_t size) {
+    return memory && is_large(size) && !block_of(memory)->owner->is_frozen;
+}
+
 void *reallocate(void *memory, size_t old_size, size_t size) {
-    if (memory && is_large(old_size) && is_large(size) && size < PTRDIFF_MAX - sizeof(block)) {
-        block *entry = unlink_block(memory);
-        block *moved = realloc(entry, sizeof(block) + size);
-        memory = link_block(moved ? moved : entry);
-        if (!moved)
-            fail_for_memory();
-        return memory;
+    if (is_movable_block(memory, old_size) && is_large(size) &&
+        size < PTRDIFF_MAX - sizeof(block)) {
+        const block old = *unlink_block(block_of(memory));
+        block *moved = realloc(block_of(memory), sizeof(block) + size);
+        if (moved)
+            return link_block(moved, old.owner, size);
+        link_block(block_of(memory), old.owner, old.size);
+        fail_for_memory();
     }
     void *moved = allocate_dirty(1, size);
     if (memory)
@@ -110,8 +131,8 @@ void *reallocate(void *memory, size_t old_size, size_t size) {
 }
 
 void discard(void *memory, size_t size) {
-    if (memory && is_large(size))
-        free(unlink_block(memory));
+    if (is_movable_block(memory, size))
+        free(unlink_block(block_of(memory)));
 }
 
 void *copy_bytes(const void *bytes, size_t size) {
@@ -125,6 +146,10 @@ char *copy_text(const char *text, size_t length) {
         memcpy(copy, text, length);
     copy[length] = '\0';
     return copy;
+}
+
+char *duplicate_text(const char *text) {
+    return text ? copy_text(text, strlen(text)) : NULL;
 }
 
 char *format_text_v(const char *format, va_list arguments) {
@@ -147,12 +172,16 @@ char *format_text(const char *format, ...) {
     return text;
 }
 
+/* ---- Cleanups ---- */
+
 cleanup *add_cleanup(void (*release)(void *), void *object) {
+    pool *outer = use_pool(NULL); /* the list is the run's */
     cleanup *entry = NEW(cleanup);
-    system_lock(&lock);
+    use_pool(outer);
+    system_lock(&run_pool.lock);
     *entry = (cleanup){cleanups, release, object};
     cleanups = entry;
-    system_unlock(&lock);
+    system_unlock(&run_pool.lock);
     return entry;
 }
 
@@ -165,10 +194,53 @@ void run_cleanup(cleanup *entry) {
 void release_memory(void) {
     for (; cleanups; cleanups = cleanups->next)
         run_cleanup(cleanups);
-    for (block *entry = blocks.next, *next; entry != &blocks; entry = next) {
+    empty_pool(&run_pool);
+}
+
+/* ---- Pools ---- */
+
+void open_pool(pool *fresh) {
+    static system_counter pools_opened;
+    *fresh = (pool){.lock = SYSTEM_MUTEX_INIT, .number = system_count_up(&pools_opened, 1) + 1};
+}
+
+void empty_pool(pool *owner) {
+    for (block *entry = owner->blocks, *next; entry; entry = next) {
         next = entry->next;
         free(entry);
     }
-    blocks = (block){&blocks, &blocks};
-    run_number++;
+    free(owner->snapshot);
+    open_pool(owner);
+}
+
+pool *use_pool(pool *next) {
+    pool *before = other_pool;
+    other_pool = next;
+    return before;
+}
+
+pool *current_pool(void) {
+    return other_pool;
+}
+
+void freeze_pool(pool *owner, bool takes_snapshot) {
+    size_t size = 0;
+    for (const block *entry = owner->blocks; takes_snapshot && entry; entry = entry->next)
+        size += entry->size;
+    if (size && !(owner->snapshot = malloc(size)))
+        fail_for_memory();
+    uint8_t *to = owner->snapshot;
+    for (const block *entry = owner->blocks; to && entry; entry = entry->next) {
+        memcpy(to, entry + 1, entry->size);
+        to += entry->size;
+    }
+    owner->is_frozen = true;
+}
+
+void restore_pool(const pool *owner) {
+    const uint8_t *from = owner->snapshot;
+    for (block *entry = owner->blocks; from && entry; entry = entry->next) {
+        memcpy(entry + 1, from, entry->size);
+        from += entry->size;
+    }
 }

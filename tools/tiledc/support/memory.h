@@ -20,6 +20,7 @@ void discard(void *memory, size_t size);
 
 void *copy_bytes(const void *bytes, size_t size);
 char *copy_text(const char *text, size_t length);
+char *duplicate_text(const char *text); /* NULL for NULL */
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
 char *format_text_v(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 

@@ -8,7 +8,7 @@
 
 #include "support/diagnostics.h"
 #include "support/memory.h"
-#include "support/system.h"
+#include "support/pools.h"
 
 #include <assert.h>
 
@@ -22,6 +22,7 @@ typedef struct job {
     const char *label;
     task_fn *task;
     void *context;
+    pool *memory;                  /* the caller's current pool, which its tasks take from too */
     diagnostic_array *diagnostics; /* by each task */
     size_t count, begun, done;
     bool failed;
@@ -38,20 +39,20 @@ static struct {
     system_condition changed;
     job *newest;
     uint64_t job_count;
-    unsigned threads, workers, busy_workers;
+    unsigned limit, workers, busy_workers;
     progress_fn *show_progress;
-} pool = {.lock = SYSTEM_MUTEX_INIT, .changed = SYSTEM_CONDITION_INIT};
+} threads = {.lock = SYSTEM_MUTEX_INIT, .changed = SYSTEM_CONDITION_INIT};
 
 void set_thread_count(unsigned count) {
-    system_lock(&pool.lock);
-    pool.threads = count;
-    system_unlock(&pool.lock);
+    system_lock(&threads.lock);
+    threads.limit = count;
+    system_unlock(&threads.lock);
 }
 
 void set_progress(progress_fn *progress) {
-    system_lock(&pool.lock);
-    pool.show_progress = progress;
-    system_unlock(&pool.lock);
+    system_lock(&threads.lock);
+    threads.show_progress = progress;
+    system_unlock(&threads.lock);
 }
 
 static void call_task(void *argument) {
@@ -64,67 +65,70 @@ static void run_next_task(job *work) {
     assert(work->done <= work->begun && work->begun < work->count);
     task_call self = {work, work->begun++};
     if (work->begun == work->count) {
-        job **link = &pool.newest;
+        job **link = &threads.newest;
         while (*link != work)
             link = &(*link)->older;
         *link = work->older;
     }
-    system_unlock(&pool.lock);
+    system_unlock(&threads.lock);
+    pool *own_memory = use_pool(work->memory);
     const bool finished = attempt(call_task, &self, &work->diagnostics[self.index]);
-    system_lock(&pool.lock);
+    use_pool(own_memory);
+    system_lock(&threads.lock);
     work->failed |= !finished;
     work->done++;
-    if (work->label && pool.show_progress)
-        pool.show_progress(work->label, work->done, work->count);
+    if (work->label && threads.show_progress)
+        threads.show_progress(work->label, work->done, work->count);
     if (work->done == work->count && work->count > 1)
-        system_wake_all(&pool.changed);
+        system_wake_all(&threads.changed);
 }
 
 static void serve_jobs(void) {
-    system_lock(&pool.lock);
+    system_lock(&threads.lock);
     for (;;) {
-        while (!pool.newest || pool.busy_workers + 1 >= pool.threads)
-            system_wait(&pool.changed, &pool.lock);
-        pool.busy_workers++;
-        run_next_task(pool.newest);
-        pool.busy_workers--;
+        while (!threads.newest || threads.busy_workers + 1 >= threads.limit)
+            system_wait(&threads.changed, &threads.lock);
+        threads.busy_workers++;
+        run_next_task(threads.newest);
+        threads.busy_workers--;
     }
 }
 
 static void wake_workers(size_t wanted) {
     static const thread_plan worker = {serve_jobs, STACK_BYTES};
-    if (!pool.threads)
-        pool.threads = system_core_count();
-    system_wake_all(&pool.changed);
-    while (pool.workers + 1 < pool.threads && pool.workers - pool.busy_workers < wanted &&
+    if (!threads.limit)
+        threads.limit = system_core_count();
+    system_wake_all(&threads.changed);
+    while (threads.workers + 1 < threads.limit && threads.workers - threads.busy_workers < wanted &&
            system_start_thread(&worker))
-        pool.workers++;
+        threads.workers++;
 }
 
 /* While it waits, the caller helps with newer jobs only. Taking on an older one, whose tasks start
  * jobs like this, could nest calls without limit. */
 static void finish_job(job *work) {
-    system_lock(&pool.lock);
-    work->number = pool.job_count++;
-    work->older = pool.newest;
-    pool.newest = work;
+    system_lock(&threads.lock);
+    work->number = threads.job_count++;
+    work->older = threads.newest;
+    threads.newest = work;
     if (work->count > 1)
         wake_workers(work->count - 1);
     while (work->done < work->count) {
         if (work->begun < work->count)
             run_next_task(work);
-        else if (pool.newest && pool.newest->number > work->number)
-            run_next_task(pool.newest);
+        else if (threads.newest && threads.newest->number > work->number)
+            run_next_task(threads.newest);
         else
-            system_wait(&pool.changed, &pool.lock);
+            system_wait(&threads.changed, &threads.lock);
     }
-    system_unlock(&pool.lock);
+    system_unlock(&threads.lock);
 }
 
 void parallel_for(const char *label, size_t count, task_fn *task, void *context) {
     if (count == 0)
         return;
     job work = {.label = label, .task = task, .context = context, .count = count};
+    work.memory = current_pool();
     work.diagnostics = allocate(count, sizeof *work.diagnostics);
     finish_job(&work);
     for (size_t i = 0; i < count; i++)

@@ -48,6 +48,7 @@ typedef struct file_status {
     uint64_t device, inode, size; /* the first two identify the file, under any name */
     int64_t modified, changed;    /* in system_clock() time; a rename counts as a change */
     bool exists, is_regular, is_folder;
+    bool may_be_link; /* false if the path's last name is known to be no link */
 } file_status;
 
 /* These two take nothing from the pool, so they may be called without end. */
@@ -78,6 +79,17 @@ const char *system_make_folder(const char *path); /* it may exist already */
 /* Makes a new folder, whose name starts with `prefix`, where temporary files belong. Sets `path`
  * after a failure too. */
 const char *system_make_temporary_folder(const char *prefix, const char **path);
+
+/* ---- Notice of saves ----
+ *
+ * This only shortens a wait: macOS and network drives give no notice, and a notice may be about any
+ * file in the folders. */
+
+/* Asks for notice of saves in these folders, not below them. Earlier ones may still give it. */
+void system_watch_folders(const text_array *folders);
+
+/* Sleeps for `seconds`, or gives true as soon as there is notice of a save since the last call. */
+bool system_await_save(double seconds);
 
 /* ---- Text encodings ---- */
 

@@ -18,6 +18,7 @@
 #define TILEDC_TEXTURE_ATLAS_H
 
 #include "document.h"
+#include "support/digest.h"
 
 enum { COLOR_PLANE = 0, SPRITE_PIXELS = TL_SPRITE_MAX * TL_SPRITE_MAX };
 
@@ -60,7 +61,7 @@ typedef struct sheet {
 } sheet;
 
 typedef struct sprite {
-    uint64_t hash;  /* of its pixels */
+    digest hash;    /* of its size and pixels */
     uint32_t sheet; /* an index */
     /* The first sprite with these pixels, which is its own original. Only an original's `art`,
      * `last_map`, `maps` and `is_kept` count. */

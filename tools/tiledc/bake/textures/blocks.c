@@ -11,6 +11,7 @@
  */
 #include "bake/textures/atlas.h"
 #include "bake/textures/encoding.h"
+#include "support/cache.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 
@@ -186,18 +187,45 @@ static tl_companion_block_record *companion_block(const packer *state, size_t pl
     return &state->out->companion_blocks.items[(plane - 1) * state->out->blocks.count + block];
 }
 
-/* Sets the record's encoding. A companion's plane that is all zeros takes no bytes. */
-static buffer encode_plane(const atlas *all, const uint32_t *sprites, size_t plane,
-                           tl_block_record *block) {
-    const size_t area = (size_t)block->width * block->height, count = area * block->count;
+typedef struct block_plane {
+    const atlas *all;
+    const uint32_t *sprites;
+    size_t plane;
+    tl_block_record shape;
+} block_plane;
+
+typedef struct encoded_plane {
+    buffer bytes;
+    uint32_t colors;
+    uint8_t encoding;
+} encoded_plane;
+
+/* Gives an encoded_plane. A companion's plane that is all zeros takes no bytes. */
+static void *encode_pixels(void *argument) {
+    const block_plane *from = argument;
+    tl_block_record block = from->shape;
+    const size_t area = (size_t)block.width * block.height, count = area * block.count;
     uint32_t *pixels = allocate_dirty(count, sizeof *pixels);
-    for (size_t slot = 0; slot < block->count; slot++)
-        copy_sprite(all, sprites[slot], plane, pixels + slot * area);
-    buffer bytes = {0};
-    if (plane == COLOR_PLANE || !are_all_zero(pixels, count))
-        bytes = encode_block(block, pixels);
+    for (size_t slot = 0; slot < block.count; slot++)
+        copy_sprite(from->all, from->sprites[slot], from->plane, pixels + slot * area);
+    encoded_plane *result = NEW(encoded_plane);
+    if (from->plane == COLOR_PLANE || !are_all_zero(pixels, count))
+        result->bytes = encode_block(&block, pixels);
     discard(pixels, count * sizeof *pixels);
-    return bytes;
+    result->colors = block.colors;
+    result->encoding = block.encoding;
+    return result;
+}
+
+/* Sets the record's encoding. `sprite_hash` stands for all its sprites, in order. */
+static buffer encode_plane(block_plane from, digest sprite_hash, tl_block_record *block) {
+    digest key = cache_key("block");
+    const uint64_t numbers[] = {sprite_hash.low, sprite_hash.high, from.plane};
+    digest_add(&key, numbers, sizeof numbers);
+    const encoded_plane *result = cached(key, RESULT_IS_READ, encode_pixels, &from);
+    block->colors = result->colors;
+    block->encoding = result->encoding;
+    return result->bytes;
 }
 
 static void encode_planned(void *context, size_t index) {
@@ -205,18 +233,20 @@ static void encode_planned(void *context, size_t index) {
     const atlas *all = state->atlas;
     tl_block_record *block = &state->out->blocks.items[index];
     block_plan *plan = &state->plans.items[index];
-    const uint16_t layout[] = {block->x, block->y, block->columns};
-    plan->hash = XXH3_64bits(layout, sizeof layout);
+    digest hashes[BLOCK_SLOTS];
     for (size_t slot = 0; slot < block->count; slot++)
-        plan->hash = XXH3_64bits_withSeed(&all->sprites.items[plan->sprites[slot]].hash,
-                                          sizeof(uint64_t), plan->hash);
+        hashes[slot] = all->sprites.items[plan->sprites[slot]].hash;
+    const digest sprite_hash = digest_of(hashes, block->count * sizeof *hashes);
+    const uint16_t layout[] = {block->x, block->y, block->columns};
+    plan->hash = XXH3_64bits_withSeed(layout, sizeof layout, sprite_hash.low);
 
-    const tl_block_record shape = *block;
+    block_plane from = {all, plan->sprites, COLOR_PLANE, *block};
     plan->bytes = allocate(all->plane_count, sizeof *plan->bytes);
-    plan->bytes[COLOR_PLANE] = encode_plane(all, plan->sprites, COLOR_PLANE, block);
+    plan->bytes[COLOR_PLANE] = encode_plane(from, sprite_hash, block);
     for (size_t plane = 1; plane < all->plane_count; plane++) {
-        tl_block_record coded = shape;
-        plan->bytes[plane] = encode_plane(all, plan->sprites, plane, &coded);
+        tl_block_record coded = from.shape;
+        from.plane = plane;
+        plan->bytes[plane] = encode_plane(from, sprite_hash, &coded);
         *companion_block(state, plane, index) =
             (tl_companion_block_record){.encoding = coded.encoding, .colors = coded.colors};
     }

@@ -8,13 +8,14 @@
  *     slice 1 draws columns 252 to 399, and holds 251 and 399
  */
 #include "bake/textures/atlas.h"
+#include "sheets.h"
+#include "support/cache.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 #include "support/table.h"
 
 #include <assert.h>
 #include <string.h>
-#include <xxhash.h>
 
 enum { TASK_PIXELS = 1 << 17 }; /* about how many one thread takes at a time */
 
@@ -159,12 +160,17 @@ static bool are_all_opaque(const uint32_t *pixels, size_t count) {
     return opaque == count;
 }
 
+/* What a sprite's pixels say about it. */
+typedef struct finding {
+    digest hash;
+    bool is_blank, is_opaque;
+} finding;
+
 /* A plane of zeros adds nothing to the hash, so it is the same as one that the image lacks. */
-static void examine(const atlas *all, uint32_t index, uint32_t *pixels) {
-    sprite *item = &all->sprites.items[index];
+static finding examine(const atlas *all, uint32_t index, uint32_t *pixels) {
+    const sprite *item = &all->sprites.items[index];
     const size_t count = area_of(item);
-    item->is_blank = true;
-    item->hash = item->width;
+    finding found = {.is_blank = true};
     for (size_t plane = 0; plane < all->plane_count; plane++) {
         if (!has_plane(&all->sheets.items[item->sheet].grid, plane))
             continue;
@@ -172,58 +178,85 @@ static void examine(const atlas *all, uint32_t index, uint32_t *pixels) {
         if (are_all_zero(pixels, count))
             continue;
         if (plane == COLOR_PLANE)
-            item->is_opaque = are_all_opaque(pixels, count);
-        item->is_blank = false;
-        item->hash = XXH3_64bits_withSeed(pixels, count * 4, item->hash + (plane << 8));
+            found.is_opaque = are_all_opaque(pixels, count);
+        found.is_blank = false;
+        digest_add(&found.hash, (const uint64_t[]){item->width, plane}, 2 * sizeof(uint64_t));
+        digest_add(&found.hash, pixels, count * sizeof *pixels);
     }
+    return found;
 }
 
-typedef struct comparison {
+/* One task's sprites. They are of one sheet, and none is borrowed. */
+typedef struct sprite_run {
     atlas *all;
-    word_array starts; /* of each task's sprites, then their end */
-} comparison;
+    uint32_t first, count;
+} sprite_run;
 
-static void examine_sprites(void *context, size_t task) {
-    const comparison *job = context;
-    uint32_t *pixels = allocate_dirty(SPRITE_PIXELS, 4);
-    for (uint32_t i = job->starts.items[task]; i < job->starts.items[task + 1]; i++)
-        if (!job->all->sprites.items[i].is_borrowed)
-            examine(job->all, i, pixels);
-    discard(pixels, (size_t)SPRITE_PIXELS * 4);
+/* Gives an array with a finding for each. */
+static void *examine_run(void *argument) {
+    const sprite_run *run = argument;
+    finding *findings = allocate(run->count, sizeof *findings);
+    uint32_t *pixels = allocate_dirty(SPRITE_PIXELS, sizeof *pixels);
+    for (uint32_t i = 0; i < run->count; i++)
+        findings[i] = examine(run->all, run->first + i, pixels);
+    discard(pixels, SPRITE_PIXELS * sizeof *pixels);
+    return findings;
 }
 
-static bool are_equal(const atlas *all, uint32_t a, uint32_t b, uint32_t *room) {
-    const sprite *first = &all->sprites.items[a], *second = &all->sprites.items[b];
-    if (first->width != second->width || first->height != second->height)
-        return false;
-    for (size_t plane = 0; plane < all->plane_count; plane++) {
-        copy_sprite(all, a, plane, room);
-        copy_sprite(all, b, plane, room + area_of(first));
-        if (memcmp(room, room + area_of(first), area_of(first) * 4) != 0)
-            return false;
+static digest key_of_run(const sprite_run *run) {
+    const sheet *owner = &run->all->sheets.items[run->all->sprites.items[run->first].sheet];
+    picture_grid layout = owner->grid;
+    digest key = cache_key("sprites");
+    for (size_t plane = 0; plane < run->all->plane_count; plane++)
+        digest_add_number(&key, has_plane(&layout, plane));
+    const sheet_identity *from = layout.identity ? layout.identity : &(sheet_identity){0};
+    const uint64_t numbers[] = {from->name.hash,
+                                from->name.cut,
+                                from->companion_hash,
+                                layout.pixels != NULL,
+                                run->first - owner->first_sprite,
+                                run->count};
+    digest_add(&key, numbers, sizeof numbers);
+    layout.identity = NULL; /* addresses differ from run to run */
+    layout.pixels = NULL;
+    layout.companions = NULL;
+    digest_add(&key, &layout, sizeof layout);
+    return key;
+}
+
+static void examine_task(void *runs, size_t index) {
+    sprite_run *run = (sprite_run *)runs + index;
+    finding *findings = cached(key_of_run(run), RESULT_IS_READ, examine_run, run);
+    for (uint32_t i = 0; i < run->count; i++) {
+        sprite *item = &run->all->sprites.items[run->first + i];
+        item->hash = findings[i].hash;
+        item->is_blank = findings[i].is_blank;
+        item->is_opaque = findings[i].is_opaque;
     }
-    return true;
+    discard(findings, run->count * sizeof *findings);
 }
 
 static void examine_all(atlas *all) {
-    comparison job = {.all = all};
-    size_t load = TASK_PIXELS;
+    ARRAY(sprite_run) runs = {0};
+    size_t load = 0; /* the pixels in the last run */
     for (uint32_t i = 0; i < all->sprites.count; i++) {
-        if (load >= TASK_PIXELS) {
-            ARRAY_ADD(job.starts, i);
+        const sprite *item = &all->sprites.items[i];
+        if (item->is_borrowed)
+            continue;
+        if (i == 0 || load >= TASK_PIXELS || item[-1].is_borrowed ||
+            item[-1].sheet != item->sheet) {
+            ARRAY_ADD(runs, (sprite_run){all, i, 0});
             load = 0;
         }
-        if (!all->sprites.items[i].is_borrowed)
-            load += area_of(&all->sprites.items[i]);
+        ARRAY_LAST(runs)->count++;
+        load += area_of(item);
     }
-    ARRAY_ADD(job.starts, (uint32_t)all->sprites.count);
-    parallel_for("comparing tiles", job.starts.count - 1, examine_sprites, &job);
+    parallel_for("comparing tiles", runs.count, examine_task, runs.items);
 }
 
 void compare_sprites(atlas *all) {
     examine_all(all);
     table firsts = {.borrows_keys = true};
-    uint32_t *room = allocate_dirty(SPRITE_PIXELS, 2 * sizeof *room);
     for (uint32_t i = 0; i < all->sprites.count; i++) {
         sprite *item = &all->sprites.items[i];
         if (item->is_blank || item->is_borrowed)
@@ -232,8 +265,6 @@ void compare_sprites(atlas *all) {
         table_value *first = table_put(&firsts, &item->hash, sizeof item->hash, &is_new);
         if (is_new)
             first->number = i;
-        else if (are_equal(all, (uint32_t)first->number, i, room))
-            item->original = (uint32_t)first->number;
+        item->original = (uint32_t)first->number;
     }
-    discard(room, (size_t)SPRITE_PIXELS * 2 * sizeof *room);
 }

@@ -50,7 +50,9 @@ static bool may_hold(image_reader *reader, size_t size) {
 }
 
 static void load_from_disk(const document *doc, image_file *file, const char *path, place where) {
-    file->problem = load_file(doc, path, where, &file->bytes);
+    file_view view;
+    file->problem = view_file(doc, path, where, &view);
+    file->bytes = view.bytes;
     file->is_absent = file->problem && !path_is_url(path) && !system_status(path).exists;
 }
 

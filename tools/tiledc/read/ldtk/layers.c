@@ -40,7 +40,7 @@ static void read_int_grid(ldtk_layer *from) {
     bulk numbers = node_bulk(element, "intGridCsv");
     uint64_t wanted = (uint64_t)from->columns * (uint64_t)from->rows;
     size_t room = wanted < numbers.length ? (size_t)wanted : numbers.length;
-    claim_cell_bytes(from->level->project->in->doc, element, room * sizeof(uint32_t));
+    claim_cell_bytes(from->level->project->in, element, room * sizeof(uint32_t));
     uint32_t *cells = allocate_dirty(room, sizeof *cells);
     decoded found = numbers.length ? decode_numbers(numbers, cells, room) : (decoded){0};
     if (found.bad)

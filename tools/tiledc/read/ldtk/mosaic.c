@@ -54,8 +54,7 @@ void add_copies(const ldtk_level *level, mosaic *picture, int which, interval cr
         return;
     double first = phase + floor((target.start - phase) / crop.length) * crop.length;
     uint32_t count = (uint32_t)ceil((end_of(target) - first) / crop.length);
-    claim_cell_bytes(level->project->in->doc, picture->owner,
-                     (uint64_t)count * 3 * sizeof(stretch));
+    claim_cell_bytes(level->project->in, picture->owner, (uint64_t)count * 3 * sizeof(stretch));
     axis *along = &picture->axes[which];
     interval limit = along->target_limit;
     along->target_limit = target;
@@ -97,7 +96,7 @@ void add_mosaic(ldtk_level *level, const mosaic *picture, layer *holder) {
     const axis *across = &picture->axes[AXIS_X], *down = &picture->axes[AXIS_Y];
     uint32_t flips =
         (across->flipped ? TL_FLIP_HORIZONTAL : 0) | (down->flipped ? TL_FLIP_VERTICAL : 0);
-    claim_cell_bytes(level->project->in->doc, picture->owner,
+    claim_cell_bytes(level->project->in, picture->owner,
                      (uint64_t)across->stretches.count * down->stretches.count * 2 *
                          sizeof(object));
     for (size_t row = 0; row < down->stretches.count; row++)

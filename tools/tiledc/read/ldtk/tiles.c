@@ -53,7 +53,7 @@ static void *item_at(const stacker *stack, table *grid, int32_t x, int32_t y, si
     const int32_t key[] = {x / PATCH, y / PATCH};
     table_value *patch = table_put(grid, key, sizeof key, added);
     if (!patch->pointer) {
-        claim_cell_bytes(stack->from->level->project->in->doc, stack->from->element,
+        claim_cell_bytes(stack->from->level->project->in, stack->from->element,
                          size * PATCH * PATCH);
         patch->pointer = allocate((size_t)PATCH * PATCH, size);
     }

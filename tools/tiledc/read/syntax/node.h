@@ -9,6 +9,7 @@
 #ifndef TILEDC_NODE_H
 #define TILEDC_NODE_H
 
+#include "support/digest.h"
 #include "values.h"
 
 typedef struct tree tree;
@@ -42,6 +43,12 @@ void close_tree(const node *root);
 node try_open_tree(const settings *options, source named, buffer bytes);
 
 bool is_xml(const node *any);
+
+source *node_source(const node *any);   /* that the places in its tree lie in */
+digest digest_of_tree(const node *any); /* of its text */
+
+/* Makes the places that are taken from now on lie in a copy of the source, in the current pool. */
+void copy_source(const node *any);
 
 /* ---- Excerpts ----
  *

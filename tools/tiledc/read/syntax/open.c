@@ -56,6 +56,20 @@ node open_excerpt(const settings *options, source named, const excerpt *part) {
     return root;
 }
 
+source *node_source(const node *any) {
+    return any->tree->source;
+}
+
+digest digest_of_tree(const node *any) {
+    return digest_of(any->tree->text, (size_t)(any->tree->end - any->tree->text));
+}
+
+void copy_source(const node *any) {
+    source *copy = any->tree->source = copy_bytes(any->tree->source, sizeof *copy);
+    copy->path = duplicate_text(copy->path);
+    copy->work_tree = duplicate_text(copy->work_tree);
+}
+
 void close_tree(const node *root) {
     tree *file = root->tree;
     if (root->handle)

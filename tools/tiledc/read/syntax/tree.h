@@ -43,7 +43,7 @@ extern const form xml_form, json_form;
 
 struct tree {
     const form *form;
-    const source *source;
+    source *source;
     buffer bytes;
     const char *text, *end; /* UTF-8 within `bytes`, after any BOM; its only NUL is at `end` */
     uint32_t line, column;  /* of `text` in the file: both 1, unless it is an excerpt */

@@ -42,7 +42,7 @@ static bool within_limit(int64_t start, int32_t length, int32_t shift) {
 }
 
 static cell_patch *add_patch(reader *in, const node *holder, layer *result, tl_rect area) {
-    claim_cell_bytes(in->doc, holder, (uint64_t)area.width * (uint64_t)area.height * 4);
+    claim_cell_bytes(in, holder, (uint64_t)area.width * (uint64_t)area.height * 4);
     if (!within_limit(area.x, area.width, result->x) ||
         !within_limit(area.y, area.height, result->y))
         node_fail(holder, NULL, "cells lie more than %d from the origin", TL_CELL_LIMIT);

@@ -146,7 +146,7 @@ void read_map(reader *in, const node *root) {
     const bool must_merge = lists_a_tileset_twice(in);
     decode_cells(in, result, !must_merge);
     for (size_t i = 0; i < result->layers.count; i++)
-        flatten_overlaps(in->doc, root, &result->layers.items[i]);
+        flatten_overlaps(in, root, &result->layers.items[i]);
     if (must_merge)
         merge_repeated_tilesets(in, result);
     ARRAY_ADD(in->maps, result);

@@ -62,7 +62,7 @@ static const cell_patch *find_overlap(const layer *result) {
 enum { PATCH_SIDE = 16 };
 
 typedef struct canvas {
-    const document *doc;
+    reader *in;
     const node *root;
     layer *result;
     table patches; /* from a patch's corner to its position in the layer's list */
@@ -83,14 +83,14 @@ static void paint_cell(canvas *onto, int32_t x, int32_t y, uint32_t gid) {
     table_value *index = table_put(&onto->patches, &area, sizeof area, &added);
     if (added) {
         const size_t size = sizeof gid * PATCH_SIDE * PATCH_SIDE;
-        claim_cell_bytes(onto->doc, onto->root, size);
+        claim_cell_bytes(onto->in, onto->root, size);
         index->number = result->patches.count;
         ARRAY_ADD(result->patches, (cell_patch){area, allocate(1, size), result->place});
     }
     result->patches.items[index->number].gids[(y - area.y) * PATCH_SIDE + (x - area.x)] = gid;
 }
 
-void flatten_overlaps(const document *doc, const node *root, layer *result) {
+void flatten_overlaps(reader *in, const node *root, layer *result) {
     const cell_patch *overlap = result->patches.count > 1 ? find_overlap(result) : NULL;
     if (!overlap)
         return;
@@ -101,7 +101,7 @@ void flatten_overlaps(const document *doc, const node *root, layer *result) {
     const size_t count = result->patches.count;
     const cell_patch *chunks = copy_bytes(result->patches.items, count * sizeof *chunks);
     result->patches.count = 0;
-    canvas onto = {.doc = doc, .root = root, .result = result};
+    canvas onto = {.in = in, .root = root, .result = result};
     for (size_t i = 0; i < count; i++) {
         const tl_rect area = chunks[i].area;
         const uint32_t *gid = chunks[i].gids;

@@ -10,6 +10,7 @@
 /* Every project that a reader is given begins one of these. */
 typedef struct indexed_project {
     project project;
+    uint64_t number;    /* see project_number() */
     table *enum_values; /* for each type: from the name of a value to its position */
 } indexed_project;
 
@@ -64,7 +65,7 @@ void decode_cells(reader *in, map *owner, bool may_pack);
 /* ---- overlaps.c ---- */
 
 /* Once a layer's cells are decoded, leaves no two of its patches overlapping. */
-void flatten_overlaps(const document *doc, const node *root, layer *result);
+void flatten_overlaps(reader *in, const node *root, layer *result);
 
 /* ---- map.c, world.c and elements.c ---- */
 

@@ -1,6 +1,8 @@
 /* The classes, enums and object types of a Tiled project. A member of a class may be of any type in
  * the project, so there are two passes: one declares every type, and one reads the defaults. */
 #include "read/tiled/parts.h"
+#include "read/tiled/tiled.h"
+#include "support/cache.h"
 #include "support/system.h"
 
 #include <string.h>
@@ -126,39 +128,60 @@ static properties read_defaults(reader *in, const type_entry *type) {
 
 /* Before Tiled 1.9, the classes of objects and tiles were in a file of their own. Gives no node if
  * there is none. */
-static node open_object_types(const reader *file, const node *project_root, const char **path) {
+static node open_object_types(const reader *file, const node *project_root) {
     const document *doc = file->doc;
     const char *authored = node_text(project_root, "objectTypesFile");
     if (!authored)
         return (node){0};
     const place where = node_place(project_root, "objectTypesFile");
-    *path = resolve_reference(doc, file->path, authored, where).path;
+    const char *path = resolve_reference(doc, file->path, authored, where).path;
     buffer bytes;
-    const char *reason = load_file(doc, *path, where, &bytes);
+    const char *reason = load_file(doc, path, where, &bytes);
     if (reason) {
         const char *message =
-            format_text("cannot read the object types %s: %s", brief_path(*path), reason);
-        if (system_status(*path).exists)
+            format_text("cannot read the object types %s: %s", brief_path(path), reason);
+        if (system_status(path).exists)
             report(where, "%s", message);
         else /* Tiled opens a project whose file is gone */
             warn(WARN_MISSING_FILE, where, "%s", message);
         return (node){0};
     }
-    node root = open_tree(doc->settings, source_at(*path, where, file->work_tree), bytes);
+    node root = open_tree(doc->settings, source_at(path, where, file->work_tree), bytes);
     if (is_xml(&root) ? strcmp(node_name(&root), "objecttypes") != 0
                       : node_field(&root, NULL).kind != SCALAR_ARRAY)
         node_fail(&root, NULL, "the file is not a list of Tiled object types");
     return root;
 }
 
-project *read_project_types(const reader *file, const node *root) {
+uint64_t project_number(const project *types) {
+    return types ? ((const indexed_project *)types)->number : 0;
+}
+
+typedef struct type_sources {
+    const document *doc;
+    node root, object_types; /* the second may not exist */
+} type_sources;
+
+static reader reader_of(const type_sources *from, const node *root, const project *types) {
+    if (root->handle)
+        copy_source(root);
+    const char *path = root->handle ? node_source(root)->path : NULL;
+    return (reader){.doc = from->doc, .path = path, .project = types};
+}
+
+static void *read_types(void *argument) {
+    static system_counter projects_read;
+    const type_sources *from = argument;
     indexed_project *indexed = NEW(indexed_project);
+    indexed->number = system_count_up(&projects_read, 1) + 1;
     project *result = &indexed->project;
-    reader in = {.doc = file->doc, .path = file->path, .project = result}, in_object_types = in;
-    const node object_types = open_object_types(file, root, &in_object_types.path);
+    reader in = reader_of(from, &from->root, result);
+    reader in_object_types = reader_of(from, &from->object_types, result);
+    if (from->object_types.handle)
+        node_source(&from->object_types)->named_at = node_place(&from->root, "objectTypesFile");
     type_entries entries = {0};
-    add_entries(&entries, node_list(root, LIST("propertyTypes")), false);
-    add_entries(&entries, node_list(&object_types, LIST(NULL, "objecttype")), true);
+    add_entries(&entries, node_list(&from->root, LIST("propertyTypes")), false);
+    add_entries(&entries, node_list(&from->object_types, LIST(NULL, "objecttype")), true);
     entries = declare_types(result, entries);
     index_enums(indexed);
 
@@ -169,7 +192,26 @@ project *read_project_types(const reader *file, const node *root) {
     }
     for (size_t i = 0; i < entries.count; i++)
         result->types.items[i].members = members[i];
-    if (object_types.handle)
-        close_tree(&object_types);
+    return result;
+}
+
+static void add_tree_to_key(digest *key, const node *root) {
+    if (!root->handle || !is_caching())
+        return;
+    const digest text = digest_of_tree(root);
+    digest_add(key, &text, sizeof text);
+    digest_add_text(key, node_source(root)->path);
+    digest_add_text(key, node_source(root)->work_tree);
+}
+
+/* Maps point into their project. So it is cached too, or else they could not be. */
+project *read_project_types(const reader *file, const node *root) {
+    type_sources from = {file->doc, *root, open_object_types(file, root)};
+    digest key = cache_key("project");
+    add_tree_to_key(&key, &from.root);
+    add_tree_to_key(&key, &from.object_types);
+    project *result = cached(key, RESULT_IS_CHANGED, read_types, &from);
+    if (from.object_types.handle)
+        close_tree(&from.object_types);
     return result;
 }

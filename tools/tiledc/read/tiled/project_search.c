@@ -234,11 +234,6 @@ const project *find_project(document *doc, project_finder *finder, const char *m
     const settings *options = doc->settings;
     if (options->no_project)
         return NULL;
-    const char *folder = path_folder(map_path);
-    const table_value *known = table_get(&finder->by_folder, folder, strlen(folder));
-    if (known)
-        return known->pointer;
-
     search s = {.doc = doc, .finder = finder, .map_path = map_path, .work_tree = work_tree};
     if (options->project) {
         const char *path = path_join_local(system_current_folder(), options->project);
@@ -249,7 +244,5 @@ const project *find_project(document *doc, project_finder *finder, const char *m
              "that project lies above %s; --project names another, and --no-project uses none",
              brief_path(map_path));
     }
-    const project *types = s.found ? use_project(&s, s.found) : NULL;
-    table_put(&finder->by_folder, folder, strlen(folder), NULL)->pointer = (void *)types;
-    return types;
+    return s.found ? use_project(&s, s.found) : NULL;
 }

@@ -8,9 +8,12 @@
 void read_tiled_file(reader *in, const node *root, file_kind kind);
 void read_embedded_tileset(reader *in);
 
+/* Tells a Tiled project from any other that this process has read, and from its own earlier
+ * versions. 0 for NULL. */
+uint64_t project_number(const project *types);
+
 /* What the search for projects has seen. A zeroed one has seen nothing yet. */
 typedef struct project_finder {
-    table by_folder;       /* the answer for the maps in a folder */
     table paths_in_folder; /* the project files that a folder holds */
     table below;           /* the projects in its subfolders */
     table by_path;         /* the projects that have been opened */

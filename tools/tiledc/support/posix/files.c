@@ -64,7 +64,10 @@ const char *system_link_target(const char *path) {
 
 file_status system_status(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (lstat(path, &status) != 0)
+        return (file_status){0};
+    const bool is_link = S_ISLNK(status.st_mode);
+    if (is_link && stat(path, &status) != 0)
         return (file_status){0};
     return (file_status){
         .device = (uint64_t)status.st_dev,
@@ -75,6 +78,7 @@ file_status system_status(const char *path) {
         .exists = true,
         .is_regular = S_ISREG(status.st_mode),
         .is_folder = S_ISDIR(status.st_mode),
+        .may_be_link = is_link,
     };
 }
 

@@ -73,7 +73,7 @@ file_status system_status(const char *path) {
     HANDLE handle = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING);
     if (handle == INVALID_HANDLE_VALUE)
         return (file_status){0};
-    file_status status = {.exists = true};
+    file_status status = {.exists = true, .may_be_link = true};
     BY_HANDLE_FILE_INFORMATION about;
     FILE_BASIC_INFO times;
     if (GetFileType(handle) == FILE_TYPE_DISK && GetFileInformationByHandle(handle, &about) &&
