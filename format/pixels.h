@@ -75,8 +75,8 @@ enum {
     TL_CODE_BITS = 11, /* the longest Huffman code */
     /* A code of n bits takes TL_CODE_SPACE >> n of this. A complete set takes all of it. */
     TL_CODE_SPACE = 1 << TL_CODE_BITS,
-    TL_CODE_LANES = 4, /* the bit strings that a stream's codes are dealt among */
-    TL_CODE_TURN = 5   /* how many bytes in a row go to one lane */
+    TL_CODE_LANES = 4,    /* the bit strings that a stream's codes are dealt among */
+    TL_BYTES_PER_TURN = 5 /* how many bytes in a row go to one lane */
 };
 
 /* Code lengths are stored as nibbles. One above TL_CODE_BITS instead skips this many byte values,

@@ -1,6 +1,6 @@
-/* Drawing a tile layer has two halves. A traversal, in rows.c or isometric.c, finds the chunks that
- * are in view and crosses them in Tiled's drawing order. It hands each straight run of cells within
- * a chunk to the drawer in cells.c, which turns the cells into quads. */
+/* Drawing a tile layer has two halves. A traversal, in order_rows.c or order_isometric.c, finds the
+ * chunks that are in view and crosses them in Tiled's drawing order. It hands each straight run of
+ * cells within a chunk to the drawer in cells.c, which turns the cells into quads. */
 #ifndef TL_DRAW_CELLS_H
 #define TL_DRAW_CELLS_H
 

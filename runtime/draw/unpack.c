@@ -4,13 +4,13 @@
  * The codec is lossless, and works on whole pixels. A block is several streams of bytes, one for
  * each kind of value, so that each gets a code that suits it. Decoding has four stages:
  *
- *   1. unpack_stream.c   Canonical Huffman decoding gives the bytes of each stream.
- *   2. unpack_colors.c   Four streams, one a channel, say how each colour differs from a
- * prediction. In painted art (TL_ENCODING_MEAN and _SLOPE) there is a colour for every pixel,
- * predicted from its neighbours as in PNG, and stage 3 is skipped.
- *   3. unpack_copies.c   In pixel art (TL_ENCODING_COPIES) there are few colours and much repeats.
- *                        LZ77 builds the pixels from copies of earlier ones and picks of colours.
- *   4. this file         The sprites are laid out in rows, each inside a gutter of one pixel.
+ * 1. unpack_stream.c: canonical Huffman decoding gives the bytes of each stream.
+ * 2. unpack_colors.c: four streams, one a channel, say how each colour differs from a prediction.
+ *    In painted art (TL_ENCODING_MEAN and _SLOPE) there is a colour for every pixel, predicted
+ *    from its neighbours as in PNG, and stage 3 is skipped.
+ * 3. unpack_copies.c: in pixel art (TL_ENCODING_COPIES) there are few colours and much repeats.
+ *    LZ77 builds the pixels from copies of earlier ones and picks of colours.
+ * 4. This file: the sprites are laid out in rows, each inside a gutter of one pixel.
  *
  * Nothing is allocated. The caller's TL_UNPACK_BYTES are used like this:
  *

@@ -34,7 +34,7 @@ typedef struct tl_i_unpacking {
 
 /* Unpacks the stream at the start of `from` to `out`, and moves past it. Gives the end of its
  * bytes, or NULL if it is damaged or they would pass `limit`. May read TL_PIXELS_PADDING bytes past
- * the end of `from`, and write TL_CODE_TURN past the end that it gives. */
+ * the end of `from`, and write TL_BYTES_PER_TURN past the end that it gives. */
 uint8_t *tl_i_unpack_stream(tl_i_bytes *from, uint8_t *out, const uint8_t *limit);
 
 /* Turns the four colour streams into the block's `color_count` colours. */

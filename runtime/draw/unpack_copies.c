@@ -9,6 +9,7 @@
  * block's colours, or one of the last 255 of those from a cache of slots. In sprites 4 pixels wide:
  *
  *     colours  R G          picks  new, new, slot 1      so the literals are R G R
+ *                                                        the sprite, row by row:
  *     steps    2 picks, then 2 from the left             R G G G
  *              0 picks, then 3 from above                R G G
  *     the pick that is left over                               R
@@ -39,6 +40,8 @@ static bool copies_resolve_picks(const tl_i_unpacking *block, uint32_t *literals
         if (*pick == TL_PICK_NEW) {
             if (used == color_count)
                 return false;
+            /* The slot of TL_PICK_NEW is never picked as a cached colour, so it can carry this one
+             * to the line below, which then serves both kinds of pick. */
             slots[TL_PICK_NEW] = colors[used++];
             slots[used % TL_COLOR_SLOTS] = slots[TL_PICK_NEW];
         }

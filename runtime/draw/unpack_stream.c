@@ -25,6 +25,7 @@
 
 #define STREAM_BAD_NUMBER UINT32_MAX
 
+/* A varint (LEB128): seven bits a byte, lowest first, with the top bit set on all but the last. */
 static uint32_t stream_read_number(tl_i_bytes *from) {
     uint32_t number = 0;
     for (uint32_t i = 0; i < TL_NUMBER_MAX_BYTES && from->at < from->end; i++) {
@@ -138,7 +139,8 @@ static bool huffman_unpack(tl_i_bytes *from, uint8_t *out, const uint8_t *out_en
     from->at += (total_bits + 7) / 8;
 
     const uint32_t mask = table.mask;
-    for (uint32_t lane = 0; out < out_end; lane = (lane + 1) % TL_CODE_LANES, out += TL_CODE_TURN) {
+    for (uint32_t lane = 0; out < out_end;
+         lane = (lane + 1) % TL_CODE_LANES, out += TL_BYTES_PER_TURN) {
         const uint32_t position = positions[lane];
         if (position >= total_bits)
             return false;

@@ -96,7 +96,7 @@ static void a_failed_run_keeps_the_earlier_level(void **state) {
 static void one_output_never_replaces_another(void **state) {
     (void)state;
     must("ln -s later.h link.bin && mkdir pages");
-    assert_refused("map.tmx -o link.bin --header later.h", 1, "later.h");
+    assert_refused("map.tmx -o link.bin --header later.h", 1, "link.bin");
     assert_refused("map.tmx --dump-atlas pages -o pages/page-0.png", 1, "page-0.png");
 }
 

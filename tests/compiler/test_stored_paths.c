@@ -54,7 +54,7 @@ static void links_and_file_urls_leak_nothing_either(void **state) {
     (void)state;
     put_game("someone/game");
     assert_int_equal(run("ln -s someone/game link && cd link/maps && "
-                         "sed -i 's,value=\"/,value=\"file:///,' map.tmx && grep -q file: map.tmx")
+                         "sed -i 's,value=.,&file://,' map.tmx && grep -q file: map.tmx")
                          .status,
                      0);
     tl_level *level = compile("link/maps/map.tmx");

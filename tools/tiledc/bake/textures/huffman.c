@@ -200,10 +200,10 @@ static void put_lanes(uint8_t *out, const huffman_code *code, stream source,
     uint64_t word = 0;   /* the bits from the start of the byte that `position` is in */
     for (size_t lane = 0; lane < TL_CODE_LANES; lane++) {
         const size_t start = position;
-        for (size_t first = lane * TL_CODE_TURN; first < source.count;
-             first += (size_t)TL_CODE_LANES * TL_CODE_TURN) {
+        for (size_t first = lane * TL_BYTES_PER_TURN; first < source.count;
+             first += (size_t)TL_CODE_LANES * TL_BYTES_PER_TURN) {
             const size_t end =
-                first + TL_CODE_TURN < source.count ? first + TL_CODE_TURN : source.count;
+                first + TL_BYTES_PER_TURN < source.count ? first + TL_BYTES_PER_TURN : source.count;
             size_t filled = position % 8; /* a turn adds at most 55 */
             for (size_t i = first; i < end; i++) {
                 word |= (uint64_t)code->bits[source.bytes[i]] << filled;

@@ -79,7 +79,8 @@ static void iso_replace_latest(iso_half *heap, uint32_t count, iso_half half) {
     heap[hole] = half;
 }
 
-/* False if the half comes too late for this batch. */
+/* Adds the half to the batch, unless an earlier batch has drawn it. False if it comes too late for
+ * this batch, in which case the rest of its row does too. */
 static bool iso_offer(iso_batch *batch, iso_half half) {
     iso_half *heap = batch->halves;
     if (half < batch->from)
@@ -251,9 +252,11 @@ void tl_i_draw_diagonals(tl_i_cell_drawer *drawer) {
             strip = iso_strip_of(batch.halves[begin]);
             end = iso_strip_end(&batch, begin, strip);
             const iso_range diagonals = iso_part_in_strip(in_view, strip);
-            if (end < batch.count || !batch.is_full) {
+            const bool strip_is_complete = end < batch.count || !batch.is_full;
+            const bool strip_fills_batch = begin == 0;
+            if (strip_is_complete) {
                 iso_draw_strip(drawer, batch.halves + begin, end - begin, diagonals);
-            } else if (begin == 0) {
+            } else if (strip_fills_batch) {
                 iso_draw_long_strip(drawer, batch.halves[0], diagonals);
                 strip++;
             } /* Otherwise the strip may be cut short, and the next batch begins with it. */
