@@ -1,33 +1,67 @@
-/* Turns quads into draw calls. */
+/* Gathers quads into batches, and draws each batch with one call. */
 #include "internal.h"
 
 #include <math.h>
 
 enum { TL_I_DRAW_CALL_PIXELS = 1 << 16 }; /* take about as long as a draw call, on a GPU */
 
+static void make_vertex_array(tl_gl *gl) {
+    static const uint8_t attributes[] = {
+        offsetof(tl_i_gl_vertex, position), offsetof(tl_i_gl_vertex, low),
+        offsetof(tl_i_gl_vertex, color), offsetof(tl_i_gl_vertex, slot)};
+    static const uint8_t triangles[] = {0, 1, 2, 0, 2, 3};
+    const tl_i_gl_functions *call = &gl->call;
+    uint16_t *indices = (uint16_t *)gl->scratch;
+    for (uint32_t i = 0; i < TL_I_BATCH_QUADS * 6; i++)
+        indices[i] = (uint16_t)(i / 6 * 4 + triangles[i % 6]);
+    call->BindBuffer(TL_GL_ELEMENT_ARRAY_BUFFER, gl->objects.buffers[1]);
+    call->BufferData(TL_GL_ELEMENT_ARRAY_BUFFER, sizeof *indices * TL_I_BATCH_QUADS * 6, indices,
+                     TL_GL_STATIC_DRAW);
+    for (unsigned i = 0; i < sizeof attributes; i++) {
+        const bool is_bytes = attributes[i] >= offsetof(tl_i_gl_vertex, color);
+        call->EnableVertexAttribArray(i);
+        call->VertexAttribPointer(i, 4, is_bytes ? TL_GL_UNSIGNED_BYTE : TL_GL_FLOAT, is_bytes,
+                                  sizeof(tl_i_gl_vertex),
+                                  // NOLINTNEXTLINE(performance-no-int-to-ptr): as GL wants it
+                                  (const void *)(uintptr_t)attributes[i]);
+    }
+}
+
+void tl_i_gl_bind_vertices(tl_gl *gl) {
+    tl_i_gl_objects *objects = &gl->objects;
+    const bool is_new = !objects->vertex_array;
+    if (is_new) {
+        gl->call.GenVertexArrays(1, &objects->vertex_array);
+        gl->call.GenBuffers(2, objects->buffers);
+    }
+    gl->call.BindVertexArray(objects->vertex_array);
+    gl->call.BindBuffer(TL_GL_ARRAY_BUFFER, objects->buffers[0]);
+    if (is_new)
+        make_vertex_array(gl);
+}
+
+/* ---- Drawing a batch ---- */
+
 /* Four modes are within reach of GL's blending. The others read a copy of what lies under them. */
-static uint32_t backdrop_feature(const tl_quad *quad) {
+static bool needs_backdrop(const tl_quad *quad) {
     const tl_blend blend = quad->blend;
-    const bool fixed = blend == TL_BLEND_NORMAL || blend == TL_BLEND_SCREEN ||
-                       blend == TL_BLEND_EXCLUSION ||
-                       (blend == TL_BLEND_ADD && quad->color.a == 255);
-    return fixed ? 0 : TL_I_SHADE_BACKDROP;
+    return !(blend == TL_BLEND_NORMAL || blend == TL_BLEND_SCREEN || blend == TL_BLEND_EXCLUSION ||
+             (blend == TL_BLEND_ADD && quad->color.a == 255));
 }
 
 static void set_blending(tl_gl *gl) {
     const tl_i_batch *batch = &gl->batch;
-    gl->uniforms.blend = (float)batch->blend;
     if (batch->opaque || batch->features & TL_I_SHADE_BACKDROP) {
         gl->call.Disable(TL_GL_BLEND);
         return;
     }
-    const unsigned under_alpha =
-        batch->blend == TL_BLEND_ADD ? TL_GL_ONE : TL_GL_ONE_MINUS_SRC_ALPHA;
+    const tl_blend blend = batch->blend;
+    const unsigned over = blend == TL_BLEND_EXCLUSION ? TL_GL_ONE_MINUS_DST_COLOR : TL_GL_ONE;
+    const unsigned under_alpha = blend == TL_BLEND_ADD ? TL_GL_ONE : TL_GL_ONE_MINUS_SRC_ALPHA;
+    const bool screens = blend == TL_BLEND_SCREEN || blend == TL_BLEND_EXCLUSION;
     gl->call.Enable(TL_GL_BLEND);
-    gl->call.BlendFuncSeparate(
-        batch->blend == TL_BLEND_EXCLUSION ? TL_GL_ONE_MINUS_DST_COLOR : TL_GL_ONE,
-        batch->blend > TL_BLEND_ADD ? (unsigned)TL_GL_ONE_MINUS_SRC_COLOR : under_alpha, TL_GL_ONE,
-        under_alpha);
+    gl->call.BlendFuncSeparate(over, screens ? (unsigned)TL_GL_ONE_MINUS_SRC_COLOR : under_alpha,
+                               TL_GL_ONE, under_alpha);
 }
 
 /* The box around vertices, along the direction `across` and at right angles to it. */
@@ -35,69 +69,44 @@ static tl_box box_along(const tl_i_gl_vertex *vertices, uint32_t count, tl_point
     tl_box box = TL_I_NO_BOX;
     for (uint32_t i = 0; i < count; i++) {
         const tl_vertex at = vertices[i].position;
-        const tl_point turned = {at.x * across.x + at.y * across.y,
-                                 at.y * across.x - at.x * across.y};
-        tl_i_enclose(&box, turned);
+        tl_i_enclose(
+            &box, tl_i_point(at.x * across.x + at.y * across.y, at.y * across.x - at.x * across.y));
     }
     return box;
 }
 
-static void empty_batch(tl_i_batch *batch) {
-    batch->count = batch->slots.count = 0;
-    batch->pixels = 0;
+static void draw_batch(tl_gl *gl) {
+    const tl_i_batch *batch = &gl->batch;
+    if (batch->features & TL_I_SHADE_BACKDROP) {
+        const tl_box box = box_along(batch->vertices, batch->count * 4, tl_i_point(1, 0));
+        if (!tl_i_gl_copy_backdrop(gl, &box))
+            return;
+    }
+    if (!tl_i_gl_use_program(gl, batch->texture_count, batch->features, batch->blend))
+        return;
+    set_blending(gl);
+    for (unsigned i = 0; i < batch->texture_count; i++)
+        tl_i_gl_bind(gl, i, batch->textures[i], batch->filter != TL_I_FILTER_NEAREST);
+    /* Fresh storage each time, so that the driver need not wait for earlier draws. */
+    gl->call.BufferData(TL_GL_ARRAY_BUFFER, (ptrdiff_t)(sizeof *batch->vertices * 4 * batch->count),
+                        batch->vertices, TL_GL_STREAM_DRAW);
+    gl->call.DrawElements(TL_GL_TRIANGLES, (int)batch->count * 6, TL_GL_UNSIGNED_SHORT, NULL);
+    gl->stats.draw_calls++;
+    gl->stats.quads += batch->count;
 }
 
-static void bind_page(tl_gl *gl, unsigned slot, tl_i_gl_page *page) {
-    const bool linear = gl->view->linear;
-    tl_i_gl_bind(gl, slot, TL_GL_TEXTURE_2D, page->texture);
-    for (unsigned i = 0; page->linear != linear && i < 2; i++)
-        gl->call.TexParameteri(TL_GL_TEXTURE_2D, TL_GL_TEXTURE_MAG_FILTER + i,
-                               TL_GL_NEAREST + linear);
-    page->linear = linear;
+void tl_i_gl_discard_batch(tl_gl *gl) {
+    gl->batch.count = gl->batch.texture_count = 0;
+    gl->batch.pixels = 0;
 }
 
 void tl_i_gl_flush(tl_gl *gl) {
-    tl_i_batch *batch = &gl->batch;
-    if (!batch->count)
-        return;
-    if (batch->features & TL_I_SHADE_BACKDROP) {
-        const tl_point level = {1, 0};
-        const tl_box box = box_along(batch->vertices, batch->count * 4, level);
-        if (!tl_i_gl_copy_backdrop(gl, &box)) {
-            empty_batch(batch);
-            return;
-        }
-    }
-    set_blending(gl);
-    for (unsigned i = 0; i < batch->slots.count; i++)
-        bind_page(gl, i, batch->slots.pages[i]);
-    if (tl_i_gl_use_program(gl, batch->features | batch->slots.count |
-                                    (gl->view->linear ? TL_I_SHADE_LINEAR : 0) |
-                                    (gl->srgb ? TL_I_SHADE_SRGB : 0))) {
-        /* Fresh storage each time, so that the driver need not wait for earlier draws. */
-        gl->call.BufferData(TL_GL_ARRAY_BUFFER,
-                            (ptrdiff_t)(sizeof *batch->vertices * 4 * batch->count),
-                            batch->vertices, TL_GL_STREAM_DRAW);
-        gl->call.DrawElements(TL_GL_TRIANGLES, (int)batch->count * 6, TL_GL_UNSIGNED_SHORT, NULL);
-        gl->stats.draw_calls++;
-        gl->stats.quads += batch->count;
-    }
-    empty_batch(batch);
+    if (gl->batch.count)
+        draw_batch(gl);
+    tl_i_gl_discard_batch(gl);
 }
 
-static uint32_t find_slot(const tl_i_slots *slots, const tl_i_gl_page *page) {
-    uint32_t slot = 0;
-    while (slot < slots->count && slots->pages[slot] != page)
-        slot++;
-    return slot;
-}
-
-uint32_t tl_i_gl_slot(tl_i_slots *slots, tl_i_gl_page *page) {
-    const uint32_t slot = find_slot(slots, page);
-    if (slot == slots->count && slot < TL_I_SLOTS)
-        slots->pages[slots->count++] = page;
-    return slot;
-}
+/* ---- Adding a quad ---- */
 
 /* Where the batch's next quad goes. */
 static tl_i_gl_vertex *next_vertices(tl_i_batch *batch) {
@@ -112,33 +121,48 @@ static void place_vertices(tl_i_batch *batch, const tl_quad *quad) {
     }
 }
 
+/* The slot that holds a texture, or else the first free one, which may be TL_I_SLOTS. */
+static uint32_t find_slot(const tl_i_batch *batch, const tl_i_gl_texture *texture) {
+    uint32_t slot = 0;
+    while (slot < batch->texture_count && batch->textures[slot] != texture)
+        slot++;
+    return slot;
+}
+
+static tl_vertex texture_point(const tl_i_source *source, double x, double y) {
+    const tl_vertex point = {(float)((source->origin.x + x) / source->texture->width),
+                             (float)((source->origin.y + y) / source->texture->height)};
+    return point;
+}
+
 /* Gutters are not enough for a quad of a pixel or two, or under multisampling, where samples can
  * stray far outside the sprite: hence the limits.
  *
- * Filtering has no ties to settle, so it takes the nudge back. Nearest texels get it twice, since a
- * rasteriser with few subpixel bits rounds it out of the vertices. */
-static void aim_vertices(tl_gl *gl, const tl_quad *quad, tl_i_gl_page *page) {
-    tl_i_batch *batch = &gl->batch;
+ * The vertex shader nudges every quad. Filtering has no ties to settle, so it takes the nudge back.
+ * Nearest texels get it twice, since a rasteriser with few subpixel bits rounds it out of the
+ * vertices. */
+static void aim_vertices(tl_i_batch *batch, const tl_quad *quad, const tl_i_source *source) {
     const tl_vertex *at = quad->corners;
-    const tl_vertex across = {at[1].x - at[0].x, at[1].y - at[0].y},
-                    down = {at[3].x - at[0].x, at[3].y - at[0].y};
+    const tl_vertex across = {at[1].x - at[0].x, at[1].y - at[0].y};
+    const tl_vertex down = {at[3].x - at[0].x, at[3].y - at[0].y};
     const float area = across.x * down.y - across.y * down.x;
-    const float inset = gl->view->linear ? 0 : 0.5f;
-    const float nudge = (float)(gl->view->linear ? -TL_I_NUDGE : TL_I_NUDGE) / area;
-    const float x = quad->x, y = quad->y, width = quad->width, height = quad->height;
-    const tl_vertex texel = {1 / (float)page->page.width, 1 / (float)page->page.height};
-    const tl_vertex start = {x + nudge * (down.y - down.x) * width,
-                             y + nudge * (across.x - across.y) * height};
-    const tl_vertex low = {(x + inset) * texel.x, (y + inset) * texel.y};
-    const tl_vertex high = {(x + width - inset) * texel.x, (y + height - inset) * texel.y};
-    const float slot = (float)tl_i_gl_slot(&batch->slots, page);
-    tl_i_gl_vertex *vertex = next_vertices(batch);
-    for (int i = 0; i < 4; i++, vertex++) {
-        vertex->source.x = (start.x + (i == 1 || i == 2 ? width : 0)) * texel.x;
-        vertex->source.y = (start.y + (i >= 2 ? height : 0)) * texel.y;
-        vertex->low = low;
-        vertex->high = high;
-        vertex->slot = slot;
+    const double nudge = (source->filter == TL_I_FILTER_NEAREST ? TL_I_NUDGE : -TL_I_NUDGE) / area;
+    const tl_box *shown = &source->shown, *readable = &source->readable;
+    const tl_point shift = {nudge * (down.y - down.x) * (shown->right - shown->left),
+                            nudge * (across.x - across.y) * (shown->bottom - shown->top)};
+    tl_i_gl_texture *texture = source->texture;
+    const tl_vertex low = texture_point(source, readable->left + 0.5, readable->top + 0.5);
+    const tl_vertex high = texture_point(source, readable->right - 0.5, readable->bottom - 0.5);
+    const uint32_t slot = find_slot(batch, texture);
+    if (slot == batch->texture_count)
+        batch->textures[batch->texture_count++] = texture;
+    tl_i_gl_vertex *vertices = next_vertices(batch);
+    for (uint32_t i = 0; i < 4; i++) {
+        const tl_point corner = tl_i_box_corner(shown, i);
+        vertices[i].source = texture_point(source, corner.x + shift.x, corner.y + shift.y);
+        vertices[i].low = low;
+        vertices[i].high = high;
+        vertices[i].slot = (uint8_t)slot;
     }
     batch->pixels += fabsf(area);
 }
@@ -147,72 +171,65 @@ static void aim_vertices(tl_gl *gl, const tl_quad *quad, tl_i_gl_page *page) {
  * quad's top edge, so that neighbours in a turned view count as apart. */
 static bool overlaps_batch(tl_i_batch *batch, const tl_quad *quad) {
     const tl_vertex from = batch->vertices[0].position, to = batch->vertices[1].position;
-    const double length = hypotf(to.x - from.x, to.y - from.y), slack = TL_I_NUDGE;
+    const float length = hypotf(to.x - from.x, to.y - from.y);
     if (!(length > 0) || batch->count == TL_I_BACKDROP_QUADS)
         return true;
     const tl_point across = {(to.x - from.x) / length, (to.y - from.y) / length};
-    tl_box *boxes = batch->boxes;
     place_vertices(batch, quad);
-    boxes[0] = box_along(batch->vertices, 4, across);
-    boxes[batch->count] = box_along(next_vertices(batch), 4, across);
-    const tl_box *box = &boxes[batch->count];
-    const tl_box inner = {box->left + slack, box->top + slack, box->right - slack,
-                          box->bottom - slack};
-    while (boxes < box && !tl_i_overlap(boxes, &inner))
-        boxes++;
-    return boxes < box;
+    batch->boxes[0] = box_along(batch->vertices, 4, across);
+    const tl_box box = batch->boxes[batch->count] = box_along(next_vertices(batch), 4, across);
+    const tl_box inner = {box.left + TL_I_NUDGE, box.top + TL_I_NUDGE, box.right - TL_I_NUDGE,
+                          box.bottom - TL_I_NUDGE};
+    for (uint32_t i = 0; i < batch->count; i++)
+        if (tl_i_overlap(&batch->boxes[i], &inner))
+            return true;
+    return false;
 }
 
-static void append_quad(tl_i_batch *batch, const tl_quad *quad, uint32_t features) {
+/* Another texture, or blending, would slow down the quads that the batch has. That is worth saving
+ * a draw call only while they cover few pixels. */
+static bool may_join_batch(tl_i_batch *batch, const tl_quad *quad, const tl_i_source *source,
+                           uint32_t features) {
+    const uint32_t slot = find_slot(batch, source->texture);
+    const bool slows = slot == batch->texture_count || (batch->opaque && !quad->opaque);
+    return batch->texture_count && batch->count < TL_I_BATCH_QUADS && slot < TL_I_SLOTS &&
+           quad->blend == batch->blend && source->filter == batch->filter &&
+           features == batch->features && !(slows && batch->pixels > (int)TL_I_DRAW_CALL_PIXELS) &&
+           !(features & TL_I_SHADE_BACKDROP && overlaps_batch(batch, quad));
+}
+
+static uint32_t features_for(const tl_gl *gl, const tl_quad *quad, const tl_i_source *source) {
+    uint32_t features = gl->srgb ? TL_I_SHADE_SRGB : 0;
+    if (needs_backdrop(quad))
+        features |= TL_I_SHADE_BACKDROP;
+    if (source && source->filter == TL_I_FILTER_BOX)
+        features |= TL_I_SHADE_BOX_FILTER;
+    if (source && source->is_in_view && tl_i_is_white(quad->color))
+        features |= TL_I_SHADE_PLAIN;
+    return features;
+}
+
+void tl_i_gl_add_quad(tl_gl *gl, const tl_quad *quad, const tl_i_source *source) {
+    tl_i_batch *batch = &gl->batch;
+    const uint32_t features = features_for(gl, quad, source);
+    if (!source || !may_join_batch(batch, quad, source, features))
+        tl_i_gl_flush(gl);
     place_vertices(batch, quad);
+    if (source) {
+        aim_vertices(batch, quad, source);
+        batch->filter = source->filter;
+    }
     batch->opaque = quad->opaque && (batch->opaque || !batch->count);
-    batch->count++;
     batch->blend = quad->blend;
     batch->features = features;
+    batch->count++;
 }
 
-/* Another page, or blending, would slow down the quads that the batch has. That is worth saving a
- * draw call only while they cover few pixels. */
-static bool must_flush(tl_i_batch *batch, const tl_quad *quad, const tl_i_gl_page *page,
-                       uint32_t features) {
-    const uint32_t slot = find_slot(&batch->slots, page);
-    const bool slows = slot == batch->slots.count || (batch->opaque && !quad->opaque);
-    return batch->count == TL_I_BATCH_QUADS || slot == TL_I_SLOTS || !batch->slots.count ||
-           quad->blend != batch->blend || features != batch->features ||
-           (slows && batch->pixels > (int)TL_I_DRAW_CALL_PIXELS) ||
-           (features && overlaps_batch(batch, quad));
-}
-
-void tl_i_gl_add_quad(const tl_quad *quad, void *backend) {
-    tl_gl *gl = (tl_gl *)backend;
-    tl_i_batch *batch = &gl->batch;
-    tl_i_gl_page *page = tl_i_gl_need(gl, quad->page, quad->block);
-    if (!page)
-        return;
-    const uint32_t features = backdrop_feature(quad);
-    if (must_flush(batch, quad, page, features))
-        tl_i_gl_flush(gl);
-    aim_vertices(gl, quad, page);
-    append_quad(batch, quad, features);
-}
-
-static float pixel_edge(double at, int32_t size) {
-    return (float)(fmin(fmax(at, 0), size) + TL_I_NUDGE);
-}
-
-void tl_i_gl_add_box(tl_gl *gl, const tl_box *box, tl_quad *quad, const tl_i_slots *slots,
-                     uint32_t features) {
-    tl_i_batch *batch = &gl->batch;
-    const tl_box whole = {floor(box->left), floor(box->top), ceil(box->right), ceil(box->bottom)};
-    if (quad->opaque)
-        empty_batch(batch);
-    tl_i_gl_flush(gl);
+void tl_i_gl_add_box(tl_gl *gl, tl_quad *quad, const tl_i_source *source, const tl_box *box,
+                     const tl_transform *to_screen) {
     for (uint32_t i = 0; i < 4; i++) {
-        const tl_point corner = tl_i_box_corner(&whole, i);
-        quad->corners[i].x = pixel_edge(corner.x, gl->view->width);
-        quad->corners[i].y = pixel_edge(corner.y, gl->view->height);
+        const tl_point corner = tl_i_box_corner(box, i);
+        quad->corners[i] = tl_i_vertex(to_screen, corner.x, corner.y);
     }
-    if (slots)
-        batch->slots = *slots;
-    append_quad(batch, quad, features | backdrop_feature(quad));
+    tl_i_gl_add_quad(gl, quad, source);
 }

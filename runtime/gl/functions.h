@@ -48,6 +48,8 @@
     X(void, GetIntegerv, (unsigned, int *))                                                        \
     X(void, GetProgramInfoLog, (unsigned, int, int *, char *))                                     \
     X(void, GetProgramiv, (unsigned, unsigned, int *))                                             \
+    X(void, GetShaderInfoLog, (unsigned, int, int *, char *))                                      \
+    X(void, GetShaderiv, (unsigned, unsigned, int *))                                              \
     X(const char *, GetString, (unsigned))                                                         \
     X(int, GetUniformLocation, (unsigned, const char *))                                           \
     X(uint8_t, IsEnabled, (unsigned))                                                              \
@@ -57,12 +59,8 @@
     X(void, ReadBuffer, (unsigned))                                                                \
     X(void, ShaderSource, (unsigned, int, const char *const *, const int *))                       \
     X(void, TexImage2D, (unsigned, int, int, int, int, int, unsigned, unsigned, const void *))     \
-    X(void, TexImage3D,                                                                            \
-      (unsigned, int, int, int, int, int, int, unsigned, unsigned, const void *))                  \
     X(void, TexParameteri, (unsigned, unsigned, int))                                              \
     X(void, TexSubImage2D, (unsigned, int, int, int, int, int, unsigned, unsigned, const void *))  \
-    X(void, TexSubImage3D,                                                                         \
-      (unsigned, int, int, int, int, int, int, int, unsigned, unsigned, const void *))             \
     X(void, Uniform1iv, (int, int, const int *))                                                   \
     X(void, Uniform4fv, (int, int, const float *))                                                 \
     X(void, UseProgram, (unsigned))                                                                \
@@ -108,16 +106,17 @@ enum {
     TL_GL_TEXTURE_2D = 0x0DE1,
     TL_GL_UNSIGNED_BYTE = 0x1401,
     TL_GL_UNSIGNED_SHORT = 0x1403,
-    TL_GL_INT = 0x1404,
     TL_GL_FLOAT = 0x1406,
     TL_GL_RGB = 0x1907,
     TL_GL_RGBA = 0x1908,
     TL_GL_FILL = 0x1B02,
     TL_GL_VERSION = 0x1F02,
-    TL_GL_NEAREST = 0x2600, /* LINEAR follows */
-
-    TL_GL_TEXTURE_MAG_FILTER = 0x2800, /* MIN_FILTER follows */
-    TL_GL_TEXTURE_WRAP_S = 0x2802,     /* WRAP_T follows */
+    TL_GL_NEAREST = 0x2600,
+    TL_GL_LINEAR = 0x2601,
+    TL_GL_TEXTURE_MAG_FILTER = 0x2800,
+    TL_GL_TEXTURE_MIN_FILTER = 0x2801,
+    TL_GL_TEXTURE_WRAP_S = 0x2802,
+    TL_GL_TEXTURE_WRAP_T = 0x2803,
     TL_GL_CLIP_DISTANCE0 = 0x3000,
     TL_GL_COLOR_BUFFER_BIT = 0x4000,
     TL_GL_FUNC_ADD = 0x8006,
@@ -130,8 +129,6 @@ enum {
     TL_GL_RGBA8 = 0x8058,
     TL_GL_RGB10_A2 = 0x8059,
     TL_GL_TEXTURE_BINDING_2D = 0x8069,
-    TL_GL_UNPACK_SKIP_IMAGES = 0x806D,
-    TL_GL_UNPACK_IMAGE_HEIGHT = 0x806E,
     TL_GL_MULTISAMPLE = 0x809D,
     TL_GL_SAMPLE_ALPHA_TO_COVERAGE = 0x809E,
     TL_GL_SAMPLE_COVERAGE = 0x80A0,
@@ -144,9 +141,6 @@ enum {
     TL_GL_ATTACHMENT_COLOR_ENCODING = 0x8210,
     TL_GL_ATTACHMENT_GREEN_SIZE = 0x8213,
     TL_GL_ATTACHMENT_ALPHA_SIZE = 0x8215,
-    TL_GL_RG_INTEGER = 0x8228,
-    TL_GL_R32I = 0x8235,
-    TL_GL_RG32I = 0x823B,
     TL_GL_UNSIGNED_SHORT_5_6_5 = 0x8363,
     TL_GL_UNSIGNED_INT_2_10_10_10_REV = 0x8368,
     TL_GL_TEXTURE0 = 0x84C0,
@@ -166,10 +160,9 @@ enum {
     TL_GL_SAMPLER_BINDING = 0x8919,
     TL_GL_FRAGMENT_SHADER = 0x8B30,
     TL_GL_VERTEX_SHADER = 0x8B31,
+    TL_GL_COMPILE_STATUS = 0x8B81,
     TL_GL_LINK_STATUS = 0x8B82,
     TL_GL_CURRENT_PROGRAM = 0x8B8D,
-    TL_GL_TEXTURE_2D_ARRAY = 0x8C1A,
-    TL_GL_TEXTURE_BINDING_2D_ARRAY = 0x8C1D,
     TL_GL_R11F_G11F_B10F = 0x8C3A,
     TL_GL_SRGB = 0x8C40,
     TL_GL_SRGB8_ALPHA8 = 0x8C43,
@@ -180,9 +173,6 @@ enum {
     TL_GL_READ_FRAMEBUFFER_BINDING = 0x8CAA,
     TL_GL_COLOR_ATTACHMENT0 = 0x8CE0,
     TL_GL_RGB565 = 0x8D62,
-    TL_GL_RGBA32I = 0x8D82,
-    TL_GL_RED_INTEGER = 0x8D94,
-    TL_GL_RGBA_INTEGER = 0x8D99,
     TL_GL_FRAMEBUFFER_SRGB = 0x8DB9,
     TL_GL_SAMPLE_MASK = 0x8E51,
     TL_GL_PRIMITIVE_RESTART = 0x8F9D,

@@ -1,14 +1,24 @@
 /* What the parts of the GL backend share.
  *
- *   context.c    making and losing the context; what every call begins and ends with
- *   state.c      saving, setting and restoring the GL state that the game shares
- *   residency.c  the pages on the GPU, and the maps that keep them there
- *   shaders.c    one source, compiled for each set of features that a draw needs
+ * Filling pixels is most of a frame's cost, so the backend tries to shade each pixel once, with no
+ * blending. It flattens neighbouring layers into textures, which it keeps from frame to frame, and
+ * draws only the rest as the quads of the draw list. stacks.h describes that cache.
+ *
+ * Each file calls only those below it:
+ *
+ *   context.c    making, losing and destroying the backend
+ *   render.c     the public calls that take a level
+ *   stacks.c     which layers are flattened together
+ *   panels.c     keeping the textures of flattened layers up to date, and drawing them
+ *   flatten.c    painting layers into pixels, on the CPU
+ *   residency.c  what each map holds, and the budget
+ *   pages.c      the level's art, in memory and in textures
  *   batch.c      quads to draw calls
  *   target.c     what the bound framebuffer is, and copies of it for blend modes
- *   windows.c    the cells of plain orthogonal layers, as textures
- *   lookup.c     drawing those layers from them
- *   render.c     the public drawing calls
+ *   shaders.c    the GLSL, compiled for each set of features that a draw needs
+ *   device.c     errors, memory and textures
+ *   state.c      saving, setting and restoring the GL state that the game shares
+ *   squares.c    boxes and square grids
  */
 #ifndef TL_GL_INTERNAL_H
 #define TL_GL_INTERNAL_H
@@ -16,23 +26,39 @@
 #include "../draw/internal.h"
 #include "../tiledc/gl.h"
 #include "functions.h"
+#include "stacks.h"
 #include "state.h"
 
 /* Each pixel samples the level so far right of and below its centre. Where the centre lies exactly
- * on the edge of a texel or tile, as it does all over at zooms such as 1/2, that settles which side
- * it shows; rounding would settle it differently from tile to tile. */
+ * on the edge of a texel or tile, as it does all over with the camera on half a pixel, that settles
+ * which side it shows; rounding would settle it differently from tile to tile. */
 #define TL_I_NUDGE (1.0 / 256)
 
-/* ---- Residency ---- */
+/* ---- Art, and the maps that hold it ---- */
 
+typedef struct tl_i_gl_block {
+    uint32_t *pixels; /* premultiplied, by row; NULL until it is needed */
+    tl_block area;    /* on the page */
+    uint32_t version; /* of the page's texture, when it was uploaded; 0 if it never was */
+    tl_cell place;    /* in that texture */
+} tl_i_gl_block;
+
+/* A page is known by its content, so maps and files share it. pages.c explains its texture. */
 typedef struct tl_i_gl_page {
     struct tl_i_gl_page *next;
-    tl_page page;
-    unsigned texture;
-    bool linear;       /* its filter */
-    uint32_t users;    /* residents */
-    uint8_t *uploaded; /* a flag for each block */
+    tl_page content;
+    uint32_t users;   /* the residents that hold it: at least 1 */
+    uint32_t version; /* from 1: it rises when the texture is replaced by a larger one */
+    tl_i_gl_texture texture;
+    tl_cell shelf;        /* where the next block may go in that */
+    int32_t shelf_bottom; /* no block reaches below this */
+    tl_i_gl_block *blocks;
 } tl_i_gl_page;
+
+typedef struct tl_i_held_page {
+    tl_i_gl_page *page;   /* NULL until needed */
+    uint32_t first_block; /* files that share a page may number its blocks from different starts */
+} tl_i_held_page;
 
 /* A map that has been drawn or preloaded. */
 typedef struct tl_i_resident {
@@ -41,98 +67,101 @@ typedef struct tl_i_resident {
     uint32_t map_index, page_count;
     uintptr_t last_level; /* these two only tell that a reload has replaced it */
     uint64_t name_hash;
-    struct tl_i_window *windows;
-    tl_i_gl_page **pages; /* by the file's page index; NULL until needed */
+    uint64_t draws;        /* calls of tl_gl_draw(): the clock by which its panels age */
+    tl_i_held_page *pages; /* by the file's page index */
 } tl_i_resident;
 
 /* ---- Shaders ---- */
 
-/* Texture units. The pages of a draw take the first TL_I_SLOTS. */
-enum { TL_I_SLOTS = 8, TL_I_BACKDROP_UNIT = TL_I_SLOTS, TL_I_CELLS_UNIT, TL_I_FRAMES_UNIT };
+/* Texture units. The textures of a batch take the first TL_I_SLOTS. */
+enum { TL_I_SLOTS = 8, TL_I_BACKDROP_UNIT = TL_I_SLOTS };
 
-enum {
-    TL_I_SHADE_SLOTS = 15, /* the number of pages */
-    TL_I_SHADE_LINEAR = 16,
-    TL_I_SHADE_BACKDROP = 32,
-    TL_I_SHADE_SRGB = 64,
-    TL_I_SHADE_CELLS = 128,
-    TL_I_SHADE_FRAMES = 256,
-    TL_I_SHADE_FLIPS = 512,
-    TL_I_SHADE_NO_GAPS = 1024, /* every pixel has a tile, at full opacity */
-    TL_I_SHADE_VARIANTS = 2048
-};
+typedef enum tl_i_shader_feature {
+    TL_I_SHADE_BOX_FILTER = 1, /* averages four samples for each pixel */
+    TL_I_SHADE_BACKDROP = 2,   /* blends with a copy of the target */
+    TL_I_SHADE_SRGB = 4,       /* the target converts what it gets to sRGB */
+    TL_I_SHADE_PLAIN = 8,      /* for quads with no tint that GL need not clip */
+    TL_I_FEATURE_SETS = 16
+} tl_i_shader_feature;
 
 typedef struct tl_i_program {
     unsigned name;
-    int uniforms;
+    bool failed;             /* it is not tried again */
+    int to_clip, blend_mode; /* the locations of uniforms */
 } tl_i_program;
-
-/* The vertex shader's array `u`. */
-typedef struct tl_i_uniforms {
-    float to_clip[2], blend;
-    /* The rest is for looking cells up: a window's sheet; the transform from the screen to cells; a
-     * tile's size; the first and last cell to draw; the scale and shift from cells to the window.
-     */
-    float sheet, lookup[6 + 2 + 4 + 4];
-} tl_i_uniforms;
 
 /* ---- Batches ---- */
 
+/* The part of a texture that a quad shows, in texels. */
+typedef struct tl_i_source {
+    tl_i_gl_texture *texture;
+    tl_i_filter filter;
+    bool is_in_view; /* no part of the quad is outside the view */
+    tl_point origin; /* in the texture, of the two boxes */
+    tl_box shown;
+    tl_box readable; /* no texel outside this is read */
+} tl_i_source;
+
 enum { TL_I_BATCH_QUADS = 2048, TL_I_BACKDROP_QUADS = 256 };
 
+/* The vertex shader's attributes, each of four numbers. */
 typedef struct tl_i_gl_vertex {
-    tl_vertex position;
-    tl_vertex source;    /* where it samples, from 0 to 1 across the page */
-    tl_vertex low, high; /* the limits of that */
+    tl_vertex position, source; /* on the screen; and from 0 to 1 across the texture */
+    tl_vertex low, high;        /* the limits of `source` */
     tl_color color;
-    float slot;
+    uint8_t slot, unused[3];
 } tl_i_gl_vertex;
 
-typedef struct tl_i_slots {
-    tl_i_gl_page *pages[TL_I_SLOTS];
-    uint32_t count;
-} tl_i_slots;
-
+/* Quads that one draw call can take: they have one blend mode, filter and set of features. */
 typedef struct tl_i_batch {
-    uint32_t count, features;
+    uint32_t count, texture_count; /* a batch with no texture is one plain rectangle */
+    uint32_t features;
+    tl_i_filter filter;
     tl_blend blend;
-    bool opaque;
+    bool opaque;  /* every quad is */
     float pixels; /* that its quads cover */
-    tl_i_slots slots;
+    tl_i_gl_texture *textures[TL_I_SLOTS];
     tl_i_gl_vertex vertices[TL_I_BATCH_QUADS * 4];
     tl_box boxes[TL_I_BACKDROP_QUADS]; /* of quads that read the backdrop: see overlaps_batch() */
 } tl_i_batch;
 
-/* Plain orthogonal layers to be drawn in one pass, bottom first. */
-enum { TL_I_STACK_LAYERS = 8 };
-
-typedef struct tl_i_stack {
-    uint32_t count;
-    tl_i_scene scenes[TL_I_STACK_LAYERS];
-} tl_i_stack;
-
 /* ---- The backend ---- */
 
+/* The bound framebuffer. It is open from a call's first copy of it until the call ends. */
+typedef struct tl_i_target {
+    bool open;
+    bool must_resolve; /* a multisampled framebuffer object can be read in no other way */
+    unsigned framebuffer;
+    unsigned games_read_framebuffer, games_read_buffer;
+} tl_i_target;
+
+/* A copy of the target, for the blend modes that GL lacks. */
 typedef struct tl_i_backdrop {
-    unsigned texture, framebuffer;
-    int32_t width, height;
-    uint32_t format;
+    tl_i_gl_texture texture;
+    unsigned framebuffer;
+    uint32_t format; /* an index into gl_target_formats */
 } tl_i_backdrop;
+
+/* A view's quads, by rising depth. */
+typedef struct tl_i_sorted_quads {
+    tl_quad *quads;
+    size_t count, capacity;
+} tl_i_sorted_quads;
 
 typedef struct tl_i_bands {
     const tl_level *level;
     uint64_t checksum;
     tl_view view;
     bool srgb;
-    tl_quad *quads;
-    size_t next, count, capacity;
+    tl_i_sorted_quads sorted;
+    size_t next; /* the first of those that is yet to be drawn */
 } tl_i_bands;
 
-/* All that goes with a lost context. */
+/* All that goes with a lost context, besides the textures of pages and panels. */
 typedef struct tl_i_gl_objects {
-    unsigned vertex_array, buffers[2];
+    unsigned vertex_array, buffers[2]; /* vertices and indices */
     tl_i_backdrop backdrop;
-    tl_i_program programs[TL_I_SHADE_VARIANTS];
+    tl_i_program programs[TL_I_SLOTS + 1][TL_I_FEATURE_SETS]; /* by the number of textures */
 } tl_i_gl_objects;
 
 struct tl_gl {
@@ -142,70 +171,105 @@ struct tl_gl {
     int max_texture_size;
     tl_i_resident *residents; /* the latest first */
     tl_i_gl_page *pages;
-    tl_gl_desc desc;
+
     /* The call in progress, whose map is the first resident */
-    uint64_t calls;
     const tl_level *level;
     const tl_view *view;
+    double scale;       /* screen pixels for a pixel of the map, along its longer axis */
+    tl_i_filter filter; /* for the quads of the draw list */
     bool failed, srgb;
-    uint32_t *scratch; /* TL_UNPACK_BYTES */
+    tl_i_target target;
 
     tl_gl_stats stats;
+    tl_gl_desc desc;
     tl_i_gl_functions call;
-    tl_error error;
+    tl_error error, shader_error;
+    tl_i_sorted_quads y_sorted; /* of one draw, which may come between bands */
     tl_i_bands bands;
     tl_i_gl_state state;
     tl_i_gl_objects objects;
-    tl_i_uniforms uniforms;
+    tl_i_stack stack;
     tl_i_batch batch;
+    tl_i_panel panels[TL_I_PANELS];
+    uint32_t samples[TL_I_MOST_SAMPLES]; /* of the sector that is being flattened */
+    uint32_t scratch[TL_UNPACK_BYTES / sizeof(uint32_t)];
 };
 
-/* context.c. Each public call that uses a level lies between tl_i_gl_enter(), if that succeeds, and
- * tl_i_gl_leave(), which tells whether all went well. */
-bool tl_i_gl_enter(tl_gl *gl, const tl_level *level);
-bool tl_i_gl_leave(tl_gl *gl);
-bool tl_i_gl_fail(tl_gl *gl, tl_status status, const char *what, const char *detail);
-void *tl_i_gl_allocate(tl_gl *gl, size_t size); /* zeroed */
-void tl_i_gl_free(tl_gl *gl, void *memory);
-void tl_i_gl_set_state(tl_gl *gl, const tl_view *view);
-void tl_i_gl_bind(tl_gl *gl, unsigned unit, unsigned target, unsigned texture);
+/* stacks.c. Draws the layers of the call's view. */
+void tl_i_gl_draw_layers(tl_gl *gl);
 
-/* Binds a texture to be filled from memory, and makes it first if `*texture` is 0. */
-void tl_i_gl_open_texture(tl_gl *gl, unsigned unit, unsigned target, unsigned *texture);
-void tl_i_gl_delete_texture(tl_gl *gl, unsigned texture, size_t bytes);
+/* Fills a list from a view of the call's level. On failure, the list is empty. */
+void tl_i_gl_sort(tl_gl *gl, const tl_view *view, tl_i_sorted_quads *list);
+
+/* panels.c. Draws gl->stack, or else returns false and leaves it to be drawn as quads. */
+bool tl_i_gl_draw_panels(tl_gl *gl);
+
+/* flatten.c. Paints gl->stack into gl->samples: `side` by `side` texels that fill a box of the
+ * map, by row. */
+tl_i_flattened tl_i_gl_flatten(tl_gl *gl, const tl_box *box, int32_t side);
 
 /* residency.c */
-bool tl_i_gl_admit(tl_gl *gl);                       /* makes the level's map the first */
-void tl_i_gl_trim(tl_gl *gl);                        /* evicts what is stale or too much */
+tl_i_resident **tl_i_gl_find_resident(tl_gl *gl, const tl_level *level); /* or the list's end */
+bool tl_i_gl_admit(tl_gl *gl); /* makes the call's map the first resident */
+void tl_i_gl_trim(tl_gl *gl);  /* ends a call: evicts what is stale or too much */
 void tl_i_gl_evict(tl_gl *gl, tl_i_resident **link); /* unlinks and frees it */
-tl_i_gl_page *tl_i_gl_need(tl_gl *gl, uint32_t page_index, uint32_t block); /* NULL on failure */
+void tl_i_gl_drop_panel(tl_gl *gl, tl_i_panel *panel);
 
-/* shaders.c. Also sets the uniforms. */
-bool tl_i_gl_use_program(tl_gl *gl, uint32_t features);
+/* Evicts what the level drew before it was reloaded, if that is at or after `link`. */
+void tl_i_gl_evict_earlier_version(tl_gl *gl, tl_i_resident **link, const tl_level *level);
+
+/* Evicts until so many more bytes fit in the budget, if it can. What the draw in progress uses
+ * stays. */
+bool tl_i_gl_make_room(tl_gl *gl, size_t bytes);
+
+/* pages.c. Unpacks a block of the call's file, whose map holds the page from then on. NULL on
+ * failure. */
+tl_i_gl_block *tl_i_gl_need_block(tl_gl *gl, uint32_t page, uint32_t block);
+void tl_i_gl_let_go_of_page(tl_gl *gl, tl_i_gl_page *page); /* which may be NULL */
+void tl_i_gl_draw_quad(const tl_quad *quad, void *backend); /* a tl_quad_fn */
 
 /* batch.c */
-void tl_i_gl_add_quad(const tl_quad *quad, void *backend);
+void tl_i_gl_bind_vertices(tl_gl *gl);
 void tl_i_gl_flush(tl_gl *gl);
+void tl_i_gl_discard_batch(tl_gl *gl);
 
-/* The slot that holds a page, which takes a free one if need be. TL_I_SLOTS if all are taken. */
-uint32_t tl_i_gl_slot(tl_i_slots *slots, tl_i_gl_page *page);
+/* Takes a quad's corners, colour, blend mode and `opaque`. With no `source`, it is plain. */
+void tl_i_gl_add_quad(tl_gl *gl, const tl_quad *quad, const tl_i_source *source);
 
-/* Starts a batch with the pixels that touch a box, in the quad's colour and blend mode. An opaque
- * box must fill the view. `slots` may be NULL. */
-void tl_i_gl_add_box(tl_gl *gl, const tl_box *box, tl_quad *quad, const tl_i_slots *slots,
-                     uint32_t features);
-
-/* windows.c */
-void tl_i_gl_drop_window(tl_gl *gl, struct tl_i_window **link);
-void tl_i_gl_drop_idle_windows(tl_gl *gl); /* those of the call's map that it has not used */
-
-/* lookup.c. The last two take only plain scenes, and stacks that are not empty. */
-bool tl_i_gl_is_plain(const tl_i_scene *scene);
-bool tl_i_gl_may_stack(const tl_gl *gl, const tl_i_stack *stack, const tl_i_scene *scene);
-void tl_i_gl_draw_stack(tl_gl *gl, const tl_i_stack *stack);
+/* The same, with the corners of a box. */
+void tl_i_gl_add_box(tl_gl *gl, tl_quad *quad, const tl_i_source *source, const tl_box *box,
+                     const tl_transform *to_screen);
 
 /* target.c */
 bool tl_i_gl_target_encodes(tl_gl *gl); /* it converts to sRGB, and cannot be told not to */
 bool tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen); /* false if that is out of sight */
+void tl_i_gl_close_target(tl_gl *gl); /* puts back the bindings that copying changed */
+
+/* shaders.c. Makes a variant current, for the call's view. `features` are tl_i_shader_feature. */
+bool tl_i_gl_use_program(tl_gl *gl, uint32_t texture_count, uint32_t features, tl_blend blend);
+
+/* squares.c. The squares of a grid that a box overlaps; and the box around squares and a margin. */
+tl_rect tl_i_squares_under(const tl_box *box, double side);
+tl_box tl_i_box_of_squares(tl_rect squares, double side, double margin);
+
+/* device.c. A failure is recorded for the call in progress. */
+bool tl_i_gl_fail(tl_gl *gl, tl_status status, const char *what, const char *detail);
+void *tl_i_gl_allocate(tl_gl *gl, size_t size); /* zeroed */
+void tl_i_gl_free(tl_gl *gl, void *memory);
+
+/* Binds a texture with a filter. One that has no name is given one, but no storage. */
+void tl_i_gl_bind(tl_gl *gl, unsigned unit, tl_i_gl_texture *texture, bool linear);
+
+/* Fills part of an RGBA8 texture, which is made first if need be. */
+void tl_i_gl_upload(tl_gl *gl, tl_i_gl_texture *texture, tl_rect area, const uint32_t *pixels);
+void tl_i_gl_delete_texture(tl_gl *gl, const tl_i_gl_texture *texture); /* if it was made */
+
+static inline bool tl_i_is_white(tl_color color) {
+    return color.r == 255 && color.g == 255 && color.b == 255 && color.a == 255;
+}
+
+static inline size_t tl_i_rgba_bytes(int32_t width, int32_t height) {
+    return (size_t)width * (size_t)height * sizeof(uint32_t);
+}
 
 #endif

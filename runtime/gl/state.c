@@ -55,8 +55,6 @@ static const tl_i_gl_setting gl_unpack_settings[TL_I_GL_UNPACK_SETTINGS] = {
     {TL_GL_UNPACK_ROW_LENGTH, TL_I_GL_EVERYWHERE, 0},
     {TL_GL_UNPACK_SKIP_ROWS, TL_I_GL_EVERYWHERE, 0},
     {TL_GL_UNPACK_SKIP_PIXELS, TL_I_GL_EVERYWHERE, 0},
-    {TL_GL_UNPACK_SKIP_IMAGES, TL_I_GL_EVERYWHERE, 0},
-    {TL_GL_UNPACK_IMAGE_HEIGHT, TL_I_GL_EVERYWHERE, 0},
     {TL_GL_UNPACK_SWAP_BYTES, TL_I_GL_DESKTOP_ONLY, false},
     {TL_GL_UNPACK_FLIP_Y_WEBGL, TL_I_GL_WEB_ONLY, false},
     {TL_GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL, TL_I_GL_WEB_ONLY, false}};
@@ -213,7 +211,6 @@ void tl_i_gl_borrow_unit(tl_gl *gl, unsigned unit) {
     saved->borrowed = true;
     if (restores) {
         call->GetIntegerv(TL_GL_TEXTURE_BINDING_2D, &saved->texture_2d);
-        call->GetIntegerv(TL_GL_TEXTURE_BINDING_2D_ARRAY, &saved->texture_array);
         call->GetIntegerv(TL_GL_SAMPLER_BINDING, &saved->sampler);
     }
     call->BindSampler(unit, 0);
@@ -227,7 +224,6 @@ static void give_back_units(const tl_gl *gl, const tl_i_gl_state *state) {
             continue;
         call->ActiveTexture(TL_GL_TEXTURE0 + i);
         call->BindTexture(TL_GL_TEXTURE_2D, (unsigned)saved->texture_2d);
-        call->BindTexture(TL_GL_TEXTURE_2D_ARRAY, (unsigned)saved->texture_array);
         call->BindSampler(i, (unsigned)saved->sampler);
     }
     call->ActiveTexture((unsigned)state->active_texture);

@@ -6,8 +6,8 @@
 
 enum {
     TL_I_GL_SWITCHES = 22,       /* rows of gl_switches in state.c */
-    TL_I_GL_UNPACK_SETTINGS = 9, /* rows of gl_unpack_settings */
-    TL_I_GL_UNITS = 11           /* texture units that the backend may use */
+    TL_I_GL_UNPACK_SETTINGS = 7, /* rows of gl_unpack_settings */
+    TL_I_GL_UNITS = 9            /* texture units that the backend may use */
 };
 
 /* All that every draw sets. The numbers are as glGetIntegerv() gives them. */
@@ -23,7 +23,7 @@ typedef struct tl_i_gl_pipeline {
 
 typedef struct tl_i_gl_unit {
     bool borrowed;
-    int texture_2d, texture_array, sampler;
+    int texture_2d, sampler;
 } tl_i_gl_unit;
 
 /* What the call in progress has borrowed, with the values to leave behind. Between calls it is
@@ -40,8 +40,8 @@ typedef struct tl_i_gl_state {
  * blending are then the caller's to set. Call it at most once before tl_i_gl_give_back(). */
 void tl_i_gl_borrow_pipeline(tl_gl *gl, const tl_view *view);
 
-/* Makes a texture unit the active one and unbinds its sampler. The caller may then bind a 2D or an
- * array texture. */
+/* Makes a texture unit the active one and unbinds its sampler. The caller may then bind a 2D
+ * texture. */
 void tl_i_gl_borrow_unit(tl_gl *gl, unsigned unit);
 
 /* Makes uploads read tightly packed rows from the CPU's memory. */

@@ -12,7 +12,8 @@
  *           depth and stencil are neither read nor written. The target may be multisampled. An sRGB
  *           target gets the bytes that any other would, except that OpenGL ES and WebGL always mix
  *           its translucent pixels in linear light.
- * Memory    The first sight of a map, a page or a wider view allocates. Steady frames do not.
+ * Memory    The first sight of a map, of a block of art or of more quads to sort allocates. Steady
+ *           frames do not.
  * Failure   A call that returns false has still drawn what it could. glGetError() is left to the
  *           game.
  *
@@ -28,14 +29,13 @@
  *   Colour mask        all true
  *   Bound to 0         the program, the vertex array and ARRAY_BUFFER
  *   Active texture     TEXTURE0
- *   Units 0 to 10      may have another TEXTURE_2D or TEXTURE_2D_ARRAY bound, and then sampler 0
+ *   Units 0 to 8       may have another TEXTURE_2D bound, and then sampler 0
  *   PIXEL_UNPACK_BUFFER and the UNPACK_ settings   may be back at their defaults
  *   On desktop GL      polygon mode FILL; MULTISAMPLE enabled; FRAMEBUFFER_SRGB, COLOR_LOGIC_OP,
  *                      POLYGON_SMOOTH, PRIMITIVE_RESTART and CLIP_DISTANCE0 to 7 disabled
  *
- *           Nothing else changes; framebuffer bindings do not. tl_gl_preload() and
- *           tl_gl_begin_bands() change only texture and unpack state. An empty band or a view with
- *           no pixels changes nothing.
+ *           Nothing else changes; framebuffer bindings do not. tl_gl_preload(),
+ *           tl_gl_begin_bands(), an empty band and a view with no pixels change nothing.
  */
 #ifndef TL_GL_H
 #define TL_GL_H
@@ -58,18 +58,19 @@ typedef void tl_gl_proc(void);
 typedef void *tl_gl_loader(const char *name);
 typedef tl_gl_proc *tl_gl_proc_loader(const char *name);
 
-/* How orthogonal layers whose tiles fit their cells are drawn. Pictures differ by rounding. */
+/* How tile and image layers are drawn. At a zoom of 1 and above, pictures differ by rounding. */
 typedef enum tl_gl_method {
-    TL_GL_BY_VIEW,  /* quads while few tiles are in view, and otherwise a lookup */
-    TL_GL_BY_QUADS, /* the least work for each pixel */
-    TL_GL_BY_LOOKUP /* a shader looks cells up, wherever it can: the least work for the CPU */
+    TL_GL_BY_VIEW,  /* flattened into textures, wherever that gives the same picture */
+    TL_GL_BY_QUADS, /* tile by tile: the least memory, and no cost for changing every tile */
+    TL_GL_BY_LOOKUP /* the same as TL_GL_BY_VIEW */
 } tl_gl_method;
 
 typedef struct tl_gl_desc {
     tl_gl_loader *loader; /* or else `proc_loader` */
     tl_allocator allocator;
-    /* Bytes of textures to keep; 0 means 256 MiB. Past that, the maps drawn longest ago are
-     * released. The map being drawn always gets its pages. */
+    /* Bytes of textures and unpacked art to keep; 0 means 256 MiB. Past that, what was drawn
+     * longest ago is released, and layers that do not fit are drawn as quads. The map being drawn
+     * always gets its art. */
     size_t budget;
     tl_gl_method method;
     tl_gl_proc_loader *proc_loader;
@@ -89,7 +90,9 @@ const tl_error *tl_gl_error(const tl_gl *gl);
 
 /* ---- Drawing ---- */
 
-/* Draws the background and the view's layers, with the level's edits, at the level's time. */
+/* Draws the background and the view's layers, with the level's edits, at the level's time. The
+ * layers with `y_sort` are drawn together by depth, where the first of them stands. Below a zoom of
+ * 1 the picture is filtered, and below 1/4 it is not sorted. */
 bool tl_gl_draw(tl_gl *gl, const tl_level *level, const tl_view *view);
 
 /* Draws tiles of the level at any places, in the order given. */
@@ -114,11 +117,11 @@ bool tl_gl_draw_band(tl_gl *gl, double depth);
 
 /* ---- Textures ----
  *
- * Pixels are uploaded block by block as they first come into view. What is on the GPU is known by
- * its content: levels of one map share all of it, and any maps or files share their equal pages.
+ * Art is unpacked block by block as it first comes into view. It is known by its content: levels of
+ * one map share all of it, and any maps or files share their equal pages.
  * Drawing or releasing a reloaded level releases its earlier version. */
 
-/* Uploads all that the level's compiled cells, objects and images can show. */
+/* Unpacks all that the level's compiled cells, objects and images can show. */
 bool tl_gl_preload(tl_gl *gl, const tl_level *level);
 
 /* Frees what the level's map holds, but for pages that other maps use. Call it before tl_close().
@@ -133,9 +136,10 @@ void tl_gl_abandon(tl_gl *gl);
 bool tl_gl_restore(tl_gl *gl, tl_error *error);
 
 typedef struct tl_gl_stats {
-    size_t texture_bytes; /* held now, for so many maps and pages */
+    size_t texture_bytes; /* of textures and unpacked art, held now for so many maps and pages */
     uint32_t maps, pages;
-    uint64_t draw_calls, quads, uploaded_blocks, uploaded_chunks; /* since it was made */
+    /* Since it was made. A chunk is a square of flattened layers, 64 texels wide. */
+    uint64_t draw_calls, quads, uploaded_blocks, uploaded_chunks;
 } tl_gl_stats;
 
 tl_gl_stats tl_gl_get_stats(const tl_gl *gl);

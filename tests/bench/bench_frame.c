@@ -1,8 +1,13 @@
 /* Frames of 1920 by 1080 pixels, beside SDL2's renderer.
  *
- *     bench_frame [FOLDER [TITLE]]
+ *     bench_frame [--only TITLE] [FOLDER...]
  *
- * FOLDER holds real maps, and TITLE picks tables by a part of their title. */
+ * Each FOLDER holds a game's maps, and TITLE picks tables by a part of their title.
+ *
+ * Each side plays the same short scene: a first frame with no textures, a scroll over new ground
+ * while the clock runs, and some frames that each follow an edit. The scene is played twice
+ * from the start, and each frame counts with its least CPU time, over all threads. That leaves out
+ * the compiling of shaders, and most of a busy machine's noise. */
 #include "bench/bench.h"
 #include "bench/maps.h"
 #include "bench/sdl_painter.h"
@@ -14,15 +19,18 @@
 
 #include <SDL.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { WIDTH = 1920, HEIGHT = 1080, TILE = 16, COLUMNS = 32, TILES = 1024, LAYERS = 4 };
-enum { SPRITES = 500, SWING = 256 };
+enum { SPRITES = 500, MAPS_OF_A_GAME = 9, WORLD_MAPS = 24 };
+enum { SCROLL_FRAMES = 16, EDIT_FRAMES = 2, ROUNDS = 2 };
 
-static const char *real_folder = "samples";
-static const double BUDGET = 0.4;
-static const char SDL2[] = "SDL2";
+static const char *const *games = (const char *const[]){"samples", NULL};
+static const double BUDGET = 0.4;      /* seconds for a row of the other tables */
+static const double LONG_FRAME = 0.06; /* a scroll of SDL2's that is this slow is cut short */
 
 typedef struct scene {
     tl_level *level;
@@ -35,24 +43,37 @@ typedef struct scene {
     painter from_list;
 } scene;
 
-/* The camera swings to and fro, by a few pixels a frame. */
+/* The camera swings to and fro across the middle, as fast as a character runs at 30 frames a
+ * second. */
 static void scroll(scene *s) {
-    const double step = abs((int)(s->frame++ % (2 * SWING)) - SWING) - SWING / 2.0;
-    s->view.x = s->middle.x + step * 3.3 / s->view.zoom;
-    s->view.y = s->middle.y + step * 1.7 / s->view.zoom;
-    tl_advance(s->level, 1 / 60.0);
+    const double step = abs((int)(s->frame++ % (2 * SCROLL_FRAMES)) - SCROLL_FRAMES);
+    s->view.x = s->middle.x + (SCROLL_FRAMES / 2.0 - step) * 13.3 / s->view.zoom;
+    s->view.y = s->middle.y + (SCROLL_FRAMES / 2.0 - step) * 6.7 / s->view.zoom;
+    tl_advance(s->level, 1 / 30.0);
 }
 
 static void aim(scene *s, double tile_pixels) {
     const tl_box bounds = tl_bounds(s->level);
     s->middle = (tl_point){(bounds.left + bounds.right) / 2, (bounds.top + bounds.bottom) / 2};
     s->view = (tl_view){.width = WIDTH, .height = HEIGHT, .zoom = tile_pixels / TILE};
-    s->frame = SWING / 2;
+    s->frame = 0;
+}
+
+static double cpu_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static double cpu_time_of(bench_fn *work, void *argument) {
+    const double start = cpu_seconds();
+    work(argument);
+    return cpu_seconds() - start;
 }
 
 /* ---- Ours ---- */
 
-static tl_gl *backend; /* with a game's defaults, unlike the one that use_gl() gives */
+static tl_gl *backend;
 
 static void clear(void) {
     GL(Clear)(GL_COLOR_BUFFER_BIT);
@@ -70,27 +91,21 @@ static void our_frame(void *argument) {
     GL(Finish)();
 }
 
-static double time_ours(scene *s, bench_fn *frame) {
+/* The target has only colours, as SDL2's has. */
+static void start_ours(scene *s) {
     use_gl(DESKTOP_GL);
     s->gl = backend;
+    tl_gl_release(s->gl, s->level);
     begin_picture(WIDTH, HEIGHT);
+    GL(FramebufferRenderbuffer)(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, 0);
+    GL(Finish)();
+}
+
+static double time_ours(scene *s, bench_fn *frame) {
+    start_ours(s);
     frame(s);
     const double seconds = bench_time(frame, s, BUDGET);
     tl_gl_release(s->gl, s->level);
-    return seconds;
-}
-
-static void swing(void *argument) {
-    for (int i = 0; i < 16; i++)
-        draw_only(argument);
-}
-
-static double time_our_cpu(scene *s) {
-    s->gl = tl_gl_create(load_idle_gl, NULL);
-    for (int i = 0; i < SWING * 2 / 16; i++)
-        swing(s);
-    const double seconds = bench_time(swing, s, BUDGET / 4) / 16;
-    tl_gl_destroy(s->gl);
     return seconds;
 }
 
@@ -115,6 +130,9 @@ static void start_sdl(void) {
     renderer = SDL_CreateRenderer(SDL_CreateWindow("", 0, 0, 64, 64, SDL_WINDOW_OPENGL), -1, 0);
     assert_non_null(renderer);
     SDL_SetRenderTarget(renderer, make_texture(WIDTH, HEIGHT, SDL_TEXTUREACCESS_TARGET));
+}
+
+static void load_sheet(void) {
     int width = 0, height = 0;
     const uint8_t *pixels = get_png("tiles.png", &width, &height);
     sheet = make_texture(width, height, SDL_TEXTUREACCESS_STATIC);
@@ -139,33 +157,117 @@ static void copy_cells(const scene *s, const uint16_t *gids) {
         }
 }
 
-static double queueing[1024];
-static size_t queueing_count;
-
-/* With batching on, copies only fill SDL2's queue, so their time is all outside the driver. */
 static void sdl_frame(void *argument) {
     scene *s = argument;
     scroll(s);
     SDL_RenderClear(renderer);
-    const double start = bench_now();
+    if (s->gids && !sheet)
+        load_sheet();
     for (ptrdiff_t i = 0; s->gids && i < LAYERS; i++)
         copy_cells(s, s->gids + i * s->size * s->size);
     if (!s->gids)
         tl_draw(s->level, &s->view, paint_quad, &s->from_list);
-    queueing[queueing_count++ % SDL_arraysize(queueing)] = bench_now() - start;
     SDL_RenderFlush(renderer);
     GL(Finish)();
 }
 
-static double time_sdl(scene *s, double *queue_seconds) {
-    assert_true(open_painter(&s->from_list, renderer, tl_file_of(s->level)));
-    sdl_frame(s);
-    queueing_count = 0;
-    const double seconds = bench_time(sdl_frame, s, BUDGET);
-    *queue_seconds =
-        bench_percentile(queueing, SDL_min(queueing_count, SDL_arraysize(queueing)), 0.5);
+static void start_sdl_scene(scene *s) {
     close_painter(&s->from_list);
-    return seconds;
+    assert_true(open_painter(&s->from_list, renderer, tl_file_of(s->level)));
+    if (sheet)
+        SDL_DestroyTexture(sheet);
+    sheet = NULL;
+}
+
+/* ---- Playing a scene ---- */
+
+typedef enum figure { MEDIAN_FRAME, WORST_FRAME, FIRST_FRAME, EDITED_FRAME, FIGURES } figure;
+
+typedef struct figures {
+    double of[FIGURES];
+} figures;
+
+/* Flips the lowest tile in the middle of the view, or puts one there. */
+static void edit_middle(scene *s) {
+    tl_layer layer = 1;
+    while (layer <= tl_layer_count(s->level) && tl_layer_get(s->level, layer).kind != TL_TILE_LAYER)
+        layer++;
+    const tl_cell at = tl_cell_at(s->level, layer, s->middle);
+    const uint32_t gid = tl_gid_at(s->level, layer, at.x, at.y);
+    tl_set_gid(s->level, layer, at.x, at.y, gid ? gid ^ TL_FLIP_HORIZONTAL : 1);
+}
+
+typedef struct side {
+    void (*start)(scene *);
+    bench_fn *frame;
+    size_t scrolls;
+    double least[1 + SCROLL_FRAMES + EDIT_FRAMES];
+} side;
+
+static void play(scene *s, side *player, bool again) {
+    player->start(s);
+    s->frame = 0;
+    tl_set_time(s->level, 0);
+    for (size_t i = 0; i <= player->scrolls + EDIT_FRAMES; i++) {
+        if (i > player->scrolls)
+            edit_middle(s);
+        const double seconds = cpu_time_of(player->frame, s);
+        player->least[i] = again ? fmin(player->least[i], seconds) : seconds;
+        if (player->frame == sdl_frame && !again && i == 1 && seconds > LONG_FRAME)
+            player->scrolls = 3;
+    }
+}
+
+static figures figures_of(side *player) {
+    double *scrolling = &player->least[1], *edited = scrolling + player->scrolls;
+    return (figures){{[MEDIAN_FRAME] = bench_percentile(scrolling, player->scrolls, 0.5),
+                      [WORST_FRAME] = bench_percentile(scrolling, player->scrolls, 1),
+                      [FIRST_FRAME] = player->least[0],
+                      [EDITED_FRAME] = bench_percentile(edited, EDIT_FRAMES, 1)}};
+}
+
+typedef struct comparison {
+    figures ours, theirs;
+} comparison;
+
+static comparison play_both(scene *s) {
+    side ours = {start_ours, our_frame, SCROLL_FRAMES, {0}};
+    side theirs = {start_sdl_scene, sdl_frame, SCROLL_FRAMES, {0}};
+    for (int round = 0; round < ROUNDS; round++) {
+        play(s, &theirs, round > 0);
+        play(s, &ours, round > 0);
+    }
+    tl_gl_release(s->gl, s->level);
+    close_painter(&s->from_list);
+    s->from_list = (painter){0};
+    return (comparison){figures_of(&ours), figures_of(&theirs)};
+}
+
+static void comparison_heading(const char *title) {
+    printf("\n| %s | tiledc | SDL2 | Median frame | Worst frame | First frame | After an edit |\n"
+           "|---|---|---|---|---|---|---|\n",
+           title);
+}
+
+/* The median of the scenes' times and ratios. Of several scenes, the least ratio follows. */
+static void comparison_row(const char *what, const comparison *scenes, size_t count) {
+    double ours[MAPS_OF_A_GAME], theirs[MAPS_OF_A_GAME], ratios[MAPS_OF_A_GAME];
+    for (size_t i = 0; i < count; i++) {
+        ours[i] = scenes[i].ours.of[MEDIAN_FRAME];
+        theirs[i] = scenes[i].theirs.of[MEDIAN_FRAME];
+    }
+    printf("| %s | %s | %s |", what, bench_duration(bench_percentile(ours, count, 0.5)),
+           bench_duration(bench_percentile(theirs, count, 0.5)));
+    for (int which = 0; which < FIGURES; which++) {
+        for (size_t i = 0; i < count; i++)
+            ratios[i] = scenes[i].theirs.of[which] / scenes[i].ours.of[which];
+        printf(" %.1f×", bench_percentile(ratios, count, 0.5));
+        if (count > 1)
+            printf(" (%.1f×)", bench_percentile(ratios, count, 0));
+        printf(" |");
+    }
+    printf("\n");
+    (void)fflush(stdout);
 }
 
 /* ---- Scenes ---- */
@@ -239,32 +341,29 @@ static void finish_scene(scene *s) {
 }
 
 static void compare(scene *s, const char *what, double tile_pixels) {
-    double queue_seconds = 0;
     aim(s, tile_pixels);
-    const double theirs = time_sdl(s, &queue_seconds);
-    const char *baseline = s->gids ? SDL2 : "SDL2 from the draw list";
-    bench_row(text("%s, %g px", what, tile_pixels), time_ours(s, our_frame), baseline, theirs);
-    bench_row("&nbsp; outside the driver", time_our_cpu(s), baseline, queue_seconds);
+    const comparison both = play_both(s);
+    comparison_row(text("%s, %g px%s", what, tile_pixels, s->gids ? "" : " †"), &both, 1);
 }
 
 static void compare_at_each_zoom(const char *what, const double *densities) {
     static const double sides[] = {48, 16, 4, 2};
-    scene s = make_plain_scene(1024, densities);
+    scene s = make_plain_scene(1280, densities);
     for (size_t i = 0; i < SDL_arraysize(sides); i++)
         compare(&s, what, sides[i]);
     finish_scene(&s);
 }
 
 static void typical_frames(void) {
-    compare_at_each_zoom("1024×1024, filled 100, 30, 15 and 5%", TYPICAL);
+    compare_at_each_zoom("Filled 100, 30, 15 and 5%", TYPICAL);
 }
 
 static void dense_frames(void) {
-    compare_at_each_zoom("1024×1024, all four full", DENSE);
+    compare_at_each_zoom("All four full", DENSE);
 }
 
 static void sparse_frames(void) {
-    compare_at_each_zoom("1024×1024, each filled 2%", SPARSE);
+    compare_at_each_zoom("Each filled 2%", SPARSE);
 }
 
 static void other_frames(void) {
@@ -273,9 +372,7 @@ static void other_frames(void) {
         {"Staggered", "orientation='staggered' staggeraxis='y' staggerindex='odd'"},
         {"Hexagonal",
          "orientation='hexagonal' staggeraxis='y' staggerindex='odd' hexsidelength='8'"}};
-    scene s = make_plain_scene(64, TYPICAL);
-    compare(&s, "64×64", 48);
-    finish_scene(&s);
+    scene s;
     for (size_t i = 0; i < SDL_arraysize(kinds); i++) {
         s = make_scene(kinds[i][1], 320, TYPICAL, tileset(0));
         compare(&s, kinds[i][0], 32);
@@ -300,79 +397,118 @@ static bool aim_at_real_map(scene *s) {
     return tl_draw_sorted(s->level, &s->view, NULL, 0) > 0;
 }
 
-static void real_frames(void) {
-    static double ratios[MOST_LISTED_MAPS];
-    size_t count = 0;
-    for (const char *const *path = list_maps(real_folder); *path; path++) {
-        setenv("MAP", *path, 1);
+/* Opens the next of a game's maps that compiles and shows something, from `*next` on. */
+static bool open_real_map(scene *s, const char *const *paths, size_t *next) {
+    while (paths[*next]) {
+        setenv("MAP", paths[(*next)++], 1);
         if (run("tiledc \"$MAP\" -o real.bin").status != 0)
             continue;
-        scene s = {.level = tl_open(scratch("real.bin"), NULL)};
-        double queue_seconds = 0;
-        if (aim_at_real_map(&s)) {
-            const double theirs = time_sdl(&s, &queue_seconds);
-            ratios[count++] = theirs / time_ours(&s, our_frame);
+        *s = (scene){.level = tl_open(scratch("real.bin"), NULL)};
+        if (aim_at_real_map(s))
+            return true;
+        finish_scene(s);
+    }
+    return false;
+}
+
+/* Of a game with many maps, some that are evenly spaced in its list. Gives how many. */
+static size_t open_real_maps(const char *folder, scene *scenes, size_t most) {
+    const char *const *paths = list_maps(folder);
+    size_t listed = 0, count = 0;
+    while (paths[listed])
+        listed++;
+    for (size_t next = 0; count < most && open_real_map(&scenes[count], paths, &next);) {
+        count++;
+        next = SDL_max(next, count * listed / most);
+    }
+    return count;
+}
+
+static void real_frames(void) {
+    for (const char *const *folder = games; *folder; folder++) {
+        scene scenes[MAPS_OF_A_GAME];
+        comparison results[MAPS_OF_A_GAME];
+        const size_t count = open_real_maps(*folder, scenes, MAPS_OF_A_GAME);
+        for (size_t i = 0; i < count; i++) {
+            results[i] = play_both(&scenes[i]);
+            finish_scene(&scenes[i]);
         }
-        finish_scene(&s);
-    }
-    bench_figure(text("%zu maps in %s, faster than SDL2 from the draw list by", count, real_folder),
-                 "median %.2fx, 10th percentile %.2fx, 90th %.2fx",
-                 bench_percentile(ratios, count, 0.5), bench_percentile(ratios, count, 0.1),
-                 bench_percentile(ratios, count, 0.9));
-}
-
-/* ---- First frames, edits and bands ---- */
-
-static void our_first_frame(void *argument) {
-    scene *s = argument;
-    tl_gl_release(s->gl, s->level);
-    our_frame(s);
-}
-
-static void sdl_first_frame(void *argument) {
-    int width = 0, height = 0;
-    const uint8_t *pixels = get_png("tiles.png", &width, &height);
-    SDL_DestroyTexture(sheet);
-    sheet = make_texture(width, height, SDL_TEXTUREACCESS_STATIC);
-    SDL_UpdateTexture(sheet, NULL, pixels, width * 4);
-    sdl_frame(argument);
-}
-
-static void first_frames(void) {
-    for (int size = 64; size <= 1024; size *= 16) {
-        scene s = make_plain_scene(size, TYPICAL);
-        aim(&s, 32);
-        const double theirs = bench_time(sdl_first_frame, &s, BUDGET);
-        bench_row(text("%d×%d, 32 px", size, size), time_ours(&s, our_first_frame),
-                  "SDL2, decoding its PNG", theirs);
-        finish_scene(&s);
+        if (count)
+            comparison_row(text("%zu maps of %s †", count, *folder), results, count);
     }
 }
 
-static void edit_and_draw(void *argument) {
-    scene *s = argument;
-    assert_true(tl_set_gid(s->level, 1, s->size / 2, s->size / 2, 1 + s->frame++ % 100));
-    assert_true(tl_gl_draw(s->gl, s->level, &s->view));
+/* ---- Whole maps at once ---- */
+
+typedef struct overview {
+    scene *maps;
+    size_t count;
+    tl_view view;
+} overview;
+
+static void overview_frame(void *argument) {
+    overview *shown = argument;
+    for (size_t i = 0; i < shown->count; i++) {
+        tl_advance(shown->maps[i].level, 1 / 60.0);
+        assert_true(tl_gl_draw(backend, shown->maps[i].level, &shown->view));
+    }
+    GL(Finish)();
 }
 
-static void edited_frames(void) {
-    static const double none[LAYERS] = {0};
-    scene host = make_scene(ORTHOGONAL, 1, none, tileset(0));
-    for (int size = 64; size <= 4096; size *= 64) {
-        const tl_level_desc desc = {.width = size, .height = size};
-        scene s = {.level = tl_level_create(tl_file_of(host.level), &desc, NULL), .size = size};
-        assert_true(tl_fill(s.level, tl_add_layer(s.level, "ground", false),
-                            (tl_rect){0, 0, size, size}, 1));
-        aim(&s, 32);
-        scroll(&s);
-        s.gl = tl_gl_create(load_idle_gl, NULL);
-        bench_row(text("%d×%d, outside the driver", size, size),
-                  bench_time(edit_and_draw, &s, BUDGET / 4), NULL, 0);
-        tl_gl_destroy(s.gl);
-        finish_scene(&s);
+/* Lays the maps out in rows of six, each as large as its place allows, and draws them all. */
+static void time_overview(const char *what, scene *maps, size_t count, int32_t width,
+                          int32_t height) {
+    const size_t columns = SDL_min(count, 6), rows = (count + columns - 1) / columns;
+    const tl_point place = {(double)width / (double)columns, (double)height / (double)rows};
+    for (size_t i = 0; i < count; i++) {
+        const tl_box box = tl_bounds(maps[i].level);
+        const double scale =
+            fmin(place.x / (box.right - box.left), place.y / (box.bottom - box.top));
+        const size_t column = i % columns, row = i / columns;
+        tl_place(maps[i].level, &(tl_placement){.x = (double)column * place.x - box.left * scale,
+                                                .y = (double)row * place.y - box.top * scale,
+                                                .scale_x = scale,
+                                                .scale_y = scale});
     }
-    finish_scene(&host);
+    overview shown = {maps, count, view_from(0, 0, width, height, 1)};
+    shown.view.no_background = shown.view.no_parallax = true;
+    start_ours(maps);
+    overview_frame(&shown);
+    for (size_t i = 0; i < count; i++)
+        tl_gl_release(backend, maps[i].level);
+    const double first = cpu_time_of(overview_frame, &shown);
+    double frames[SCROLL_FRAMES];
+    for (size_t i = 0; i < SCROLL_FRAMES; i++)
+        frames[i] = cpu_time_of(overview_frame, &shown);
+    printf("| %s | %s | %s | %s | %.1f MiB |\n", what,
+           bench_duration(bench_percentile(frames, SCROLL_FRAMES, 0.5)),
+           bench_duration(bench_percentile(frames, SCROLL_FRAMES, 1)), bench_duration(first),
+           (double)tl_gl_get_stats(backend).texture_bytes / (1 << 20));
+    for (size_t i = 0; i < count; i++) {
+        tl_gl_release(backend, maps[i].level);
+        finish_scene(&maps[i]);
+    }
 }
+
+static void overview_heading(const char *title) {
+    printf("\n| %s | Median frame | Worst frame | First frame | Textures |\n"
+           "|---|---|---|---|---|\n",
+           title);
+}
+
+static void overviews(void) {
+    scene maps[WORLD_MAPS];
+    maps[0] = make_plain_scene(1024, TYPICAL);
+    time_overview("1024×1024 cells in 256×256 pixels", maps, 1, 256, 256);
+    for (const char *const *folder = games; *folder; folder++) {
+        const size_t count = open_real_maps(*folder, maps, WORLD_MAPS);
+        if (count)
+            time_overview(text("%zu maps of %s in 1920×1080", count, *folder), maps, count, WIDTH,
+                          HEIGHT);
+    }
+}
+
+/* ---- Bands ---- */
 
 static void banded_frame(void *argument) {
     scene *s = argument;
@@ -431,24 +567,26 @@ static void restoring_state(void) {
 int main(int count, char **arguments) {
     static const struct {
         const char *title;
+        void (*heading)(const char *title);
         void (*measure)(void);
-    } tables[] = {{"A scrolling frame, typical layers", typical_frames},
-                  {"A scrolling frame, dense layers", dense_frames},
-                  {"A scrolling frame, sparse layers", sparse_frames},
-                  {"A scrolling frame, other maps", other_frames},
-                  {"A scrolling frame, real maps", real_frames},
-                  {"A first frame, shaders compiled", first_frames},
-                  {"One edit and its redraw", edited_frames},
-                  {"A frame in bands", banded_frames},
-                  {"Restoring the game's GL state", restoring_state}};
-    real_folder = count > 1 ? arguments[1] : real_folder;
+    } tables[] = {{"Real maps", comparison_heading, real_frames},
+                  {"Typical layers", comparison_heading, typical_frames},
+                  {"Dense layers", comparison_heading, dense_frames},
+                  {"Sparse layers", comparison_heading, sparse_frames},
+                  {"Other maps", comparison_heading, other_frames},
+                  {"Whole maps at once", overview_heading, overviews},
+                  {"A frame in bands", bench_heading, banded_frames},
+                  {"Restoring the game's GL state", bench_heading, restoring_state}};
+    const bool has_title = count > 2 && strcmp(arguments[1], "--only") == 0;
+    const int first_folder = has_title ? 3 : 1;
+    if (count > first_folder)
+        games = (const char *const *)&arguments[first_folder];
     tileset(0);
-    use_gl(DESKTOP_GL);
-    backend = tl_gl_create(load_gl, NULL);
+    backend = use_gl(DESKTOP_GL);
     start_sdl();
     for (size_t i = 0; i < SDL_arraysize(tables); i++)
-        if (count < 3 || strstr(tables[i].title, arguments[2])) {
-            bench_heading(tables[i].title);
+        if (!has_title || strstr(tables[i].title, arguments[2])) {
+            tables[i].heading(tables[i].title);
             tables[i].measure();
         }
     return 0;

@@ -178,8 +178,8 @@ static void a_turned_view_may_just_miss_a_layer(void **state) {
     for (int degrees = 45; degrees < 360; degrees += 90) {
         const tl_view turned = {-40, -40, SIDE, SIDE, .rotation = degrees};
         const picture by_quads = render_with(quads_backend(), level, &turned);
-        const picture by_lookup = render_with(*state, level, &turned);
-        assert_int_equal(count_differences(&by_quads, &by_lookup, 0), 0);
+        const picture by_default = render_with(*state, level, &turned);
+        assert_int_equal(count_differences(&by_quads, &by_default, 0), 0);
     }
     tl_close(level);
 }

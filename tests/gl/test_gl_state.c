@@ -8,7 +8,7 @@ enum { SIDE = 64 };
 
 static const tl_view VIEW = {.x = 60, .y = 60, .width = SIDE, .height = SIDE};
 
-/* Takes every road: a background, looked-up and animated cells, quads, and a copy of the target. */
+/* Takes every road: a background, flattened and animated cells, quads, and a copy of the target. */
 static tl_level *compile_busy_map(bool translucent, const char *mode) {
     const char *animation =
         "<tile id='9'><animation><frame tileid='12' duration='5'/></animation></tile>";
@@ -104,7 +104,7 @@ static void assert_documented_state(GLuint array) {
     assert_int_equal(integer(GL_READ_FRAMEBUFFER_BINDING), 0);
     GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, (GLuint)integer(GL_DRAW_FRAMEBUFFER_BINDING));
     assert_int_equal(integer(GL_READ_BUFFER), GL_NONE);
-    GL(ActiveTexture)(GL_TEXTURE11);
+    GL(ActiveTexture)(GL_TEXTURE9);
     assert_int_not_equal(integer(GL_SAMPLER_BINDING), 0);
     GL(BindVertexArray)(array);
     assert_int_equal(integer(GL_ELEMENT_ARRAY_BUFFER_BINDING), 0);
@@ -192,9 +192,7 @@ static GLuint use_a_program(void) {
 }
 
 static void no_state_of_the_game_matters(bool no_restore) {
-    tl_gl *gl = tl_gl_create_with(
-        &(tl_gl_desc){.loader = load_gl, .method = TL_GL_BY_LOOKUP, .no_restore = no_restore},
-        NULL);
+    tl_gl *gl = tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .no_restore = no_restore}, NULL);
     tl_level *level = compile_busy_map(true, "overlay");
     for (int i = 0; i < 4; i++) {
         tl_view view = VIEW;
@@ -422,6 +420,63 @@ static void assert_draw_fails(tl_gl *gl, const tl_level *level, const char *mess
     tl_gl_destroy(gl);
 }
 
+static int compilations;
+
+static void give_a_bad_source(GLuint shader, GLsizei count, const GLchar *const *parts,
+                              const GLint *lengths) {
+    assert_int_equal(count, 2);
+    const GLchar *const spoiled[] = {parts[0], "void main() { no_such_name; }"};
+    GL(ShaderSource)(shader, count, spoiled, lengths);
+    compilations++;
+}
+
+static void a_failed_shader_gives_its_log_and_is_not_tried_again(void **state) {
+    (void)state;
+    tl_level *level = compile_busy_map(false, "normal");
+    tl_gl *gl = create_with("glShaderSource", (void *)give_a_bad_source, NULL);
+    begin_picture(SIDE, SIDE);
+    for (int frame = 0; frame < 3; frame++) {
+        compilations = 0;
+        assert_false(tl_gl_draw(gl, NULL, &VIEW));
+        assert_false(tl_gl_draw(gl, level, &VIEW));
+        assert_contains(tl_gl_error(gl)->message, "no_such_name");
+        assert_int_equal(compilations > 0, frame == 0);
+    }
+    end_picture();
+    tl_gl_destroy(gl);
+    tl_close(level);
+}
+
+static int queries;
+
+static void count_query(GLenum name, GLint *value) {
+    GL(GetIntegerv)(name, value);
+    queries++;
+}
+
+/* Each object overlaps the last, and so takes a copy of the target of its own. */
+static int queries_for_copies(int count) {
+    const char *objects = "";
+    for (int i = 0; i < count; i++)
+        objects = text("%s<object gid='1' x='%d' y='60'/>", objects, 40 + i);
+    tl_level *level = compile_text(map_around(
+        ORTHOGONAL, 16, 16, 8,
+        text("%s<objectgroup mode='multiply'>%s</objectgroup>",
+             noise_tileset(&(noise_sheet){"tiles", 1, 8, 8, 4, 4, true, NULL, 1}), objects)));
+    tl_gl *gl = create_with("glGetIntegerv", (void *)count_query, NULL);
+    queries = 0;
+    render_with(gl, level, &VIEW);
+    assert_int_equal(tl_gl_get_stats(gl).draw_calls, count);
+    tl_gl_destroy(gl);
+    tl_close(level);
+    return queries;
+}
+
+static void more_copies_of_the_target_ask_gl_no_more(void **state) {
+    (void)state;
+    assert_int_equal(queries_for_copies(20), queries_for_copies(1));
+}
+
 static void failures_say_why(void **state) {
     (void)state;
     tl_level *level = compile_busy_map(false, "normal");
@@ -451,6 +506,8 @@ int main(void) {
         cmocka_unit_test(both_paths_agree_on_an_srgb_target),
         cmocka_unit_test(the_windows_own_framebuffer),
         cmocka_unit_test(an_unfit_context_is_refused),
+        cmocka_unit_test(a_failed_shader_gives_its_log_and_is_not_tried_again),
+        cmocka_unit_test(more_copies_of_the_target_ask_gl_no_more),
         cmocka_unit_test(failures_say_why)};
     return run_gl_tests(tests);
 }

@@ -1,5 +1,6 @@
 /* What the backend keeps, on the GPU and the heap, and for how long. */
 #include "support/gl_calls.h"
+#include "support/idle_gl.h"
 #include "support/ledger.h"
 #include "support/scenery.h"
 
@@ -145,28 +146,99 @@ static void the_budget_evicts_the_oldest_map(void **state) {
     tl_gl_destroy(gl);
 }
 
-static void toggling_layers_does_not_pile_up_textures(void **state) {
+static tl_level *compile_wide_map(int side, int layers) {
+    const char *body = noise_tileset(&(noise_sheet){"tiles", 1, 32, 32, 4, 4, false, NULL, 1});
+    for (int i = 0; i < layers; i++)
+        body = text("%s%s", body,
+                    scatter_layer(&(scatter){{0, 0, side, side}, 0.8, 1, 16, .seed = (uint64_t)i}));
+    return compile_text(map_around(ORTHOGONAL, side, side, 32, body));
+}
+
+static void toggling_layers_keeps_to_the_budget(void **state) {
     (void)state;
-    const char *body = noise_tileset(&(noise_sheet){"tiles", 1, 8, 8, 4, 4, false, NULL, 1});
-    for (uint64_t i = 0; i < 7; i++)
-        body = text("%s%s", body, scatter_layer(&(scatter){{0, 0, 32, 32}, 1, 1, 16, .seed = i}));
-    tl_level *level = compile_text(map_around(ORTHOGONAL, 32, 32, 8, body));
-    tl_gl *gl = tl_gl_create(load_gl, NULL);
-    const int textures = count_textures();
-    for (uint32_t shown = 1; shown < 128; shown++) {
+    enum { BUDGET = 2 << 20 };
+    tl_level *level = compile_wide_map(16, 7);
+    tl_gl *gl = tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .budget = BUDGET}, NULL);
+    for (uint32_t shown = 1; shown < 128; shown += 3) {
         for (tl_layer layer = 1; layer <= 7; layer++)
             assert_true(tl_set_layer_visible(level, layer, shown >> (layer - 1) & 1));
+        const uint64_t flattened = tl_gl_get_stats(gl).uploaded_chunks;
         assert_draws_right(gl, level);
-    }
-    assert_true(count_textures() - textures < 24);
-    tl_gl_destroy(gl);
-
-    enum { BUDGET = 64 << 10 };
-    gl = tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .budget = BUDGET}, NULL);
-    for (tl_layer layer = 1; layer < 7; layer++) {
-        assert_true(tl_set_layer_visible(level, layer, false));
-        assert_draws_right(gl, level);
+        assert_true(tl_gl_get_stats(gl).uploaded_chunks > flattened);
         assert_true(tl_gl_get_stats(gl).texture_bytes <= BUDGET);
+    }
+    tl_gl_destroy(gl);
+    tl_close(level);
+}
+
+static void scrolling_leaves_no_trail_of_textures(void **state) {
+    (void)state;
+    tl_level *level = compile_wide_map(128, 1);
+    tl_gl *gl = tl_gl_create(load_idle_gl, NULL);
+    tl_view view = VIEW;
+    for (int i = 0; i < 2000; i++) {
+        view.x = view.y = 2 * i;
+        assert_true(tl_gl_draw(gl, level, &view));
+    }
+    assert_true(tl_gl_get_stats(gl).texture_bytes < 3 << 20); /* of the 11 MiB that it crossed */
+    tl_gl_destroy(gl);
+    tl_close(level);
+}
+
+static void a_whole_map_costs_what_its_pixels_do(void **state) {
+    (void)state;
+    tl_level *level = compile_wide_map(256, 3);
+    tl_gl *gl = tl_gl_create(load_idle_gl, NULL);
+    const tl_view view = view_from(0, 0, 128, 128, 1 / 64.0);
+    assert_true(tl_gl_draw(gl, level, &view));
+    const tl_gl_stats first = tl_gl_get_stats(gl);
+    assert_true(first.texture_bytes < 200 << 10 && first.quads < 8);
+    assert_true(tl_gl_draw(gl, level, &view));
+    assert_int_equal(tl_gl_get_stats(gl).uploaded_chunks, first.uploaded_chunks);
+    tl_gl_destroy(gl);
+    tl_close(level);
+}
+
+static void a_view_beyond_the_budget_is_drawn_as_quads(void **state) {
+    (void)state;
+    tl_level *level = compile_wide_map(32, 2);
+    const tl_view view = view_from(100, 100, 600, 600, 1);
+    picture wanted = render_with(quads_backend(), level, &view);
+    for (size_t budget = 1; budget < 8 << 20; budget = budget * 2 + (400 << 10)) {
+        tl_gl *gl = tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .budget = budget}, NULL);
+        picture got = render_with(gl, level, &view);
+        assert_int_equal(count_differences(&got, &wanted, 0), 0);
+        assert_true(budget == 1 || tl_gl_get_stats(gl).texture_bytes <= budget);
+        assert_int_equal(tl_gl_get_stats(gl).uploaded_chunks != 0, budget > 4 << 20);
+        free_picture(&got);
+        tl_gl_destroy(gl);
+    }
+    free_picture(&wanted);
+    tl_close(level);
+}
+
+/* One sprite after another, so the texture grows through every size, to the whole page. */
+static void a_page_costs_about_the_blocks_that_are_shown(void **state) {
+    (void)state;
+    enum { COLUMNS = 10, TILE = 100 };
+    put_sheet("large.png", TILE, TILE, COLUMNS, COLUMNS);
+    const char *objects = "";
+    for (int i = 0; i < COLUMNS * COLUMNS; i++)
+        objects = text("%s<object gid='%d' x='%d' y='1' width='1' height='1'/>", objects, i + 1, i);
+    tl_level *level = compile_text(
+        map_around(ORTHOGONAL, 1, 1, TILE,
+                   text("<tileset firstgid='1' tilewidth='100' tileheight='100'><image "
+                        "source='large.png'/></tileset><objectgroup>%s</objectgroup>",
+                        objects)));
+    tl_gl *gl = tl_gl_create(load_gl, NULL);
+    for (int count = 1; count <= COLUMNS * COLUMNS; count += 11) {
+        const tl_view view = view_from(0, 0, count, 1, 1);
+        picture got = render_with(gl, level, &view);
+        for (int x = 0; x < count; x++)
+            assert_int_equal(color_distance(got.pixels[x], sheet_color((uint32_t)x)), 0);
+        const tl_gl_stats stats = tl_gl_get_stats(gl);
+        assert_true(stats.texture_bytes <= stats.uploaded_blocks * 3 * (256 << 10));
+        free_picture(&got);
     }
     tl_gl_destroy(gl);
     tl_close(level);
@@ -278,7 +350,11 @@ int main(void) {
         cmocka_unit_test(blocks_upload_when_seen_or_all_at_once),
         cmocka_unit_test(reloads_leave_nothing_behind),
         cmocka_unit_test(the_budget_evicts_the_oldest_map),
-        cmocka_unit_test(toggling_layers_does_not_pile_up_textures),
+        cmocka_unit_test(toggling_layers_keeps_to_the_budget),
+        cmocka_unit_test(scrolling_leaves_no_trail_of_textures),
+        cmocka_unit_test(a_whole_map_costs_what_its_pixels_do),
+        cmocka_unit_test(a_view_beyond_the_budget_is_drawn_as_quads),
+        cmocka_unit_test(a_page_costs_about_the_blocks_that_are_shown),
         cmocka_unit_test(a_lost_context_is_rebuilt),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(steady_frames_allocate_nothing),

@@ -214,6 +214,28 @@ static void sprites_go_behind_and_in_front(void **state) {
     tl_close(level);
 }
 
+/* Two posts on two layers: the lower layer's stands in front. A roof lies between the layers. */
+static void one_draw_sorts_the_y_sort_layers_together(void **state) {
+    put_sheet("tall.png", TILE, TILE * 3, 3, 1);
+    const char *y_sort =
+        "<properties><property name='y_sort' type='bool' value='true'/></properties>";
+    tl_level *level = compile_text(map_around(
+        ORTHOGONAL, 1, 6, TILE,
+        text("<tileset firstgid='1' tilewidth='8' tileheight='24'><image "
+             "source='tall.png'/></tileset>"
+             "<layer width='1' height='6'>%s<data encoding='csv'>0,0,0,0,1,0</data></layer>"
+             "<layer width='1' height='6'><data encoding='csv'>0,3,0,0,0,0</data></layer>"
+             "<objectgroup>%s<object gid='2' x='0' y='32'/></objectgroup>",
+             y_sort, y_sort)));
+    const tl_view view = view_from(0, 0, TILE, 48, 1);
+    for (int i = 0; i < 2; i++) {
+        const picture got = render_with(i ? quads_backend() : *state, level, &view);
+        assert_color(pixel_at(&got, 4, 20), sheet_color(0), 0);
+        assert_color(pixel_at(&got, 4, 12), sheet_color(2), 0);
+    }
+    tl_close(level);
+}
+
 static void bands_add_up_to_the_layer(void **state) {
     tl_level *level = compile_text(map_around(
         ORTHOGONAL, 12, 12, TILE,
@@ -239,6 +261,7 @@ int main(void) {
                                        cmocka_unit_test(a_view_keeps_to_its_viewport),
                                        cmocka_unit_test(a_view_can_hold_many_batches),
                                        cmocka_unit_test(sprites_go_behind_and_in_front),
+                                       cmocka_unit_test(one_draw_sorts_the_y_sort_layers_together),
                                        cmocka_unit_test(bands_add_up_to_the_layer)};
     return run_gl_tests(tests);
 }

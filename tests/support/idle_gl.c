@@ -35,6 +35,7 @@ void *load_idle_gl(const char *name) {
     return !strcmp(name, "glGetString")      ? (void *)report_version
            : !strcmp(name, "glGetIntegerv")  ? (void *)report_limit
            : !strcmp(name, "glGetProgramiv") ? (void *)report_success
+           : !strcmp(name, "glGetShaderiv")  ? (void *)report_success
            : !strcmp(name, "glIsEnabled")    ? (void *)return_zero
            : !strncmp(name, "glGen", 5)      ? (void *)name_objects
                                              : (void *)return_one;

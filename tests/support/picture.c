@@ -59,8 +59,7 @@ tl_gl *use_gl(gl_api api) {
     if (!current->handle) {
         make_context();
         tl_error error;
-        current->backend =
-            tl_gl_create_with(&(tl_gl_desc){.loader = load_gl, .method = TL_GL_BY_LOOKUP}, &error);
+        current->backend = tl_gl_create(load_gl, &error);
         if (!current->backend)
             fail_msg("%s", error.message);
     }

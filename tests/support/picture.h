@@ -12,8 +12,7 @@ typedef struct picture {
     tl_color *pixels;
 } picture;
 
-/* Makes a context of that kind current, and gives its backend. Both are kept for later calls. The
- * backend looks cells up wherever it can, or the tests' small views would all be quads. */
+/* Makes a context of that kind current, and gives its backend. Both are kept for later calls. */
 tl_gl *use_gl(gl_api api);
 
 /* Runs an array of cmocka tests in each kind of context. Their state is its backend. */
@@ -24,7 +23,7 @@ int set_up_desktop_gl(void **state);
 int set_up_embedded_gl(void **state);
 gl_api current_api(void);
 
-/* A backend of the current context that never looks cells up in a shader. Also kept. */
+/* A backend of the current context that never flattens layers. Also kept. */
 tl_gl *quads_backend(void);
 
 /* Replaces the current context with a new one, as if it had been lost. Its backends are restored.

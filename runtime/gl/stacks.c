@@ -1,0 +1,219 @@
+/* Goes through a view's layers, and decides which are flattened together. See stacks.h.
+ *
+ * What a layer was compiled with, its offset, tint and opacity, is painted into the stack. What the
+ * game makes of those, by edits or for one view, may change in every frame, so it goes into the
+ * stack's look instead, as parallax does. Neighbours with the same look share a stack: a group that
+ * shakes stays one stack, and a layer that flashes leaves its neighbours for a stack of its own. */
+#include "internal.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is_same_color(tl_color a, tl_color b) {
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+/* Layers with nothing to draw need not part their neighbours. */
+static bool scene_is_empty(const tl_i_scene *scene) {
+    const tl_layer_record *record = scene->record;
+    if (record->kind == TL_TILE_LAYER)
+        return record->right <= record->left || record->bottom <= record->top;
+    return record->kind == TL_OBJECT_LAYER && !record->index.count;
+}
+
+/* Objects move, and a repeating image has no bounds. Enlarged with linear filtering, a flattened
+ * picture would blur each tile into the next, where quads keep them apart. */
+static bool may_flatten(const tl_gl *gl, const tl_layer_record *record) {
+    return gl->desc.method != TL_GL_BY_QUADS && (gl->stack.reduced || !gl->view->linear) &&
+           record->kind != TL_OBJECT_LAYER &&
+           !(record->flags & (TL_LAYER_REPEAT_X | TL_LAYER_REPEAT_Y));
+}
+
+/* Splits a layer's appearance between the layer's place in a stack and the stack's look. */
+static tl_i_stack_look split_appearance(tl_i_stack_layer *layer) {
+    const tl_i_scene *scene = &layer->scene;
+    const tl_color white = {255, 255, 255, 255}, no_tint = {0, 0, 0, 0};
+    tl_level unedited = *scene->level;
+    unedited.overlay = NULL;
+    unedited.layer_count = unedited.map.layers.count;
+    const tl_appearance compiled = tl_i_appearance(&unedited, scene->layer, NULL);
+    const tl_appearance seen = tl_i_appearance(scene->level, scene->layer, scene->view);
+    const tl_color view_tint =
+        is_same_color(scene->view->tint, no_tint) ? white : scene->view->tint;
+
+    tl_i_stack_look look = {scene->to_screen, scene->color,
+                            TL_I_ENUM(tl_blend, scene->record->blend, TL_BLEND_EXCLUSION)};
+    layer->offset = tl_i_point(floor(compiled.offset.x), floor(compiled.offset.y));
+    tl_i_shift(&look.to_screen, -layer->offset.x, -layer->offset.y);
+    layer->color = white;
+    if (is_same_color(seen.tint, compiled.tint) && seen.opacity == compiled.opacity &&
+        view_tint.a == 255 && look.blend == TL_BLEND_NORMAL) {
+        layer->color = compiled.tint;
+        layer->color.a = scene->color.a;
+        look.color = view_tint;
+    }
+    return look;
+}
+
+static bool may_join_stack(const tl_i_stack *stack, const tl_i_stack_look *look) {
+    const tl_transform *a = &stack->look.to_screen, *b = &look->to_screen;
+    const double rounding = 1e-6; /* the layers of a view differ only in where they are */
+    return stack->count < TL_I_STACK_LAYERS && is_same_color(stack->look.color, look->color) &&
+           fabs(a->x - b->x) + fabs(a->y - b->y) < rounding;
+}
+
+/* Holds all that a layer draws, in the map's pixels. */
+static void enclose_layer(tl_i_stack *stack, const tl_i_stack_layer *layer) {
+    const tl_layer_record *record = layer->scene.record;
+    tl_box box = {0, 0, (double)record->tile_width, (double)record->tile_height}; /* an image's */
+    if (record->kind == TL_TILE_LAYER)
+        box = stack->map;
+    if (record->flags & TL_LAYER_IRREGULAR) {
+        box.left += record->reach[0] - 1; /* an isometric anchor may be rounded down */
+        box.top += record->reach[1];
+        box.right += record->reach[2];
+        box.bottom += record->reach[3];
+    }
+    tl_i_enclose(&stack->bounds, tl_i_point(box.left + layer->offset.x, box.top + layer->offset.y));
+    tl_i_enclose(&stack->bounds,
+                 tl_i_point(box.right + layer->offset.x, box.bottom + layer->offset.y));
+}
+
+/* Fills in the stack's hashes and bounds. A level is known by its address only so that two levels
+ * of one map do not take each other's panels: another level at that address is told apart by its
+ * grid and its stamps. */
+static void describe_stack(tl_gl *gl) {
+    tl_i_stack *stack = &gl->stack;
+    const tl_level *level = gl->level;
+    const tl_box nothing = TL_I_NO_BOX;
+    const double texel = stack->reduced ? stack->texel : 0;
+    const uintptr_t address = (uintptr_t)level;
+    stack->key = tl_i_hash(TL_I_HASH_START, &level->map, sizeof level->map);
+    stack->key = tl_i_hash(stack->key, &address, sizeof address);
+    stack->key = tl_i_hash(stack->key, &texel, sizeof texel);
+    stack->colors = stack->edits = TL_I_HASH_START;
+    stack->bounds = nothing;
+    for (uint32_t i = 0; i < stack->count; i++) {
+        tl_i_stack_layer *layer = &stack->layers[i];
+        const tl_layer number = layer->scene.layer;
+        layer->edits = level->overlay ? level->overlay->layers[number - 1].stamp : 0;
+        stack->key = tl_i_hash(stack->key, &number, sizeof number);
+        stack->colors = tl_i_hash(stack->colors, &layer->color, sizeof layer->color);
+        stack->edits = tl_i_hash(stack->edits ^ stack->colors, &layer->edits, sizeof layer->edits);
+        enclose_layer(stack, layer);
+    }
+}
+
+static void aim_stack(tl_gl *gl) {
+    tl_i_stack *stack = &gl->stack;
+    const tl_transform *to_screen = &stack->look.to_screen;
+    stack->turned = to_screen->xx * to_screen->yx != 0;
+
+    /* Where a texel is exactly a pixel, taking the nearest keeps the picture sharp as it moves. */
+    const bool is_exact = stack->texel * gl->scale == 1 && !stack->turned && !gl->view->linear;
+    stack->filter = stack->reduced && !is_exact ? TL_I_FILTER_LINEAR : TL_I_FILTER_NEAREST;
+
+    /* Panels are cut to just inside the view, since GL's own clipping can leave slivers of large
+     * triangles, which sample the wrong texels. */
+    const tl_rect pixels = {0, 0, gl->view->width, gl->view->height};
+    const tl_box inside = tl_i_box_of_squares(pixels, 1, -4 * TL_I_NUDGE);
+    const tl_transform to_map = tl_i_invert(to_screen);
+    stack->visible = tl_i_apply_box(&to_map, &inside);
+}
+
+static void draw_scene_as_quads(tl_gl *gl, const tl_i_scene *scene) {
+    tl_i_sink sink = {tl_i_gl_draw_quad, gl, 0};
+    tl_i_draw_scene(scene, &sink);
+}
+
+/* Draws the stack, if it has any layers, and empties it. */
+static void finish_stack(tl_gl *gl) {
+    tl_i_stack *stack = &gl->stack;
+    if (!stack->count)
+        return;
+    describe_stack(gl);
+    aim_stack(gl);
+    if (!tl_i_gl_draw_panels(gl))
+        for (uint32_t i = 0; i < stack->count; i++)
+            draw_scene_as_quads(gl, &stack->layers[i].scene);
+    stack->count = 0;
+}
+
+/* A faded or blended layer acts on what lies under it tile by tile, so it cannot share a stack, and
+ * nor can any layer where the target mixes in linear light. A stack of one layer is worth having
+ * only if it is reduced. Where such a layer's tiles may overlap, its fade must be painted in. */
+static void add_layer(tl_gl *gl, const tl_i_scene *scene) {
+    tl_i_stack *stack = &gl->stack;
+    tl_i_stack_layer layer;
+    layer.scene = *scene;
+    tl_i_stack_look look = split_appearance(&layer);
+    const bool is_alone = !tl_i_look_is_solid(&look) || gl->srgb;
+    const bool may_overlap = scene->record->flags & TL_LAYER_IRREGULAR;
+    if (!may_flatten(gl, scene->record) || (is_alone && !stack->reduced) ||
+        (may_overlap && look.blend != TL_BLEND_NORMAL)) {
+        finish_stack(gl);
+        draw_scene_as_quads(gl, scene);
+        return;
+    }
+    if (may_overlap && look.color.a != 255) {
+        layer.color.a = look.color.a;
+        look.color.a = 255;
+    }
+    if (is_alone || !may_join_stack(stack, &look))
+        finish_stack(gl);
+    stack->look = look;
+    stack->layers[stack->count++] = layer;
+    if (is_alone)
+        finish_stack(gl);
+}
+
+/* ---- Layers with y_sort ---- */
+
+void tl_i_gl_sort(tl_gl *gl, const tl_view *view, tl_i_sorted_quads *list) {
+    while ((list->count = tl_draw_sorted(gl->level, view, list->quads, list->capacity)) >
+           list->capacity) {
+        /* With room to spare, so that scrolling seldom needs more. */
+        const size_t most = SIZE_MAX / sizeof(tl_quad);
+        list->capacity = list->count < most / 4 ? list->count * 2 : most;
+        tl_i_gl_free(gl, list->quads);
+        list->quads = (tl_quad *)tl_i_gl_allocate(gl, list->capacity * sizeof(tl_quad));
+        if (!list->quads) {
+            list->count = list->capacity = 0;
+            return;
+        }
+    }
+}
+
+static void draw_sorted_layers(tl_gl *gl) {
+    tl_view view = *gl->view;
+    view.pass = TL_PASS_SORTED;
+    finish_stack(gl);
+    tl_i_gl_sort(gl, &view, &gl->y_sorted);
+    for (size_t i = 0; i < gl->y_sorted.count; i++)
+        tl_i_gl_draw_quad(&gl->y_sorted.quads[i], gl);
+}
+
+void tl_i_gl_draw_layers(tl_gl *gl) {
+    tl_i_stack *stack = &gl->stack;
+    gl->residents->draws++;
+    stack->map = tl_i_map_bounds(gl->level);
+    stack->reduced = gl->scale < 1;
+    stack->texel = 1;
+    while (stack->texel * gl->scale <= 0.5 && stack->texel < TL_CELL_LIMIT)
+        stack->texel *= 2;
+    memset(stack->frames, 0, sizeof stack->frames);
+
+    /* The layers with y_sort are drawn together, where the first stands. But a minimap must not
+     * cost the number of its tiles, so far out they are layers like any other. */
+    const bool sorts = gl->scale >= 0.25 && gl->view->pass != TL_PASS_FRONT;
+    bool has_sorted = false;
+    for (tl_i_scene scene = tl_i_first_scene(gl->level, gl->view); tl_i_next_scene(&scene);) {
+        if (sorts && scene.past_sorted && !has_sorted) {
+            draw_sorted_layers(gl);
+            has_sorted = true;
+        }
+        if (!(sorts && scene.record->flags & TL_LAYER_Y_SORT) && !scene_is_empty(&scene))
+            add_layer(gl, &scene);
+    }
+    finish_stack(gl);
+}
