@@ -84,6 +84,7 @@ static int compare_uses(const void *a, const void *b) {
 
 void sort_tilesets(map *owner) {
     owner->by_gid.count = 0;
+    ARRAY_RESERVE(owner->by_gid, owner->tilesets.count);
     for (size_t i = 0; i < owner->tilesets.count; i++) {
         owner->tilesets.items[i].number = (uint32_t)i + 1;
         if (owner->tilesets.items[i].first_gid)

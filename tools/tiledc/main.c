@@ -43,12 +43,9 @@ static void note_inputs(run *job, const text_array *paths) {
     }
 }
 
-/* The first of the inputs that is a compiled level, or NULL. */
+/* The input, if there is just one and it is a compiled level. */
 static const char *find_level_file(const text_array *inputs) {
-    for (size_t i = 0; i < inputs->count; i++)
-        if (is_level_file(inputs->items[i]))
-            return inputs->items[i];
-    return NULL;
+    return inputs->count == 1 && is_level_file(inputs->items[0]) ? inputs->items[0] : NULL;
 }
 
 static void work_on_level_file(run *job, const char *path) {
@@ -59,8 +56,6 @@ static void work_on_level_file(run *job, const char *path) {
     const place where = {file, 0};
     if (asked->output || asked->header)
         fail(where, "this is a compiled level: give the maps that it came from");
-    if (asked->settings.inputs.count > 1)
-        fail(where, "a compiled level must be the only input");
     buffer bytes = {0};
     const char *reason = system_read(path, UINT32_MAX, &bytes);
     if (reason)

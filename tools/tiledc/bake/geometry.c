@@ -3,6 +3,8 @@
 #include "bake/object_tree.h"
 #include "stages.h"
 #include "support/memory.h"
+#include "support/parallel.h"
+#include "usage.h"
 
 #include <string.h>
 
@@ -10,9 +12,31 @@ static void close_level(void *level) {
     tl_close(level);
 }
 
-static void measure_tiles(const tl_level *level, tl_layer_record record, layer *target) {
-    for (size_t i = 0; i < target->gids.count; i++)
-        tl_i_admit_gid(level, &record, target->gids.items[i]);
+static bool is_still_on_sheet(tile_ref used) {
+    if (!used.tileset || used.id >= used.tileset->art.count)
+        return false;
+    const tile *described = find_tile(used.tileset, used.id);
+    return !described || !described->frames.count;
+}
+
+/* The still tiles of one sheet, under the same flips, all lie alike in their cells. So once one
+ * with pixels is measured, the others add nothing. The gids are sorted, so they come together. */
+static void measure_tiles(const tl_level *level, const map *owner, tl_layer_record record,
+                          layer *target) {
+    const tileset *measured = NULL;
+    uint32_t measured_flips = 0;
+    for (size_t i = 0; i < target->gids.count; i++) {
+        const uint32_t gid = target->gids.items[i], flips = gid & ~TL_GID_MASK;
+        const tile_ref used = tile_of_gid(owner, gid);
+        const bool is_plain = is_still_on_sheet(used);
+        if (is_plain && used.tileset == measured && flips == measured_flips)
+            continue;
+        tl_i_admit_gid(level, &record, gid);
+        if (is_plain && (used.tileset->art.items[used.id] & TL_ART_KIND) == TL_ART_SPRITE) {
+            measured = used.tileset;
+            measured_flips = flips;
+        }
+    }
     target->flags = record.flags;
     memcpy(target->reach, record.reach, sizeof target->reach);
 }
@@ -27,7 +51,7 @@ static void measure_map(const tl_file *draft, uint32_t index, map *owner) {
         const tl_layer_record *record = TL_RECORD(draft, layers, layers.first + i);
         layer *target = &owner->layers.items[i];
         if (target->kind == TL_TILE_LAYER)
-            measure_tiles(level, *record, target);
+            measure_tiles(level, owner, *record, target);
         else if (target->kind == TL_OBJECT_LAYER && !(target->flags & TL_LAYER_NO_DRAW))
             target->object_tree = build_object_tree(level, record);
     }
@@ -35,7 +59,16 @@ static void measure_map(const tl_file *draft, uint32_t index, map *owner) {
     run_cleanup(closing);
 }
 
+typedef struct measuring {
+    const document *doc;
+    const tl_file *draft;
+} measuring;
+
+static void measure_task(void *context, size_t index) {
+    const measuring *work = context;
+    measure_map(work->draft, (uint32_t)index, work->doc->maps.items[index]);
+}
+
 void bake_geometry(document *doc, const tl_file *draft) {
-    for (uint32_t i = 0; i < doc->maps.count; i++)
-        measure_map(draft, i, doc->maps.items[i]);
+    parallel_for(NULL, doc->maps.count, measure_task, &(measuring){doc, draft});
 }

@@ -181,7 +181,7 @@ static void pack_chunk(packer *self, int32_t x, int32_t y) {
         note_gid(self, words[i]);
     const uint32_t length = 1 + count + bits * (TL_CHUNK_CELLS / 32);
     ARRAY_ADD(self->target->chunks,
-              (packed_chunk){x, y, copy_bytes(words, length * sizeof *words), length});
+              (packed_chunk){x, y, copy_constant(words, length * sizeof *words), length});
 }
 
 void pack_layer_cells(layer *target) {

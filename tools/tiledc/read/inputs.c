@@ -43,7 +43,7 @@ typedef struct identity {
  * trees, so it is read once for each. */
 static identity identity_of(const reference *name, const reader *holder) {
     if (name->embedded)
-        return (identity){name->embedded->identity, (uintptr_t)holder->project};
+        return (identity){name->meaning, (uintptr_t)holder->project};
     digest file = digest_of(name->path, strlen(name->path));
     if (is_map_or_input(name->kind) || name->kind == FILE_IMAGE)
         return (identity){file, 0};
@@ -89,6 +89,7 @@ static reader *enlist(reading *all, const reference *name, const reader *holder)
     if (holder) {
         in->project = holder->project;
         in->work_tree = holder->work_tree;
+        in->is_dump = name->embedded && holder->is_dump;
         in->depth = name->embedded ? holder->depth : holder->depth + 1;
     }
     const uint64_t limit = all->doc->settings->limits.references;

@@ -36,19 +36,14 @@ static inline bool is_map_or_input(file_kind wanted) {
 
 typedef struct reader reader;
 
-/* A tileset within a map, which is read as if it were a file of its own. */
-typedef struct embedded_tileset {
-    excerpt text;
-    digest identity; /* equal for those that mean the same under one project */
-    bool is_dump;    /* as in its map's reader */
-} embedded_tileset;
-
 /* A file that another one names. */
 typedef struct reference {
     file_kind kind;
     const char *path;
     place place;
-    const embedded_tileset *embedded; /* FILE_TILESET: NULL, unless `path` is the map's own */
+    /* A tileset within a map is read as if it were a file of its own, with the map's path. */
+    const excerpt *embedded;
+    digest meaning;  /* of that: equal for those that mean the same under one project */
     size_t tileset;  /* FILE_TILESET: the position in the map's or template's list that it fills */
     int32_t x, y;    /* FILE_MAP: its position in the world */
     bool by_pattern; /* FILE_MAP: a pattern matched it */
@@ -61,10 +56,10 @@ struct reader {
     const project *project; /* may be NULL */
     const char *work_tree;  /* that the files it names must lie in; may be NULL */
     place named_at;
-    file_kind wanted;                 /* FILE_UNKNOWN for an input, unless it must be an image */
-    image_grid grid;                  /* of an image */
-    const embedded_tileset *embedded; /* the part of the file to read; NULL for all of it */
-    uint64_t depth;                   /* how many files led here */
+    file_kind wanted;        /* FILE_UNKNOWN for an input, unless it must be an image */
+    image_grid grid;         /* of an image */
+    const excerpt *embedded; /* the part of the file to read; NULL for all of it */
+    uint64_t depth;          /* how many files led here */
 
     /* What the file held. `kind` stays FILE_UNKNOWN if it could not be read. */
     file_kind kind;
@@ -79,8 +74,9 @@ struct reader {
     map scope;           /* only a template's tilesets */
 
     /* The Tiled reader's own. */
-    bool is_dump;    /* --dump=json wrote it */
-    table templates; /* from a path, resolved or as authored, to its position in `references` */
+    bool is_dump;        /* --dump=json wrote it */
+    digest surroundings; /* what the meaning of an embedded tileset depends on, once one is met */
+    table templates;     /* from a path, resolved or as authored, to its position in `references` */
     ARRAY(struct cell_job) cell_jobs;
     uint64_t borrowed_bytes; /* of the project's names that its values stand for */
     place unknown_type;      /* with no project: the first value that names a custom type */

@@ -70,14 +70,15 @@ static digest parsing_key(const parsing *job) {
     digest key = cache_key("source");
     digest_add_text(&key, in->path);
     digest_add_text(&key, in->work_tree);
-    const digest bytes = in->embedded ? in->embedded->identity : job->file.version;
+    const excerpt *part = in->embedded ? in->embedded : &(excerpt){0};
+    const digest bytes = in->embedded ? digest_of(part->text, part->length) : job->file.version;
     const uint64_t numbers[] = {bytes.low,
                                 bytes.high,
+                                part->line,
+                                part->column,
                                 in->wanted,
-                                project_number(in->project),
-                                in->embedded ? in->embedded->text.line : 0,
-                                in->embedded ? in->embedded->text.column : 0,
-                                in->embedded ? in->embedded->text.shared_from : 0};
+                                in->is_dump,
+                                project_number(in->project)};
     digest_add(&key, numbers, sizeof numbers);
     return key;
 }
@@ -110,6 +111,12 @@ static void explain_unreadable(reader *in, const char *reason) {
         report(in->named_at, "%s", message);
 }
 
+static bool is_compiled_level(const buffer *bytes) {
+    enum { SIGNATURE_BYTES = 4 };
+    return bytes->count >= SIGNATURE_BYTES &&
+           !memcmp(bytes->items, TL_FORMAT_MAGIC, SIGNATURE_BYTES);
+}
+
 void read_source_file(reader *in) {
     parsing job = {.asked = in};
     const char *reason =
@@ -118,6 +125,9 @@ void read_source_file(reader *in) {
         explain_unreadable(in, reason);
         return;
     }
+    if (in->wanted == FILE_UNKNOWN && is_compiled_level(&job.file.bytes))
+        fail((place){copy_bytes(&(source){.path = in->path}, sizeof(source)), 0},
+             "a compiled level must be the only input: give the maps that it came from");
     if (!in->work_tree && job.file.may_be_link && is_map_or_input(in->wanted))
         in->work_tree = find_work_tree(in->path);
     if (in->wanted == FILE_IMAGE ||

@@ -2,6 +2,7 @@
  * that name no object, and the repeated ids that merging two branches of a map leaves behind. */
 #include "stages.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 #include "support/table.h"
 #include "usage.h"
 
@@ -170,7 +171,8 @@ static void follow_properties(id_check *work, const properties *set, const char 
 
 #define HOLDER(kind, thing) (&(holder){kind, (thing)->name, (thing)->id, (thing)->place})
 
-static void check_ids(const map *owner) {
+static void check_ids(void *maps, size_t index) {
+    const map *owner = ((map **)maps)[index];
     size_t object_count = 0;
     for (size_t i = 0; i < owner->layers.count; i++)
         object_count += owner->layers.items[i].objects.count;
@@ -199,6 +201,5 @@ static void check_ids(const map *owner) {
 
 void resolve_references(document *doc) {
     explain_absent_tilesets(doc);
-    for (size_t i = 0; i < doc->maps.count; i++)
-        check_ids(doc->maps.items[i]);
+    parallel_for(NULL, doc->maps.count, check_ids, doc->maps.items);
 }

@@ -2,6 +2,7 @@
 #include "resolve/resolver.h"
 #include "stages.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 #include "support/table.h"
 #include "usage.h"
 #include "values.h"
@@ -96,7 +97,7 @@ static gid_range *range_of(table *ranges, const tileset *set) {
     return entry->pointer;
 }
 
-/* Gives the range of gids of each of the map's tilesets. */
+/* Gives the range of gids of each of the map's tilesets, if any object awaits one. */
 static table number_tilesets(map *owner) {
     table ranges = {0};
     for (size_t i = 0; i < owner->layers.count; i++) {
@@ -108,6 +109,8 @@ static table number_tilesets(map *owner) {
                 range->length = (uint64_t)item->tile_id + 1;
         }
     }
+    if (ranges.count == 0 && owner->by_gid.count == owner->tilesets.count)
+        return ranges;
     uint64_t next = 0;
     for (size_t i = 0; i < owner->tilesets.count; i++) {
         tileset_use *use = &owner->tilesets.items[i];
@@ -211,6 +214,13 @@ static void resolve_layer(const map *owner, table *ranges, layer *holder) {
     warn_of_blanks(&check, owner, holder);
 }
 
+static void resolve_map(void *maps, size_t index) {
+    map *owner = ((map **)maps)[index];
+    table ranges = number_tilesets(owner);
+    for (size_t i = 0; i < owner->layers.count; i++)
+        resolve_layer(owner, &ranges, &owner->layers.items[i]);
+}
+
 void resolve_tiles(document *doc) {
     for (size_t i = 0; i < doc->tilesets.count; i++) {
         tileset *set = doc->tilesets.items[i];
@@ -219,11 +229,6 @@ void resolve_tiles(document *doc) {
         else
             size_collection(set);
     }
-    for (size_t i = 0; i < doc->maps.count; i++) {
-        map *owner = doc->maps.items[i];
-        table ranges = number_tilesets(owner);
-        for (size_t j = 0; j < owner->layers.count; j++)
-            resolve_layer(owner, &ranges, &owner->layers.items[j]);
-    }
+    parallel_for(NULL, doc->maps.count, resolve_map, doc->maps.items);
     number_file_tilesets(doc);
 }

@@ -30,12 +30,44 @@ void sort_items(void *items, size_t count, size_t size,
     }
 }
 
-static int compare_words(const void *a, const void *b) {
-    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+static void sort_by_insertion(uint32_t *words, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        const uint32_t word = words[i];
+        size_t at = i;
+        for (; at > 0 && words[at - 1] > word; at--)
+            words[at] = words[at - 1];
+        words[at] = word;
+    }
 }
 
+/* A counting sort by the byte at `shift`, which keeps the order among equals. */
+static void sort_by_byte(const uint32_t *from, uint32_t *to, size_t count, unsigned shift) {
+    size_t starts[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(uint8_t)(from[i] >> shift) + 1]++;
+    for (size_t i = 1; i <= UINT8_MAX; i++)
+        starts[i] += starts[i - 1];
+    for (size_t i = 0; i < count; i++)
+        to[starts[(uint8_t)(from[i] >> shift)]++] = from[i];
+}
+
+/* A radix sort, lowest byte first. It is several times as fast as qsort(), and a game sorts the
+ * gids of every layer and the blocks of every map. */
 void sort_words(word_array *words) {
-    ARRAY_SORT(*words, compare_words);
+    enum { FEW_WORDS = 48 };
+    const size_t count = words->count;
+    if (count <= FEW_WORDS) {
+        sort_by_insertion(words->items, count);
+        return;
+    }
+    uint32_t all_bits = 0, *spare = allocate_dirty(count, sizeof *spare);
+    for (size_t i = 0; i < count; i++)
+        all_bits |= words->items[i];
+    for (unsigned shift = 0; shift < 32 && all_bits >> shift; shift += 16) {
+        sort_by_byte(words->items, spare, count, shift);
+        sort_by_byte(spare, words->items, count, shift + 8);
+    }
+    discard(spare, count * sizeof *spare);
 }
 
 void buffer_append(buffer *bytes, const void *data, size_t size) {

@@ -20,7 +20,7 @@ typedef struct block {
     _Alignas(ALIGNMENT) struct block *next;
     struct block **link; /* the pointer that points here */
     pool *owner;
-    size_t size;
+    size_t saved_size; /* how many of those bytes a snapshot takes: all, or none if constant */
 } block;
 
 /* Threads outlive the contents of pools, so a slab counts only while its pool has this number. */
@@ -40,7 +40,9 @@ static pool run_pool = {.lock = SYSTEM_MUTEX_INIT};
 static cleanup *cleanups; /* the newest first; under the run pool's lock */
 
 static THREAD_LOCAL pool *other_pool; /* in use in place of the run's, or NULL */
-static THREAD_LOCAL slab run_slab, other_slab;
+static THREAD_LOCAL slab run_slab, other_slab, constant_slab;
+
+typedef enum contents { ZEROED, DIRTY, CONSTANT } contents;
 
 /* ---- Blocks ---- */
 
@@ -53,9 +55,9 @@ static block *block_of(void *memory) {
     return (block *)memory - 1;
 }
 
-static void *link_block(block *entry, pool *owner, size_t size) {
+static void *link_block(block *entry, pool *owner, size_t saved_size) {
     system_lock(&owner->lock);
-    *entry = (block){owner->blocks, &owner->blocks, owner, size};
+    *entry = (block){owner->blocks, &owner->blocks, owner, saved_size};
     if (entry->next)
         entry->next->link = &entry->next;
     owner->blocks = entry;
@@ -72,41 +74,42 @@ static block *unlink_block(block *entry) {
     return entry;
 }
 
-static void *take_block(pool *owner, size_t size, bool zeroed) {
-    block *entry = zeroed ? calloc(1, sizeof(block) + size) : malloc(sizeof(block) + size);
+static void *take_block(pool *owner, size_t size, contents kind) {
+    block *entry = kind == ZEROED ? calloc(1, sizeof(block) + size) : malloc(sizeof(block) + size);
     if (!entry)
         fail_for_memory();
-    return link_block(entry, owner, size);
+    return link_block(entry, owner, kind == CONSTANT ? 0 : size);
 }
 
 /* ---- Allocating ---- */
 
-static void *take(size_t count, size_t item_size, bool zeroed) {
+static void *take(size_t count, size_t item_size, contents kind) {
     if (item_size && count > (PTRDIFF_MAX - sizeof(block)) / item_size)
         fail_for_memory();
     pool *owner = other_pool ? other_pool : &run_pool;
     size_t size = count * item_size;
     if (is_large(size))
-        return take_block(owner, size, zeroed);
+        return take_block(owner, size, kind);
 
-    slab *from = other_pool ? &other_slab : &run_slab;
+    slab *from = !other_pool ? &run_slab : kind == CONSTANT ? &constant_slab : &other_slab;
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (size >= from->left || from->pool_number != owner->number) {
         const size_t slab_size = other_pool ? OTHER_SLAB_SIZE : RUN_SLAB_SIZE;
-        *from = (slab){owner->number, take_block(owner, slab_size, false), slab_size};
+        uint8_t *bytes = take_block(owner, slab_size, kind == CONSTANT ? CONSTANT : DIRTY);
+        *from = (slab){owner->number, bytes, slab_size};
     }
     uint8_t *memory = from->first_free;
     from->first_free += size;
     from->left -= size;
-    return zeroed ? memset(memory, 0, size) : memory;
+    return kind == ZEROED ? memset(memory, 0, size) : memory;
 }
 
 void *allocate(size_t count, size_t size) {
-    return take(count, size, true);
+    return take(count, size, ZEROED);
 }
 
 void *allocate_dirty(size_t count, size_t size) {
-    return take(count, size, false);
+    return take(count, size, DIRTY);
 }
 
 static bool is_movable_block(void *memory, size_t size) {
@@ -120,7 +123,7 @@ void *reallocate(void *memory, size_t old_size, size_t size) {
         block *moved = realloc(block_of(memory), sizeof(block) + size);
         if (moved)
             return link_block(moved, old.owner, size);
-        link_block(block_of(memory), old.owner, old.size);
+        link_block(block_of(memory), old.owner, old.saved_size);
         fail_for_memory();
     }
     void *moved = allocate_dirty(1, size);
@@ -137,6 +140,11 @@ void discard(void *memory, size_t size) {
 
 void *copy_bytes(const void *bytes, size_t size) {
     void *copy = allocate_dirty(1, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+const void *copy_constant(const void *bytes, size_t size) {
+    void *copy = take(1, size, CONSTANT);
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
@@ -226,13 +234,13 @@ pool *current_pool(void) {
 void freeze_pool(pool *owner, bool takes_snapshot) {
     size_t size = 0;
     for (const block *entry = owner->blocks; takes_snapshot && entry; entry = entry->next)
-        size += entry->size;
+        size += entry->saved_size;
     if (size && !(owner->snapshot = malloc(size)))
         fail_for_memory();
     uint8_t *to = owner->snapshot;
     for (const block *entry = owner->blocks; to && entry; entry = entry->next) {
-        memcpy(to, entry + 1, entry->size);
-        to += entry->size;
+        memcpy(to, entry + 1, entry->saved_size);
+        to += entry->saved_size;
     }
     owner->is_frozen = true;
 }
@@ -240,7 +248,7 @@ void freeze_pool(pool *owner, bool takes_snapshot) {
 void restore_pool(const pool *owner) {
     const uint8_t *from = owner->snapshot;
     for (block *entry = owner->blocks; from && entry; entry = entry->next) {
-        memcpy(entry + 1, from, entry->size);
-        from += entry->size;
+        memcpy(entry + 1, from, entry->saved_size);
+        from += entry->saved_size;
     }
 }

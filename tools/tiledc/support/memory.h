@@ -19,6 +19,7 @@ void *reallocate(void *memory, size_t old_size, size_t size);
 void discard(void *memory, size_t size);
 
 void *copy_bytes(const void *bytes, size_t size);
+const void *copy_constant(const void *bytes, size_t size); /* the cache need never restore it */
 char *copy_text(const char *text, size_t length);
 char *duplicate_text(const char *text); /* NULL for NULL */
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);

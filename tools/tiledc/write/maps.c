@@ -85,20 +85,34 @@ static void index_objects(output *out, const map *owner, tl_map_record *record) 
     record->object_classes = write_keys(out, tl_i_section_keys, &classes);
 }
 
+static tl_span write_tileset_names(output *out, const map *owner) {
+    key_array names = {0};
+    for (size_t i = 0; i < owner->by_gid.count; i++)
+        add_name(&names, owner->by_gid.items[i].tileset->name, 0, owner->by_gid.items[i].number);
+    return write_keys(out, tl_i_section_keys, &names);
+}
+
 static void write_tileset_refs(output *out, const map *owner, const uint32_t *tileset_indices,
                                tl_map_record *record) {
     tl_tileset_ref_record *refs = allocate(owner->tilesets.count, sizeof *refs);
-    key_array names = {0};
     for (uint32_t i = 0; i < owner->by_gid.count; i++) {
         const tileset_use *use = &owner->by_gid.items[i];
         refs[i].first_gid = use->first_gid;
         refs[i].tileset = tileset_indices[use->tileset->index];
         refs[i].number = use->number;
         refs[use->number - 1].listed = i;
-        add_name(&names, use->tileset->name, 0, use->number);
     }
     record->tilesets = OUTPUT_SHARE(out, tileset_refs, refs, owner->by_gid.count);
-    record->tileset_names = write_keys(out, tl_i_section_keys, &names);
+    discard(refs, owner->tilesets.count * sizeof *refs);
+
+    table_value *first_map =
+        table_put(&out->tileset_lists, &record->tilesets, sizeof record->tilesets, NULL);
+    if (first_map->number) {
+        record->tileset_names = OUTPUT_AT(out, maps, first_map->number - 1)->tileset_names;
+        return;
+    }
+    first_map->number = OUTPUT_COUNT(out, maps) + 1;
+    record->tileset_names = write_tileset_names(out, owner);
 }
 
 static tl_span write_block_runs(output *out, const word_array *blocks) {

@@ -12,8 +12,9 @@ struct output {
     buffer sections[TL_I_SECTION_COUNT];
     table shared[TL_I_SECTION_COUNT]; /* from the hash of a run of records to its first record */
     table written; /* from the address and length of an array in the document to its first record */
-    table long_texts; /* from the address of a text to its string */
-    table paths;      /* from an absolute path to the string of its relative one */
+    table long_texts;    /* from the address of a text to its string */
+    table tileset_lists; /* from a span of tileset refs to the number of the first map with it */
+    table paths;         /* from an absolute path to the string of its relative one */
 };
 
 extern const uint16_t section_strides[TL_I_SECTION_COUNT]; /* the size of each one's record */

@@ -44,9 +44,8 @@ static void read_template(reader *in, const node *root) {
 
 void read_embedded_tileset(reader *in) {
     const source origin = source_at(in->path, in->named_at, in->work_tree);
-    const node root = open_excerpt(in->doc->settings, origin, &in->embedded->text);
+    const node root = open_excerpt(in->doc->settings, origin, in->embedded);
     in->source = node_source(&root);
-    in->is_dump = in->embedded->is_dump;
     warn_of_unknown_elements(&root);
     in->tileset = read_tileset(in, &root);
     in->kind = FILE_TILESET;

@@ -74,27 +74,29 @@ tileset *read_tileset(reader *in, const node *element) {
 }
 
 /* Its paths are relative to the map's folder, and may reach only the map's work tree. */
-static void refer_to_excerpt(reader *in, const node *element, const excerpt *text, map *owner) {
-    embedded_tileset *embedded = NEW(embedded_tileset);
-    *embedded = (embedded_tileset){.text = *text, .is_dump = in->is_dump};
-    embedded->text.text = copy_bytes(text->text, text->length);
-    digest_add(&embedded->identity, in->path, (size_t)(path_name(in->path) - in->path));
-    digest_add_text(&embedded->identity, in->work_tree);
-    digest_add_number(&embedded->identity, in->is_dump);
-    digest_add(&embedded->identity, text->text + text->shared_from,
-               text->length - text->shared_from);
-    ARRAY_ADD(in->references, (reference){.kind = FILE_TILESET,
-                                          .path = in->path,
-                                          .place = node_place(element, NULL),
-                                          .embedded = embedded,
-                                          .tileset = owner->tilesets.count});
+static void refer_to_excerpt(reader *in, const excerpt *text, map *owner) {
+    if (digests_equal(in->surroundings, (digest){0})) {
+        digest_add(&in->surroundings, in->path, (size_t)(path_name(in->path) - in->path));
+        digest_add_text(&in->surroundings, in->work_tree);
+        digest_add_number(&in->surroundings, in->is_dump);
+    }
+    excerpt kept = *text;
+    kept.text = copy_constant(text->text, text->length);
+    reference name = {.kind = FILE_TILESET,
+                      .path = in->path,
+                      .place = owner->place,
+                      .embedded = copy_constant(&kept, sizeof kept),
+                      .meaning = in->surroundings,
+                      .tileset = owner->tilesets.count};
+    digest_add(&name.meaning, text->text + text->shared_from, text->length - text->shared_from);
+    ARRAY_ADD(in->references, name);
     ARRAY_ADD(owner->tilesets, (tileset_use){.first_gid = text->first_gid});
 }
 
 void read_tileset_use(reader *in, const node *element, map *owner) {
     const excerpt *text = node_excerpt(element);
     if (text) {
-        refer_to_excerpt(in, element, text, owner);
+        refer_to_excerpt(in, text, owner);
         return;
     }
     tileset_use use = {.first_gid = (uint32_t)node_whole(element, "firstgid", 1, TL_GID_MASK, 0)};
