@@ -6,13 +6,20 @@
 
 #ifdef _WIN32
 
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
+/* Declared here to keep <windows.h> out of the single header, as in level/system.c. */
+#ifdef __cplusplus
+extern "C" {
+#endif
+union _LARGE_INTEGER; /* 64 bits */
+__declspec(dllimport) int __stdcall QueryPerformanceCounter(union _LARGE_INTEGER *);
+#ifdef __cplusplus
+}
+#endif
 
 static uint64_t tag_clock(void) {
-    LARGE_INTEGER now;
-    QueryPerformanceCounter(&now);
-    return (uint64_t)now.QuadPart;
+    uint64_t now = 0;
+    QueryPerformanceCounter((union _LARGE_INTEGER *)(void *)&now);
+    return now;
 }
 
 #else
