@@ -166,6 +166,19 @@ typedef struct tl_node_record {
     uint32_t object; /* an index into OBJS */
 } tl_node_record;
 
+/* A node of an R-tree over all the objects of one layer. The boxes are in the layer's pixels. */
+enum { TL_TREE_FAN_OUT = 8 };
+#define TL_TREE_OBJECT 0x80000000u /* the child is an object: the rest is an index into OBJS */
+#define TL_TREE_FILLS 0x40000000u  /* the object is an upright rectangle, which fills its box */
+#define TL_TREE_INDEX 0x3FFFFFFFu
+
+typedef struct tl_tree_record {
+    float left[TL_TREE_FAN_OUT], top[TL_TREE_FAN_OUT];
+    float right[TL_TREE_FAN_OUT], bottom[TL_TREE_FAN_OUT];
+    uint32_t children[TL_TREE_FAN_OUT]; /* an object, a number in OTRE, or at the end 0 for none */
+    uint32_t ids[TL_TREE_FAN_OUT];      /* of the children that are objects */
+} tl_tree_record;
+
 /* ---- Properties ---- */
 
 enum { TL_PROPERTY_HAS_NUMBER = 1, TL_PROPERTY_HAS_COLOR = 2 };
@@ -343,6 +356,9 @@ typedef struct tl_companion_block_record {
     X(points, "PNTS", tl_point_record)                                                             \
     X(texts, "TEXT", tl_text_record)                                                               \
     X(nodes, "NODE", tl_node_record)                                                               \
+    X(trees, "OTRE", tl_tree_record)                                                               \
+    X(tree_roots, "OTOP", uint32_t)                                                                \
+    X(templates, "TMPL", tl_key_record)                                                            \
     X(properties, "PROP", tl_property_record)                                                      \
     X(origins, "ORIG", tl_origin_record)                                                           \
     X(tileset_refs, "TREF", tl_tileset_ref_record)                                                 \

@@ -93,6 +93,39 @@ tl_point tl_i_project_object(const tl_level *level, const tl_object_record *obje
 /* The box around every frame of a tile object, in its layer's pixels. False if it shows nothing. */
 bool tl_i_tile_object_bounds(const tl_level *level, const tl_object_record *object, tl_box *bounds);
 
+/* A box as the R-trees over objects hold it; level/search.h describes those. */
+typedef struct tl_i_tree_box {
+    float left, top, right, bottom;
+} tl_i_tree_box;
+
+/* The box of one of the file's objects. Gives whether the object fills it. */
+bool tl_i_compiled_object_box(const tl_level *level, uint32_t index, tl_i_tree_box *box);
+
+/* Very large objects are kept apart, since they would bloat the nodes of their neighbours. */
+bool tl_i_is_large_box(const tl_level *level, const tl_i_tree_box *box);
+
+void tl_i_clear_tree_slot(tl_tree_record *parent, uint32_t slot);
+
+static inline tl_i_tree_box tl_i_slot_box(const tl_tree_record *parent, uint32_t slot) {
+    const tl_i_tree_box box = {parent->left[slot], parent->top[slot], parent->right[slot],
+                               parent->bottom[slot]};
+    return box;
+}
+
+static inline void tl_i_set_slot_box(tl_tree_record *parent, uint32_t slot, tl_i_tree_box box) {
+    parent->left[slot] = box.left;
+    parent->top[slot] = box.top;
+    parent->right[slot] = box.right;
+    parent->bottom[slot] = box.bottom;
+}
+
+static inline tl_i_tree_box tl_i_join_boxes(tl_i_tree_box a, tl_i_tree_box b) {
+    const tl_i_tree_box both = {a.left < b.left ? a.left : b.left, a.top < b.top ? a.top : b.top,
+                                a.right > b.right ? a.right : b.right,
+                                a.bottom > b.bottom ? a.bottom : b.bottom};
+    return both;
+}
+
 void tl_i_enclose(tl_box *box, tl_point point); /* grows the box to hold the point */
 
 /* ---- Terrain: the terms of the tables that format/terrain.md specifies ----

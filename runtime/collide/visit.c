@@ -70,10 +70,12 @@ void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells) {
 
 /* ---- Objects ---- */
 
-/* What Tiled hides is often just an invisible wall, and stays. */
 bool tl_i_object_is_gone(const tl_level *level, uint32_t index) {
-    return !(TL_RECORD(level->file, objects, index)->flags & TL_OBJECT_HIDDEN) &&
-           !tl_i_object_visible(level, index);
+    if (!tl_i_object_is_changed(level, index))
+        return false;
+    tl_i_object_state scratch;
+    const tl_i_object_state *state = tl_i_object(level, index, &scratch);
+    return !state->exists || !state->solid;
 }
 
 static tl_i_items baked_object_items(const tl_i_solid_layer *layer) {

@@ -24,9 +24,12 @@ bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad) {
 
 bool tl_i_prepare_quad(const tl_i_scene *scene, uint32_t art, tl_quad *quad) {
     quad->color = scene->color;
-    quad->blend = TL_I_ENUM(tl_blend, scene->record->blend, TL_BLEND_EXCLUSION);
+    quad->blend = scene->blend;
     quad->opaque = (art & TL_ART_OPAQUE) && quad->color.a == 255 && quad->blend == TL_BLEND_NORMAL;
     quad->layer = scene->layer;
+    quad->gid = scene->gid;
+    quad->cell = scene->cell;
+    quad->object = scene->object;
     return tl_i_locate_sprite(scene->level->file, art, quad);
 }
 

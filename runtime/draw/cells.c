@@ -63,15 +63,19 @@ static tl_i_tile_look *cells_look_of(tl_i_cell_drawer *drawer, uint32_t gid) {
     const tl_i_tile tile = tl_i_tile_of(level, gid), shown = tl_i_shown(level, &tile);
     const tl_box nowhere = TL_I_NO_BOX;
     look->is_sprite = tl_i_prepare_quad(drawer->scene, shown.art, &look->quad);
+    look->quad.gid = gid;
     look->shape = *cells_shape_of(drawer, &tile, &shown, gid);
     if (!shown.art)
         look->shape.bounds = nowhere;
     return look;
 }
 
-static void cells_draw_slices(tl_i_cell_drawer *drawer, uint32_t gid, tl_point anchor,
+static void cells_draw_slices(tl_i_cell_drawer *drawer, uint32_t gid, tl_cell cell, tl_point anchor,
                               double depth) {
-    const tl_i_scene *scene = drawer->scene;
+    tl_i_scene of_cell = *drawer->scene;
+    const tl_i_scene *scene = &of_cell;
+    of_cell.gid = gid;
+    of_cell.cell = cell;
     const tl_i_tile tile = tl_i_tile_of(scene->level, gid), shown = tl_i_shown(scene->level, &tile);
     tl_transform place = cells_fit(scene, &tile, &shown, gid);
     place.x += anchor.x;
@@ -92,14 +96,16 @@ static void cells_draw_one(tl_i_cell_drawer *drawer, uint32_t gid, int32_t x, in
     if (!tl_i_overlap(&bounds, &scene->visible))
         return;
     const double depth = anchor.y + drawer->depth_offset;
+    const tl_cell cell = {x, y};
     if (!look->is_sprite) {
-        cells_draw_slices(drawer, gid, anchor, depth);
+        cells_draw_slices(drawer, gid, cell, anchor, depth);
         return;
     }
     /* Neighbours reach the same corner by the same sums, so they leave no gap. */
     for (uint32_t i = 0; i < 4; i++)
         look->quad.corners[i] = tl_i_vertex(&scene->to_screen, anchor.x + shape->corners[i].x,
                                             anchor.y + shape->corners[i].y);
+    look->quad.cell = cell;
     look->quad.depth = depth;
     look->quad.order = drawer->sink->count++;
     drawer->sink->emit(&look->quad, drawer->sink->user);

@@ -21,7 +21,7 @@ typedef struct tl_i_shape_key {
 /* How a gid is drawn at this moment, in any cell. */
 typedef struct tl_i_tile_look {
     bool is_sprite; /* else it is blank, or a large picture in slices */
-    tl_quad quad;   /* of a sprite: all but its corners, depth and order */
+    tl_quad quad;   /* of a sprite: all but its corners, cell, depth and order */
     tl_i_tile_shape shape;
 } tl_i_tile_look;
 

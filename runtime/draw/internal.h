@@ -15,7 +15,10 @@ typedef struct tl_i_scene {
     tl_box visible;         /* the layer's pixels that the view may show */
     double offset_y;        /* from the layer's pixels to depth */
     tl_color color;         /* tint and opacity, the view's included */
-    bool past_sorted;       /* this layer or a lower one has y_sort */
+    tl_blend blend;
+    uint32_t gid, object; /* these three are for the quads of tl_i_draw_art() */
+    tl_cell cell;
+    bool past_sorted; /* this layer or a lower one has y_sort */
 } tl_i_scene;
 
 /* Start from tl_i_first_scene(); each tl_i_next_scene() moves to the next layer that shows. */
@@ -40,7 +43,7 @@ bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad);
 bool tl_i_unpack_record(const tl_file *file, const tl_block_record *record, tl_block place,
                         tl_alpha alpha, void *memory);
 
-/* Also fills its colour, blend mode, layer and `opaque`. */
+/* Also fills its colour, blend mode, layer, `opaque` and what it shows. */
 bool tl_i_prepare_quad(const tl_i_scene *scene, uint32_t art, tl_quad *quad);
 
 static inline tl_vertex tl_i_vertex(const tl_transform *to_screen, double x, double y) {

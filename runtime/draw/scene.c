@@ -64,30 +64,48 @@ bool tl_i_next_scene(tl_i_scene *scene) {
             continue;
         const tl_appearance look = tl_i_appearance(level, scene->layer, view);
         scene_apply_appearance(scene, &look);
+        scene->blend = TL_I_ENUM(tl_blend, scene->record->blend, TL_BLEND_EXCLUSION);
         if (look.visible && scene->color.a && scene->visible.left < scene->visible.right)
             return true;
     }
     return false;
 }
 
-static void scene_draw_object(const tl_i_scene *scene, tl_i_sink *sink, uint32_t index) {
-    const tl_level *level = scene->level;
-    const tl_object_record *object = TL_RECORD(level->file, objects, index);
-    tl_i_scene faded = *scene;
-    faded.color = scene_fade(scene->color, object->opacity);
-    if (!faded.color.a || !tl_i_object_visible(level, index))
+typedef struct scene_target {
+    const tl_i_scene *scene;
+    tl_i_sink *sink;
+} scene_target;
+
+static void scene_draw_object(uint32_t index, void *user) {
+    const scene_target *target = (const scene_target *)user;
+    tl_i_scene scene = *target->scene;
+    const tl_level *level = scene.level;
+    tl_i_object_state scratch;
+    const tl_i_object_state *state = tl_i_object(level, index, &scratch);
+    const tl_object_record *object = &state->record;
+    scene.color = scene_fade(tl_i_multiply(scene.color, state->tint), object->opacity);
+    if (!scene.color.a || object->flags & TL_OBJECT_HIDDEN)
         return;
-    const tl_i_tile tile = tl_i_tile_of(level, object->gid), shown = tl_i_shown(level, &tile);
+    scene.gid = object->gid;
+    scene.object = object->id;
+    const tl_i_tile tile = tl_i_tile_of(level, object->gid);
+    const tl_i_tile shown = tl_i_shown_since(level, &tile, state->start);
     const tl_transform place = tl_i_object_tile(level, object, &shown);
-    tl_i_draw_art(&faded, sink, shown.art, shown.width, shown.height, &place,
-                  tl_i_project_object(level, object).y + scene->offset_y);
+    tl_i_draw_art(&scene, target->sink, shown.art, shown.width, shown.height, &place,
+                  tl_i_project_object(level, object).y + scene.offset_y);
 }
 
 /* The compiler has put the tile objects in a bounding volume hierarchy, flattened in drawing order.
  * An inner node is followed by its `skip` descendants, which are passed over if it is out of view.
- */
+ * That order is void once the game changes one of the layer's objects, and the overlay gives it. */
 static void scene_draw_objects(const tl_i_scene *scene, tl_i_sink *sink) {
-    const tl_file *file = scene->level->file;
+    const tl_level *level = scene->level;
+    const tl_i_object_hooks *hooks = level->overlay ? level->overlay->object_hooks : NULL;
+    scene_target target = {scene, sink};
+    if (hooks &&
+        hooks->visit_in_order(level, scene->layer, &scene->visible, scene_draw_object, &target))
+        return;
+    const tl_file *file = level->file;
     const tl_span nodes = TL_SPAN(file, nodes, scene->record->index);
     for (uint64_t i = 0; i < nodes.count; i++) {
         const tl_node_record *node = TL_HOT_RECORD(file, nodes, nodes.first + (uint32_t)i);
@@ -95,7 +113,7 @@ static void scene_draw_objects(const tl_i_scene *scene, tl_i_sink *sink) {
         if (!tl_i_overlap(&bounds, &scene->visible))
             i += node->skip;
         else if (!node->skip)
-            scene_draw_object(scene, sink, node->object);
+            scene_draw_object(node->object, &target);
     }
 }
 
@@ -184,7 +202,10 @@ void tl_draw_sprite(const tl_level *level, const tl_view *view, const tl_sprite 
     const tl_appearance look = {true, 1, scene_tint(sprite->tint), {0, 0}, {1, 1}};
     tl_i_scene scene = tl_i_first_scene(level, view);
     scene_apply_appearance(&scene, &look);
-    const tl_i_tile tile = tl_i_tile_of(level, sprite->gid), shown = tl_i_shown(level, &tile);
+    scene.blend = TL_I_ENUM(tl_blend, (uint32_t)sprite->blend, TL_BLEND_EXCLUSION);
+    scene.gid = sprite->gid;
+    const tl_i_tile tile = tl_i_tile_of(level, sprite->gid);
+    const tl_i_tile shown = tl_i_shown_since(level, &tile, tl_i_milliseconds(sprite->start));
     const tl_point size = {sprite->width != 0 ? sprite->width : tile.width,
                            sprite->height != 0 ? sprite->height : tile.height};
     const tl_point position = tl_apply(&level->to_map, tl_i_point(sprite->x, sprite->y));

@@ -31,8 +31,32 @@ void tl_i_add_difference(tl_i_differences *set, tl_i_difference *difference) {
     set->count++;
 }
 
+/* NULL for a chunk. */
+static tl_i_prop_edits *props_in_difference(const tl_i_difference *difference) {
+    const void *value = difference + 1;
+    switch (difference->key.kind) {
+    case TL_I_PART_LAYER:
+        return ((const tl_i_edited_layer *)value)->props;
+    case TL_I_PART_OBJECT:
+        return ((const tl_i_object_state *)value)->props;
+    case TL_I_PART_MAP:
+        return *(tl_i_prop_edits *const *)value;
+    default:
+        return NULL;
+    }
+}
+
+/* Objects move on every frame, so their differences are kept for reuse. */
 void tl_i_free_difference(tl_level *level, tl_i_difference *difference) {
+    tl_i_edits *edits = tl_i_edits_of(level);
     const tl_i_part_key *key = &difference->key;
+    tl_i_release_props(level, props_in_difference(difference));
+    if (key->kind == TL_I_PART_OBJECT) {
+        edits->object_keeper->unpin(level, (uint32_t)key->x);
+        difference->branches[0] = edits->spare_differences;
+        edits->spare_differences = difference;
+        return;
+    }
     if (key->kind == TL_I_PART_CHUNK)
         tl_i_unpin_chunk(level, tl_i_find_chunk(level, key->layer, key->x, key->y));
     tl_i_discard(level, difference);
@@ -69,54 +93,71 @@ void tl_i_merge_differences(tl_level *level, tl_i_differences *into, tl_i_differ
     }
 }
 
-/* Copies a value into the latest version, unless that has one or there is no such version. `chunk`
- * is the value's owner, or NULL. */
-static bool remember_value(tl_level *level, const tl_i_part_key *key, const void *value,
-                           size_t size, tl_i_edited_chunk *chunk) {
+static tl_i_difference *new_difference(const tl_level *level, const tl_i_part_key *key,
+                                       size_t value_size) {
+    tl_i_edits *edits = tl_i_edits_of(level);
+    tl_i_difference *spare = edits->spare_differences;
+    if (key->kind != TL_I_PART_OBJECT || !spare)
+        return (tl_i_difference *)tl_i_resize(&level->file->allocator, NULL,
+                                              sizeof *spare + value_size);
+    edits->spare_differences = spare->branches[0];
+    return spare;
+}
+
+typedef enum remembering { REMEMBERING_FAILED, REMEMBERING_NEEDLESS, REMEMBERING_DONE } remembering;
+
+/* Copies a value into the latest version, unless that has one or there is no such version. */
+static remembering remember_value(tl_level *level, const tl_i_part_key *key, const void *value,
+                                  size_t size) {
     if (!tl_i_has_snapshots(level))
-        return true;
+        return REMEMBERING_NEEDLESS;
     tl_i_version *versions = tl_i_edits_of(level)->versions;
     TL_I_ASSERT(versions[TL_I_ROOT_VERSION].child_count == 1);
     tl_i_differences *latest = &versions[versions[TL_I_ROOT_VERSION].children_xor].differences;
     tl_i_difference **link = difference_link(latest, key);
     if (*link)
-        return true;
-    tl_i_difference *difference =
-        (tl_i_difference *)tl_i_resize(&level->file->allocator, NULL, sizeof *difference + size);
+        return REMEMBERING_NEEDLESS;
+    tl_i_difference *difference = new_difference(level, key, size);
     if (!difference)
-        return false;
+        return REMEMBERING_FAILED;
     difference->branches[0] = difference->branches[1] = NULL;
     difference->key = *key;
     memcpy(difference + 1, value, size);
+    tl_i_retain_props(props_in_difference(difference));
     *link = difference;
     latest->count++;
-    if (chunk)
-        tl_i_pin_chunk(level, chunk);
-    return true;
+    return REMEMBERING_DONE;
 }
 
 bool tl_i_prepare_layer(tl_level *level, tl_layer layer) {
     const tl_i_part_key key = {TL_I_PART_LAYER, layer, 0, 0};
     return remember_value(level, &key, &level->overlay->layers[layer - 1],
-                          sizeof(tl_i_edited_layer), NULL);
+                          sizeof(tl_i_edited_layer)) != REMEMBERING_FAILED;
+}
+
+bool tl_i_prepare_map(tl_level *level) {
+    const tl_i_part_key key = {TL_I_PART_MAP, 0, 0, 0};
+    return remember_value(level, &key, (const void *)&level->overlay->map_props,
+                          sizeof(tl_i_prop_edits *)) != REMEMBERING_FAILED;
 }
 
 tl_i_edited_chunk *tl_i_prepare_chunk(tl_level *level, tl_layer layer, int32_t x, int32_t y) {
     const tl_i_part_key key = {TL_I_PART_CHUNK, layer, x, y};
     tl_i_edited_chunk *chunk = tl_i_open_chunk(level, layer, x, y);
-    /* New cells may widen the layer's record. */
-    const bool prepared =
-        chunk && tl_i_prepare_layer(level, layer) &&
-        remember_value(level, &key, chunk->gids, TL_CHUNK_CELLS * sizeof *chunk->gids, chunk);
-    return prepared ? chunk : NULL;
+    if (!chunk || !tl_i_prepare_layer(level, layer)) /* new cells may widen the layer's record */
+        return NULL;
+    const remembering result =
+        remember_value(level, &key, chunk->gids, TL_CHUNK_CELLS * sizeof *chunk->gids);
+    if (result == REMEMBERING_DONE)
+        tl_i_pin_chunk(level, chunk);
+    return result != REMEMBERING_FAILED ? chunk : NULL;
 }
 
-bool tl_i_prepare_object(tl_level *level, uint32_t position) {
-    tl_i_overlay *overlay = level->overlay;
-    if (!overlay->toggled)
-        overlay->toggled = (uint8_t *)tl_i_allocate(&level->file->allocator,
-                                                    level->map.objects.count / 8 + 1, NULL);
-    const tl_i_part_key key = {TL_I_PART_OBJECT, 0, (int32_t)position, 0};
-    const bool toggled = tl_i_is_toggled(level, position);
-    return overlay->toggled && remember_value(level, &key, &toggled, sizeof toggled, NULL);
+bool tl_i_remember_object(tl_level *level, uint32_t entry, const tl_i_object_state *state,
+                          uint32_t *pins) {
+    const tl_i_part_key key = {TL_I_PART_OBJECT, 0, (int32_t)entry, 0};
+    const remembering result = remember_value(level, &key, state, sizeof *state);
+    if (result == REMEMBERING_DONE)
+        ++*pins;
+    return result != REMEMBERING_FAILED;
 }

@@ -98,7 +98,7 @@ static bool feed_may_grow(const tl_level *level) {
     enum { SUBJECTS_PER_PART = 4 }; /* a small edit may also reach into 3 neighbouring chunks */
     const tl_i_edits *edits = tl_i_edits_of(level);
     const tl_i_feed *feed = &edits->overlay.feed;
-    uint64_t parts = (uint64_t)edits->chunk_total + level->layer_count;
+    uint64_t parts = (uint64_t)edits->chunk_total + edits->object_total + level->layer_count;
     for (uint32_t i = 0; i < level->layer_count; i++)
         parts += edits->overlay.layers[i].record.items.count; /* chunks or objects */
     return !feed->must_not_allocate && feed->capacity < FEED_MAX_CAPACITY &&
@@ -147,7 +147,7 @@ void tl_i_post_cells(tl_level *level, tl_layer layer, const tl_i_extent *cells) 
 
 void tl_i_post_layer(tl_level *level, tl_layer layer) {
     if (layer <= level->layer_count)
-        post_entry(level, TL_CHANGED_LAYER, layer);
+        post_entry(level, layer ? TL_CHANGED_LAYER : TL_CHANGED_MAP, layer);
 }
 
 void tl_i_post_added_layer(tl_level *level, tl_layer layer) {
@@ -155,7 +155,8 @@ void tl_i_post_added_layer(tl_level *level, tl_layer layer) {
 }
 
 void tl_i_post_object(tl_level *level, tl_layer layer, uint32_t id) {
-    post_entry(level, TL_CHANGED_OBJECT, layer)->object = id;
+    if (layer - 1 < level->layer_count)
+        post_entry(level, TL_CHANGED_OBJECT, layer)->object = id;
 }
 
 void tl_i_post_all(tl_level *level) {

@@ -2,8 +2,6 @@
 #include "derived.h"
 #include "internal.h"
 
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 #define LOOK_NO_TINT 0xFFFFFFFFu
@@ -64,22 +62,46 @@ bool tl_set_layer_visible(tl_level *level, tl_layer layer, bool visible) {
 }
 
 bool tl_set_layer_opacity(tl_level *level, tl_layer layer, float opacity) {
-    const float held = opacity > 1 ? 1 : opacity > 0 ? opacity : 0;
-    return fabsf(opacity) <= FLT_MAX &&
+    const float held = tl_i_held_opacity(opacity);
+    return tl_i_fits_float(opacity) &&
            change_look(level, layer, TL_I_LOOK_OPACITY, &held, sizeof held);
 }
 
 bool tl_set_layer_tint(tl_level *level, tl_layer layer, tl_color tint) {
-    const uint32_t argb = (uint32_t)tint.a << 24 | (uint32_t)(tint.r << 16 | tint.g << 8 | tint.b);
+    const uint32_t argb = tl_i_argb(tint);
     return change_look(level, layer, TL_I_LOOK_TINT, &argb, sizeof argb);
 }
 
 bool tl_set_layer_offset(tl_level *level, tl_layer layer, tl_point offset) {
-    if (!(fabs(offset.x) <= FLT_MAX && fabs(offset.y) <= FLT_MAX))
+    if (!tl_i_fits_float(offset.x) || !tl_i_fits_float(offset.y))
         return false;
-    /* Adding 0 turns -0 into 0, which would otherwise count as a change. */
-    const float pair[2] = {(float)offset.x + 0.0f, (float)offset.y + 0.0f};
+    const float pair[2] = {tl_i_stored_real(offset.x), tl_i_stored_real(offset.y)};
     return change_look(level, layer, TL_I_LOOK_OFFSET_X, pair, sizeof pair);
+}
+
+tl_i_prop_edits *tl_i_swap_layer_props(tl_level *level, tl_layer layer, tl_i_prop_edits *props) {
+    tl_i_prop_edits **live = tl_i_layer_prop_edits(level, layer), *before = *live;
+    *live = props;
+    if (before != props)
+        tl_i_post_layer(level, layer);
+    return before;
+}
+
+void tl_i_write_layer_collision(tl_level *level, tl_layer layer, uint32_t collision) {
+    uint32_t *live = &level->overlay->layers[layer - 1].collision;
+    if (*live != collision) {
+        *live = collision;
+        tl_i_post_layer(level, layer);
+    }
+}
+
+bool tl_set_layer_collision(tl_level *level, tl_layer layer, uint32_t collision) {
+    if (!level || tl_i_layer(level, layer)->kind != TL_OBJECT_LAYER ||
+        collision > TL_I_COLLISION_BITS || !tl_i_begin_edits(level) ||
+        !tl_i_prepare_layer(level, layer))
+        return false;
+    tl_i_write_layer_collision(level, layer, TL_I_COLLISION_CHOSEN | collision);
+    return true;
 }
 
 bool tl_i_mark_derived(tl_level *level, tl_layer layer, uint32_t parts) {
@@ -90,21 +112,6 @@ bool tl_i_mark_derived(tl_level *level, tl_layer layer, uint32_t parts) {
     return true;
 }
 
-static const char *keep_layer_name(tl_level *level, const char *name) {
-    tl_i_edits *edits = tl_i_edits_of(level);
-    for (const tl_i_layer_name *kept = edits->names; kept; kept = kept->next)
-        if (strcmp((const char *)(kept + 1), name) == 0)
-            return (const char *)(kept + 1);
-    const size_t size = strlen(name) + 1;
-    tl_i_layer_name *kept =
-        (tl_i_layer_name *)tl_i_resize(&level->file->allocator, NULL, sizeof *kept + size);
-    if (!kept)
-        return NULL;
-    kept->next = edits->names;
-    edits->names = kept;
-    return (const char *)memcpy(kept + 1, name, size);
-}
-
 const char *tl_i_prepare_added_layer(tl_level *level, tl_layer layer, const char *name) {
     tl_i_edits *edits = tl_i_edits_of(level);
     void *layers = tl_i_grow(level, edits->overlay.layers, &edits->layer_capacity, layer,
@@ -112,25 +119,30 @@ const char *tl_i_prepare_added_layer(tl_level *level, tl_layer layer, const char
     if (!layers)
         return NULL;
     edits->overlay.layers = (tl_i_edited_layer *)layers;
-    return tl_i_prepare_layer(level, layer) ? keep_layer_name(level, name) : NULL;
+    return tl_i_prepare_layer(level, layer) ? tl_i_keep_text(level, name) : NULL;
 }
 
-void tl_i_write_added_layer(tl_level *level, const char *name, bool y_sort) {
+void tl_i_write_added_layer(tl_level *level, const char *name, tl_layer_kind kind, bool y_sort) {
     tl_i_edited_layer *added = &level->overlay->layers[level->layer_count++];
     added->name = name;
     added->record = tl_i_unedited_layer(level, level->layer_count);
+    added->record.kind = (uint8_t)kind;
     set_layer_flag(&added->record, TL_LAYER_Y_SORT, y_sort);
-    TL_I_ASSERT(!added->stamp && !added->derived);
+    TL_I_ASSERT(!added->stamp && !added->derived && !added->props && !added->collision);
     tl_i_post_added_layer(level, level->layer_count);
 }
 
-tl_layer tl_add_layer(tl_level *level, const char *name, bool y_sort) {
+tl_layer tl_i_add_layer(tl_level *level, const char *name, tl_layer_kind kind, bool y_sort) {
     if (!tl_i_begin_edits(level) ||
         level->layer_count - level->map.layers.count >= TL_ADDED_LAYER_LIMIT)
         return 0;
     name = tl_i_prepare_added_layer(level, level->layer_count + 1, name ? name : "");
     if (!name)
         return 0;
-    tl_i_write_added_layer(level, name, y_sort);
+    tl_i_write_added_layer(level, name, kind, y_sort);
     return level->layer_count;
+}
+
+tl_layer tl_add_layer(tl_level *level, const char *name, bool y_sort) {
+    return tl_i_add_layer(level, name, TL_TILE_LAYER, y_sort);
 }

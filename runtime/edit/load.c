@@ -2,40 +2,16 @@
  *
  * First it checks that the save is of this map, and pairs the saved layers and tilesets with the
  * level's. Then it reads the edits twice, with the same code: once to check them, report misfits
- * and prepare the level; and, if that went well and the level could be reverted, once to write. */
-#include "save_reader.h"
+ * and prepare the level; and, if that went well and the level could be reverted, once to write.
+ * Objects and properties need memory, so load_objects.c builds them in the first reading. */
+#include "loader.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-typedef struct match_table {
-    tl_i_match *matches;
-    uint32_t count;
-} match_table;
-
-typedef struct sheet_pair {
-    tl_i_sheet then, now;
-    bool differ;
-} sheet_pair;
-
-typedef struct save_loader {
-    tl_level *level;
-    tl_i_save_reader in;
-    tl_load_options options;
-    const char *saved_map;
-    bool map_is_ambiguous;
-    match_table tilesets, layers;
-    sheet_pair *sheets;       /* for each saved tileset; NULL if the save does not describe them */
-    tl_misfit first_misfit;   /* its name is NULL if there is none */
-    uint32_t kept_layers;     /* how many of the first added layers the level has already */
-    bool writing;             /* this is the second reading */
-    uint32_t added_count;     /* so far in this reading */
-    uint32_t last_with_cells; /* likewise: the saved number of that layer */
-} save_loader;
-
-static void note_misfit(save_loader *load, const tl_misfit *misfit) {
+void tl_i_note_misfit(tl_i_loader *load, const tl_misfit *misfit) {
     if (load->writing || load->in.status)
         return;
     if (!load->first_misfit.name)
@@ -44,15 +20,15 @@ static void note_misfit(save_loader *load, const tl_misfit *misfit) {
         load->options.report(load->options.user, misfit);
 }
 
-static void note_missing(save_loader *load, tl_misfit_kind kind, const char *name, uint32_t id) {
-    const tl_misfit misfit = {kind, name, id, 0, {0, 0}};
-    note_misfit(load, &misfit);
+static void note_missing(tl_i_loader *load, tl_misfit_kind kind, const char *name, uint32_t id) {
+    const tl_misfit misfit = {kind, name, id, 0, {0, 0}, 0};
+    tl_i_note_misfit(load, &misfit);
 }
 
 /* ---- What the edits refer to ---- */
 
 /* Zeroed room for the items of a list that is about to be read, each from at least a byte. */
-static void *allocate_for_list(save_loader *load, uint32_t count, size_t item_size) {
+static void *allocate_for_list(tl_i_loader *load, uint32_t count, size_t item_size) {
     void *items = NULL;
     if (!tl_i_save_expects(&load->in, count <= tl_i_left_in_section(&load->in)))
         return NULL;
@@ -62,7 +38,7 @@ static void *allocate_for_list(save_loader *load, uint32_t count, size_t item_si
     return items;
 }
 
-static void load_identities(save_loader *load, int tag, match_table *table) {
+static void load_identities(tl_i_loader *load, int tag, tl_i_match_table *table) {
     tl_i_save_reader *in = &load->in;
     tl_i_seek_save_section(in, (uint32_t)tag);
     const uint32_t count = tl_i_read_number(in);
@@ -95,11 +71,12 @@ static tl_i_sheet load_sheet(tl_i_save_reader *in) {
 }
 
 /* They follow the tilesets' identities, except in a save of 1.0. */
-static void load_sheets(save_loader *load) {
+static void load_sheets(tl_i_loader *load) {
     tl_i_save_reader *in = &load->in;
     if (!tl_i_left_in_section(in))
         return;
-    load->sheets = (sheet_pair *)allocate_for_list(load, load->tilesets.count, sizeof(sheet_pair));
+    load->sheets =
+        (tl_i_sheet_pair *)allocate_for_list(load, load->tilesets.count, sizeof(tl_i_sheet_pair));
     for (uint32_t i = 0; load->sheets && i < load->tilesets.count; i++) {
         load->sheets[i].now = tl_i_sheet_of(load->level, load->tilesets.matches[i].number);
         load->sheets[i].then = load_sheet(in);
@@ -108,7 +85,7 @@ static void load_sheets(save_loader *load) {
     }
 }
 
-static tl_i_map_identity load_map_identity(save_loader *load) {
+static tl_i_map_identity load_map_identity(tl_i_loader *load) {
     tl_i_save_reader *in = &load->in;
     tl_i_map_identity saved;
     memset(&saved, 0, sizeof saved);
@@ -139,7 +116,7 @@ static bool is_former_name(const char *given, const char *saved) {
 }
 
 /* Unlike any other misfit, another map's save has no rest to take. */
-static void check_saved_map(save_loader *load) {
+static void check_saved_map(tl_i_loader *load) {
     const tl_i_map_identity saved = load_map_identity(load);
     if (load->in.status || is_former_name(load->options.former_name, saved.map.name))
         return;
@@ -152,7 +129,7 @@ static void check_saved_map(save_loader *load) {
     tl_i_save_needs(&load->in, false, TL_ERROR_NOT_FOUND);
 }
 
-static void load_references(save_loader *load) {
+static void load_references(tl_i_loader *load) {
     tl_i_seek_save_section(&load->in, TL_I_SAVE_MAP);
     load->saved_map = tl_i_read_text(&load->in);
     load_identities(load, TL_I_SAVE_LAYERS, &load->layers);
@@ -161,10 +138,9 @@ static void load_references(save_loader *load) {
     check_saved_map(load);
 }
 
-/* ---- Layers and objects ---- */
+/* ---- Layers ---- */
 
-/* This level's layer for a saved number, or 0. */
-static tl_layer loaded_layer(save_loader *load, uint32_t saved) {
+tl_layer tl_i_loaded_layer(tl_i_loader *load, uint32_t saved) {
     if (!tl_i_save_expects(&load->in, saved - 1 < load->layers.count + load->added_count))
         return 0;
     if (saved > load->layers.count)
@@ -176,26 +152,38 @@ static tl_layer loaded_layer(save_loader *load, uint32_t saved) {
     return match->number;
 }
 
-static bool has_added_layer(const tl_level *level, tl_layer layer, const char *name, bool y_sort) {
-    const tl_i_edited_layer *added = &level->overlay->layers[layer - 1];
-    return layer <= level->layer_count && strcmp(added->name, name) == 0 &&
-           ((added->record.flags & TL_LAYER_Y_SORT) != 0) == y_sort;
+tl_layer_kind tl_i_loaded_kind(const tl_i_loader *load, tl_layer layer) {
+    const uint32_t compiled = load->level->map.layers.count;
+    if (layer <= compiled)
+        return TL_I_ENUM(tl_layer_kind, tl_i_layer(load->level, layer)->kind, TL_GROUP_LAYER);
+    return load->holds_objects[layer - compiled - 1] ? TL_OBJECT_LAYER : TL_TILE_LAYER;
 }
 
-static void load_added_layer(save_loader *load) {
+static bool has_added_layer(const tl_level *level, tl_layer layer, const char *name,
+                            tl_layer_kind kind, bool y_sort) {
+    const tl_i_edited_layer *added = &level->overlay->layers[layer - 1];
+    return layer <= level->layer_count && strcmp(added->name, name) == 0 &&
+           added->record.kind == kind && ((added->record.flags & TL_LAYER_Y_SORT) != 0) == y_sort;
+}
+
+static void load_added_layer(tl_i_loader *load) {
     tl_level *level = load->level;
     const char *name = tl_i_read_text(&load->in);
     const bool y_sort = tl_i_read_number(&load->in) % 2;
-    if (!tl_i_save_expects(&load->in, ++load->added_count <= TL_ADDED_LAYER_LIMIT))
+    const bool holds_objects =
+        tl_i_left_in_section(&load->in) && tl_i_read_number(&load->in) == TL_OBJECT_LAYER;
+    if (!tl_i_save_expects(&load->in, load->added_count < TL_ADDED_LAYER_LIMIT))
         return;
+    load->holds_objects[load->added_count++] = holds_objects;
     const tl_layer layer = level->map.layers.count + load->added_count;
+    const tl_layer_kind kind = tl_i_loaded_kind(load, layer);
     name = tl_i_prepare_added_layer(level, layer, name);
     if (!tl_i_save_needs(&load->in, name != NULL, TL_ERROR_MEMORY) || !name)
         return;
     if (load->writing && load->added_count > load->kept_layers)
-        tl_i_write_added_layer(level, name, y_sort);
+        tl_i_write_added_layer(level, name, kind, y_sort);
     else if (!load->writing && load->added_count == load->kept_layers + 1)
-        load->kept_layers += has_added_layer(level, layer, name, y_sort);
+        load->kept_layers += has_added_layer(level, layer, name, kind, y_sort);
 }
 
 static bool is_sound_look(uint32_t word, uint32_t value) {
@@ -206,9 +194,9 @@ static bool is_sound_look(uint32_t word, uint32_t value) {
     return word == TL_I_LOOK_OPACITY ? real >= 0 && real <= 1 : fabsf(real) <= FLT_MAX;
 }
 
-static void load_look(save_loader *load) {
+static void load_look(tl_i_loader *load) {
     tl_i_save_reader *in = &load->in;
-    const tl_layer layer = loaded_layer(load, tl_i_read_number(in));
+    const tl_layer layer = tl_i_loaded_layer(load, tl_i_read_number(in));
     tl_layer_record record = *tl_i_layer(load->level, layer);
     uint32_t look[TL_I_LOOK_WORDS];
     tl_i_get_look(&record, look);
@@ -223,23 +211,9 @@ static void load_look(save_loader *load) {
         tl_i_write_layer_record(load->level, layer, &record);
 }
 
-static void load_objects(save_loader *load) {
-    tl_level *level = load->level;
-    while (tl_i_left_in_section(&load->in)) {
-        const uint32_t id = tl_i_read_number(&load->in), position = tl_i_object_position(level, id);
-        const bool visible = tl_i_read_number(&load->in) % 2;
-        if (position >= level->map.objects.count)
-            note_missing(load, TL_MISFIT_OBJECT, "", id);
-        else if (!load->writing)
-            tl_i_save_needs(&load->in, tl_i_prepare_object(level, position), TL_ERROR_MEMORY);
-        else if (tl_i_object_visible(level, level->map.objects.first + position) != visible)
-            tl_i_toggle_object(level, position);
-    }
-}
-
 /* ---- Cells ---- */
 
-static uint32_t load_file_tile(save_loader *load, uint32_t id, tl_misfit *misfit) {
+static uint32_t load_file_tile(tl_i_loader *load, uint32_t id, tl_misfit *misfit) {
     tl_i_file_tile saved;
     saved.id = id;
     saved.path = tl_i_read_text(&load->in);
@@ -251,8 +225,7 @@ static uint32_t load_file_tile(save_loader *load, uint32_t id, tl_misfit *misfit
     return gid;
 }
 
-/* The gid that a saved tile has now, or 0 with `misfit` naming it. */
-static uint32_t load_tile(save_loader *load, uint32_t source, tl_misfit *misfit) {
+uint32_t tl_i_load_tile(tl_i_loader *load, uint32_t source, tl_misfit *misfit) {
     const uint32_t index = (source >> TL_I_GID_FLAG_BITS) - 1;
     uint32_t id = misfit->id = tl_i_read_number(&load->in);
     if (source >> TL_I_GID_FLAG_BITS == 0) {
@@ -273,16 +246,16 @@ static uint32_t load_tile(save_loader *load, uint32_t source, tl_misfit *misfit)
 }
 
 /* Lays a chunk's runs over `gids`. `*source` is that of the last tile read. */
-static void load_runs(save_loader *load, tl_layer layer, tl_cell chunk, uint32_t *source,
+static void load_runs(tl_i_loader *load, tl_layer layer, tl_cell chunk, uint32_t *source,
                       uint32_t gids[TL_CHUNK_CELLS]) {
     for (uint32_t start = 0, end = 0; start < TL_CHUNK_CELLS; start = end) {
         const uint32_t head = tl_i_read_number(&load->in), kind = head % TL_I_RUN_KINDS;
-        tl_misfit misfit = {TL_MISFIT_TILE, NULL, 0, layer, {0, 0}};
+        tl_misfit misfit = {TL_MISFIT_TILE, NULL, 0, layer, {0, 0}, 0};
         end = start + head / TL_I_RUN_KINDS + 1;
         if (kind == TL_I_RUN_TILESET)
             *source = tl_i_read_number(&load->in);
         const bool has_tile = kind == TL_I_RUN_TILE || kind == TL_I_RUN_TILESET;
-        const uint32_t gid = has_tile ? load_tile(load, *source, &misfit) : 0;
+        const uint32_t gid = has_tile ? tl_i_load_tile(load, *source, &misfit) : 0;
         if (!tl_i_save_expects(&load->in, end <= TL_CHUNK_CELLS))
             return;
         if (load->writing)
@@ -293,7 +266,7 @@ static void load_runs(save_loader *load, tl_layer layer, tl_cell chunk, uint32_t
             if (misfit.cell.x > TL_CELL_LIMIT || misfit.cell.y > TL_CELL_LIMIT)
                 tl_i_save_expects(&load->in, false);
             if (misfit.name)
-                note_misfit(load, &misfit);
+                tl_i_note_misfit(load, &misfit);
             else
                 gids[i] = gid;
         }
@@ -307,13 +280,12 @@ static int32_t load_step(tl_i_save_reader *in, int32_t from) {
     return tl_i_save_expects(in, to >= -limit && to <= limit) ? (int32_t)to : 0;
 }
 
-static void load_cells(save_loader *load) {
+static void load_cells(tl_i_loader *load) {
     tl_level *level = load->level;
     tl_i_save_reader *in = &load->in;
     const uint32_t saved = tl_i_read_number(in);
-    const tl_layer layer = loaded_layer(load, saved);
-    const bool takes_cells = !layer || layer > level->map.layers.count ||
-                             tl_i_layer(level, layer)->kind == TL_TILE_LAYER;
+    const tl_layer layer = tl_i_loaded_layer(load, saved);
+    const bool takes_cells = !layer || tl_i_loaded_kind(load, layer) == TL_TILE_LAYER;
     if (!tl_i_save_expects(in, saved > load->last_with_cells && takes_cells))
         return;
     load->last_with_cells = saved;
@@ -343,7 +315,7 @@ static void load_cells(save_loader *load) {
 
 /* ---- The whole ---- */
 
-static void load_edit_sections(save_loader *load) {
+static void load_edit_sections(tl_i_loader *load) {
     load->added_count = load->last_with_cells = 0;
     tl_i_rewind_save(&load->in);
     for (uint32_t tag; tl_i_next_save_section(&load->in, &tag);) {
@@ -361,8 +333,11 @@ static void load_edit_sections(save_loader *load) {
         case TL_I_SAVE_CELLS:
             load_cells(load);
             break;
+        case TL_I_SAVE_VISIBILITY:
         case TL_I_SAVE_OBJECTS:
-            load_objects(load);
+        case TL_I_SAVE_SETTINGS:
+            if (!load->writing)
+                tl_i_read_pending(load, tag);
             break;
         default:
             tl_i_save_needs(&load->in, tag >= TL_I_SAVE_FIRST_OPTIONAL, TL_ERROR_NEWER);
@@ -370,16 +345,18 @@ static void load_edit_sections(save_loader *load) {
     }
 }
 
-static bool explain_misfit(const save_loader *load, tl_error *error) {
+static bool explain_misfit(const tl_i_loader *load, tl_error *error) {
     const tl_misfit *misfit = &load->first_misfit;
     const unsigned long id = misfit->id;
     char what[80];
     if (misfit->kind == TL_MISFIT_LAYER)
         (void)snprintf(what, sizeof what, "the map lacks the saved layer with id %lu", id);
-    else if (misfit->kind == TL_MISFIT_TILE)
+    else if (misfit->kind == TL_MISFIT_TILE || misfit->kind == TL_MISFIT_OBJECT_TILE)
         (void)snprintf(what, sizeof what, "the map lacks saved tile %lu of a tileset", id);
     else if (misfit->kind == TL_MISFIT_OBJECT)
         (void)snprintf(what, sizeof what, "the map lacks the saved object with id %lu", id);
+    else if (misfit->kind == TL_MISFIT_TEMPLATE)
+        (void)snprintf(what, sizeof what, "the file lacks the template of a saved object");
     else
         (void)snprintf(what, sizeof what, "%s",
                        load->map_is_ambiguous
@@ -389,7 +366,7 @@ static bool explain_misfit(const save_loader *load, tl_error *error) {
                      misfit->name && *misfit->name ? misfit->name : NULL);
 }
 
-static bool explain_load(const save_loader *load, tl_error *error) {
+static bool explain_load(const tl_i_loader *load, tl_error *error) {
     const tl_status status = load->in.status;
     switch (status) {
     case TL_ERROR_NOT_FOUND:
@@ -411,7 +388,7 @@ bool tl_load_edits(tl_level *level, const void *bytes, size_t size, const tl_loa
                    tl_error *error) {
     if (!level)
         return tl_i_fail(error, TL_ERROR_ARGUMENT, "no level", NULL);
-    save_loader load;
+    tl_i_loader load;
     memset(&load, 0, sizeof load);
     load.level = level;
     load.in = tl_i_open_save(bytes, size);
@@ -428,10 +405,12 @@ bool tl_load_edits(tl_level *level, const void *bytes, size_t size, const tl_loa
         load.writing = true;
         load_edit_sections(&load);
         TL_I_ASSERT(!load.in.status);
+        tl_i_write_pending(&load);
     }
+    tl_i_free_pending(&load);
     tl_i_discard(level, load.tilesets.matches);
     tl_i_discard(level, load.layers.matches);
     tl_i_discard(level, load.sheets);
-    tl_i_sweep_chunks(level);
+    tl_i_sweep(level);
     return !load.in.status || explain_load(&load, error);
 }

@@ -21,3 +21,13 @@ void *tl_i_grow(const tl_level *level, void *items, uint32_t *capacity, uint32_t
     }
     return bytes;
 }
+
+void tl_i_retain_props(tl_i_prop_edits *edits) {
+    if (edits)
+        edits->references++;
+}
+
+void tl_i_release_props(const tl_level *level, tl_i_prop_edits *edits) {
+    if (edits && --edits->references == 0)
+        tl_i_discard(level, edits);
+}

@@ -1,28 +1,35 @@
-/* Shows and hides objects. The overlay has a bit for each, set where it differs from the file. */
-#include "internal.h"
+/* Shows and hides objects, and sets the parts of a state that loading and runtime/objects share. */
+#include "object_store.h"
 
-void tl_i_toggle_object(tl_level *level, uint32_t position) {
-    const tl_object_record *object =
-        TL_RECORD(level->file, objects, level->map.objects.first + position);
-    level->overlay->toggled[position / 8] ^= (uint8_t)(1 << position % 8);
-    tl_i_post_object(level, object->layer, object->id);
-}
-
-uint32_t tl_i_object_position(const tl_level *level, uint32_t id) {
-    const tl_object object = tl_object_with_id(level, id);
-    return object.shape == TL_NO_OBJECT ? TL_I_NONE : object.index - level->map.objects.first;
+/* What Tiled hides is often just an invisible wall, and stays solid. */
+void tl_i_set_state_visible(tl_i_object_state *state, bool visible) {
+    const uint8_t flags = state->record.flags;
+    state->record.flags = (uint8_t)(visible ? flags & ~TL_OBJECT_HIDDEN : flags | TL_OBJECT_HIDDEN);
+    if (!state->solid_is_set)
+        state->solid =
+            visible || TL_RECORD(state->file, objects, state->origin)->flags & TL_OBJECT_HIDDEN;
 }
 
 bool tl_set_object_visible(tl_level *level, uint32_t id, bool visible) {
-    if (!tl_i_begin_edits(level))
+    tl_i_object_state state;
+    const uint32_t index = tl_i_read_object(level, id, &state);
+    if (index == TL_I_NONE)
         return false;
-    const uint32_t position = tl_i_object_position(level, id);
-    if (position >= level->map.objects.count)
-        return false;
-    if (tl_i_object_visible(level, level->map.objects.first + position) == visible)
-        return true;
-    if (!tl_i_prepare_object(level, position))
-        return false;
-    tl_i_toggle_object(level, position);
-    return true;
+    tl_i_set_state_visible(&state, visible);
+    return tl_i_change_object(level, index, &state);
+}
+
+void tl_i_name_spawned_state(tl_i_object_state *state, uint32_t id, tl_layer layer) {
+    state->record.id = id;
+    state->record.layer = layer;
+    state->record.flags &= (uint8_t)~TL_OBJECT_RENUMBERED;
+    state->exists = true;
+}
+
+uint32_t tl_i_find_template(const tl_level *level, const char *name, const tl_file **file) {
+    *file = level->file;
+    const tl_span all = {0, TL_COUNT(*file, templates)};
+    const uint32_t key = tl_i_find_first(*file, tl_i_section_templates, all, name, 0);
+    const uint32_t index = TL_RECORD(*file, templates, key)->value - 1;
+    return index < TL_COUNT(*file, objects) ? index : TL_I_NONE;
 }

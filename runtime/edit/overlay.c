@@ -10,17 +10,23 @@ static void release_edits(tl_level *level) {
         for (uint32_t j = 0; j < layer->chunk_count; j++)
             tl_i_discard(level, layer->chunks[j].gids);
         tl_i_discard(level, layer->chunks);
+        tl_i_release_props(level, layer->props);
     }
-    while (edits->names) {
-        tl_i_layer_name *name = edits->names;
-        edits->names = name->next;
-        tl_i_discard(level, name);
+    while (edits->spare_differences) {
+        tl_i_difference *spare = edits->spare_differences;
+        edits->spare_differences = spare->branches[0];
+        tl_i_discard(level, spare);
     }
+    if (edits->object_keeper)
+        edits->object_keeper->release(level);
+    for (uint32_t i = 0; i < edits->texts.capacity; i++)
+        tl_i_discard(level, edits->texts.slots[i]);
+    tl_i_discard(level, (void *)edits->texts.slots);
     tl_i_discard(level, edits->versions);
     tl_i_discard(level, edits->unlisted);
     tl_i_discard(level, edits->overlay.feed.entries);
     tl_i_discard(level, edits->overlay.layers);
-    tl_i_discard(level, edits->overlay.toggled);
+    tl_i_release_props(level, edits->overlay.map_props);
     tl_i_discard(level, edits);
     level->overlay = NULL;
 }

@@ -25,7 +25,10 @@ static void revert_layer(tl_level *level, tl_layer layer) {
     tl_i_edited_layer *edited = &level->overlay->layers[layer - 1];
     tl_layer_record record = tl_i_unedited_layer(level, layer);
     record.flags |= edited->record.flags & TL_LAYER_Y_SORT; /* an added layer may be kept */
+    record.kind = edited->record.kind;
     tl_i_write_layer_record(level, layer, &record);
+    tl_i_write_layer_collision(level, layer, 0);
+    tl_i_release_props(level, tl_i_swap_layer_props(level, layer, NULL));
     edited->derived = 0;
 }
 
@@ -37,15 +40,14 @@ static bool revert_parts(tl_level *level, bool writing) {
         if (writing)
             revert_layer(level, layer);
     }
-    for (uint32_t i = 0; level->overlay->toggled && i < level->map.objects.count; i++) {
-        if (!tl_i_is_toggled(level, i))
-            continue;
-        if (!tl_i_prepare_object(level, i))
-            return false;
-        if (writing)
-            tl_i_toggle_object(level, i);
+    tl_i_edits *edits = tl_i_edits_of(level);
+    if (!tl_i_prepare_map(level))
+        return false;
+    if (writing) {
+        tl_i_release_props(level, tl_i_swap_layer_props(level, 0, NULL));
+        edits->spawned_count = 0;
     }
-    return true;
+    return !edits->object_keeper || edits->object_keeper->revert(level, writing);
 }
 
 bool tl_i_revert(tl_level *level, uint32_t kept_layers) {
@@ -61,10 +63,16 @@ bool tl_i_revert(tl_level *level, uint32_t kept_layers) {
     return true;
 }
 
+void tl_i_sweep(tl_level *level) {
+    tl_i_sweep_chunks(level);
+    if (tl_i_edits_of(level)->object_keeper)
+        tl_i_edits_of(level)->object_keeper->sweep(level);
+}
+
 bool tl_revert_edits(tl_level *level) {
     if (!tl_i_begin_edits(level))
         return false;
     const bool reverted = tl_i_revert(level, 0);
-    tl_i_sweep_chunks(level);
+    tl_i_sweep(level);
     return reverted;
 }

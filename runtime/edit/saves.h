@@ -17,12 +17,38 @@ enum {
     TL_I_SAVE_ADDED = 'A',
     TL_I_SAVE_LOOK = 'P',
     TL_I_SAVE_CELLS = 'C',
-    TL_I_SAVE_OBJECTS = 'O',
+    TL_I_SAVE_VISIBILITY = 'O',
+    TL_I_SAVE_OBJECTS = 'B',
+    TL_I_SAVE_SETTINGS = 'Q',
     TL_I_SAVE_FIRST_OPTIONAL = 'a' /* a loader skips unknown tags from here on */
 };
 
 /* A chunk is saved as runs of cells. Each begins with (length - 1) * TL_I_RUN_KINDS + its kind. */
 enum { TL_I_RUN_KEEP, TL_I_RUN_CLEAR, TL_I_RUN_TILE, TL_I_RUN_TILESET, TL_I_RUN_KINDS };
+
+/* What a save holds of an object, as bits. The values follow in this order. */
+enum {
+    TL_I_SAVED_SPAWNED = 1,
+    TL_I_SAVED_POSITION = 2,
+    TL_I_SAVED_SIZE = 4,
+    TL_I_SAVED_STRETCH = 8,
+    TL_I_SAVED_ROTATION = 16,
+    TL_I_SAVED_OPACITY = 32,
+    TL_I_SAVED_TINT = 64,
+    TL_I_SAVED_SHAPE = 128,
+    TL_I_SAVED_TILE = 256,
+    TL_I_SAVED_VISIBLE = 512,
+    TL_I_SAVED_SOLID = 1024,
+    TL_I_SAVED_TIME = 2048,
+    TL_I_SAVED_NAME = 4096,
+    TL_I_SAVED_CLASS = 8192,
+    TL_I_SAVED_PROPS = 16384,
+    TL_I_SAVED_REMOVED = 32768,
+    TL_I_SAVED_ALL = 65535
+};
+
+/* What a spawned object started as. */
+enum { TL_I_FROM_BLANK, TL_I_FROM_OBJECT, TL_I_FROM_TEMPLATE };
 
 /* A tile's "source" is its tileset's number above the four flags of its gid. */
 enum { TL_I_GID_FLAG_BITS = 4, TL_I_GID_FLAG_SHIFT = 32 - TL_I_GID_FLAG_BITS };

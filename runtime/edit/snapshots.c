@@ -73,6 +73,7 @@ tl_snapshot tl_take_snapshot(tl_level *level) {
         move_version(versions, versions[TL_I_ROOT_VERSION].children_xor, index);
     attach_version(versions, index, TL_I_ROOT_VERSION);
     versions[index].layer_count = level->layer_count;
+    versions[index].spawned_count = edits->spawned_count;
     versions[index].handle = ++edits->last_serial << SNAPSHOT_INDEX_BITS | index;
     return versions[index].handle;
 }
@@ -123,9 +124,11 @@ static void swap_chunk(tl_level *level, const tl_i_part_key *key, uint32_t *gids
 static void swap_layer(tl_level *level, tl_layer layer, tl_i_edited_layer *kept) {
     tl_i_edited_layer *live = &level->overlay->layers[layer - 1];
     const tl_i_edited_layer before = *live;
-    const bool same_layer = before.name == kept->name &&
+    const bool same_layer = before.name == kept->name && before.record.kind == kept->record.kind &&
                             !((before.record.flags ^ kept->record.flags) & TL_LAYER_Y_SORT);
     tl_i_write_layer_record(level, layer, &kept->record);
+    tl_i_write_layer_collision(level, layer, kept->collision);
+    tl_i_swap_layer_props(level, layer, kept->props);
     live->name = kept->name;
     live->derived = kept->derived;
     *kept = before;
@@ -133,11 +136,8 @@ static void swap_layer(tl_level *level, tl_layer layer, tl_i_edited_layer *kept)
         tl_i_post_all(level);
 }
 
-static void swap_object(tl_level *level, uint32_t position, bool *toggled) {
-    if (*toggled != tl_i_is_toggled(level, position)) {
-        *toggled = !*toggled;
-        tl_i_toggle_object(level, position);
-    }
+static void swap_map(tl_level *level, tl_i_prop_edits **kept) {
+    *kept = tl_i_swap_layer_props(level, 0, *kept);
 }
 
 /* Makes the level, which equals a version's parent, equal to that version. The values that were
@@ -152,8 +152,11 @@ static void enter_version(tl_level *level, tl_i_version *version, tl_i_differenc
             swap_chunk(level, key, (uint32_t *)value);
         else if (key->kind == TL_I_PART_LAYER)
             swap_layer(level, key->layer, (tl_i_edited_layer *)value);
+        else if (key->kind == TL_I_PART_MAP)
+            swap_map(level, (tl_i_prop_edits **)value);
         else
-            swap_object(level, (uint32_t)key->x, (bool *)value);
+            tl_i_edits_of(level)->object_keeper->swap(level, (uint32_t)key->x,
+                                                      (tl_i_object_state *)value);
         if (way_back)
             tl_i_add_difference(way_back, difference);
         else
@@ -190,6 +193,7 @@ bool tl_restore_snapshot(tl_level *level, tl_snapshot snapshot) {
     if (level->layer_count != versions[target].layer_count)
         tl_i_post_all(level);
     level->layer_count = versions[target].layer_count;
+    tl_i_edits_of(level)->spawned_count = versions[target].spawned_count;
     tl_i_forget_admitted(level);
     prune_version(level, latest); /* it has lost a child to the reversal */
     return true;

@@ -1,4 +1,4 @@
-/* What a layer and its chunks are before any edit: as in the file, or for an added layer, empty. */
+/* What layers, chunks and objects are before any edit: as in the file or, if added, empty. */
 #include "internal.h"
 
 #include <string.h>
@@ -15,9 +15,22 @@ tl_layer_record tl_i_unedited_layer(const tl_level *level, tl_layer layer) {
     return added;
 }
 
+tl_props tl_i_layer_props(const tl_level *level, tl_layer layer) {
+    return tl_i_props(level->file,
+                      layer ? tl_i_unedited_layer(level, layer).properties : level->map.properties);
+}
+
 void tl_i_unedited_gids(const tl_level *level, tl_layer layer, const tl_i_edited_chunk *chunk,
                         uint32_t gids[TL_CHUNK_CELLS]) {
     const tl_layer_record record = tl_i_unedited_layer(level, layer);
     const tl_i_chunk compiled = tl_i_file_chunk(level->file, &record, chunk->x, chunk->y);
     tl_i_unpack_chunk(&compiled, gids);
+}
+
+void tl_i_starting_state(const tl_file *file, uint32_t origin, tl_i_object_state *state) {
+    tl_i_compiled_object(file, origin, state);
+    if (origin == TL_I_NONE) {
+        state->record.shape = TL_RECTANGLE;
+        state->record.opacity = 1;
+    }
 }

@@ -28,23 +28,30 @@
  *   - The root has at most one child, the latest version.
  *   - A version has at most one difference for each key.
  *   - A dropped version has at least two children.
- *   - Each difference of a chunk pins that chunk, so that there is a block to swap it with. */
+ *   - Each difference of a chunk pins that chunk, so that there is a block to swap it with. That of
+ *     an object pins its entry. */
 #ifndef TL_EDIT_VERSIONS_H
 #define TL_EDIT_VERSIONS_H
 
 #include "internal.h"
 
-typedef enum tl_i_part_kind { TL_I_PART_CHUNK, TL_I_PART_LAYER, TL_I_PART_OBJECT } tl_i_part_kind;
+typedef enum tl_i_part_kind {
+    TL_I_PART_CHUNK,
+    TL_I_PART_LAYER,
+    TL_I_PART_OBJECT,
+    TL_I_PART_MAP
+} tl_i_part_kind;
 
 /* Names a part of a level. It has no padding, so memcmp() compares it. */
 typedef struct tl_i_part_key {
     uint32_t kind; /* a tl_i_part_kind */
     tl_layer layer;
-    int32_t x, y; /* a chunk's place; or in x, an object's position */
+    int32_t x, y; /* a chunk's place; or in x, the number of an object's entry */
 } tl_i_part_key;
 
 /* A part's value in some version. The value follows the struct: a chunk's gids, a layer's
- * tl_i_edited_layer, or a bool for whether an object is toggled. */
+ * tl_i_edited_layer, an object's state, or the map's tl_i_prop_edits pointer. Each of the last
+ * three holds a reference to its edited properties. */
 typedef struct tl_i_difference {
     struct tl_i_difference *branches[2];
     tl_i_part_key key;
@@ -70,7 +77,7 @@ typedef struct tl_i_version {
     /* The XOR of the children's indices. A child is only ever looked up when it is the only one,
      * and then this is its index, so no list is needed. */
     uint32_t children_xor;
-    uint32_t layer_count; /* of the level, in this version */
+    uint32_t layer_count, spawned_count; /* of the level, in this version */
 } tl_i_version;
 
 static inline bool tl_i_has_snapshots(const tl_level *level) {

@@ -36,12 +36,12 @@ double tl_time(const tl_level *level) {
     return ((double)level->milliseconds + level->fraction) / 1000;
 }
 
-tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile) {
+tl_i_tile tl_i_shown_since(const tl_level *level, const tl_i_tile *tile, int64_t start) {
     if (tile->record->frames.count == 0)
         return *tile;
     /* As in Tiled, a frame still shows at the very moment when it ends. A nanosecond's grace keeps
      * that true of times such as 0.1 s, which a double cannot hold. */
-    uint64_t time = (uint64_t)level->milliseconds;
+    uint64_t time = level->milliseconds > start ? (uint64_t)(level->milliseconds - start) : 0;
     if (time > 0 && level->fraction < 1e-6)
         time--;
     if (tile->record->period)
@@ -56,6 +56,15 @@ tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile) {
         time -= frame->duration;
     }
     return tl_i_tile_in(tile->file, tile, id);
+}
+
+tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile) {
+    return tl_i_shown_since(level, tile, 0);
+}
+
+int64_t tl_i_milliseconds(double seconds) {
+    const double limit = 4e15, rounded = floor(seconds * 1000 + 0.5);
+    return fabs(rounded) < limit ? (int64_t)rounded : 0;
 }
 
 uint32_t tl_current_frame(const tl_level *level, uint32_t gid) {

@@ -5,6 +5,7 @@
 
 #include "../shared.h"
 #include "assertions.h"
+#include "objects.h"
 #include "overlay.h"
 
 #include <math.h>
@@ -139,8 +140,6 @@ tl_appearance tl_i_appearance(const tl_level *level, tl_layer layer, const tl_vi
 tl_layer_info tl_i_describe_layer(const tl_level *level, const tl_layer_record *record,
                                   tl_layer layer);
 
-bool tl_i_object_visible(const tl_level *level, uint32_t index); /* an index into OBJS */
-
 /* ---- Rectangles. An empty one that these give has no width and no height. ---- */
 
 tl_rect tl_i_all_cells(void);                         /* those within TL_CELL_LIMIT */
@@ -255,6 +254,10 @@ tl_i_tile tl_i_tile_of(const tl_level *level, uint32_t gid);
 tl_i_tile tl_i_tile_numbered(const tl_level *level, uint32_t tileset, uint32_t id);
 tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t id);
 tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile); /* its frame now */
+
+/* The same, for an animation that began when the level's clock showed `start` milliseconds. */
+tl_i_tile tl_i_shown_since(const tl_level *level, const tl_i_tile *tile, int64_t start);
+int64_t tl_i_milliseconds(double seconds); /* 0 for a time beyond the clock's range */
 
 /* From the pixels of `shown`, a frame of a tile, into a box of `size` whose bottom left is at the
  * origin. `gid` gives the flags. */

@@ -93,6 +93,8 @@ tl_layer_info tl_i_describe_layer(const tl_level *level, const tl_layer_record *
     info.path = added ? added : tl_i_string(file, record->path);
     info.class_name = tl_i_string(file, record->class_name);
     info.props = tl_i_props(file, record->properties);
+    if (in_map)
+        info.props = tl_i_owned_props(level, TL_I_MAP_OWNER + layer, info.props);
     info.parent = record->parent < layer ? record->parent : 0;
     info.descendants =
         in_map && record->descendants <= level->layer_count - layer ? record->descendants : 0;

@@ -52,6 +52,7 @@ static tl_map map_describe(const tl_file *file, const tl_map_record *record, uin
 
 tl_map tl_map_of(const tl_level *level) {
     tl_map map = map_describe(level->file, &level->map, level->map_index);
+    map.props = tl_i_owned_props(level, TL_I_MAP_OWNER, map.props);
     if (level->made_from_code)
         map.world = 0;
     return map;

@@ -20,7 +20,7 @@ static tl_box outline_box(const tl_object *object) {
     return box;
 }
 
-static tl_point outline_radii(const tl_object *object) {
+tl_point tl_i_curve_radii(const tl_object *object) {
     tl_point radii = {object->width / 2.0, object->height / 2.0};
     if (object->shape == TL_CAPSULE)
         radii.x = radii.y = radii.x < radii.y ? radii.x : radii.y;
@@ -29,7 +29,7 @@ static tl_point outline_radii(const tl_object *object) {
 
 /* A capsule is two half circles, each with both of its end points. */
 static tl_point outline_curve_point(const tl_object *object, uint32_t index, uint32_t count) {
-    const tl_point radii = outline_radii(object);
+    const tl_point radii = tl_i_curve_radii(object);
     tl_point center = {object->width / 2.0, object->height / 2.0};
     double degrees = 360.0 * index / count;
     if (object->shape == TL_CAPSULE && object->width != object->height) {
@@ -54,8 +54,8 @@ static bool outline_is_listed(const tl_object *object) {
 }
 
 static tl_span outline_listed_points(const tl_object *object) {
-    const tl_file *file = object->level->file;
-    return TL_SPAN(file, points, TL_RECORD(file, objects, object->index)->detail);
+    const tl_span points = {object->first_detail, object->detail_count};
+    return TL_SPAN(object->file, points, points);
 }
 
 static uint32_t outline_point_count(const tl_object *object, uint32_t segments) {
@@ -71,13 +71,14 @@ static uint32_t outline_point_count(const tl_object *object, uint32_t segments) 
     return segments < FEWEST_SEGMENTS ? (uint32_t)FEWEST_SEGMENTS : segments;
 }
 
-static tl_point outline_point(const tl_object *object, tl_space space, uint32_t index,
-                              uint32_t count) {
+tl_point tl_i_outline_point(const tl_object *object, tl_space space, uint32_t index,
+                            uint32_t count) {
     tl_point point;
     if (outline_is_listed(object)) {
         const tl_point_record *record =
-            TL_HOT_RECORD(object->level->file, points, outline_listed_points(object).first + index);
-        point = tl_i_point(record->x, record->y);
+            TL_HOT_RECORD(object->file, points, outline_listed_points(object).first + index);
+        point = tl_i_point((double)record->x * object->stretch_x,
+                           (double)record->y * object->stretch_y);
     } else if (outline_is_curve(object)) {
         point = outline_curve_point(object, index, count);
     } else {
@@ -91,13 +92,13 @@ uint32_t tl_object_outline(const tl_object *object, tl_space space, uint32_t seg
                            tl_point *points, uint32_t capacity) {
     const uint32_t count = outline_point_count(object, segments);
     for (uint32_t i = 0; i < count && i < capacity; i++)
-        points[i] = outline_point(object, space, i, count);
+        points[i] = tl_i_outline_point(object, space, i, count);
     return count;
 }
 
 /* Exact, not that of a tessellation: the box of the centres, grown by the reach of the curve. */
 static tl_box outline_curve_bounds(const tl_object *object, const tl_transform *to) {
-    const tl_point radii = outline_radii(object);
+    const tl_point radii = tl_i_curve_radii(object);
     const tl_box centers = {radii.x, radii.y, object->width - radii.x, object->height - radii.y};
     const double reach_x = hypot(to->xx * radii.x, to->xy * radii.y);
     const double reach_y = hypot(to->yx * radii.x, to->yy * radii.y);
@@ -114,7 +115,7 @@ tl_box tl_object_bounds(const tl_object *object, tl_space space) {
     tl_box bounds = TL_I_NO_BOX;
     const uint32_t count = outline_point_count(object, 0);
     for (uint32_t i = 0; i < count; i++)
-        tl_i_enclose(&bounds, outline_point(object, space, i, count));
+        tl_i_enclose(&bounds, tl_i_outline_point(object, space, i, count));
     if (count == 0)
         memset(&bounds, 0, sizeof bounds);
     return bounds;

@@ -30,6 +30,11 @@ typedef struct tl_quad {
     tl_layer layer;
     uint32_t order; /* its place in the unsorted list */
     double depth;   /* see tl_depth() */
+    /* What it shows, for a game's own shading. The gid has its flags, which say how the tile is
+     * flipped, and is the animated tile's own, not its frame's. That of an image layer is 0. */
+    uint32_t gid;
+    tl_cell cell;    /* in a tile layer */
+    uint32_t object; /* an id, in an object layer; else 0 */
 } tl_quad;
 
 typedef void tl_quad_fn(const tl_quad *quad, void *user);
@@ -59,6 +64,9 @@ typedef struct tl_sprite {
     double rotation;      /* about the anchor */
     tl_alignment anchor;  /* unspecified means as for a tile object */
     tl_color tint;        /* zeroed means none */
+    tl_blend blend;
+    double
+        start; /* the tl_time() at which its animation began; 0 keeps it in step with the level */
 } tl_sprite;
 
 /* Emits any tile of the level at any place. */

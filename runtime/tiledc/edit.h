@@ -41,6 +41,10 @@ bool tl_set_layer_opacity(tl_level *level, tl_layer layer, float opacity); /* he
 bool tl_set_layer_tint(tl_level *level, tl_layer layer, tl_color tint);
 bool tl_set_layer_offset(tl_level *level, tl_layer layer, tl_point offset); /* in map pixels */
 
+/* Gives an object layer these tl_collision bits (tiledc/collide.h) in place of its properties. */
+bool tl_set_layer_collision(tl_level *level, tl_layer layer, uint32_t collision);
+
+/* tiledc/objects.h has the other changes of objects. */
 bool tl_set_object_visible(tl_level *level, uint32_t id, bool visible);
 
 #define TL_ADDED_LAYER_LIMIT 4096
@@ -51,6 +55,23 @@ tl_layer tl_add_layer(tl_level *level, const char *name, bool y_sort);
 
 /* Takes back every edit, added layers included. Snapshots stay. */
 bool tl_revert_edits(tl_level *level);
+
+/* ---- Properties ---- */
+
+/* `props` are those of one of the level's objects, of one of its layers, or of its map:
+ *
+ *     tl_set_prop_int(level, tl_object_named(level, "boss").props, "hp", 40);
+ *
+ * Each replaces a property of any type. Names and strings are copied, and each different one is
+ * kept until the level is closed or reloaded. A string is only text, whatever it spells. What
+ * tiledc made of properties such as `y_sort` and `collision` stays as it is. */
+bool tl_set_prop_int(tl_level *level, tl_props props, const char *name, int value);
+bool tl_set_prop_float(tl_level *level, tl_props props, const char *name, double value);
+bool tl_set_prop_bool(tl_level *level, tl_props props, const char *name, bool value);
+bool tl_set_prop_string(tl_level *level, tl_props props, const char *name, const char *value);
+bool tl_set_prop_color(tl_level *level, tl_props props, const char *name, tl_color value);
+bool tl_set_prop_object(tl_level *level, tl_props props, const char *name, uint32_t id);
+bool tl_remove_prop(tl_level *level, tl_props props, const char *name); /* true if it had none */
 
 /* ---- Levels made from code ---- */
 
@@ -94,10 +115,12 @@ void tl_drop_snapshot(tl_level *level, tl_snapshot snapshot);
 size_t tl_save_edits(const tl_level *level, void *bytes, size_t capacity);
 
 typedef enum tl_misfit_kind {
-    TL_MISFIT_MAP,   /* the save is of another map, called `name` */
-    TL_MISFIT_LAYER, /* no layer of the same kind has the path `name`, or `id` */
-    TL_MISFIT_TILE,  /* for `cell` of `layer`: the tileset `name`, or its tile `id`, is lost */
-    TL_MISFIT_OBJECT /* no object has `id` */
+    TL_MISFIT_MAP,    /* the save is of another map, called `name` */
+    TL_MISFIT_LAYER,  /* no layer of the same kind has the path `name`, or `id` */
+    TL_MISFIT_TILE,   /* for `cell` of `layer`: the tileset `name`, or its tile `id`, is lost */
+    TL_MISFIT_OBJECT, /* no object has `id`, which was changed or copied */
+    TL_MISFIT_OBJECT_TILE, /* for `object`: the tileset `name`, or its tile `id`, is lost */
+    TL_MISFIT_TEMPLATE     /* the template `name`, from which `object` was spawned, is lost */
 } tl_misfit_kind;
 
 /* A part of a save that cannot apply. `name` points into the save. */
@@ -107,6 +130,7 @@ typedef struct tl_misfit {
     uint32_t id;
     tl_layer layer;
     tl_cell cell;
+    uint32_t object; /* an id */
 } tl_misfit;
 
 typedef struct tl_load_options {

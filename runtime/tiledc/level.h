@@ -173,11 +173,14 @@ typedef enum tl_origin {
     TL_ORIGIN_COMMAND_LINE /* tiledc --set */
 } tl_origin;
 
-/* Properties in name order with inheritance applied, or the items of a list. */
+/* Properties in name order with inheritance applied, or the items of a list. Those of a level's
+ * objects, layers and map can be changed (tiledc/edit.h), and look-ups see that at once. */
 typedef struct tl_props {
     uint32_t count;
-    uint32_t first; /* private from here on */
+    /* private from here on */
+    uint32_t first, compiled_count, owner;
     const tl_file *file;
+    const tl_level *level;
 } tl_props;
 
 typedef struct tl_property {
@@ -375,8 +378,9 @@ typedef enum tl_change_kind {
     TL_CHANGED_ALL,   /* anything may differ: after a reload, or when an added layer goes or returns
                        */
     TL_CHANGED_CELLS, /* within `cells` of `layer` */
-    TL_CHANGED_LAYER, /* it is new, or its appearance differs */
-    TL_CHANGED_OBJECT /* the visibility of `object` in `layer` */
+    TL_CHANGED_LAYER, /* it is new, or its appearance, properties or collision differ */
+    TL_CHANGED_OBJECT, /* `object` of `layer` was changed, spawned or removed */
+    TL_CHANGED_MAP     /* the map's properties */
 } tl_change_kind;
 
 typedef struct tl_change {
@@ -460,17 +464,24 @@ typedef struct tl_object {
     uint32_t inherited; /* tl_field bits: what its template gave */
     /* The id that Tiled shows. It differs from `id` only where an earlier object has it too. */
     uint32_t authored_id;
+    tl_color tint; /* white, until the game sets one (tiledc/objects.h) */
+    bool solid;    /* it counts, if its layer is one that collides or occludes */
     /* private from here on */
     const tl_level *level;
-    uint32_t index;
+    const tl_file *file;
+    uint32_t index, first_detail, detail_count;
+    float stretch_x, stretch_y;
 } tl_object;
 
-/* A list of objects: for (uint32_t i = 0; i < list.count; i++) use(tl_object_at(&list, i)); */
+/* A list of objects: for (uint32_t i = 0; i < list.count; i++) use(tl_object_at(&list, i));
+ * As in an array, removing an object moves the later ones down, so remove from last to first. */
 typedef struct tl_objects {
     uint32_t count;
     /* private from here on */
-    uint32_t first;
-    bool indexed;
+    uint32_t first, compiled_count, kind;
+    tl_layer layer;
+    const char *text;
+    const tl_file *file;
     const tl_level *level;
     tl_transform projection, transform;
 } tl_objects;
@@ -479,7 +490,7 @@ tl_object tl_object_with_id(const tl_level *level, uint32_t id);
 tl_object tl_object_named(const tl_level *level, const char *name); /* of several, the first */
 tl_object tl_prop_object(const tl_level *level, tl_props props, const char *name);
 
-/* In file order. */
+/* In file order, and then those that the game spawned, by rising id. */
 tl_objects tl_all_objects(const tl_level *level);
 tl_objects tl_objects_in_layer(const tl_level *level, tl_layer layer);
 tl_objects tl_objects_of_class(const tl_level *level, const char *class_name);

@@ -1,4 +1,5 @@
 /* The change feed, for readers that are far behind. */
+#include "edit/object_store.h"
 #include "support/editing.h"
 
 #include <stdio.h>
@@ -140,9 +141,12 @@ static void a_large_restore_is_reported_without_memory(void **state) {
 
 static void a_feed_that_cannot_grow_forgets_the_oldest(void **state) {
     (void)state;
-    assert_true(tl_set_object_visible(level, 1, false));
+    for (uint32_t id = 1; id <= OBJECTS; id++) { /* so that only the feed will want memory */
+        const tl_object object = tl_object_with_id(level, id);
+        assert_non_null(tl_i_prepare_object(level, object.index, id, object.layer));
+    }
     account.allowed = 0;
-    for (uint32_t id = 2; id <= OBJECTS; id++)
+    for (uint32_t id = 1; id <= OBJECTS; id++)
         assert_true(tl_set_object_visible(level, id, false));
     tl_change change;
     uint64_t revision = 0;

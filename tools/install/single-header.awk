@@ -10,8 +10,9 @@
 # Public headers that belong to no module, such as the adapters for other libraries, stay out.
 
 BEGIN {
-    module_count = split("level draw gl edit terrain collide path", modules)
+    module_count = split("level draw gl edit objects terrain collide path", modules)
     needs["gl"] = "draw"
+    needs["objects"] = "edit"
     needs["terrain"] = "edit"
     needs["path"] = "collide"
 

@@ -206,6 +206,7 @@ typedef struct packed_chunk {
 } packed_chunk;
 
 typedef ARRAY(tl_node_record) object_node_array;
+typedef ARRAY(tl_tree_record) tree_node_array;
 
 struct layer {
     tl_layer_kind kind;
@@ -228,7 +229,8 @@ struct layer {
     float reach[4];  /* from bake_geometry(), as in tl_layer_record */
 
     ARRAY(object) objects;
-    object_node_array object_tree; /* from bake_geometry() */
+    object_node_array object_tree; /* from bake_geometry(), like the next */
+    tree_node_array search_tree;   /* its nodes are numbered from 1, and the first is the root */
 
     image *image; /* may be NULL */
     uint32_t art; /* from bake_textures() */

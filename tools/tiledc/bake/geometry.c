@@ -1,6 +1,7 @@
 /* Measures each map with the runtime's own geometry: its bounds, how far its tiles reach beyond
- * their cells, and where its tile objects lie. Drawing uses these to skip what is out of view. */
+ * their cells, and where its objects lie. Drawing and finding use these to skip what is far. */
 #include "bake/object_tree.h"
+#include "bake/search_tree.h"
 #include "stages.h"
 #include "support/memory.h"
 #include "support/parallel.h"
@@ -54,6 +55,8 @@ static void measure_map(const tl_file *draft, uint32_t index, map *owner) {
             measure_tiles(level, owner, *record, target);
         else if (target->kind == TL_OBJECT_LAYER && !(target->flags & TL_LAYER_NO_DRAW))
             target->object_tree = build_object_tree(level, record);
+        if (target->kind == TL_OBJECT_LAYER)
+            target->search_tree = build_search_tree(level, record);
     }
     owner->bounds = tl_bounds(level);
     run_cleanup(closing);
