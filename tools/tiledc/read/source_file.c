@@ -127,7 +127,8 @@ void read_source_file(reader *in) {
     }
     if (in->wanted == FILE_UNKNOWN && is_compiled_level(&job.file.bytes))
         fail((place){copy_bytes(&(source){.path = in->path}, sizeof(source)), 0},
-             "a compiled level must be the only input: give the maps that it came from");
+             "this is a compiled level, which must be the only input: give the maps that it came "
+             "from");
     if (!in->work_tree && job.file.may_be_link && is_map_or_input(in->wanted))
         in->work_tree = find_work_tree(in->path);
     if (in->wanted == FILE_IMAGE ||
