@@ -45,8 +45,9 @@ static uint32_t sheet_score(const tl_i_sheet_name *wanted, const tl_i_sheet_name
     const bool same_bytes = wanted->hash == candidate->hash;
     const bool same_owner = strcmp(wanted->owner, candidate->owner) == 0;
     const bool same_path = strcmp(wanted->path, candidate->path) == 0;
-    /* "tiles.png" fits a "tiles.png" in any folder, which takes more evidence than that. */
-    if (!same_bytes && !same_owner && !same_path &&
+    /* "tiles.png" fits a "tiles.png" in any folder, which takes more evidence than that. But of an
+     * image that is not on the disk, and so has no hash, the compiler has nothing but the path. */
+    if (wanted->hash && !same_bytes && !same_owner && !same_path &&
         !(sheet_path_has_folder(wanted->path) && sheet_path_has_folder(candidate->path)))
         return 0;
     uint32_t score = SHEET_FITS;

@@ -150,6 +150,23 @@ static void a_base_may_be_only_a_tileset(void **state) {
     assert_int_equal(sprites_over_base("maps/town.tmx"), 0);
 }
 
+static void a_base_may_be_only_images(void **state) {
+    (void)state;
+    put_map_of("maps/sky.tmx",
+               "<imagelayer repeatx='1'><image source='../art/cave.png'/></imagelayer>");
+    run_tiledc("art/cave.png --images art/town.png:8x8 -o game.bin");
+    assert_int_equal(sprites_over_base("maps/town.tmx"), 0);
+    run("rm -r art");
+    run_tiledc("maps/sky.tmx --base game.bin -o sky.bin");
+    tl_level *level = open_over("sky.bin", "game.bin");
+    tl_quad quads[8];
+    assert_int_equal(tl_draw_sorted(level, &(tl_view){.y = 8, .width = 64, .height = 16}, quads, 8),
+                     4);
+    assert_true(quads[3].width == 16 && quads[3].corners[0].x == 48);
+    assert_int_equal(count_own_sprites(tl_file_of(level)), 0);
+    tl_close(level);
+}
+
 static void what_a_stripped_base_lacks_is_stored(void **state) {
     (void)state;
     run_tiledc("maps/town.tmx maps/cave.tmx --strip-unused -o game.bin");
@@ -211,6 +228,7 @@ int main(void) {
         TEST(sliced_pictures_mix_with_the_bases),
         TEST(blob_tiles_are_borrowed),
         TEST(a_base_may_be_only_a_tileset),
+        TEST(a_base_may_be_only_images),
         TEST(what_a_stripped_base_lacks_is_stored),
         TEST(an_image_that_is_broken_or_unclear_is_an_error),
         TEST(an_unfit_base_is_named),

@@ -24,16 +24,22 @@ typedef struct sheet_cut {
     uint32_t color_key;
 } sheet_cut;
 
+/* Such an input is a tileset of one tile, and the same picture as an image layer's. */
+static bool is_uncut_input(const tileset *set, const image_file *file) {
+    return (set->flags & TL_TILESET_IMAGE_INPUT) && set->tile_width == file->width &&
+           set->tile_height == file->height && !set->margin && !set->spacing;
+}
+
 static sheet_cut cut_of(const image_use *use) {
     sheet_cut cut = {.shape.form = FORM_WHOLE, .color_key = use->image->color_key};
     if (use->layer) {
         cut.shape.repeats = use->layer->flags & (TL_LAYER_REPEAT_X | TL_LAYER_REPEAT_Y);
-    } else if (!use->tile) {
+    } else if (!use->tile && !is_uncut_input(use->tileset, use->image->contents)) {
         cut.shape.form = FORM_GRID;
         cut.shape.area = (tl_rect){0, 0, use->tileset->tile_width, use->tileset->tile_height};
         cut.margin = use->tileset->margin;
         cut.spacing = use->tileset->spacing;
-    } else if (use->tile->source.width != 0) {
+    } else if (use->tile && use->tile->source.width != 0) {
         cut.shape.form = FORM_PART;
         cut.shape.area = use->tile->source;
     }
@@ -117,6 +123,24 @@ static void find_in_base(sheet_finder *finder, const image_file *file, sheet_ide
         sheet->in_base = copy;
 }
 
+/* A small image is stored several times over for a layer that repeats it, and once for any other
+ * use. But the image as it is serves every layer, however the base came to hold it. */
+static void find_plain_in_base(sheet_finder *finder, const image_use *use, sheet_cut cut,
+                               sheet_identity *sheet) {
+    static const uint32_t ways[] = {0, TL_LAYER_REPEAT_X, TL_LAYER_REPEAT_Y,
+                                    TL_LAYER_REPEAT_X | TL_LAYER_REPEAT_Y};
+    for (size_t i = 0; i < LENGTH(ways) && !sheet->is_unchanged; i++) {
+        cut.shape.repeats = ways[i];
+        sheet_identity other = {.name = name_of(finder->doc, use, &cut),
+                                .companion_hash = sheet->companion_hash,
+                                .is_never_repeated = true};
+        find_in_base(finder, use->image->contents, &other);
+        if (base_holds_all_of(&other) && other.in_base->label.width == other.in_base->image_width &&
+            other.in_base->label.height == other.in_base->image_height)
+            *sheet = other;
+    }
+}
+
 const sheet_identity *identify_sheet(sheet_finder *finder, const image_use *use) {
     const image_file *file = use->image->contents;
     const struct {
@@ -131,6 +155,8 @@ const sheet_identity *identify_sheet(sheet_finder *finder, const image_use *use)
     sheet->companion_hash = hash_companions(finder->doc, file);
     if (finder->doc->base)
         find_in_base(finder, file, sheet);
+    if (finder->doc->base && key.cut.shape.form == FORM_WHOLE)
+        find_plain_in_base(finder, use, key.cut, sheet);
     return sheet;
 }
 

@@ -14,6 +14,7 @@ typedef struct sheet_identity {
     const tl_sheet_record *in_base; /* the base's version of it, or NULL */
     bool is_unchanged;              /* from that version; a file that is absent counts as such */
     bool is_ambiguous;              /* its name fits several of the base's sheets */
+    bool is_never_repeated; /* it is the image once, as the base holds it, even for a layer */
 } sheet_identity;
 
 /* A zeroed one with a `doc` is ready. */

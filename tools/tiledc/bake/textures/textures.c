@@ -74,8 +74,9 @@ static picture picture_of_layer(texture_baker *state, layer *holder) {
     const image *from = holder->image;
     if (!has_art(from))
         return (picture){0};
-    holder->tile_width = repeated_length(from->width, holder->flags & TL_LAYER_REPEAT_X);
-    holder->tile_height = repeated_length(from->height, holder->flags & TL_LAYER_REPEAT_Y);
+    const uint16_t flags = from->identity->is_never_repeated ? 0 : holder->flags;
+    holder->tile_width = repeated_length(from->width, flags & TL_LAYER_REPEAT_X);
+    holder->tile_height = repeated_length(from->height, flags & TL_LAYER_REPEAT_Y);
     picture_grid whole = grid_of(from, (tl_rect){0, 0, holder->tile_width, holder->tile_height});
     whole.repeats = holder->tile_width > from->width || holder->tile_height > from->height;
     return (picture){sheet_for(state, &whole, from->place), 0};
