@@ -215,6 +215,30 @@ static void dumps_and_depfiles_know_the_base(void **state) {
     assert_contains(get_bytes("mod.d", NULL), "game.bin");
 }
 
+/* At each step the watching compiler must come to what a clean build gives. */
+static void watch_follows_the_base(void **state) {
+    (void)state;
+    put_themed_sheet("wider.png", 6, 4, 1);
+    put_text("watch.sh",
+             "tiledc maps/mod.tmx --base game.bin -o watched.bin --watch 2>log &\n"
+             "trap \"kill $!\" EXIT\n"
+             "await() {\n"
+             "    for try in $(seq 1200); do eval \"$1\" && return; sleep 0.05; done\n"
+             "    echo \"never: $1\"; cat log; exit 1\n"
+             "}\n"
+             "agrees() {\n"
+             "    cp mod.bin before.bin && tiledc maps/mod.tmx --base game.bin -o mod.bin &&\n"
+             "        ! cmp -s before.bin mod.bin && await 'cmp -s watched.bin mod.bin' || exit\n"
+             "}\n"
+             "await 'cmp -s watched.bin mod.bin'\n"
+             "tiledc maps/town.tmx -o game.bin; agrees\n"
+             "mv game.bin away.bin; await 'tail -n 1 log | grep -q failed'\n"
+             "mv wider.png art/town.png; tiledc maps/town.tmx maps/cave.tmx -o game.bin; agrees\n");
+    const outcome result = run("sh watch.sh");
+    assert_string_equal(result.out, "");
+    assert_int_equal(result.status, 0);
+}
+
 #define TEST(name) cmocka_unit_test_setup(name, put_game_and_mod)
 
 int main(void) {
@@ -233,6 +257,7 @@ int main(void) {
         TEST(an_image_that_is_broken_or_unclear_is_an_error),
         TEST(an_unfit_base_is_named),
         TEST(dumps_and_depfiles_know_the_base),
+        TEST(watch_follows_the_base),
     };
     return cmocka_run_group_tests_name("--base", tests, NULL, NULL);
 }

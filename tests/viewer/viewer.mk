@@ -13,3 +13,5 @@ test-window: $(BUILD)/tests/viewer/window $(BUILD)/tiledc $(BUILD)/tiledview $(S
 	@command -v Xvfb >/dev/null && command -v xdotool >/dev/null || \
 		{ echo "Xvfb or xdotool is missing: install xvfb and xdotool" >&2; exit 1; }
 	TILEDC_BUILD='$(abspath $(BUILD))' $<
+
+test-over_base: $(BUILD)/tiledview
