@@ -1,6 +1,8 @@
 /* Look-ups in the document that several stages need. */
 #include "document.h"
 
+#include "support/paths.h"
+#include "support/system.h"
 #include "support/text.h"
 
 #include <stdlib.h>
@@ -122,4 +124,23 @@ void add_file_tileset(document *doc, tileset *set) {
 
 uint32_t file_tileset_zone(const document *doc) {
     return doc->settings->base ? TL_OVER_BASE_ZONE : TL_FILE_ZONE;
+}
+
+static size_t steps_up(const char *relative) {
+    size_t count = 0;
+    for (; !strncmp(relative, "../", 3); relative += 3)
+        count++;
+    return count;
+}
+
+/* A map that was reached through a link may name a file by its real path, and the other way round.
+ * The way from the root would then lead up and down through the machine's folders. */
+const char *path_from_root(const document *doc, const char *path) {
+    const char *relative = path_relative(doc->root, path);
+    if (!steps_up(relative) || path_is_url(path))
+        return relative;
+    const char *real_root = system_real_path(doc->root), *real_path = system_real_path(path);
+    const char *real =
+        real_root ? path_relative(real_root, real_path ? real_path : path) : relative;
+    return steps_up(real) < steps_up(relative) ? real : relative;
 }

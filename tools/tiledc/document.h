@@ -340,6 +340,8 @@ typedef struct document {
     struct baked_colliders *colliders; /* from bake_colliders() */
 } document;
 
+const char *path_from_root(const document *doc, const char *path); /* as a level stores it */
+
 bool list_tileset_once(document *doc, tileset *set); /* false if it is listed already */
 void add_file_tileset(document *doc, tileset *set);  /* likewise once, however often it is called */
 uint32_t file_tileset_zone(const document *doc);     /* where their gids and numbers begin */

@@ -56,7 +56,7 @@ static tl_i_sheet_name name_of(const document *doc, const image_use *use, const 
         .key = (uint32_t)XXH3_64bits_withSeed(&cut->shape, sizeof cut->shape, seed),
         .cut = (uint32_t)XXH3_64bits(cut, sizeof *cut),
         .hash = use->image->contents->hash,
-        .path = path ? path_relative(doc->root, path) : "",
+        .path = path ? path_from_root(doc, path) : "",
         .owner = owner,
     };
 }

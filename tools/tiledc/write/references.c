@@ -7,25 +7,6 @@
 
 #include <string.h>
 
-static size_t steps_up(const char *relative) {
-    size_t count = 0;
-    for (; !strncmp(relative, "../", 3); relative += 3)
-        count++;
-    return count;
-}
-
-/* A map that was reached through a link may name a file by its real path, and the other way round.
- * The way from the root would then lead up and down through the machine's folders. */
-static const char *path_from_root(const document *doc, const char *path) {
-    const char *relative = path_relative(doc->root, path);
-    if (!steps_up(relative) || path_is_url(path))
-        return relative;
-    const char *real_root = system_real_path(doc->root), *real_path = system_real_path(path);
-    const char *real =
-        real_root ? path_relative(real_root, real_path ? real_path : path) : relative;
-    return steps_up(real) < steps_up(relative) ? real : relative;
-}
-
 uint32_t output_path(output *out, const char *path) {
     if (!path || !*path)
         return 0;
