@@ -21,14 +21,24 @@ void tl_i_shift(tl_transform *transform, double x, double y) {
     transform->y += transform->yx * x + transform->yy * y;
 }
 
+/* The C library's sin() and cos() differ between systems in their last bits, and these do not.
+ * Whole quarter turns are taken off exactly. For the rest, at most 45 degrees, the Taylor series
+ * are summed by Horner's rule, as far as a double can tell. */
 tl_point tl_i_direction(double degrees) {
+    enum { TAYLOR_TERMS = 8 };
     if (degrees == 0)
         return tl_i_point(1, 0);
-    const double radians = degrees * (TL_I_PI / 180);
-    const tl_point unit = {cos(radians), sin(radians)};
-    if (degrees / 90 != floor(degrees / 90))
-        return unit;
-    return tl_i_point(floor(unit.x + 0.5), floor(unit.y + 0.5));
+    const double turned = fmod(degrees, 360), quarters = floor(turned / 90 + 0.5);
+    const double radians = (turned - quarters * 90) * (TL_I_PI / 180), square = radians * radians;
+    tl_point unit = {1, 1};
+    for (int power = 2 * TAYLOR_TERMS; power > 0; power -= 2) {
+        unit.x = 1 - unit.x * (square / (power * (power - 1)));
+        unit.y = 1 - unit.y * (square / (power * (power + 1)));
+    }
+    unit.y *= radians;
+    for (int quarter = -4; quarter < quarters; quarter++) /* from a whole turn back */
+        unit = tl_i_point(0 - unit.y, unit.x);            /* which gives no negative zero */
+    return unit;
 }
 
 tl_transform tl_i_make_transform(tl_point origin, double degrees, double scale_x, double scale_y) {
