@@ -43,9 +43,12 @@ static void note_inputs(run *job, const text_array *paths) {
     }
 }
 
-/* The input, if there is just one and it is a compiled level. */
+/* The first of the inputs that is a compiled level, or NULL. */
 static const char *find_level_file(const text_array *inputs) {
-    return inputs->count == 1 && is_level_file(inputs->items[0]) ? inputs->items[0] : NULL;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (is_level_file(inputs->items[i]))
+            return inputs->items[i];
+    return NULL;
 }
 
 static void work_on_level_file(run *job, const char *path) {
@@ -56,11 +59,23 @@ static void work_on_level_file(run *job, const char *path) {
     const place where = {file, 0};
     if (asked->output || asked->header)
         fail(where, "this is a compiled level: give the maps that it came from");
+    if (asked->settings.inputs.count > 1)
+        fail(where, "a compiled level must be the only input");
     buffer bytes = {0};
     const char *reason = system_read(path, UINT32_MAX, &bytes);
     if (reason)
         fail(where, "cannot read the level: %s", reason);
     inspect_level(asked, &bytes, where, &job->inputs);
+}
+
+/* A level among several inputs is the one thing to say. It is looked for only after a failure,
+ * which spares opening each of a game's maps twice. */
+static void blame_level_file(run *job) {
+    const char *level_file = find_level_file(&job->asked.settings.inputs);
+    if (!level_file)
+        return;
+    job->diagnostics.count = 0;
+    work_on_level_file(job, level_file);
 }
 
 static void expand_inputs(void *asked) {
@@ -87,8 +102,10 @@ static void work_on_sources(run *job) {
     end_progress();
     note_inputs(job, &result.doc.files);
     job->project_folders = result.doc.project_folders;
-    if (!compiled)
+    if (!compiled) {
+        blame_level_file(job);
         abandon();
+    }
     guard_outputs(asked, &job->inputs);
     if (asked->dump || asked->atlas_folder) {
         const buffer bytes = join_ranges(&result.level);
@@ -99,7 +116,8 @@ static void work_on_sources(run *job) {
 
 static void work(void *argument) {
     run *job = argument;
-    const char *level_file = find_level_file(&job->asked.settings.inputs);
+    const text_array *inputs = &job->asked.settings.inputs;
+    const char *level_file = inputs->count == 1 ? find_level_file(inputs) : NULL;
     if (job->asked.full_help)
         print_full_help(stdout);
     else if (job->asked.short_help)

@@ -111,12 +111,6 @@ static void explain_unreadable(reader *in, const char *reason) {
         report(in->named_at, "%s", message);
 }
 
-static bool is_compiled_level(const buffer *bytes) {
-    enum { SIGNATURE_BYTES = 4 };
-    return bytes->count >= SIGNATURE_BYTES &&
-           !memcmp(bytes->items, TL_FORMAT_MAGIC, SIGNATURE_BYTES);
-}
-
 void read_source_file(reader *in) {
     parsing job = {.asked = in};
     const char *reason =
@@ -125,10 +119,6 @@ void read_source_file(reader *in) {
         explain_unreadable(in, reason);
         return;
     }
-    if (in->wanted == FILE_UNKNOWN && is_compiled_level(&job.file.bytes))
-        fail((place){copy_bytes(&(source){.path = in->path}, sizeof(source)), 0},
-             "this is a compiled level, which must be the only input: give the maps that it came "
-             "from");
     if (!in->work_tree && job.file.may_be_link && is_map_or_input(in->wanted))
         in->work_tree = find_work_tree(in->path);
     if (in->wanted == FILE_IMAGE ||

@@ -243,7 +243,7 @@ static void examine_all(atlas *all) {
         const sprite *item = &all->sprites.items[i];
         if (item->is_borrowed)
             continue;
-        if (i == 0 || load >= TASK_PIXELS || item[-1].is_borrowed ||
+        if (!runs.count || load >= TASK_PIXELS || item[-1].is_borrowed ||
             item[-1].sheet != item->sheet) {
             ARRAY_ADD(runs, (sprite_run){all, i, 0});
             load = 0;
