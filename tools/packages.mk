@@ -2,7 +2,8 @@
 
 # These are evaluated on use, so that `make deps all` sees what it has just installed.
 MXML = $(shell $(PKG_CONFIG) --exists mxml4 2>/dev/null && echo mxml4 || echo mxml)
-TILEDC_PACKAGES = jansson $(MXML) zlib libzstd libpng libxxhash libpcre2-8 libwebpdemux libwebp
+TILEDC_PACKAGES = jansson $(MXML) zlib libdeflate libzstd libpng libxxhash libpcre2-8 \
+	libwebpdemux libwebp
 package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 
@@ -12,6 +13,7 @@ STB_FLAGS = $(call package_flags,stb)
 package_jansson := libjansson-dev
 package_mxml := libmxml-dev
 package_zlib := zlib1g-dev
+package_libdeflate := libdeflate-dev
 package_libzstd := libzstd-dev
 package_libpng := libpng-dev
 package_libxxhash := libxxhash-dev
@@ -24,8 +26,8 @@ package_cmocka := libcmocka-dev
 
 DEBIAN_PACKAGES := gcc g++ libc6-dev pkg-config cmake ninja-build git libbox2d-dev libegl1 libgl1 \
 	libgles2 libgl1-mesa-dri locales \
-	$(foreach name,jansson mxml zlib libzstd libpng libxxhash libpcre2-8 libwebp stb sdl2 cmocka, \
-		$(package_$(name)))
+	$(foreach name,jansson mxml zlib libdeflate libzstd libpng libxxhash libpcre2-8 libwebp stb \
+		sdl2 cmocka,$(package_$(name)))
 
 missing = { echo "$(1) is missing: install $(package_$(1)) (README.md has other systems' names), \
 	or run 'make deps'" >&2; exit 1; }

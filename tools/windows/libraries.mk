@@ -10,12 +10,15 @@
 #   NAME.libs      the system libraries that it calls
 
 FOREIGN ?= $(BUILD)/foreign
-COMPILER_LIBRARIES := jansson libpng1.6 libstb libwebp libzstd mxml pcre2 xxhash zlib
+COMPILER_LIBRARIES := jansson libdeflate libpng1.6 libstb libwebp libzstd mxml pcre2 xxhash zlib
 
 jansson.setup := touch src/jansson_private_config.h
 jansson.headers := src/jansson.h android/jansson_config.h
 jansson.files := src/*.c
 jansson.flags := -DHAVE_STDINT_H -DUSE_WINDOWS_CRYPTOAPI
+
+libdeflate.headers := libdeflate.h
+libdeflate.files := lib/adler32.c lib/crc32.c lib/*_decompress.c lib/utils.c lib/x86/*.c
 
 libpng1.6.setup := cp scripts/pnglibconf.h.prebuilt pnglibconf.h && rm pngtest.c
 libpng1.6.headers := png.h pngconf.h pnglibconf.h

@@ -4,6 +4,7 @@
 #include "read/images/formats.h"
 
 #include "read/images/aseprite.h"
+#include "read/images/rgba_png.h"
 #include "support/memory.h"
 
 #include <limits.h>
@@ -80,6 +81,11 @@ static void read_with_libpng(decoding *job) {
             read_png_rows(png, info, job);
     }
     png_destroy_read_struct(&png, &info, NULL);
+}
+
+static void read_png(decoding *job) {
+    if (!job->pixels || !decode_rgba_png(job->bytes, job->size, job->pixels))
+        read_with_libpng(job);
 }
 
 /* ---- stb_image ---- */
@@ -205,7 +211,7 @@ typedef struct image_format {
 #define SIGNATURE(text, offset) text, sizeof(text) - 1, offset
 
 static const image_format formats[] = {
-    {"a PNG", read_with_libpng, SIGNATURE("\x89PNG", 0)},
+    {"a PNG", read_png, SIGNATURE("\x89PNG", 0)},
     {"a JPEG", read_with_stb, SIGNATURE("\xFF\xD8\xFF", 0)},
     /* It begins with its size, which may happen to spell BMP's signature. */
     {"an Aseprite file", read_aseprite, SIGNATURE("\xE0\xA5", 4)},
@@ -284,6 +290,6 @@ const char *measure_image(const buffer *bytes, image_size *size) {
 }
 
 const char *decode_image(const buffer *bytes, image_size size, uint8_t **pixels) {
-    *pixels = allocate_dirty((size_t)size.width * (size_t)size.height, 4);
+    *pixels = allocate_dirty((size_t)size.height, (size_t)size.width * 4 + 1); /* see rgba_png.h */
     return read_image(&(decoding){.bytes = bytes, .size = size, .pixels = *pixels});
 }

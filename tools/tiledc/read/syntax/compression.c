@@ -1,18 +1,16 @@
-/* Decompresses cells with zlib or zstd. Their number is known, so each stream is one call into a
- * buffer of exactly that size, and no stream can make more. */
+/* Decompresses cells with libdeflate or zstd. Their number is known, so each stream is one call
+ * into a buffer of exactly that size, and no stream can make more. */
 #include "read/syntax/decode.h"
 
 #include "support/memory.h"
 
-#include <limits.h>
-#define ZLIB_CONST
-#include <zlib.h>
+#include <libdeflate.h>
+#include <string.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 struct unpacker {
-    z_stream zlib;
-    bool has_zlib;
+    struct libdeflate_decompressor *deflate;
     ZSTD_DCtx *zstd;
     cleanup *release;
 };
@@ -21,8 +19,7 @@ static const char too_many[] = "holds too many cells", too_few[] = "holds too fe
 
 static void release_unpacker(void *opened) {
     unpacker *state = opened;
-    if (state->has_zlib)
-        inflateEnd(&state->zlib);
+    libdeflate_free_decompressor(state->deflate);
     ZSTD_freeDCtx(state->zstd);
 }
 
@@ -36,24 +33,18 @@ void close_unpacker(unpacker *state) {
     run_cleanup(state->release);
 }
 
+/* As in Tiled, a stream is zlib or gzip by its first bytes, whichever its layer says. */
 static const char *unpack_zlib(unpacker *state, const buffer *packed, void *bytes, size_t size) {
-    enum { ZLIB_OR_GZIP = MAX_WBITS + 32 };
-    z_stream *stream = &state->zlib;
-    if (size > UINT_MAX || packed->count > UINT_MAX)
-        return "is too large for zlib";
-    if ((state->has_zlib ? inflateReset(stream) : inflateInit2(stream, ZLIB_OR_GZIP)) != Z_OK)
+    if (!state->deflate && !(state->deflate = libdeflate_alloc_decompressor()))
         fail_for_memory();
-    state->has_zlib = true;
-    stream->next_in = packed->items;
-    stream->avail_in = (uInt)packed->count;
-    stream->next_out = bytes;
-    stream->avail_out = (uInt)size;
-    int status = inflate(stream, Z_FINISH);
-    if (status == Z_STREAM_END)
-        return stream->avail_out ? too_few : stream->avail_in ? "has bytes after its end" : NULL;
-    if (status == Z_BUF_ERROR)
-        return stream->avail_in ? too_many : "is cut short";
-    return format_text("is damaged: %s", stream->msg ? stream->msg : zError(status));
+    const bool is_gzip = packed->count >= 2 && !memcmp(packed->items, "\x1F\x8B", 2);
+    size_t used, got;
+    const enum libdeflate_result result =
+        (is_gzip ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex)(
+            state->deflate, packed->items, packed->count, bytes, size, &used, &got);
+    if (result == LIBDEFLATE_SUCCESS)
+        return got < size ? too_few : used < packed->count ? "has bytes after its end" : NULL;
+    return result == LIBDEFLATE_INSUFFICIENT_SPACE ? too_many : "is damaged, or is cut short";
 }
 
 static const char *unpack_zstd(unpacker *state, const buffer *packed, void *bytes, size_t size) {
