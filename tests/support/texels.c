@@ -24,7 +24,7 @@ static void read_quad(const tl_quad *quad, void *user) {
         assert_true(tl_unpack_companion_block(reader->file, reader->suffix, quad->block,
                                               TL_STRAIGHT, memory));
     reader->unpacked = quad->block + 1;
-    const tl_color *row = memory + (quad->y - block.y) * block.width + quad->x - block.x;
+    const tl_color *row = &memory[(quad->y - block.y) * block.width + quad->x - block.x];
     if (!reader->hash)
         reader->first = *row;
     reader->hash =
