@@ -1,6 +1,10 @@
 /* tiledc --base: what a file over a base stores, and what it needs on the disk. */
 #include "support/mods.h"
 
+#include "shared.h"
+
+#include <xxhash.h>
+
 static const tl_color red = {255, 0, 0, 255};
 
 static size_t size_of(const char *name) {
@@ -215,6 +219,40 @@ static void dumps_and_depfiles_know_the_base(void **state) {
     assert_contains(get_bytes("mod.d", NULL), "game.bin");
 }
 
+/* Released mods hold these hashes, so every later base must have the ones of format/base.md. */
+static void labels_are_as_specified(void **state) {
+    (void)state;
+    put_map_of("labels.tmx",
+               "<tileset firstgid='1' name='grid' tilewidth='6' tileheight='7' margin='1' "
+               "spacing='2'><image source='art/town.png' trans='010203'/></tileset>"
+               "<tileset firstgid='99' name='part' tilewidth='9' tileheight='9'><tile id='0' x='3' "
+               "y='5' width='8' height='9'><image source='art/town.png'/></tile></tileset>"
+               "<imagelayer name='whole' repeaty='1'><image source='art/town.png'/></imagelayer>");
+    static const struct {
+        const char *owner;
+        uint32_t words[9]; /* the shape's six, the margin, the spacing and the colour key */
+    } wanted[] = {{"grid", {1, 0, 0, 0, 6, 7, 1, 2, 0xFF010203}},
+                  {"part", {3, 0, 3, 5, 8, 9}},
+                  {"whole", {2, 128}}};
+    size_t size;
+    const char *png = get_bytes("art/town.png", &size);
+    const uint64_t seed = XXH3_64bits("town.png", strlen("town.png"));
+    tl_level *level = compile("labels.tmx");
+    const tl_file *file = tl_file_of(level);
+    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
+        const tl_i_sheet_name name = {
+            (uint32_t)XXH3_64bits_withSeed(wanted[i].words, 6 * sizeof(uint32_t), seed),
+            (uint32_t)XXH3_64bits(wanted[i].words, sizeof wanted[i].words), XXH3_64bits(png, size),
+            "art/town.png", wanted[i].owner};
+        const tl_i_sheet_match match = tl_i_find_sheet(file, &name);
+        const tl_i_sheet_name found =
+            tl_i_name_of_sheet(file, &TL_RECORD(file, sheets, match.index)->label);
+        assert_true(match.is_found && found.cut == name.cut && found.hash == name.hash);
+        assert_string_equal(found.owner, name.owner);
+    }
+    tl_close(level);
+}
+
 /* At each step the watching compiler must come to what a clean build gives. */
 static void watch_follows_the_base(void **state) {
     (void)state;
@@ -257,6 +295,7 @@ int main(void) {
         TEST(an_image_that_is_broken_or_unclear_is_an_error),
         TEST(an_unfit_base_is_named),
         TEST(dumps_and_depfiles_know_the_base),
+        TEST(labels_are_as_specified),
         TEST(watch_follows_the_base),
     };
     return cmocka_run_group_tests_name("--base", tests, NULL, NULL);
