@@ -41,22 +41,26 @@ static inline bool in_same_squares(int32_t a, int32_t a_size, int32_t b, int32_t
 
 static inline bool has_same_subject(const tl_i_feed_entry *a, const tl_i_feed_entry *b,
                                     uint32_t shift) {
-    return a->layer == b->layer && a->kind == b->kind && a->adds_layer == b->adds_layer &&
-           a->object == b->object &&
-           in_same_squares(a->cells.x, a->cells.width, b->cells.x, b->cells.width, shift) &&
-           in_same_squares(a->cells.y, a->cells.height, b->cells.y, b->cells.height, shift);
+    if (a->layer != b->layer || a->kind != b->kind || a->adds_layer != b->adds_layer ||
+        a->object != b->object)
+        return false;
+    const tl_rect *one = &a->place.cells, *other = &b->place.cells;
+    return a->kind != TL_CHANGED_CELLS ||
+           (in_same_squares(one->x, one->width, other->x, other->width, shift) &&
+            in_same_squares(one->y, one->height, other->y, other->height, shift));
 }
 
 /* Linear probing. Gives the slot with the number of the entry that has this one's subject, or else
  * a free one, which holds 0. */
 static inline uint32_t *feed_slot(const tl_i_feed *feed, const tl_i_feed_entry *entry,
                                   uint32_t shift) {
-    const tl_rect *cells = &entry->cells;
-    const uint32_t hash = (entry->object + entry->layer * 0x632BE5ABu) * 0x9E3779B1u +
-                          feed_square(cells->x, shift) * 0x85EBCA6Bu +
-                          feed_square(cells->y, shift) * 0xC2B2AE35u +
-                          feed_square(cells->x + cells->width - 1, shift) * 0x27D4EB2Fu +
-                          feed_square(cells->y + cells->height - 1, shift) * 0x165667B1u;
+    const tl_rect *cells = &entry->place.cells;
+    uint32_t hash = (entry->object + entry->layer * 0x632BE5ABu) * 0x9E3779B1u;
+    if (entry->kind == TL_CHANGED_CELLS)
+        hash += feed_square(cells->x, shift) * 0x85EBCA6Bu +
+                feed_square(cells->y, shift) * 0xC2B2AE35u +
+                feed_square(cells->x + cells->width - 1, shift) * 0x27D4EB2Fu +
+                feed_square(cells->y + cells->height - 1, shift) * 0x165667B1u;
     uint32_t *slots = (uint32_t *)(feed->entries + feed->capacity);
     for (uint64_t at = (uint64_t)hash * feed->capacity >> 32;; at++) {
         uint32_t *slot = &slots[at & (feed->capacity - 1)];
@@ -72,6 +76,16 @@ static inline void widen_feed_span(int32_t *start, int32_t *size, int32_t other,
     *size = end - *start;
 }
 
+static inline void merge_feed_entry(tl_i_feed_entry *later, const tl_i_feed_entry *earlier) {
+    if (later->kind == TL_CHANGED_OBJECT) {
+        later->place.was = tl_i_join_boxes(later->place.was, earlier->place.was);
+        return;
+    }
+    tl_rect *cells = &later->place.cells;
+    widen_feed_span(&cells->x, &cells->width, earlier->place.cells.x, earlier->place.cells.width);
+    widen_feed_span(&cells->y, &cells->height, earlier->place.cells.y, earlier->place.cells.height);
+}
+
 /* Merges the entries from `first` to the middle of the log. Those that remain end at the middle,
  * and the result is where they begin. Going backwards meets the latest of each subject first. */
 static inline uint32_t merge_feed(const tl_i_feed feed, uint32_t first, uint32_t shift) {
@@ -81,9 +95,7 @@ static inline uint32_t merge_feed(const tl_i_feed feed, uint32_t first, uint32_t
         const tl_i_feed_entry *entry = &feed.entries[i];
         uint32_t *slot = feed_slot(&feed, entry, shift);
         if (*slot) {
-            tl_rect *cells = &feed.entries[*slot - 1].cells;
-            widen_feed_span(&cells->x, &cells->width, entry->cells.x, entry->cells.width);
-            widen_feed_span(&cells->y, &cells->height, entry->cells.y, entry->cells.height);
+            merge_feed_entry(&feed.entries[*slot - 1], entry);
         } else {
             *slot = kept;
             feed.entries[--kept] = *entry;
@@ -142,7 +154,7 @@ void tl_i_post_cells(tl_level *level, tl_layer layer, const tl_i_extent *cells) 
     const tl_rect rect = {cells->left, cells->top, cells->right - cells->left,
                           cells->bottom - cells->top};
     if (rect.width > 0 && layer <= level->layer_count)
-        post_entry(level, TL_CHANGED_CELLS, layer)->cells = rect;
+        post_entry(level, TL_CHANGED_CELLS, layer)->place.cells = rect;
 }
 
 void tl_i_post_layer(tl_level *level, tl_layer layer) {
@@ -154,9 +166,12 @@ void tl_i_post_added_layer(tl_level *level, tl_layer layer) {
     post_entry(level, TL_CHANGED_LAYER, layer)->adds_layer = 1;
 }
 
-void tl_i_post_object(tl_level *level, tl_layer layer, uint32_t id) {
-    if (layer - 1 < level->layer_count)
-        post_entry(level, TL_CHANGED_OBJECT, layer)->object = id;
+void tl_i_post_object(tl_level *level, tl_layer layer, uint32_t id, const tl_i_tree_box *was) {
+    if (layer - 1 >= level->layer_count)
+        return;
+    tl_i_feed_entry *entry = post_entry(level, TL_CHANGED_OBJECT, layer);
+    entry->object = id;
+    entry->place.was = *was;
 }
 
 void tl_i_post_all(tl_level *level) {

@@ -166,7 +166,7 @@ bool tl_i_open_feed(const tl_level *level, tl_i_feed *feed);
 void tl_i_post_cells(tl_level *level, tl_layer layer, const tl_i_extent *cells);
 void tl_i_post_layer(tl_level *level, tl_layer layer); /* with 0, the map */
 void tl_i_post_added_layer(tl_level *level, tl_layer layer);
-void tl_i_post_object(tl_level *level, tl_layer layer, uint32_t id);
+void tl_i_post_object(tl_level *level, tl_layer layer, uint32_t id, const tl_i_tree_box *was);
 void tl_i_post_all(tl_level *level);
 
 /* ---- chunks.c. Opening, listing and sweeping move chunks, and so void pointers to them. ---- */

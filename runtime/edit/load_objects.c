@@ -1,5 +1,6 @@
 /* Loads the objects and properties of a save. The first reading builds each one's whole state, with
  * all the memory that it needs, and keeps it pending. Writing those later cannot fail. */
+#include "../level/file_tilesets.h"
 #include "loader.h"
 #include "object_store.h"
 

@@ -116,6 +116,8 @@ static void replace_state(tl_level *level, tl_i_object_entry *entry,
     const tl_layer old_layer = entry->state.exists ? entry->state.record.layer : 0;
     const tl_layer new_layer = state->exists ? state->record.layer : 0;
 
+    const tl_i_tree_box was = tl_i_entry_box(level, entry), nowhere = TL_I_NO_TREE_BOX;
+
     if (entry->leaf && !stays_in_tree)
         tl_i_remove_from_tree(level, entry);
     if (relisted && is_listed_entry(entry))
@@ -130,9 +132,9 @@ static void replace_state(tl_level *level, tl_i_object_entry *entry,
     else if (changed && state->exists)
         tl_i_add_to_tree(level, entry);
 
-    if (old_layer != new_layer)
-        tl_i_post_object(level, old_layer, entry->id);
-    tl_i_post_object(level, new_layer, entry->id);
+    tl_i_post_object(level, old_layer, entry->id, &was);
+    if (new_layer != old_layer)
+        tl_i_post_object(level, new_layer, entry->id, &nowhere);
 }
 
 void tl_i_write_object(tl_level *level, tl_i_object_entry *entry, const tl_i_object_state *state) {

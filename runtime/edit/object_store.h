@@ -116,6 +116,16 @@ void tl_i_removed_object(const tl_level *level, uint32_t index, tl_i_object_stat
 /* Room for the trees of so many entries, one of them in `layer`. */
 bool tl_i_reserve_trees(tl_level *level, uint32_t entry_count, tl_layer layer);
 
+/* The box that a search knows the object by; inside out if it does not exist. */
+static inline tl_i_tree_box tl_i_entry_box(const tl_level *level, const tl_i_object_entry *entry) {
+    if (entry->leaf)
+        return tl_i_slot_box(&level->overlay->trees.nodes[entry->leaf - 1], entry->slot);
+    tl_i_tree_box box = TL_I_NO_TREE_BOX;
+    if (entry->state.exists)
+        tl_i_compiled_object_box(level, entry->index, &box);
+    return box;
+}
+
 void tl_i_add_to_tree(tl_level *level, tl_i_object_entry *entry);
 void tl_i_remove_from_tree(tl_level *level, tl_i_object_entry *entry);
 void tl_i_move_in_tree(tl_level *level, tl_i_object_entry *entry); /* only x and y have changed */
@@ -144,8 +154,5 @@ void tl_i_name_spawned_state(tl_i_object_state *state, uint32_t id, tl_layer lay
 static inline bool tl_i_is_blank_shape(uint32_t shape) {
     return shape == TL_RECTANGLE || shape == TL_ELLIPSE || shape == TL_CAPSULE || shape == TL_POINT;
 }
-
-/* The index of a template's object, with its file in `*file`; or TL_I_NONE. */
-uint32_t tl_i_find_template(const tl_level *level, const char *name, const tl_file **file);
 
 #endif

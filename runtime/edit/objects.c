@@ -25,11 +25,3 @@ void tl_i_name_spawned_state(tl_i_object_state *state, uint32_t id, tl_layer lay
     state->record.flags &= (uint8_t)~TL_OBJECT_RENUMBERED;
     state->exists = true;
 }
-
-uint32_t tl_i_find_template(const tl_level *level, const char *name, const tl_file **file) {
-    *file = level->file;
-    const tl_span all = {0, TL_COUNT(*file, templates)};
-    const uint32_t key = tl_i_find_first(*file, tl_i_section_templates, all, name, 0);
-    const uint32_t index = TL_RECORD(*file, templates, key)->value - 1;
-    return index < TL_COUNT(*file, objects) ? index : TL_I_NONE;
-}

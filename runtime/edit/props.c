@@ -171,7 +171,8 @@ static bool set_object_prop(tl_level *level, const tl_props *props, tl_i_object_
     if (!write_prop(level, props, &state->props, value))
         return false;
     if (state->props == before) {
-        tl_i_post_object(level, layer, entry->id);
+        const tl_i_tree_box box = tl_i_entry_box(level, entry);
+        tl_i_post_object(level, layer, entry->id, &box);
         return true;
     }
     tl_i_write_object(level, entry, state);

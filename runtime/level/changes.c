@@ -4,7 +4,7 @@
 #include <string.h>
 
 uint64_t tl_revision(const tl_level *level) {
-    return level->revision;
+    return level ? level->revision : 0;
 }
 
 /* The first entry after a revision, which is below the last entry's. */
@@ -22,7 +22,8 @@ static const tl_i_feed_entry *feed_entry_after(const tl_i_feed *feed, uint64_t r
     return &feed->entries[low];
 }
 
-bool tl_next_change(const tl_level *level, uint64_t *revision, tl_change *change) {
+bool tl_i_next_change(const tl_level *level, uint64_t *revision, tl_change *change,
+                      tl_i_tree_box *was) {
     if (*revision == level->revision)
         return false;
     if (!level->overlay || *revision < level->feed_start || *revision > level->revision) {
@@ -35,8 +36,17 @@ bool tl_next_change(const tl_level *level, uint64_t *revision, tl_change *change
     TL_I_ASSERT(entry->revision > *revision);
     change->kind = (tl_change_kind)entry->kind;
     change->layer = entry->layer;
-    change->cells = entry->cells;
+    memset(&change->cells, 0, sizeof change->cells);
+    if (change->kind == TL_CHANGED_OBJECT)
+        *was = entry->place.was;
+    else
+        change->cells = entry->place.cells;
     change->object = entry->object;
     *revision = entry->revision;
     return true;
+}
+
+bool tl_next_change(const tl_level *level, uint64_t *revision, tl_change *change) {
+    tl_i_tree_box was;
+    return level && tl_i_next_change(level, revision, change, &was);
 }

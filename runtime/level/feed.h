@@ -16,12 +16,15 @@
 #ifndef TL_LEVEL_FEED_H
 #define TL_LEVEL_FEED_H
 
-#include "../tiledc/level.h"
+#include "../shared.h"
 
 /* A tl_change, packed into 32 bytes with its revision. */
 typedef struct tl_i_feed_entry {
     uint64_t revision; /* the level's, once this change was made */
-    tl_rect cells;
+    union {
+        tl_rect cells;
+        tl_i_tree_box was; /* of an object: see tl_i_next_change() */
+    } place;
     uint32_t object;
     unsigned layer : 28;
     unsigned kind : 3;
@@ -34,5 +37,11 @@ typedef struct tl_i_feed {
     uint64_t merged_until;    /* a revision */
     bool must_not_allocate;   /* set while a snapshot is restored */
 } tl_i_feed;
+
+/* As tl_next_change(). For an object, `*was` holds its box from before the change, in its layer's
+ * pixels, and those from before any that were merged with it. It is inside out if there was none.
+ */
+bool tl_i_next_change(const tl_level *level, uint64_t *revision, tl_change *change,
+                      tl_i_tree_box *was);
 
 #endif

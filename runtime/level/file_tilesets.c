@@ -1,4 +1,4 @@
-/* Finds file-wide tilesets by path.
+/* Finds file-wide tilesets, and templates, by path.
  *
  * A game names an image from a folder of its own choice, which is seldom the root. So FNAM is an
  * index of file names alone, and among the few tilesets with the wanted one, the best is the one
@@ -77,24 +77,27 @@ static size_t tileset_fit(const tl_level *level, const tl_i_tileset_query *query
     return file == query->exact_in ? 0 : folder_fit(own, wanted);
 }
 
-typedef struct best_tileset {
+typedef struct best_fit {
     size_t fit;
     uint32_t number; /* 0 if there is none, or if several fit equally well */
-} best_tileset;
+} best_fit;
 
-static best_tileset best_tileset_in(const tl_level *level, const tl_file *file,
-                                    const tl_i_tileset_query *query) {
+static void weigh_fit(best_fit *best, size_t fit, uint32_t number) {
+    if (fit < best->fit || fit == 0)
+        return;
+    best->number = fit > best->fit ? number : 0;
+    best->fit = fit;
+}
+
+static best_fit best_tileset_in(const tl_level *level, const tl_file *file,
+                                const tl_i_tileset_query *query) {
     const tl_span all = {0, TL_COUNT(file, file_tileset_names)};
     const tl_span keys = tl_i_find(file, tl_i_section_file_tileset_names, all,
                                    split_at_file_name(query->path).file_name, 0);
-    best_tileset best = {0, 0};
+    best_fit best = {0, 0};
     for (uint32_t i = 0; i < keys.count; i++) {
         const uint32_t number = TL_RECORD(file, file_tileset_names, keys.first + i)->value;
-        const size_t fit = tileset_fit(level, query, number);
-        if (fit < best.fit || fit == 0)
-            continue;
-        best.number = fit > best.fit ? number : 0;
-        best.fit = fit;
+        weigh_fit(&best, tileset_fit(level, query, number), number);
     }
     return best;
 }
@@ -104,11 +107,36 @@ uint32_t tl_i_find_file_tileset(const tl_level *level, const tl_i_tileset_query 
     if (!query->path)
         return 0;
     const tl_file *base = tl_i_tileset_file(level, TL_FILE_ZONE);
-    const best_tileset own = best_tileset_in(level, level->file, query);
+    const best_fit own = best_tileset_in(level, level->file, query);
     if (base == level->file)
         return own.number;
-    const best_tileset inherited = best_tileset_in(level, base, query);
+    const best_fit inherited = best_tileset_in(level, base, query);
     return inherited.fit > own.fit ? inherited.number : own.number;
+}
+
+static best_fit best_template_in(const tl_file *file, const char *wanted_path) {
+    const split_path wanted = split_at_file_name(wanted_path);
+    const tl_span all = {0, TL_COUNT(file, templates)};
+    const tl_span keys = tl_i_find(file, tl_i_section_templates, all, wanted.file_name, 0);
+    best_fit best = {0, 0};
+    for (uint32_t i = 0; i < keys.count; i++) {
+        const uint32_t number = TL_RECORD(file, templates, keys.first + i)->value;
+        const char *path = tl_i_string(file, TL_RECORD(file, objects, number - 1)->template_path);
+        if (number - 1 < TL_COUNT(file, objects))
+            weigh_fit(&best,
+                      strcmp(path, wanted_path) == 0 ? TL_I_PERFECT_FIT
+                                                     : folder_fit(split_at_file_name(path), wanted),
+                      number);
+    }
+    return best;
+}
+
+uint32_t tl_i_find_template(const tl_level *level, const char *path, const tl_file **file) {
+    const tl_file *base = tl_i_tileset_file(level, TL_FILE_ZONE);
+    const best_fit own = best_template_in(level->file, path);
+    const best_fit inherited = best_template_in(base, path);
+    *file = inherited.fit > own.fit ? base : level->file;
+    return (inherited.fit > own.fit ? inherited.number : own.number) - 1;
 }
 
 const char *tl_i_animation_name(const tl_file *file, const tl_tile_record *tile) {

@@ -19,6 +19,10 @@ typedef struct tl_i_tileset_query {
 /* The number of the one file-wide tileset that fits best, or 0. */
 uint32_t tl_i_find_file_tileset(const tl_level *level, const tl_i_tileset_query *query);
 
+/* The index of the object of the one template input that fits a path best, as for a tileset; or
+ * TL_I_NONE. Stores the file that holds it, which is the level's or its base. */
+uint32_t tl_i_find_template(const tl_level *level, const char *path, const tl_file **file);
+
 const char *tl_i_file_tileset_path(const tl_level *level, uint32_t number); /* or else its name */
 
 /* NULL if the tile plays none of an Aseprite input's animations. */

@@ -1,8 +1,6 @@
 /* Measures the boxes by which the trees of search.h know objects. */
 #include "search.h"
 
-#include <float.h>
-
 static void reach_enclose(tl_box *whole, const tl_box *part) {
     tl_i_enclose(whole, tl_i_point(part->left, part->top));
     tl_i_enclose(whole, tl_i_point(part->right, part->bottom));
@@ -79,9 +77,8 @@ bool tl_i_is_large_box(const tl_level *level, const tl_i_tree_box *box) {
            box->bottom - box->top > tiles * (float)level->map.tile_height;
 }
 
-/* The box is inside out, so it meets no other, and joined to another it leaves that as it is. */
 void tl_i_clear_tree_slot(tl_tree_record *node, uint32_t slot) {
-    const tl_i_tree_box none = {FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX};
+    const tl_i_tree_box none = TL_I_NO_TREE_BOX;
     tl_i_set_slot_box(node, slot, none);
     node->children[slot] = node->ids[slot] = 0;
 }

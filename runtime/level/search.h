@@ -15,6 +15,8 @@
 
 #include "internal.h"
 
+#include <float.h>
+
 typedef struct tl_i_search tl_i_search;
 
 typedef struct tl_i_candidate {
@@ -43,6 +45,10 @@ void tl_i_search_layer_from(tl_i_search *search, tl_point center);
  * the pictures and collision shapes of all its frames. It is measured from the object's position,
  * in its layer's pixels, so a move leaves it as it is. Gives whether the object fills it. */
 bool tl_i_measure_object(const tl_level *level, const tl_i_object_state *state, tl_box *reach);
+
+/* A box that is inside out meets no other, and joined to another it leaves that as it is. */
+#define TL_I_NO_TREE_BOX                                                                           \
+    { FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX }
 
 /* How far an edge of a candidate's box may be from the true one, with room to spare. */
 static inline double tl_i_edge_error(double edge) {

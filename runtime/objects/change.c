@@ -1,6 +1,7 @@
 /* Changes and spawns objects. Each call copies the object's state, alters the copy, and hands that
  * to the edit module's store, which takes care of snapshots, the indexes and the change feed. */
 #include "../edit/object_store.h"
+#include "../level/file_tilesets.h"
 #include "../tiledc/objects.h"
 
 #include <string.h>
@@ -88,10 +89,11 @@ static bool move_entry(tl_level *level, tl_i_object_entry *entry, tl_point posit
         return true;
     if (!tl_i_remember_entry(level, entry))
         return false;
+    const tl_i_tree_box was = tl_i_entry_box(level, entry);
     record->x = x;
     record->y = y;
     tl_i_move_in_tree(level, entry);
-    tl_i_post_object(level, record->layer, entry->id);
+    tl_i_post_object(level, record->layer, entry->id, &was);
     return true;
 }
 

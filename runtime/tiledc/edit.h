@@ -63,8 +63,8 @@ bool tl_revert_edits(tl_level *level);
  *     tl_set_prop_int(level, tl_object_named(level, "boss").props, "hp", 40);
  *
  * Each replaces a property of any type. Names and strings are copied, and each different one is
- * kept until the level is closed or reloaded. A string is only text, whatever it spells. What
- * tiledc made of properties such as `y_sort` and `collision` stays as it is. */
+ * kept until the level is closed or reloaded. A string is only text, whatever it spells. The flags
+ * that tiledc made of `y_sort` and `draw` stay as they are. */
 bool tl_set_prop_int(tl_level *level, tl_props props, const char *name, int value);
 bool tl_set_prop_float(tl_level *level, tl_props props, const char *name, double value);
 bool tl_set_prop_bool(tl_level *level, tl_props props, const char *name, bool value);

@@ -48,7 +48,7 @@ static void bad_syntax_is_placed(void **state) {
         {"<?xml version='1.0' encoding='ASCII'?>\n<map a='\xE9'/>",
          "map:2:9: error: the text is not valid ASCII"},
         {"<html/>", "not a Tiled map"},
-        {"<template/>", "is a template"},
+        {"<template/>", "holds no object"},
         {"{'a':1\\u0000}", "bad JSON"},
         {"{'a':1}", "not a Tiled map"},
         {"{'layers':[{'data':[1,\n2]}],\n'a' 1}", "map:3:5: error: bad JSON"},

@@ -8,8 +8,13 @@
 static const struct {
     const char *name, *needs[3];
 } modules[] = {
-    {"collide", {"level"}},         {"draw", {"level"}}, {"edit", {"level"}},
-    {"gl", {"level", "draw"}},      {"level", {NULL}},   {"path", {"level", "collide"}},
+    {"collide", {"level"}},
+    {"draw", {"level"}},
+    {"edit", {"level"}},
+    {"gl", {"level", "draw"}},
+    {"level", {NULL}},
+    {"path", {"level", "collide"}},
+    {"objects", {"level", "edit"}},
     {"terrain", {"level", "edit"}},
 };
 

@@ -287,6 +287,12 @@ typedef struct world_layout {
 
 /* ---- The whole ---- */
 
+/* A template that was an input, from which a game spawns objects. */
+typedef struct template_input {
+    object instance; /* one that gives nothing of its own */
+    const project *project;
+} template_input;
+
 /* A sheet that the file holds, as other files may borrow it. */
 typedef struct stored_sheet {
     const struct sheet_identity *identity;
@@ -326,6 +332,7 @@ typedef struct document {
     const char *root; /* absolute: names and paths in the output are relative to it */
     ARRAY(map *) maps;
     ARRAY(world_layout) worlds;
+    ARRAY(template_input) templates;
     ARRAY(tileset *) tilesets;      /* each once, in order of first use */
     ARRAY(tileset *) file_tilesets; /* those of them that are file-wide */
     ARRAY(absent_tileset) absent_tilesets;

@@ -156,6 +156,18 @@ static void add_template_tilesets(map *owner) {
     }
 }
 
+/* No map need list its tileset, so that becomes file-wide. */
+static void list_template_input(document *doc, const reader *in) {
+    const object instance = {
+        .place = in->prototype->place, .template_path = in->path, .prototype = in->prototype};
+    ARRAY_ADD(doc->templates, (template_input){instance, in->project});
+    tileset *set = inherited_tileset(&instance);
+    if (set) {
+        list_tileset(doc, set);
+        add_file_tileset(doc, set);
+    }
+}
+
 void link_files(document *doc, reader *const *files, size_t count) {
     for (size_t i = 0; i < count; i++) {
         reader *in = files[i];
@@ -183,4 +195,7 @@ void link_files(document *doc, reader *const *files, size_t count) {
         for (size_t j = 0; j < owner->tilesets.count; j++)
             list_tileset(doc, owner->tilesets.items[j].tileset);
     }
+    for (size_t i = 0; i < count; i++)
+        if (files[i]->kind == FILE_TEMPLATE && files[i]->wanted == FILE_UNKNOWN)
+            list_template_input(doc, files[i]);
 }

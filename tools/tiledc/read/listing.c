@@ -56,11 +56,15 @@ static void add_world(document *doc, const reader *world) {
     ARRAY_ADD(doc->worlds, layout);
 }
 
-/* A game draws sprites through a level, so images alone get an empty map. Gives whether they did.
- */
+static bool is_image_or_template(const reader *in) {
+    return in->kind == FILE_IMAGE || in->kind == FILE_TEMPLATE;
+}
+
+/* A game reaches images and templates through a level, so those alone get an empty map. Gives
+ * whether they did. */
 static bool add_map_for_images(document *doc, reader *const *inputs, size_t count) {
     for (size_t i = 0; i < count && !doc->maps.count; i++) {
-        if (inputs[i]->kind != FILE_IMAGE)
+        if (!is_image_or_template(inputs[i]))
             continue;
         map *empty = NEW(map);
         *empty =
@@ -107,11 +111,11 @@ static void qualify_level_names(const document *doc) {
     }
 }
 
-/* Images move the root only if there is nothing else, so that adding one renames no map. */
+/* Images and templates move the root only if they are all, so that adding one renames no map. */
 static void name_maps(document *doc, reader *const *inputs, size_t input_count, bool only_images) {
     const char *root = path_folder(doc->maps.items[0]->path);
     for (size_t i = 0; i < input_count; i++)
-        if (only_images || inputs[i]->kind != FILE_IMAGE)
+        if (only_images || !is_image_or_template(inputs[i]))
             root = path_common_folder(root, path_folder(inputs[i]->path));
     for (size_t i = 0; i < doc->maps.count; i++)
         root = path_common_folder(root, path_folder(doc->maps.items[i]->path));

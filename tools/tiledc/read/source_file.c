@@ -36,7 +36,7 @@ static void parse_whole_file(reader *in, buffer bytes) {
     node root = (in_world ? try_open_tree : open_tree)(in->doc->settings, origin, bytes);
     in->source = node_source(&root);
     file_kind kind = root.handle ? kind_of_file(&root) : FILE_UNKNOWN;
-    if (in->wanted ? kind == in->wanted : kind != FILE_UNKNOWN && kind != FILE_TEMPLATE) {
+    if (in->wanted ? kind == in->wanted : kind != FILE_UNKNOWN) {
         read_contents(in, &root, kind);
         in->kind = kind;
     } else if (in_world) {
@@ -45,7 +45,7 @@ static void parse_whole_file(reader *in, buffer bytes) {
     } else {
         node_fail(&root, NULL, "the file is %snot a Tiled %s",
                   kind ? format_text("a %s, ", kind_name(kind)) : "",
-                  in->wanted ? kind_name(in->wanted) : "map, world or tileset");
+                  in->wanted ? kind_name(in->wanted) : "map, world, tileset or template");
     }
     close_tree(&root);
 }

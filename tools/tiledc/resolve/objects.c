@@ -159,6 +159,12 @@ void resolve_objects(resolver *work, const map *owner, layer *group) {
         resolve_object(work, owner, group, &group->objects.items[i], NULL);
 }
 
+void resolve_template_input(resolver *work, object *instance) {
+    const map no_tilesets = {0};
+    const layer no_properties = {0};
+    resolve_object(work, &no_tilesets, &no_properties, instance, NULL);
+}
+
 void resolve_shapes(resolver *work, const tileset *set, const tile *owner) {
     const rule_subject subject = tile_subject(work, set, owner);
     for (size_t i = 0; i < owner->shapes->objects.count; i++)

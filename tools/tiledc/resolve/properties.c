@@ -92,6 +92,11 @@ void resolve_properties(document *doc) {
         resolve_tileset(&work, doc->tilesets.items[i]);
     for (size_t i = 0; i < doc->maps.count; i++)
         resolve_map(&work, doc->maps.items[i]);
+    for (size_t i = 0; i < doc->templates.count; i++) {
+        template_input *each = &doc->templates.items[i];
+        begin_file(&work, each->project, each->instance.place);
+        resolve_template_input(&work, &each->instance);
+    }
     if (!error_count())
         warn_of_unused_rules(&work);
 }

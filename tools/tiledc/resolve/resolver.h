@@ -88,6 +88,7 @@ const char *tile_label(const tileset *set, uint32_t id); /* "tileset:id" */
 /* ---- objects.c ---- */
 
 void resolve_objects(resolver *work, const map *owner, layer *group);
+void resolve_template_input(resolver *work, object *instance);
 void resolve_shapes(resolver *work, const tileset *set, const tile *owner);
 
 /* ---- file_tilesets.c ---- */

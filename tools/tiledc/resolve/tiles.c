@@ -221,6 +221,19 @@ static void resolve_map(void *maps, size_t index) {
         resolve_layer(owner, &ranges, &owner->layers.items[i]);
 }
 
+static void resolve_template_tile(object *item) {
+    const tile_ref used = {item->tileset, item->tile_id};
+    if (!used.tileset)
+        return;
+    if (!tile_exists(used)) {
+        report(item->place, "the template shows tile %u of tileset \"%s\", which has no such tile",
+               used.id, or_empty(used.tileset->name));
+        return;
+    }
+    item->gid |= used.tileset->file_gid + used.id;
+    size_object(item, used);
+}
+
 void resolve_tiles(document *doc) {
     for (size_t i = 0; i < doc->tilesets.count; i++) {
         tileset *set = doc->tilesets.items[i];
@@ -231,4 +244,6 @@ void resolve_tiles(document *doc) {
     }
     parallel_for(NULL, doc->maps.count, resolve_map, doc->maps.items);
     number_file_tilesets(doc);
+    for (size_t i = 0; i < doc->templates.count; i++)
+        resolve_template_tile(&doc->templates.items[i].instance);
 }

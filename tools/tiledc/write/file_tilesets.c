@@ -1,8 +1,6 @@
 /* Writes the list of the file-wide tilesets, and the index of their file names. */
 #include "write/keys.h"
 
-#include "support/paths.h"
-
 #include <string.h>
 
 /* As tl_i_file_tileset_path() gives it, but for its folders. */
@@ -23,10 +21,7 @@ void write_file_tilesets(output *out, const uint32_t *tileset_indices) {
                                            .tileset = tileset_indices[set->index],
                                            .number = file_tileset_zone(doc) + i};
         OUTPUT_ADD(out, file_tilesets, &ref, 1);
-        const char *name = file_name_of(set), *bare = path_without_extension(name);
-        add_name(&names, name, 0, ref.number);
-        if (strcmp(bare, name) != 0)
-            add_name(&names, bare, 1, ref.number);
+        add_file_name(&names, file_name_of(set), ref.number);
     }
     write_keys(out, tl_i_section_file_tileset_names, &names);
 }

@@ -2,12 +2,20 @@
 #include "write/keys.h"
 
 #include "support/memory.h"
+#include "support/paths.h"
 
 #include <string.h>
 
 void add_name(key_array *keys, const char *name, uint32_t rank, uint32_t value) {
     if (name && *name)
         ARRAY_ADD(*keys, (key){name, rank, value});
+}
+
+void add_file_name(key_array *keys, const char *name, uint32_t value) {
+    const char *bare = path_without_extension(name);
+    add_name(keys, name, 0, value);
+    if (strcmp(bare, name) != 0)
+        add_name(keys, bare, 1, value);
 }
 
 static int compare_keys(const void *a, const void *b) {

@@ -14,6 +14,9 @@ typedef ARRAY(key) key_array;
 
 void add_name(key_array *keys, const char *name, uint32_t rank, uint32_t value); /* unless empty */
 
+/* Adds a name both with and without its extension. */
+void add_file_name(key_array *keys, const char *name, uint32_t value);
+
 /* Writes them to KEYS, MNAM or FNAM, and empties the array. */
 tl_span write_keys(output *out, tl_i_section_id id, key_array *keys);
 

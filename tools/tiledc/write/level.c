@@ -28,6 +28,7 @@ output *write_records(const document *doc) {
     for (size_t i = 0; i < doc->maps.count; i++)
         write_map(out, doc->maps.items[i], tileset_indices);
     write_file_tilesets(out, tileset_indices);
+    write_templates(out);
     write_map_names(out);
     write_worlds(out);
     write_sheets(out, tileset_indices);

@@ -1,7 +1,8 @@
-/* Writes the objects of a layer, or the shapes of a tile. */
-#include "write/output.h"
+/* Writes the objects of a layer, the shapes of a tile, and the templates that were inputs. */
+#include "write/keys.h"
 
 #include "support/memory.h"
+#include "support/paths.h"
 
 static tl_span write_text(output *out, const object_text *text) {
     tl_text_record record = {.pixel_size = text->pixel_size,
@@ -66,4 +67,15 @@ tl_span write_objects(output *out, const layer *holder, tl_layer number) {
             OUTPUT_ADD(out, authored_ids, &authored, 1);
     }
     return span;
+}
+
+void write_templates(output *out) {
+    key_array names = {0};
+    for (size_t i = 0; i < out->doc->templates.count; i++) {
+        const object *instance = &out->doc->templates.items[i].instance;
+        const tl_object_record record = object_record(out, instance, 0);
+        const uint32_t number = OUTPUT_ADD(out, objects, &record, 1).first + 1;
+        add_file_name(&names, path_name(instance->template_path), number);
+    }
+    write_keys(out, tl_i_section_templates, &names);
 }

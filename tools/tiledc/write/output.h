@@ -53,6 +53,7 @@ void write_map(output *out, const map *from, const uint32_t *tileset_indices);
 void write_sheets(output *out, const uint32_t *tileset_indices);
 void write_base(output *out);
 void write_file_tilesets(output *out, const uint32_t *tileset_indices);
+void write_templates(output *out);
 void write_map_names(output *out);
 void write_worlds(output *out);
 tl_span write_objects(output *out, const layer *holder, tl_layer number);
