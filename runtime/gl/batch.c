@@ -6,9 +6,9 @@
 enum { TL_I_DRAW_CALL_PIXELS = 1 << 16 }; /* take about as long as a draw call, on a GPU */
 
 static void make_vertex_array(tl_gl *gl) {
-    static const uint8_t attributes[] = {
-        offsetof(tl_i_gl_vertex, position), offsetof(tl_i_gl_vertex, low),
-        offsetof(tl_i_gl_vertex, color), offsetof(tl_i_gl_vertex, slot)};
+    static const uint8_t attributes[] = {offsetof(tl_i_gl_vertex, position),
+                                         offsetof(tl_i_gl_vertex, low),
+                                         offsetof(tl_i_gl_vertex, color)};
     static const uint8_t triangles[] = {0, 1, 2, 0, 2, 3};
     const tl_i_gl_functions *call = &gl->call;
     uint16_t *indices = (uint16_t *)gl->scratch;
@@ -18,7 +18,7 @@ static void make_vertex_array(tl_gl *gl) {
     call->BufferData(TL_GL_ELEMENT_ARRAY_BUFFER, sizeof *indices * TL_I_BATCH_QUADS * 6, indices,
                      TL_GL_STATIC_DRAW);
     for (unsigned i = 0; i < sizeof attributes; i++) {
-        const bool is_bytes = attributes[i] >= offsetof(tl_i_gl_vertex, color);
+        const bool is_bytes = attributes[i] == offsetof(tl_i_gl_vertex, color);
         call->EnableVertexAttribArray(i);
         call->VertexAttribPointer(i, 4, is_bytes ? TL_GL_UNSIGNED_BYTE : TL_GL_FLOAT, is_bytes,
                                   sizeof(tl_i_gl_vertex),
@@ -82,11 +82,11 @@ static void draw_batch(tl_gl *gl) {
         if (!tl_i_gl_copy_backdrop(gl, &box))
             return;
     }
-    if (!tl_i_gl_use_program(gl, batch->texture_count, batch->features, batch->blend))
+    if (!tl_i_gl_use_program(gl, batch->features, batch->blend))
         return;
     set_blending(gl);
-    for (unsigned i = 0; i < batch->texture_count; i++)
-        tl_i_gl_bind(gl, i, batch->textures[i], batch->filter != TL_I_FILTER_NEAREST);
+    if (batch->texture)
+        tl_i_gl_bind(gl, TL_I_SOURCE_UNIT, batch->texture, batch->filter != TL_I_FILTER_NEAREST);
     /* Fresh storage each time, so that the driver need not wait for earlier draws. */
     gl->call.BufferData(TL_GL_ARRAY_BUFFER, (ptrdiff_t)(sizeof *batch->vertices * 4 * batch->count),
                         batch->vertices, TL_GL_STREAM_DRAW);
@@ -96,7 +96,7 @@ static void draw_batch(tl_gl *gl) {
 }
 
 void tl_i_gl_discard_batch(tl_gl *gl) {
-    gl->batch.count = gl->batch.texture_count = 0;
+    gl->batch.count = gl->batch.features = 0;
     gl->batch.pixels = 0;
 }
 
@@ -121,14 +121,6 @@ static void place_vertices(tl_i_batch *batch, const tl_quad *quad) {
     }
 }
 
-/* The slot that holds a texture, or else the first free one, which may be TL_I_SLOTS. */
-static uint32_t find_slot(const tl_i_batch *batch, const tl_i_gl_texture *texture) {
-    uint32_t slot = 0;
-    while (slot < batch->texture_count && batch->textures[slot] != texture)
-        slot++;
-    return slot;
-}
-
 static tl_vertex texture_point(const tl_i_source *source, double x, double y) {
     const tl_vertex point = {(float)((source->origin.x + x) / source->texture->width),
                              (float)((source->origin.y + y) / source->texture->height)};
@@ -150,19 +142,15 @@ static void aim_vertices(tl_i_batch *batch, const tl_quad *quad, const tl_i_sour
     const tl_box *shown = &source->shown, *readable = &source->readable;
     const tl_point shift = {nudge * (down.y - down.x) * (shown->right - shown->left),
                             nudge * (across.x - across.y) * (shown->bottom - shown->top)};
-    tl_i_gl_texture *texture = source->texture;
+
     const tl_vertex low = texture_point(source, readable->left + 0.5, readable->top + 0.5);
     const tl_vertex high = texture_point(source, readable->right - 0.5, readable->bottom - 0.5);
-    const uint32_t slot = find_slot(batch, texture);
-    if (slot == batch->texture_count)
-        batch->textures[batch->texture_count++] = texture;
     tl_i_gl_vertex *vertices = next_vertices(batch);
     for (uint32_t i = 0; i < 4; i++) {
         const tl_point corner = tl_i_box_corner(shown, i);
         vertices[i].source = texture_point(source, corner.x + shift.x, corner.y + shift.y);
         vertices[i].low = low;
         vertices[i].high = high;
-        vertices[i].slot = (uint8_t)slot;
     }
     batch->pixels += fabsf(area);
 }
@@ -186,15 +174,14 @@ static bool overlaps_batch(tl_i_batch *batch, const tl_quad *quad) {
     return false;
 }
 
-/* Another texture, or blending, would slow down the quads that the batch has. That is worth saving
- * a draw call only while they cover few pixels. */
+/* Blending would slow down a batch of opaque quads. That is worth saving a draw call only while
+ * they cover few pixels. */
 static bool may_join_batch(tl_i_batch *batch, const tl_quad *quad, const tl_i_source *source,
                            uint32_t features) {
-    const uint32_t slot = find_slot(batch, source->texture);
-    const bool slows = slot == batch->texture_count || (batch->opaque && !quad->opaque);
-    return batch->texture_count && batch->count < TL_I_BATCH_QUADS && slot < TL_I_SLOTS &&
-           quad->blend == batch->blend && source->filter == batch->filter &&
-           features == batch->features && !(slows && batch->pixels > (int)TL_I_DRAW_CALL_PIXELS) &&
+    const bool slows = batch->opaque && !quad->opaque && batch->pixels > (int)TL_I_DRAW_CALL_PIXELS;
+    return batch->count && batch->count < TL_I_BATCH_QUADS && source->texture == batch->texture &&
+           source->filter == batch->filter && quad->blend == batch->blend && !slows &&
+           (features | TL_I_SHADE_TINT) == (batch->features | TL_I_SHADE_TINT) &&
            !(features & TL_I_SHADE_BACKDROP && overlaps_batch(batch, quad));
 }
 
@@ -202,26 +189,30 @@ static uint32_t features_for(const tl_gl *gl, const tl_quad *quad, const tl_i_so
     uint32_t features = gl->srgb ? TL_I_SHADE_SRGB : 0;
     if (needs_backdrop(quad))
         features |= TL_I_SHADE_BACKDROP;
-    if (source && source->filter == TL_I_FILTER_BOX)
+    if (!tl_i_is_white(quad->color))
+        features |= TL_I_SHADE_TINT;
+    if (source->texture)
+        features |= TL_I_SHADE_TEXTURE;
+    if (source->filter == TL_I_FILTER_BOX)
         features |= TL_I_SHADE_BOX_FILTER;
-    if (source && source->is_in_view && tl_i_is_white(quad->color))
-        features |= TL_I_SHADE_PLAIN;
+    if (source->is_in_view)
+        features |= TL_I_SHADE_UNCLIPPED;
     return features;
 }
 
 void tl_i_gl_add_quad(tl_gl *gl, const tl_quad *quad, const tl_i_source *source) {
     tl_i_batch *batch = &gl->batch;
     const uint32_t features = features_for(gl, quad, source);
-    if (!source || !may_join_batch(batch, quad, source, features))
+    if (!may_join_batch(batch, quad, source, features))
         tl_i_gl_flush(gl);
     place_vertices(batch, quad);
-    if (source) {
+    if (source->texture)
         aim_vertices(batch, quad, source);
-        batch->filter = source->filter;
-    }
+    batch->texture = source->texture;
+    batch->filter = source->filter;
     batch->opaque = quad->opaque && (batch->opaque || !batch->count);
     batch->blend = quad->blend;
-    batch->features = features;
+    batch->features |= features;
     batch->count++;
 }
 

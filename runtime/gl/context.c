@@ -97,9 +97,8 @@ void tl_gl_destroy(tl_gl *gl) {
         tl_i_gl_evict(gl, &gl->residents);
     if (!gl->lost) {
         const tl_i_gl_objects *objects = &gl->objects;
-        for (uint32_t count = 0; count <= TL_I_SLOTS; count++)
-            for (uint32_t features = 0; features < TL_I_FEATURE_SETS; features++)
-                gl->call.DeleteProgram(objects->programs[count][features].name); /* or 0 */
+        for (uint32_t i = 0; i < TL_I_FEATURE_SETS; i++)
+            gl->call.DeleteProgram(objects->programs[i].name); /* GL ignores 0 */
         gl->call.DeleteVertexArrays(1, &objects->vertex_array);
         gl->call.DeleteBuffers(2, objects->buffers);
         gl->call.DeleteFramebuffers(1, &objects->backdrop.framebuffer);

@@ -37,7 +37,7 @@ void tl_i_gl_bind(tl_gl *gl, unsigned unit, tl_i_gl_texture *texture, bool linea
 void tl_i_gl_upload(tl_gl *gl, tl_i_gl_texture *texture, tl_rect area, const uint32_t *pixels) {
     const bool is_new = !texture->name;
     tl_i_gl_borrow_unpacking(gl);
-    tl_i_gl_bind(gl, 0, texture, texture->linear);
+    tl_i_gl_bind(gl, TL_I_SOURCE_UNIT, texture, texture->linear);
     if (is_new) {
         gl->call.TexImage2D(TL_GL_TEXTURE_2D, 0, TL_GL_RGBA8, texture->width, texture->height, 0,
                             TL_GL_RGBA, TL_GL_UNSIGNED_BYTE, NULL);

@@ -61,7 +61,7 @@
     X(void, TexImage2D, (unsigned, int, int, int, int, int, unsigned, unsigned, const void *))     \
     X(void, TexParameteri, (unsigned, unsigned, int))                                              \
     X(void, TexSubImage2D, (unsigned, int, int, int, int, int, unsigned, unsigned, const void *))  \
-    X(void, Uniform1iv, (int, int, const int *))                                                   \
+    X(void, Uniform1i, (int, int))                                                                 \
     X(void, Uniform4fv, (int, int, const float *))                                                 \
     X(void, UseProgram, (unsigned))                                                                \
     X(void, VertexAttribPointer, (unsigned, int, unsigned, uint8_t, int, const void *))            \

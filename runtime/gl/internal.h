@@ -12,7 +12,8 @@
  *   panels.c     keeping the textures of flattened layers up to date, and drawing them
  *   flatten.c    painting layers into pixels, on the CPU
  *   residency.c  what each map holds, and the budget
- *   pages.c      the level's art, in memory and in textures
+ *   pages.c      the level's art, unpacked in memory
+ *   atlas.c      the texture from which quads take their art
  *   batch.c      quads to draw calls
  *   target.c     what the bound framebuffer is, and copies of it for blend modes
  *   shaders.c    the GLSL, compiled for each set of features that a draw needs
@@ -39,19 +40,15 @@
 typedef struct tl_i_gl_block {
     uint32_t *pixels; /* premultiplied, by row; NULL until it is needed */
     tl_block area;    /* on the page */
-    uint32_t version; /* of the page's texture, when it was uploaded; 0 if it never was */
-    tl_cell place;    /* in that texture */
+    uint64_t version; /* the atlas has the block while this is its version; at first 0 */
+    tl_cell place;    /* in the atlas */
 } tl_i_gl_block;
 
-/* A page is known by its content, so maps and files share it. pages.c explains its texture. */
+/* A page is known by its content, so maps and files share it. */
 typedef struct tl_i_gl_page {
     struct tl_i_gl_page *next;
     tl_page content;
-    uint32_t users;   /* the residents that hold it: at least 1 */
-    uint32_t version; /* from 1: it rises when the texture is replaced by a larger one */
-    tl_i_gl_texture texture;
-    tl_cell shelf;        /* where the next block may go in that */
-    int32_t shelf_bottom; /* no block reaches below this */
+    uint32_t users; /* the residents that hold it: at least 1 */
     tl_i_gl_block *blocks;
 } tl_i_gl_page;
 
@@ -59,6 +56,13 @@ typedef struct tl_i_held_page {
     tl_i_gl_page *page;   /* NULL until needed */
     uint32_t first_block; /* files that share a page may number its blocks from different starts */
 } tl_i_held_page;
+
+typedef struct tl_i_atlas {
+    uint64_t version; /* rises whenever it is emptied; not 0 while it has a texture */
+    tl_i_gl_texture texture;
+    tl_cell shelf;        /* where the next block may go */
+    int32_t shelf_bottom; /* no block reaches below this */
+} tl_i_atlas;
 
 /* A map that has been drawn or preloaded. */
 typedef struct tl_i_resident {
@@ -73,15 +77,16 @@ typedef struct tl_i_resident {
 
 /* ---- Shaders ---- */
 
-/* Texture units. The textures of a batch take the first TL_I_SLOTS. */
-enum { TL_I_SLOTS = 8, TL_I_BACKDROP_UNIT = TL_I_SLOTS };
+enum { TL_I_SOURCE_UNIT, TL_I_BACKDROP_UNIT }; /* texture units */
 
 typedef enum tl_i_shader_feature {
-    TL_I_SHADE_BOX_FILTER = 1, /* averages four samples for each pixel */
-    TL_I_SHADE_BACKDROP = 2,   /* blends with a copy of the target */
-    TL_I_SHADE_SRGB = 4,       /* the target converts what it gets to sRGB */
-    TL_I_SHADE_PLAIN = 8,      /* for quads with no tint that GL need not clip */
-    TL_I_FEATURE_SETS = 16
+    TL_I_SHADE_TEXTURE = 1,
+    TL_I_SHADE_TINT = 2,
+    TL_I_SHADE_BOX_FILTER = 4, /* averages four samples for each pixel */
+    TL_I_SHADE_BACKDROP = 8,   /* blends with a copy of the target */
+    TL_I_SHADE_SRGB = 16,      /* the target converts what it gets to sRGB */
+    TL_I_SHADE_UNCLIPPED = 32, /* for quads that lie wholly in the view */
+    TL_I_FEATURE_SETS = 64
 } tl_i_shader_feature;
 
 typedef struct tl_i_program {
@@ -94,7 +99,7 @@ typedef struct tl_i_program {
 
 /* The part of a texture that a quad shows, in texels. */
 typedef struct tl_i_source {
-    tl_i_gl_texture *texture;
+    tl_i_gl_texture *texture; /* NULL for a plain colour */
     tl_i_filter filter;
     bool is_in_view; /* no part of the quad is outside the view */
     tl_point origin; /* in the texture, of the two boxes */
@@ -109,18 +114,19 @@ typedef struct tl_i_gl_vertex {
     tl_vertex position, source; /* on the screen; and from 0 to 1 across the texture */
     tl_vertex low, high;        /* the limits of `source` */
     tl_color color;
-    uint8_t slot, unused[3];
+
 } tl_i_gl_vertex;
 
-/* Quads that one draw call can take: they have one blend mode, filter and set of features. */
+/* Quads that one draw call can take. They have one texture, filter and blend mode, and need the
+ * same features, but that some may need no tint. */
 typedef struct tl_i_batch {
-    uint32_t count, texture_count; /* a batch with no texture is one plain rectangle */
-    uint32_t features;
+    uint32_t count, features;
+    tl_i_gl_texture *texture; /* may be NULL */
     tl_i_filter filter;
     tl_blend blend;
     bool opaque;  /* every quad is */
     float pixels; /* that its quads cover */
-    tl_i_gl_texture *textures[TL_I_SLOTS];
+
     tl_i_gl_vertex vertices[TL_I_BATCH_QUADS * 4];
     tl_box boxes[TL_I_BACKDROP_QUADS]; /* of quads that read the backdrop: see overlaps_batch() */
 } tl_i_batch;
@@ -157,11 +163,11 @@ typedef struct tl_i_bands {
     size_t next; /* the first of those that is yet to be drawn */
 } tl_i_bands;
 
-/* All that goes with a lost context, besides the textures of pages and panels. */
+/* All that goes with a lost context, besides the atlas and the panels. */
 typedef struct tl_i_gl_objects {
     unsigned vertex_array, buffers[2]; /* vertices and indices */
     tl_i_backdrop backdrop;
-    tl_i_program programs[TL_I_SLOTS + 1][TL_I_FEATURE_SETS]; /* by the number of textures */
+    tl_i_program programs[TL_I_FEATURE_SETS];
 } tl_i_gl_objects;
 
 struct tl_gl {
@@ -180,6 +186,7 @@ struct tl_gl {
     bool failed, srgb;
     tl_i_target target;
 
+    tl_i_atlas atlas;
     tl_gl_stats stats;
     tl_gl_desc desc;
     tl_i_gl_functions call;
@@ -228,12 +235,16 @@ tl_i_gl_block *tl_i_gl_need_block(tl_gl *gl, uint32_t page, uint32_t block);
 void tl_i_gl_let_go_of_page(tl_gl *gl, tl_i_gl_page *page); /* which may be NULL */
 void tl_i_gl_draw_quad(const tl_quad *quad, void *backend); /* a tl_quad_fn */
 
+/* atlas.c */
+void tl_i_gl_place_in_atlas(tl_gl *gl, tl_i_gl_block *block); /* unless it is there */
+void tl_i_gl_drop_atlas(tl_gl *gl);
+
 /* batch.c */
 void tl_i_gl_bind_vertices(tl_gl *gl);
 void tl_i_gl_flush(tl_gl *gl);
 void tl_i_gl_discard_batch(tl_gl *gl);
 
-/* Takes a quad's corners, colour, blend mode and `opaque`. With no `source`, it is plain. */
+/* Takes a quad's corners, colour, blend mode and `opaque`. */
 void tl_i_gl_add_quad(tl_gl *gl, const tl_quad *quad, const tl_i_source *source);
 
 /* The same, with the corners of a box. */
@@ -246,7 +257,7 @@ bool tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen); /* false if that is
 void tl_i_gl_close_target(tl_gl *gl); /* puts back the bindings that copying changed */
 
 /* shaders.c. Makes a variant current, for the call's view. `features` are tl_i_shader_feature. */
-bool tl_i_gl_use_program(tl_gl *gl, uint32_t texture_count, uint32_t features, tl_blend blend);
+bool tl_i_gl_use_program(tl_gl *gl, uint32_t features, tl_blend blend);
 
 /* squares.c. The squares of a grid that a box overlaps; and the box around squares and a margin. */
 tl_rect tl_i_squares_under(const tl_box *box, double side);

@@ -1,10 +1,5 @@
-/* The level's art. A block is unpacked into memory when it is first needed, and flattening reads it
- * there. Only the blocks that quads show are also uploaded.
- *
- * A map may use a few blocks of a page that holds a whole game's art. So a page's texture begins
- * small, and blocks go into it by shelf packing: side by side, in rows as high as their highest. A
- * full texture is replaced by an empty one of twice the size, and blocks are uploaded again as they
- * are met. Once it would be as large as the page, each block takes its own place on the page. */
+/* The level's art. A block is unpacked into memory when it is first needed, and stays there while
+ * any map holds its page. Flattening reads it there, and quads from a copy in the atlas. */
 #include "internal.h"
 
 #include <string.h>
@@ -16,17 +11,12 @@ static bool is_same_page(const tl_i_gl_page *page, const tl_page *wanted) {
 }
 
 static tl_i_gl_page *make_gl_page(tl_gl *gl, const tl_page *wanted) {
-    if (wanted->width > gl->max_texture_size || wanted->height > gl->max_texture_size) {
-        tl_i_gl_fail(gl, TL_ERROR_GL, "the level's pages are larger than this GPU's textures",
-                     "compile it with a smaller --page-size");
-        return NULL;
-    }
     tl_i_gl_page *page = (tl_i_gl_page *)tl_i_gl_allocate(
         gl, sizeof *page + wanted->block_count * sizeof *page->blocks);
     if (!page)
         return NULL;
     page->content = *wanted;
-    page->version = 1;
+
     page->blocks = (tl_i_gl_block *)(page + 1);
     page->next = gl->pages;
     gl->pages = page;
@@ -62,7 +52,7 @@ void tl_i_gl_let_go_of_page(tl_gl *gl, tl_i_gl_page *page) {
             gl->stats.texture_bytes -= tl_i_rgba_bytes(block->area.width, block->area.height);
         tl_i_gl_free(gl, block->pixels);
     }
-    tl_i_gl_delete_texture(gl, &page->texture);
+    tl_i_gl_drop_atlas(gl);
     tl_i_gl_free(gl, page);
     gl->stats.pages--;
 }
@@ -99,67 +89,16 @@ tl_i_gl_block *tl_i_gl_need_block(tl_gl *gl, uint32_t page, uint32_t index) {
     return NULL;
 }
 
-/* ---- Textures ---- */
-
-static bool texture_is_whole_page(const tl_i_gl_page *page) {
-    return page->texture.width == page->content.width &&
-           page->texture.height == page->content.height;
-}
-
-/* Any block fits the empty texture that this leaves. */
-static void enlarge_page_texture(tl_gl *gl, tl_i_gl_page *page) {
-    tl_i_gl_texture *texture = &page->texture;
-    tl_i_gl_flush(gl);
-    tl_i_gl_delete_texture(gl, texture);
-    texture->name = 0;
-    if (!texture->width)
-        texture->width = texture->height = TL_BLOCK_MAX;
-    else if (texture->width == texture->height)
-        texture->width *= 2;
-    else
-        texture->height *= 2;
-    if (tl_i_rgba_bytes(texture->width, texture->height) >=
-        tl_i_rgba_bytes(page->content.width, page->content.height)) {
-        texture->width = page->content.width;
-        texture->height = page->content.height;
-    }
-    page->version++;
-    page->shelf.x = page->shelf.y = page->shelf_bottom = 0;
-}
-
-static void upload_block(tl_gl *gl, tl_i_gl_page *page, tl_i_gl_block *block) {
-    tl_rect area = {block->area.x, block->area.y, block->area.width, block->area.height};
-    if (page->shelf.x + area.width > page->texture.width) {
-        page->shelf.x = 0;
-        page->shelf.y = page->shelf_bottom;
-    }
-    if (!texture_is_whole_page(page) && page->shelf.y + area.height > page->texture.height)
-        enlarge_page_texture(gl, page);
-    if (!texture_is_whole_page(page)) {
-        area.x = page->shelf.x;
-        area.y = page->shelf.y;
-        page->shelf.x += area.width;
-        if (area.y + area.height > page->shelf_bottom)
-            page->shelf_bottom = area.y + area.height;
-    }
-    tl_i_gl_upload(gl, &page->texture, area, block->pixels);
-    block->version = page->version;
-    block->place.x = area.x;
-    block->place.y = area.y;
-}
-
 void tl_i_gl_draw_quad(const tl_quad *quad, void *backend) {
     tl_gl *gl = (tl_gl *)backend;
     tl_i_gl_block *block = tl_i_gl_need_block(gl, quad->page, quad->block);
     if (!block)
         return;
-    tl_i_gl_page *page = gl->residents->pages[quad->page].page;
-    if (block->version != page->version)
-        upload_block(gl, page, block);
+    tl_i_gl_place_in_atlas(gl, block);
     const tl_rect pixels = {quad->x, quad->y, quad->width, quad->height};
     const double gutter = gl->filter == TL_I_FILTER_NEAREST ? 0 : 1;
     tl_i_source source;
-    source.texture = &page->texture;
+    source.texture = &gl->atlas.texture;
     source.filter = gl->filter;
     source.is_in_view = false;
     source.origin = tl_i_point(block->place.x - block->area.x, block->place.y - block->area.y);

@@ -244,15 +244,12 @@ static void draw_whole_sectors(tl_gl *gl, tl_i_panel *panel, tl_i_coverage cover
         }
 }
 
-/* Each panel and coverage gets a draw call of its own, and so the cheapest shader. */
 static void draw_coverage(tl_gl *gl, tl_i_panel *panels, tl_i_coverage coverage) {
-
     for (tl_i_panel *panel = panels; panel; panel = panel->next_in_view) {
         if (gl->stack.turned)
             draw_whole_sectors(gl, panel, coverage);
         else
             draw_merged_patches(gl, panel, coverage);
-        tl_i_gl_flush(gl);
     }
 }
 
@@ -295,7 +292,6 @@ bool tl_i_gl_draw_panels(tl_gl *gl) {
     /* What still waits to be drawn, such as the background, may be wholly hidden. */
     if (opaque_sectors == (int64_t)viewed.width * viewed.height && tl_i_look_is_solid(&stack->look))
         tl_i_gl_discard_batch(gl);
-    tl_i_gl_flush(gl);
     draw_coverage(gl, in_view, TL_I_OPAQUE);
     draw_coverage(gl, in_view, TL_I_MIXED);
     return true;

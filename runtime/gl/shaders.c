@@ -10,17 +10,19 @@
 static const char gl_shader_defines[] =
     "#version %s\n"
     "precision highp float;\n"
-    "#define TEXTURES %d\n"
+    "precision highp sampler2D;\n"
+    "#define TEXTURE %d\n"
+    "#define TINT %d\n"
     "#define BOX_FILTER %d\n"
     "#define BACKDROP %d\n"
     "#define SRGB %d\n"
-    "#define PLAIN %d\n"
+    "#define UNCLIPPED %d\n"
     "const int ADD = %d, MULTIPLY = %d, OVERLAY = %d,"
     " DARKEN = %d, LIGHTEN = %d, COLOR_DODGE = %d,"
     " COLOR_BURN = %d, HARD_LIGHT = %d, SOFT_LIGHT = %d;\n"
-    /* That spares a software rasteriser a tenth of its time, but Mesa's gets it wrong in a triangle
-       that it has clipped. */
-    "#if PLAIN && !defined(GL_ES)\n"
+    /* `noperspective` spares a software rasteriser a tenth of its time, but Mesa's gets it wrong in
+     * a triangle that it has clipped. */
+    "#if UNCLIPPED && !defined(GL_ES)\n"
     "#define VARYING noperspective\n"
     "#else\n"
     "#define VARYING\n"
@@ -32,37 +34,27 @@ static const char gl_vertex_source[] =
     "layout(location = 0) in vec4 a_corner;\n"
     "layout(location = 1) in vec4 a_limits;\n"
     "layout(location = 2) in vec4 a_color;\n"
-    "layout(location = 3) in float a_slot;\n"
     /* From the screen's pixels to clip space: a scale, then a shift. */
     "uniform vec4 to_clip;\n"
     "VARYING out vec2 source;\n"
     "VARYING out vec4 limits, tint;\n"
-    "out float slot;\n"
 
     "void main() {\n"
     "  gl_Position = vec4(a_corner.xy * to_clip.xy + to_clip.zw, 0, 1);\n"
     "  source = a_corner.zw;\n"
     "  limits = a_limits;\n"
     "  tint = vec4(a_color.rgb, 1) * a_color.a;\n"
-    /* Half more, so that no error of interpolation changes its whole part. */
-    "  slot = a_slot * 255. + .5;\n"
     "}\n";
 
 static const char gl_fragment_source[] =
     "VARYING in vec2 source;\n"
     "VARYING in vec4 limits, tint;\n"
-    "in float slot;\n"
     "out vec4 result;\n"
 
-    /* The quad's texture at a point. GLSL can index samplers only by constants. */
-    "#if TEXTURES\n"
-    "uniform sampler2D textures[TEXTURES];\n"
-    "#define TRY(n) if (n < TEXTURES && n == int(slot))"
-    " return textureLod(textures[n % TEXTURES], at, 0.);\n"
+    "#if TEXTURE\n"
+    "uniform sampler2D image;\n"
     "vec4 texel(vec2 at) {\n"
-    "  at = clamp(at, limits.xy, limits.zw);\n"
-    "  TRY(1) TRY(2) TRY(3) TRY(4) TRY(5) TRY(6) TRY(7)\n"
-    "  return textureLod(textures[0], at, 0.);\n"
+    "  return texture(image, clamp(at, limits.xy, limits.zw));\n"
     "}\n"
     "#else\n"
     "#define texel(at) vec4(1)\n"
@@ -129,7 +121,7 @@ static const char gl_fragment_source[] =
     "#else\n"
     "  vec4 color = texel(source);\n"
     "#endif\n"
-    "  if (PLAIN == 0) color *= tint;\n"
+    "  if (TINT == 1) color *= tint;\n"
     "#if BACKDROP\n"
     "  if (color.a == 0.) discard;\n"
     "  color = blend(color, encode(texelFetch(backdrop, ivec2(gl_FragCoord), 0)));\n"
@@ -158,14 +150,15 @@ static bool attach_shader(tl_gl *gl, unsigned program, unsigned stage, const cha
     return compiled != 0;
 }
 
-static bool link_variant(tl_gl *gl, unsigned program, uint32_t texture_count, uint32_t features) {
+static bool link_variant(tl_gl *gl, unsigned program, uint32_t features) {
     char defines[sizeof gl_shader_defines + sizeof "330 core"];
     (void)snprintf(defines, sizeof defines, gl_shader_defines, gl->embedded ? "300 es" : "330 core",
-                   (int)texture_count, (features & TL_I_SHADE_BOX_FILTER) != 0,
-                   (features & TL_I_SHADE_BACKDROP) != 0, (features & TL_I_SHADE_SRGB) != 0,
-                   (features & TL_I_SHADE_PLAIN) != 0, TL_BLEND_ADD, TL_BLEND_MULTIPLY,
-                   TL_BLEND_OVERLAY, TL_BLEND_DARKEN, TL_BLEND_LIGHTEN, TL_BLEND_COLOR_DODGE,
-                   TL_BLEND_COLOR_BURN, TL_BLEND_HARD_LIGHT, TL_BLEND_SOFT_LIGHT);
+                   (features & TL_I_SHADE_TEXTURE) != 0, (features & TL_I_SHADE_TINT) != 0,
+                   (features & TL_I_SHADE_BOX_FILTER) != 0, (features & TL_I_SHADE_BACKDROP) != 0,
+                   (features & TL_I_SHADE_SRGB) != 0, (features & TL_I_SHADE_UNCLIPPED) != 0,
+                   TL_BLEND_ADD, TL_BLEND_MULTIPLY, TL_BLEND_OVERLAY, TL_BLEND_DARKEN,
+                   TL_BLEND_LIGHTEN, TL_BLEND_COLOR_DODGE, TL_BLEND_COLOR_BURN, TL_BLEND_HARD_LIGHT,
+                   TL_BLEND_SOFT_LIGHT);
     tl_i_shader_log log;
     log[0] = '\0';
     if (attach_shader(gl, program, TL_GL_VERTEX_SHADER, defines, log) &&
@@ -180,35 +173,33 @@ static bool link_variant(tl_gl *gl, unsigned program, uint32_t texture_count, ui
     return tl_i_fail(&gl->shader_error, TL_ERROR_GL, "a shader did not compile", log);
 }
 
-static void make_program(tl_gl *gl, tl_i_program *program, uint32_t texture_count,
-                         uint32_t features) {
-    static const int units[TL_I_GL_UNITS] = {0, 1, 2, 3, 4, 5, 6, 7, TL_I_BACKDROP_UNIT};
+static void make_program(tl_gl *gl, tl_i_program *program, uint32_t features) {
+
     const tl_i_gl_functions *call = &gl->call;
     const unsigned name = program->name = call->CreateProgram();
-    program->failed = !link_variant(gl, name, texture_count, features);
+    program->failed = !link_variant(gl, name, features);
     if (program->failed)
         return;
     call->UseProgram(name);
-    if (texture_count)
-        call->Uniform1iv(call->GetUniformLocation(name, "textures"), (int)texture_count, units);
-    call->Uniform1iv(call->GetUniformLocation(name, "backdrop"), 1, &units[TL_I_BACKDROP_UNIT]);
+    /* A sampler begins on unit 0, which is TL_I_SOURCE_UNIT. */
+    call->Uniform1i(call->GetUniformLocation(name, "backdrop"), TL_I_BACKDROP_UNIT);
     program->to_clip = call->GetUniformLocation(name, "to_clip");
     program->blend_mode = call->GetUniformLocation(name, "mode");
 }
 
-bool tl_i_gl_use_program(tl_gl *gl, uint32_t texture_count, uint32_t features, tl_blend blend) {
-    TL_I_ASSERT(texture_count <= TL_I_SLOTS && features < TL_I_FEATURE_SETS);
-    tl_i_program *program = &gl->objects.programs[texture_count][features];
+bool tl_i_gl_use_program(tl_gl *gl, uint32_t features, tl_blend blend) {
+    TL_I_ASSERT(features < TL_I_FEATURE_SETS);
+    tl_i_program *program = &gl->objects.programs[features];
     if (!program->name && !program->failed)
-        make_program(gl, program, texture_count, features);
+        make_program(gl, program, features);
     if (program->failed)
         return tl_i_gl_fail(gl, TL_ERROR_GL, gl->shader_error.message, NULL);
     const float across = 2 / (float)gl->view->width, down = -2 / (float)gl->view->height;
     const float to_clip[] = {across, down, -1 - across * (float)TL_I_NUDGE,
                              1 - down * (float)TL_I_NUDGE};
-    const int mode = (int)blend;
+
     gl->call.UseProgram(program->name);
     gl->call.Uniform4fv(program->to_clip, 1, to_clip);
-    gl->call.Uniform1iv(program->blend_mode, 1, &mode);
+    gl->call.Uniform1i(program->blend_mode, (int)blend);
     return true;
 }

@@ -7,7 +7,7 @@
 enum {
     TL_I_GL_SWITCHES = 22,       /* rows of gl_switches in state.c */
     TL_I_GL_UNPACK_SETTINGS = 7, /* rows of gl_unpack_settings */
-    TL_I_GL_UNITS = 9            /* texture units that the backend may use */
+    TL_I_GL_UNITS = 2            /* texture units that the backend may use */
 };
 
 /* All that every draw sets. The numbers are as glGetIntegerv() gives them. */

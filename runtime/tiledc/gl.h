@@ -29,7 +29,7 @@
  *   Colour mask        all true
  *   Bound to 0         the program, the vertex array and ARRAY_BUFFER
  *   Active texture     TEXTURE0
- *   Units 0 to 8       may have another TEXTURE_2D bound, and then sampler 0
+ *   Units 0 and 1       may have another TEXTURE_2D bound, and then sampler 0
  *   PIXEL_UNPACK_BUFFER and the UNPACK_ settings   may be back at their defaults
  *   On desktop GL      polygon mode FILL; MULTISAMPLE enabled; FRAMEBUFFER_SRGB, COLOR_LOGIC_OP,
  *                      POLYGON_SMOOTH, PRIMITIVE_RESTART and CLIP_DISTANCE0 to 7 disabled

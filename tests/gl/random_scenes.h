@@ -11,6 +11,7 @@
 
 enum { CELLS = 48, TILE = 8, TILES = 64, TALL_TILES = 16, ORIENTATIONS = 5, TILE_LAYERS = 5 };
 
+enum { HEXAGONAL = 3 }; /* among these */
 static const char *const orientations[ORIENTATIONS] = {
     ORTHOGONAL, "orientation='isometric'",
     "orientation='staggered' staggeraxis='y' staggerindex='odd'",
@@ -31,6 +32,7 @@ static inline const char *scene_tilesets(bool translucent) {
                                      "<tileoffset x='-3' y='2'/>", 2}));
 }
 
+/* With an odd seed, its tiles are flipped. */
 static inline const char *scene_layer(double density, uint32_t gids, const char *attributes,
                                       uint64_t seed) {
     return scatter_layer(
@@ -54,7 +56,9 @@ static inline tl_level *compile_random_scene(int orientation, uint64_t *seed) {
         const double density = random_between(seed, 0.02, 0.6);
         const uint32_t gids = random_below(seed, 2) ? TILES : TILES + TALL_TILES;
         const char *chosen = attributes[random_below(seed, sizeof attributes / sizeof *attributes)];
-        body = text("%s%s", body, scene_layer(density, gids, chosen, random_below(seed, 1000)));
+        /* On a hexagonal grid, flips turn tiles by sixths, and such layers stay quads. */
+        const uint64_t layer_seed = random_below(seed, 1000) * (orientation == HEXAGONAL ? 2 : 1);
+        body = text("%s%s", body, scene_layer(density, gids, chosen, layer_seed));
     }
     body = text("%s<objectgroup><object gid='70' x='150' y='150'/></objectgroup>"
                 "<imagelayer offsetx='100' offsety='230'><image source='tall.png'/></imagelayer>",

@@ -104,7 +104,7 @@ static void assert_documented_state(GLuint array) {
     assert_int_equal(integer(GL_READ_FRAMEBUFFER_BINDING), 0);
     GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, (GLuint)integer(GL_DRAW_FRAMEBUFFER_BINDING));
     assert_int_equal(integer(GL_READ_BUFFER), GL_NONE);
-    GL(ActiveTexture)(GL_TEXTURE9);
+    GL(ActiveTexture)(GL_TEXTURE2);
     assert_int_not_equal(integer(GL_SAMPLER_BINDING), 0);
     GL(BindVertexArray)(array);
     assert_int_equal(integer(GL_ELEMENT_ARRAY_BUFFER_BINDING), 0);
@@ -407,11 +407,6 @@ static void compile_nothing(GLuint shader) {
     (void)shader;
 }
 
-static void report_small_textures(GLenum name, GLint *value) {
-    GL(GetIntegerv)(name, value);
-    *value = name == GL_MAX_TEXTURE_SIZE ? 16 : *value;
-}
-
 static void assert_draw_fails(tl_gl *gl, const tl_level *level, const char *message) {
     begin_picture(SIDE, SIDE);
     assert_false(tl_gl_draw(gl, level, &VIEW));
@@ -482,8 +477,7 @@ static void failures_say_why(void **state) {
     tl_level *level = compile_busy_map(false, "normal");
     assert_draw_fails(create_with("glCompileShader", (void *)compile_nothing, NULL), level,
                       "shader");
-    assert_draw_fails(create_with("glGetIntegerv", (void *)report_small_textures, NULL), level,
-                      "--page-size");
+
     assert_draw_fails(tl_gl_create(load_gl, NULL), NULL, "no level");
     assert_draw_fails(NULL, level, "");
     assert_false(tl_gl_draw_band(NULL, 0));

@@ -217,9 +217,17 @@ static void a_view_beyond_the_budget_is_drawn_as_quads(void **state) {
     tl_close(level);
 }
 
-/* One sprite after another, so the texture grows through every size, to the whole page. */
-static void a_page_costs_about_the_blocks_that_are_shown(void **state) {
-    (void)state;
+static void report_small_textures(GLenum name, GLint *value) {
+    GL(GetIntegerv)(name, value);
+    *value = name == GL_MAX_TEXTURE_SIZE ? 512 : *value;
+}
+
+static void *load_small_gl(const char *name) {
+    return strcmp(name, "glGetIntegerv") ? load_gl(name) : (void *)report_small_textures;
+}
+
+/* Ever more sprites, so that the atlas grows through every size. */
+static void show_ever_more_blocks(tl_gl_loader *loader, size_t largest_atlas) {
     enum { COLUMNS = 10, TILE = 100 };
     put_sheet("large.png", TILE, TILE, COLUMNS, COLUMNS);
     const char *objects = "";
@@ -230,7 +238,7 @@ static void a_page_costs_about_the_blocks_that_are_shown(void **state) {
                    text("<tileset firstgid='1' tilewidth='100' tileheight='100'><image "
                         "source='large.png'/></tileset><objectgroup>%s</objectgroup>",
                         objects)));
-    tl_gl *gl = tl_gl_create(load_gl, NULL);
+    tl_gl *gl = tl_gl_create(loader, NULL);
     for (int count = 1; count <= COLUMNS * COLUMNS; count += 11) {
         const tl_view view = view_from(0, 0, count, 1, 1);
         picture got = render_with(gl, level, &view);
@@ -238,10 +246,21 @@ static void a_page_costs_about_the_blocks_that_are_shown(void **state) {
             assert_int_equal(color_distance(got.pixels[x], sheet_color((uint32_t)x)), 0);
         const tl_gl_stats stats = tl_gl_get_stats(gl);
         assert_true(stats.texture_bytes <= stats.uploaded_blocks * 3 * (256 << 10));
+        assert_true(stats.texture_bytes <= stats.uploaded_blocks * (256 << 10) + largest_atlas);
         free_picture(&got);
     }
     tl_gl_destroy(gl);
     tl_close(level);
+}
+
+static void quads_cost_about_the_blocks_that_they_show(void **state) {
+    (void)state;
+    show_ever_more_blocks(load_gl, 16 << 20);
+}
+
+static void quads_may_show_more_than_a_texture_holds(void **state) {
+    (void)state;
+    show_ever_more_blocks(load_small_gl, 1 << 20);
 }
 
 static void a_lost_context_is_rebuilt(void **state) {
@@ -354,7 +373,8 @@ int main(void) {
         cmocka_unit_test(scrolling_leaves_no_trail_of_textures),
         cmocka_unit_test(a_whole_map_costs_what_its_pixels_do),
         cmocka_unit_test(a_view_beyond_the_budget_is_drawn_as_quads),
-        cmocka_unit_test(a_page_costs_about_the_blocks_that_are_shown),
+        cmocka_unit_test(quads_cost_about_the_blocks_that_they_show),
+        cmocka_unit_test(quads_may_show_more_than_a_texture_holds),
         cmocka_unit_test(a_lost_context_is_rebuilt),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(steady_frames_allocate_nothing),

@@ -41,12 +41,10 @@ static bool write_variants(bool embedded) {
     gl->embedded = embedded;
     gl->view = &view;
     bool written = true;
-    for (uint32_t textures = 0; textures <= TL_I_SLOTS; textures++)
-        for (uint32_t features = 0; written && features < TL_I_FEATURE_SETS; features++) {
-            (void)snprintf(variant, sizeof variant, "%s-textures-%u-features-%u",
-                           embedded ? "es" : "core", textures, features);
-            written = tl_i_gl_use_program(gl, textures, features, TL_BLEND_NORMAL);
-        }
+    for (uint32_t features = 0; written && features < TL_I_FEATURE_SETS; features++) {
+        (void)snprintf(variant, sizeof variant, "%s-%u", embedded ? "es" : "core", features);
+        written = tl_i_gl_use_program(gl, features, TL_BLEND_NORMAL);
+    }
     tl_gl_destroy(gl);
     return written;
 }
