@@ -81,10 +81,9 @@ tl_object tl_i_object_in_layer(const tl_level *level, tl_layer layer, uint32_t p
     return object;
 }
 
-tl_i_drawing_space tl_i_object_space(const tl_level *level, tl_layer layer) {
+tl_i_drawing_space tl_i_layer_space(const tl_level *level, tl_layer layer) {
     const tl_i_grid grid = tl_i_grid_of(level, layer);
-    return drawing_space(tl_i_object_projection(&grid),
-                         grid.orientation == TL_ISOMETRIC ? grid.height : grid.width, grid.height);
+    return tl_i_object_space(&grid);
 }
 
 /* ---- Runs of items ---- */

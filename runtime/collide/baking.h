@@ -12,6 +12,7 @@
 #ifndef TL_COLLIDE_BAKING_H
 #define TL_COLLIDE_BAKING_H
 
+#include "convex.h"
 #include "items.h"
 
 typedef struct tl_i_baker tl_i_baker;
@@ -28,12 +29,6 @@ const tl_level *tl_i_baker_use_map(tl_i_baker *baker, uint32_t index);
 
 /* ---- Shapes as they were drawn ---- */
 
-/* The coordinates in which Tiled shows shapes to their author. They are skewed on some grids. */
-typedef struct tl_i_drawing_space {
-    tl_transform to_pixels, from_pixels;
-    tl_point cell_size; /* of the map's grid, or of the tile, in these coordinates */
-} tl_i_drawing_space;
-
 typedef struct tl_i_tile_shapes {
     uint32_t tile_index; /* in TILE */
     tl_objects shapes;   /* their "world" is the pixels of the tile's image */
@@ -48,7 +43,7 @@ uint32_t tl_i_tileset_index(const tl_level *level, uint32_t tileset); /* in TSET
 
 /* One of a layer's objects, whose "world" is the pixels of that layer. */
 tl_object tl_i_object_in_layer(const tl_level *level, tl_layer layer, uint32_t position);
-tl_i_drawing_space tl_i_object_space(const tl_level *level, tl_layer layer);
+tl_i_drawing_space tl_i_layer_space(const tl_level *level, tl_layer layer);
 
 /* ---- Runs of items ---- */
 

@@ -27,31 +27,8 @@ void *tl_i_append(tl_i_builder *builder, tl_i_list *list, size_t size) {
     return (uint8_t *)list->items + size * list->count++;
 }
 
-/* A heap sort, because qsort() may allocate, and orders ties differently from one library to the
- * next. The first half of the rounds builds the heap, and the others each move its top to the end.
- */
 void tl_i_sort(tl_i_list *list, size_t size, int (*compare)(const void *, const void *)) {
-    uint8_t *items = (uint8_t *)list->items;
-    uint64_t held[8];
-    TL_I_ASSERT(size <= sizeof held);
-    for (size_t end = list->count, start = end / 2; end > 1;) {
-        if (start) {
-            memcpy(held, items + --start * size, size);
-        } else {
-            memcpy(held, items + --end * size, size);
-            memcpy(items + end * size, items, size);
-        }
-        /* Sifts the held item down from `start`. */
-        size_t hole = start;
-        for (size_t child; (child = 2 * hole + 1) < end; hole = child) {
-            if (child + 1 < end && compare(items + child * size, items + (child + 1) * size) < 0)
-                child++;
-            if (compare(held, items + child * size) >= 0)
-                break;
-            memcpy(items + hole * size, items + child * size, size);
-        }
-        memcpy(items + hole * size, held, size);
-    }
+    tl_i_sort_items(list->items, list->count, size, compare);
 }
 
 void tl_i_start_items(tl_i_builder *builder) {

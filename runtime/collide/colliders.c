@@ -48,7 +48,7 @@ static bool track_layers(tl_colliders *colliders) {
         const tl_collision_rule_record *rule = tl_i_layer_rule(level, number);
         tl_i_collision_layer *state = collision_layer(colliders, number);
         memset(state, 0, sizeof *state);
-        state->traits = state->wanted = rule->traits;
+        state->traits = state->compiled = rule->traits;
         state->baked = rule->items;
         state->stale = true;
         if (state->traits)
@@ -121,9 +121,11 @@ static uint64_t stamp_of_objects(const tl_i_solid_layer *layer) {
     const tl_span objects = TL_SPAN(layer->level->file, objects, layer->record->items);
     uint64_t stamp = 0;
     for (uint32_t i = 0; layer->level->overlay && i < objects.count; i++)
-        if (tl_i_object_is_gone(layer->level, objects.first + i))
-            stamp = (stamp ^ stamp >> 29 ^ (i + 1)) * 0x9E3779B97F4A7C15u;
-    return stamp;
+        if (tl_i_standing_of(layer->level, objects.first + i) != TL_I_IN_PLACE)
+            stamp = layer->level->revision;
+    return tl_objects_in_layer(layer->level, layer->number).count > objects.count
+               ? layer->level->revision
+               : stamp;
 }
 
 /* Each chunk's own stamp is weighted by an odd number that depends on its place. */
@@ -282,21 +284,24 @@ static void follow_changes(tl_colliders *colliders) {
 /* Applies the game's choice for a layer, and notices if the layer has moved. */
 static void update_collision_layer(tl_colliders *colliders, tl_layer number) {
     tl_i_collision_layer *state = collision_layer(colliders, number);
-    if (!state->traits && !state->wanted)
+    const uint32_t wanted = tl_collision_of(colliders, number);
+    if (!state->traits && !wanted) {
+        state->choice_in_force = state->chosen;
         return;
+    }
     const tl_transform to_world = tl_i_layer_to_world(colliders->level, number);
-    const bool chosen = state->traits != state->wanted;
-    if (chosen) {
+    if (state->traits != wanted) {
         const tl_collision_rule_record *rule = tl_i_layer_rule(colliders->level, number);
         report_layer(colliders, number);
         if (colliders->builder.failed)
             return;
         drop_built_regions(colliders, state);
-        state->traits = state->wanted;
+        state->traits = wanted;
         state->baked.count = state->traits == rule->traits ? rule->items.count : 0;
         state->stale = true;
         memset(&state->to_world, 0, sizeof to_world); /* so that the new regions are reported */
     }
+    state->choice_in_force = state->chosen;
     if (state->stale)
         refresh_layer(colliders, number, NULL);
     const tl_transform *was = &state->to_world;
@@ -383,17 +388,19 @@ bool tl_set_collision(tl_colliders *colliders, tl_layer layer, uint32_t collisio
                       tl_error *error) {
     const uint32_t kind = tl_i_layer(colliders->level, layer)->kind;
     collision = tl_i_layer_traits(collision);
-    if (kind != TL_TILE_LAYER && collision &&
-        collision != tl_i_layer_rule(colliders->level, layer)->traits)
-        return tl_i_fail(error, TL_ERROR_ARGUMENT,
-                         "only a tile layer can collide other than as its properties say", NULL);
+    if (kind != TL_TILE_LAYER && kind != TL_OBJECT_LAYER && collision)
+        return tl_i_fail(error, TL_ERROR_ARGUMENT, "only tile and object layers can collide", NULL);
     if (!track_layers(colliders))
         return colliders_lack_memory(error);
-    if (layer - 1 < colliders->layers.count)
+    if (layer - 1 < colliders->layers.count) {
         collision_layer(colliders, layer)->wanted = collision;
+        collision_layer(colliders, layer)->chosen = true;
+    }
     return true;
 }
 
 uint32_t tl_collision_of(const tl_colliders *colliders, tl_layer layer) {
-    return tl_i_collision_layer_of(colliders, layer)->wanted;
+    const tl_i_collision_layer *state = tl_i_collision_layer_of(colliders, layer);
+    return state->chosen ? state->wanted
+                         : tl_i_edited_traits(colliders->level, layer, state->compiled);
 }

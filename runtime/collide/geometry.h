@@ -59,6 +59,10 @@ void tl_i_reverse(tl_point *points, uint32_t count);
 tl_box tl_i_box_around(const tl_point *points, uint32_t count); /* one point or more */
 void tl_i_enclose_box(tl_box *whole, const tl_box *part);
 
+/* Unlike qsort(), it never allocates, and orders ties alike everywhere. */
+void tl_i_sort_items(void *items, size_t count, size_t size,
+                     int (*compare)(const void *, const void *));
+
 /* A material says which shapes may merge: only those whose materials are equal. It packs a class,
  * as an offset into STRS, above these two bits. It is never 0, which stands for "not solid". */
 enum { TL_I_PLAIN_MATERIAL = 1, TL_I_MATERIAL_ONE_WAY = 2, TL_I_MATERIAL_CLASS_SHIFT = 2 };
@@ -86,7 +90,7 @@ enum { TL_I_POLYGON_POINTS = 8, TL_I_ALL_EDGES = 0xFF };
 typedef struct tl_i_polygon {
     tl_box bounds;
     uint32_t count, material;
-    uint32_t object;      /* a number in OBJS, or 0 for a cell's */
+    uint32_t object;      /* its index plus 1, or 0 for a cell's */
     uint8_t hidden_edges; /* bit k is set if edge k is known to be no part of an outline */
     bool foreign;         /* it belongs to a neighbour of the region that is being built */
     bool copied;          /* it is stored in a pattern, and is here only for its edges */

@@ -21,8 +21,11 @@ typedef struct tl_i_built_region {
 } tl_i_built_region;
 
 typedef struct tl_i_collision_layer {
-    uint32_t traits;       /* tl_collision bits that are in force */
-    uint32_t wanted;       /* those that the next update will put in force */
+    uint32_t compiled; /* the tl_collision bits of its rule */
+    uint32_t traits;   /* those that its shapes are for */
+    uint32_t wanted;   /* those given to tl_set_collision(), if `chosen` */
+    bool chosen;
+    bool choice_in_force;  /* there has been an update since it was first chosen */
     tl_span baked;         /* CREG; empty where the traits are not the file's */
     tl_i_list built;       /* tl_i_built_region, sorted by y then x, each place once */
     int32_t margin;        /* the widest that any region was built with */
@@ -43,6 +46,9 @@ struct tl_colliders {
 
 /* Never NULL. */
 const tl_i_collision_layer *tl_i_collision_layer_of(const tl_colliders *colliders, tl_layer layer);
+
+/* The traits by which queries and paths go. `colliders` may be NULL. */
+uint32_t tl_i_traits_in_force(const tl_level *level, const tl_colliders *colliders, tl_layer layer);
 
 static inline tl_i_places tl_i_built_places(const tl_i_collision_layer *state) {
     const tl_i_places list = {state->built.items, state->built.count, sizeof(tl_i_built_region)};

@@ -174,10 +174,19 @@ bool tl_i_same_shapes(const tl_file *file, tl_i_items a, tl_i_items b) {
 
 const tl_i_collision_layer *tl_i_collision_layer_of(const tl_colliders *colliders, tl_layer layer) {
     static const tl_i_collision_layer none = {
-        0, 0, {0, 0}, {NULL, 0, 0}, 0, false, {0, 0, 0, 0, 0, 0}};
+        0, 0, 0, false, false, {0, 0}, {NULL, 0, 0}, 0, false, {0, 0, 0, 0, 0, 0}};
     if (layer - 1 >= colliders->layers.count)
         return &none;
     return (const tl_i_collision_layer *)colliders->layers.items + (layer - 1);
+}
+
+uint32_t tl_i_traits_in_force(const tl_level *level, const tl_colliders *colliders,
+                              tl_layer layer) {
+    if (!colliders)
+        return tl_i_edited_traits(level, layer, tl_i_layer_rule(level, layer)->traits);
+    const tl_i_collision_layer *state = tl_i_collision_layer_of(colliders, layer);
+    return state->choice_in_force ? state->traits
+                                  : tl_i_edited_traits(level, layer, state->compiled);
 }
 
 /* The record of a list that lies at a place, or NULL. */

@@ -12,6 +12,7 @@
  */
 #include "obstacles.h"
 
+#include "../level/search.h"
 #include "contact.h"
 #include "internal.h"
 
@@ -62,8 +63,7 @@ void tl_i_forget_footprints(tl_i_obstacles *obstacles) {
 /* ---- Layers ---- */
 
 static uint32_t obstacle_traits(const tl_i_obstacles *obstacles, tl_layer layer) {
-    return obstacles->colliders ? tl_i_collision_layer_of(obstacles->colliders, layer)->traits
-                                : tl_i_layer_rule(obstacles->level, layer)->traits;
+    return tl_i_traits_in_force(obstacles->level, obstacles->colliders, layer);
 }
 
 bool tl_i_is_obstacle_layer(const tl_i_obstacles *obstacles, tl_layer layer) {
@@ -78,7 +78,10 @@ uint64_t tl_i_obstacle_layout(const tl_i_obstacles *obstacles) {
         const tl_point offset = tl_i_layer_offset(obstacles->level, layer);
         const tl_layer_record *record = tl_i_layer(obstacles->level, layer);
         hash = tl_i_hash(hash, &offset, sizeof offset);
-        hash = tl_i_hash(hash, record->reach, sizeof record->reach);
+        const uint32_t identity[2] = {layer, obstacle_traits(obstacles, layer)};
+        hash = tl_i_hash(hash, identity, sizeof identity);
+        if (record->kind == TL_TILE_LAYER)
+            hash = tl_i_hash(hash, record->reach, sizeof record->reach);
     }
     return hash;
 }
@@ -125,6 +128,30 @@ tl_rect tl_i_cells_obstructed_by(const tl_i_obstacles *obstacles, tl_layer layer
     const tl_box box = {anchors.left + reach->left, anchors.top + reach->top,
                         anchors.right + reach->right, anchors.bottom + reach->bottom};
     return cells_in_reach_of(obstacles, box, tl_i_layer_offset(obstacles->level, layer));
+}
+
+tl_rect tl_i_cells_obstructed_from(const tl_i_obstacles *obstacles, tl_layer layer,
+                                   tl_i_tree_box box) {
+    const tl_rect none = {0, 0, 0, 0};
+    if (box.left > box.right)
+        return none;
+    return cells_in_reach_of(obstacles,
+                             tl_i_allow_for_snapping(&obstacles->grid, tl_i_tree_box_bounds(box)),
+                             tl_i_layer_offset(obstacles->level, layer));
+}
+
+tl_rect tl_i_cells_obstructed_by_object(const tl_i_obstacles *obstacles, tl_layer layer,
+                                        uint32_t id) {
+    const tl_level *level = obstacles->level;
+    const tl_rect none = {0, 0, 0, 0};
+    tl_i_object_state scratch;
+    const tl_i_object_state *state = tl_i_object(level, tl_i_object_index(level, id), &scratch);
+    tl_box reach;
+    if (!state->exists)
+        return none;
+    tl_i_measure_object(level, state, &reach);
+    return tl_i_cells_obstructed_from(
+        obstacles, layer, tl_i_tree_box_at(&reach, tl_i_project_object(level, &state->record)));
 }
 
 /* Aims a visit at a layer, and gives the layer's offset. */

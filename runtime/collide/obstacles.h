@@ -59,6 +59,12 @@ void tl_i_forget_footprints(tl_i_obstacles *obstacles);
 /* The cells of the map's grid whose obstructions may depend on some cells of a layer. */
 tl_rect tl_i_cells_obstructed_by(const tl_i_obstacles *obstacles, tl_layer layer, tl_rect cells);
 
+/* The same for an object of a layer: for a box that it had in the layer's trees, or as it is. */
+tl_rect tl_i_cells_obstructed_from(const tl_i_obstacles *obstacles, tl_layer layer,
+                                   tl_i_tree_box box);
+tl_rect tl_i_cells_obstructed_by_object(const tl_i_obstacles *obstacles, tl_layer layer,
+                                        uint32_t id);
+
 /* Adds to `found`, which goes by rows, for one chunk of the map's grid. */
 void tl_i_find_obstructions(tl_i_obstacles *obstacles, int32_t chunk_x, int32_t chunk_y,
                             tl_i_obstruction found[TL_CHUNK_CELLS]);

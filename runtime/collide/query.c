@@ -38,10 +38,11 @@ typedef struct solid_probe {
     tl_hit best;
     double rank; /* of the best hit: the lower, the better */
 
-    /* For PROBE_OVERLAP, whose `best` is the last one listed. */
+    /* For PROBE_OVERLAP, whose `best` is the last one met. */
     tl_hit *hits;
     uint32_t count, capacity;
-    uint32_t object; /* the last one's number in OBJS */
+    uint32_t layer_start; /* the count before the layer in hand */
+    uint32_t slot;        /* of `best` among the hits; if it is not stored, `capacity` or more */
 } solid_probe;
 
 /* ---- Judging one polygon ---- */
@@ -50,16 +51,22 @@ static tl_hit describe_hit(const solid_probe *probe, const tl_i_polygon *polygon
                            const tl_i_contact *contact) {
     const tl_i_visit *visit = &probe->visit;
     const tl_i_sweep *sweep = &probe->sweep;
-    const tl_file *file = visit->layer.level->file;
-    const tl_object_record *object = TL_RECORD(file, objects, polygon->object - 1);
     const bool inside = tl_i_starts_inside(contact);
     tl_hit hit;
     memset(&hit, 0, sizeof hit);
     hit.layer = visit->layer.number;
     hit.cell = visit->cell;
-    hit.gid = polygon->object ? object->gid : visit->tile.gid;
-    hit.object = object->id;
-    hit.class_name = tl_i_string(file, tl_i_class_of(polygon->material));
+    if (polygon->object) {
+        tl_i_object_state scratch;
+        const tl_i_object_state *state =
+            tl_i_object(visit->layer.level, polygon->object - 1, &scratch);
+        hit.gid = state->record.gid;
+        hit.object = state->record.id;
+        hit.class_name = state->class_name;
+    } else {
+        hit.gid = visit->tile.gid;
+        hit.class_name = tl_i_string(visit->layer.level->file, tl_i_class_of(polygon->material));
+    }
     hit.one_way = tl_i_is_one_way(polygon->material);
     hit.time = contact->time;
     hit.position.x = sweep->middle.x + sweep->motion.x * hit.time;
@@ -70,19 +77,46 @@ static tl_hit describe_hit(const solid_probe *probe, const tl_i_polygon *polygon
     return hit;
 }
 
+/* Objects are met in an order that depends on past edits, and results must not. So if there is no
+ * room for all of a layer's, those with the lowest ids are kept. */
+static uint32_t slot_for_overlap(const solid_probe *probe, uint32_t id) {
+    uint32_t slot = probe->count;
+    if (slot < probe->capacity || !id)
+        return slot;
+    for (uint32_t i = probe->layer_start; i < probe->capacity; i++)
+        if (probe->hits[i].object > id) {
+            id = probe->hits[i].object;
+            slot = i;
+        }
+    return slot;
+}
+
+static int compare_hit_objects(const void *a, const void *b) {
+    const uint32_t left = ((const tl_hit *)a)->object, right = ((const tl_hit *)b)->object;
+    return (left > right) - (left < right);
+}
+
+static void sort_overlapped_objects(solid_probe *probe) {
+    const uint32_t stored = probe->count < probe->capacity ? probe->count : probe->capacity;
+    if (stored > probe->layer_start)
+        tl_i_sort_items(probe->hits + probe->layer_start, stored - probe->layer_start,
+                        sizeof *probe->hits, compare_hit_objects);
+}
+
 /* The polygons of one cell or object come together, and the deepest stands for them. */
-static void list_overlap(solid_probe *probe, const tl_hit *hit, uint32_t object) {
+static void list_overlap(solid_probe *probe, const tl_hit *hit) {
     const tl_hit *last = &probe->best;
-    const bool again = last->layer == hit->layer && probe->object == object &&
+    const bool again = last->layer == hit->layer && last->object == hit->object &&
                        last->cell.x == hit->cell.x && last->cell.y == hit->cell.y;
     if (again && hit->depth <= last->depth)
         return;
-    if (!again)
+    if (!again) {
+        probe->slot = slot_for_overlap(probe, hit->object);
         probe->count++;
+    }
     probe->best = *hit;
-    probe->object = object;
-    if (probe->count <= probe->capacity)
-        probe->hits[probe->count - 1] = *hit;
+    if (probe->slot < probe->capacity)
+        probe->hits[probe->slot] = *hit;
 }
 
 static double rank_of_contact(const solid_probe *probe, const tl_i_contact *contact) {
@@ -104,16 +138,21 @@ static void probe_polygon(tl_i_visit *visit, const tl_i_polygon *polygon) {
     if (!tl_i_is_hit(&contact) || (probe->kind == PROBE_ESCAPE && !tl_i_starts_inside(&contact)))
         return;
     const double rank = rank_of_contact(probe, &contact);
-    if (probe->kind != PROBE_OVERLAP && !(rank < probe->rank))
+    if (probe->kind != PROBE_OVERLAP && !(rank <= probe->rank))
         return;
     if (one_way && probe->kind == PROBE_SWEEP &&
         !tl_i_one_way_stops(&probe->sweep, visit, polygon, contact.normal))
         return;
     const tl_hit hit = describe_hit(probe, polygon, &contact);
+    /* Of equally good hits the first stands, but among a layer's objects the lowest id. */
+    const bool loses_tie = probe->kind != PROBE_OVERLAP && rank == probe->rank &&
+                           (hit.layer != probe->best.layer || hit.object >= probe->best.object);
+    if (loses_tie)
+        return;
     if (filter->accept && !filter->accept(filter->user, &hit))
         return;
     if (probe->kind == PROBE_OVERLAP) {
-        list_overlap(probe, &hit, polygon->object);
+        list_overlap(probe, &hit);
     } else {
         probe->rank = rank;
         probe->best = hit;
@@ -173,7 +212,9 @@ static void probe_layer(solid_probe *probe, const tl_level *level, tl_layer numb
         probe_cells(probe, 0, 1, probe->kind == PROBE_SWEEP ? HUGE_VAL : 0);
     } else if (visit->layer.record->kind == TL_OBJECT_LAYER) {
         aim_probe(probe, 0, 1);
+        probe->layer_start = probe->count;
         tl_i_visit_objects(visit);
+        sort_overlapped_objects(probe);
     }
 }
 
@@ -222,16 +263,17 @@ static void start_probe(solid_probe *probe, probe_kind kind, tl_box box, const t
 
 static tl_hit run_probe(solid_probe *probe, const tl_colliders *colliders) {
     const tl_i_sweep *sweep = &probe->sweep;
-    const tl_i_collision_layer *layers = (const tl_i_collision_layer *)colliders->layers.items;
     const tl_point end = {sweep->middle.x + sweep->motion.x, sweep->middle.y + sweep->motion.y};
     probe->best.class_name = "";
     probe->best.time = 1;
     if (probe->nowhere)
         return probe->best;
     probe->best.position = end;
-    for (tl_layer number = 1; number <= colliders->layers.count; number++) {
-        const uint32_t traits = layers[number - 1].traits;
-        if (traits & TL_I_COLLIDING && (!probe->filter->layer || probe->filter->layer == number))
+    for (tl_layer number = 1; number <= colliders->level->layer_count; number++) {
+        if (probe->filter->layer && probe->filter->layer != number)
+            continue;
+        const uint32_t traits = tl_i_traits_in_force(colliders->level, colliders, number);
+        if (traits & TL_I_COLLIDING)
             probe_layer(probe, colliders->level, number, traits);
     }
     return probe->best;

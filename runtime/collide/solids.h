@@ -4,7 +4,18 @@
 #define TL_COLLIDE_SOLIDS_H
 
 #include "../level/internal.h"
+#include "convex.h"
 #include "items.h"
+
+/* ---- Properties (settings.c) ---- */
+
+tl_collision_rule_record tl_i_object_rule(tl_props props);
+uint32_t tl_i_layer_settings(const tl_level *level, tl_layer layer); /* its groups' included */
+
+/* A layer's traits after the game's edits of the level, given those of its rule. */
+uint32_t tl_i_edited_traits(const tl_level *level, tl_layer layer, uint32_t compiled);
+
+/* ---- Tiles (solids.c) ---- */
 
 /* A layer, seen as a source of polygons. */
 typedef struct tl_i_solid_layer {
@@ -65,6 +76,10 @@ typedef struct tl_i_visit {
     tl_cell cell;         /* where a tile's polygon is from */
     tl_i_solid_tile tile; /* likewise; set its gid to 0 whenever `layer` changes */
     tl_i_solid_layer layer;
+    bool only_in_place; /* leave out the objects that are displaced */
+    /* NULL, or one who may allocate stands in for tl_i_cut_outline(). */
+    void (*cut_outline)(struct tl_i_visit *visit, const tl_i_outline *outline,
+                        tl_i_part_sink *sink);
 } tl_i_visit;
 
 /* Whether a box that moves would touch another that stands still. */
@@ -73,8 +88,28 @@ bool tl_i_sweep_touches(const tl_box *moving, tl_point motion, const tl_box *sti
 void tl_i_visit_cell(tl_i_visit *visit, tl_cell cell, uint32_t gid);
 void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells);
 
-/* Goes by the layer's baked region, less the objects that the game has hidden. */
+/* ---- Objects (objects.c). An index is as in level/objects.h. ---- */
+
+typedef enum tl_i_standing {
+    TL_I_ABSENT,   /* there is no such object, or the game has made it not solid */
+    TL_I_IN_PLACE, /* it has the shape, place and collision properties that it has in the file */
+    TL_I_DISPLACED /* it differs in one of those, or was spawned */
+} tl_i_standing;
+
+tl_i_standing tl_i_standing_of(const tl_level *level, uint32_t index);
+
+/* The polygons of each object come together. The order of the objects depends on past edits. */
 void tl_i_visit_objects(tl_i_visit *visit);
-bool tl_i_object_is_gone(const tl_level *level, uint32_t index); /* an index into OBJS */
+
+/* Cuts up one object. Only one that is in place is `snapped` to the grid, or it would move in
+ * jerks. */
+void tl_i_visit_object(tl_i_visit *visit, uint32_t index, bool snapped);
+
+tl_i_drawing_space tl_i_object_space(const tl_i_grid *grid);
+
+tl_box tl_i_tree_box_bounds(tl_i_tree_box box); /* with room for its rounding */
+
+/* Grows a box by as much as snapping and rounding can move an object's corner. */
+tl_box tl_i_allow_for_snapping(const tl_i_grid *grid, tl_box box);
 
 #endif

@@ -1,9 +1,5 @@
-/* Finds the polygons near a moving box: the broad phase of queries and paths.
- *
- * A tile layer is its own spatial index. An object layer's baked polygons lie inside nested items
- * of bounds, a bounding volume hierarchy in preorder, whose branches are skipped if the box misses
- * them.
- */
+/* Finds the polygons of a tile layer near a moving box: the broad phase of queries and paths. Such
+ * a layer is its own spatial index. objects.c does the same for object layers. */
 #include "solids.h"
 
 enum { VISIT_FEW_CHUNKS = 4 }; /* looking up so many is cheaper than seeking those that exist */
@@ -20,8 +16,6 @@ bool tl_i_sweep_touches(const tl_box *moving, tl_point motion, const tl_box *sti
            fabs(x * (target.top + target.bottom) - y * (target.left + target.right)) <=
                fabs(x) * (target.bottom - target.top) + fabs(y) * (target.right - target.left);
 }
-
-/* ---- Cells ---- */
 
 void tl_i_visit_cell(tl_i_visit *visit, tl_cell cell, uint32_t gid) {
     const tl_i_solid_layer *layer = &visit->layer;
@@ -66,57 +60,4 @@ void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells) {
     for (; at.y < chunks.y + chunks.height; at.y++)
         for (at.x = chunks.x; at.x < chunks.x + chunks.width; at.x++)
             visit_chunk(visit, cells, at);
-}
-
-/* ---- Objects ---- */
-
-bool tl_i_object_is_gone(const tl_level *level, uint32_t index) {
-    if (!tl_i_object_is_changed(level, index))
-        return false;
-    tl_i_object_state scratch;
-    const tl_i_object_state *state = tl_i_object(level, index, &scratch);
-    return !state->exists || !state->solid;
-}
-
-static tl_i_items baked_object_items(const tl_i_solid_layer *layer) {
-    const tl_file *file = layer->level->file;
-    const tl_span regions =
-        TL_SPAN(file, regions, tl_i_layer_rule(layer->level, layer->number)->items);
-    return tl_i_file_items(
-        file, TL_RECORD(file, regions, regions.count ? regions.first : TL_I_NONE)->items);
-}
-
-/* The items come in this order: boxes and polygons, outlines, shadows, occluders. */
-void tl_i_visit_objects(tl_i_visit *visit) {
-    const bool occluders = visit->layer.occluders;
-    tl_i_items items = baked_object_items(&visit->layer);
-    uint32_t class_name = 0, object = 0;
-    tl_i_item item;
-    tl_i_polygon polygon;
-    while (tl_i_next_item(&items, &item)) {
-        if (!occluders && (item.kind == TL_ITEM_OUTLINE || item.kind == TL_ITEM_SHADOW))
-            return;
-        if (item.kind == TL_ITEM_OWNER) {
-            class_name = item.extra[0];
-            object = item.extra[1];
-            continue;
-        }
-        tl_i_read_polygon(&item, &polygon);
-        polygon.bounds = tl_i_box_around(polygon.points, polygon.count);
-        if (!tl_i_sweep_touches(&visit->box, visit->motion, &polygon.bounds)) {
-            if (item.kind == TL_ITEM_BOUNDS && item.extra[0] <= (size_t)(items.end - items.next))
-                items.next += item.extra[0];
-            continue;
-        }
-        const bool wanted = occluders ? item.kind == TL_ITEM_SHADOW
-                                      : item.kind == TL_ITEM_BOX || item.kind == TL_ITEM_POLYGON;
-        if (!wanted || tl_i_object_is_gone(visit->layer.level, object - 1))
-            continue;
-        if (item.kind == TL_ITEM_BOX)
-            for (polygon.count = 0; polygon.count < 4; polygon.count++)
-                polygon.points[polygon.count] = tl_i_box_corner(&polygon.bounds, polygon.count);
-        polygon.material = tl_i_item_material(item.head, class_name);
-        polygon.object = object;
-        visit->on_polygon(visit, &polygon);
-    }
 }

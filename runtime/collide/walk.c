@@ -146,7 +146,14 @@ static bool walk_item(tl_collider_walk *walk, const tl_i_item *item) {
     if (item->kind == TL_ITEM_OWNER) {
         collider->class_string = item->extra[0];
         collider->class_name = tl_i_string(file, item->extra[0]);
-        collider->object = TL_RECORD(file, objects, item->extra[1] - 1)->id;
+        collider->object = 0;
+        if (item->extra[1]) {
+            tl_i_object_state scratch;
+            const uint32_t index = item->extra[1] - 1;
+            collider->class_name = tl_i_object(walk->colliders->level, index, &scratch)->class_name;
+            collider->object =
+                index >= TL_I_FIRST_SPAWNED ? index : TL_RECORD(file, objects, index)->id;
+        }
         return false;
     }
     const uint32_t kind = collider_kind_of(item);

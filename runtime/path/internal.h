@@ -95,7 +95,7 @@ typedef struct tl_i_path_move {
 } tl_i_path_move;
 
 /* The search under way. */
-typedef struct tl_i_search {
+typedef struct tl_i_path_search {
     tl_i_node_offset target;
     tl_cell goal; /* on the lattice */
     /* What a diagonal saves over two straight steps: one toward the south-east or north-west, then
@@ -104,7 +104,7 @@ typedef struct tl_i_search {
     uint32_t bucket_mask;   /* one less than the number of buckets in use, a power of two */
     uint32_t corridor_cost; /* the most to spend on following one */
     uint32_t searched;
-} tl_i_search;
+} tl_i_path_search;
 
 typedef enum tl_i_chunk_state {
     TL_I_CHUNK_UNREAD,
@@ -120,7 +120,7 @@ typedef enum tl_i_chunk_state {
  * - No open cell costs less than `least_cost`, so the estimate never overshoots. */
 struct tl_pathfinder {
     tl_i_path_node sentinel; /* at offset 0: ends lists, and takes the writes that are not needed */
-    tl_i_search search;
+    tl_i_path_search search;
     /* Each search moves this above all that it wrote, so the next one has nothing to clear. */
     uint32_t base;
     uint32_t least_cost;

@@ -163,6 +163,8 @@ static uint64_t layout_of_layers(const tl_pathfinder *finder) {
 /* Marks the chunks that were read around some cells as stale, or reads the stale ones again. That
  * can't wait, because the exits of the cells around them lead into them unchecked. */
 static void refresh_path_cells(tl_pathfinder *finder, tl_rect cells, bool reading) {
+    if (!cells.width)
+        return;
     /* A step on a staggered grid may cross two lines. */
     const tl_rect around = tl_i_grow_rect(cells, 2);
     const tl_rect chunks = tl_i_chunks_of(tl_i_intersect(around, finder->rules.area));
@@ -186,6 +188,25 @@ void tl_i_restart_pathfinder(tl_pathfinder *finder) {
     tl_i_forget_cells(finder);
 }
 
+/* `was` is the box that a changed object had before. */
+static void follow_path_change(tl_pathfinder *finder, const tl_change *change, tl_i_tree_box was,
+                               bool reading) {
+    const tl_i_obstacles *obstacles = &finder->obstacles;
+    const tl_layer layer = change->layer;
+    if (change->kind == TL_CHANGED_OBJECT && layer_blocks(finder, layer)) {
+        refresh_path_cells(finder, tl_i_cells_obstructed_from(obstacles, layer, was), reading);
+        refresh_path_cells(
+            finder, tl_i_cells_obstructed_by_object(obstacles, layer, change->object), reading);
+    } else if (change->kind == TL_CHANGED_CELLS) {
+        if (layer == finder->rules.walls || layer == finder->rules.floor ||
+            layer == finder->rules.costs)
+            refresh_path_cells(finder, change->cells, reading);
+        if (layer_blocks(finder, layer))
+            refresh_path_cells(finder, tl_i_cells_obstructed_by(obstacles, layer, change->cells),
+                               reading);
+    }
+}
+
 void tl_i_follow_edits(tl_pathfinder *finder) {
     const tl_level *level = finder->level;
     if (finder->revision == level->revision)
@@ -194,22 +215,13 @@ void tl_i_follow_edits(tl_pathfinder *finder) {
     /* Two passes over the feed, so that a chunk is read once however many changes touch it. */
     for (int reading = 0; reading < 2; reading++) {
         tl_change change;
-        for (uint64_t at = finder->revision; tl_next_change(level, &at, &change);) {
-            if (moved || change.kind == TL_CHANGED_ALL ||
-                (change.kind == TL_CHANGED_OBJECT && layer_blocks(finder, change.layer))) {
+        tl_i_tree_box was;
+        for (uint64_t at = finder->revision; tl_i_next_change(level, &at, &change, &was);) {
+            if (moved || change.kind == TL_CHANGED_ALL) {
                 tl_i_restart_pathfinder(finder);
                 return;
             }
-            if (change.kind != TL_CHANGED_CELLS)
-                continue;
-            if (change.layer == finder->rules.walls || change.layer == finder->rules.floor ||
-                change.layer == finder->rules.costs)
-                refresh_path_cells(finder, change.cells, reading);
-            if (layer_blocks(finder, change.layer))
-                refresh_path_cells(
-                    finder,
-                    tl_i_cells_obstructed_by(&finder->obstacles, change.layer, change.cells),
-                    reading);
+            follow_path_change(finder, &change, was, reading);
         }
     }
     finder->revision = level->revision;

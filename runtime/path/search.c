@@ -225,7 +225,7 @@ static inline void expand_node(tl_pathfinder *finder, tl_i_node_offset offset) {
 }
 
 static void plan_search(tl_pathfinder *finder, const tl_path_query *query, tl_cell goal) {
-    tl_i_search *search = &finder->search;
+    tl_i_path_search *search = &finder->search;
     tl_i_node_at(finder, goal); /* reads its chunk */
     search->target = tl_i_offset_of(finder, goal);
     search->goal = tl_i_lattice_point(&finder->lattice, goal);

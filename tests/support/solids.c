@@ -85,8 +85,7 @@ tl_level *compile_rows(const char *properties, const char *rows) {
     return compile_text(solid_map(SQUARE_GRID, layer));
 }
 
-static void add_solid(solids *list, const tl_point *points, uint32_t count, uint32_t stuff,
-                      tl_cell cell) {
+void add_solid(solids *list, const tl_point *points, uint32_t count, uint32_t stuff, tl_cell cell) {
     if (!(list->count & (list->count - 1))) {
         solid *items = realloc(list->items, (list->count * 2 + 1) * sizeof *items);
         if (!items)

@@ -51,6 +51,8 @@ typedef struct solids {
     size_t count;
 } solids;
 
+void add_solid(solids *list, const tl_point *points, uint32_t count, uint32_t stuff, tl_cell cell);
+
 /* What the first layer's tiles make solid, in the world, from level.h alone. */
 solids solids_of_tiles(const tl_level *level);
 

@@ -18,24 +18,6 @@ void trace_object(point_array *outline, const tl_object *shape) {
     outline->count = tl_object_outline(shape, TL_WORLD, segments, outline->items, count);
 }
 
-/* Each segment is a point and the one after it. */
-static bool segments_meet(const tl_point *a, const tl_point *b) {
-    if (tl_i_turn(a[0], a[1], b[0]) * tl_i_turn(a[0], a[1], b[1]) > 0 ||
-        tl_i_turn(b[0], b[1], a[0]) * tl_i_turn(b[0], b[1], a[1]) > 0)
-        return false;
-    const tl_box a_bounds = tl_i_box_around(a, 2), b_bounds = tl_i_box_around(b, 2);
-    return tl_i_boxes_touch(&a_bounds, &b_bounds); /* for those on one line */
-}
-
-/* Whether edges meet only their two neighbours. The first point is repeated at the end. */
-static bool is_simple(const tl_point *points, uint32_t count) {
-    for (uint32_t i = 2; i < count; i++)
-        for (uint32_t j = i == count - 1 ? 1 : 0; j + 1 < i; j++)
-            if (segments_meet(points + i, points + j))
-                return false;
-    return true;
-}
-
 static uint32_t drop_repeats(tl_point *points, uint32_t count) {
     uint32_t kept = 1;
     for (uint32_t i = 1; i < count; i++)
@@ -44,16 +26,25 @@ static uint32_t drop_repeats(tl_point *points, uint32_t count) {
     return tl_i_same_point(points[kept - 1], points[0]) ? kept - 1 : kept;
 }
 
+typedef struct part_list {
+    tl_i_part_sink sink; /* first, so that a sink leads back here */
+    polygon_array *parts;
+} part_list;
+
+static void list_part(tl_i_part_sink *sink, const tl_point *corners, uint32_t count) {
+    tl_i_polygon part = {.count = count};
+    memcpy(part.points, corners, count * sizeof *corners);
+    ARRAY_ADD(*((part_list *)sink)->parts, part);
+}
+
 /* `points` has room for one more. */
 static void split_polygon(tl_point *points, uint32_t count, polygon_array *parts) {
-    const bool large = count > MOST_CORNERS_FOR_EARS;
-    count = large ? drop_repeats(points, count) : drop_spikes(points, count);
-    if (count < 3)
+    part_list list = {.sink.add = list_part, .parts = parts};
+    if (count > MOST_CORNERS_FOR_EARS)
+        count = drop_repeats(points, count);
+    else if (tl_i_cut_into_ears(points, &count, &list.sink))
         return;
-    points[count] = points[0];
-    if (!large && is_simple(points, count))
-        split_into_ears(points, count, parts);
-    else
+    if (count >= 3)
         split_into_trapezoids(points, count, parts);
 }
 

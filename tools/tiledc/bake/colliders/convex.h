@@ -20,13 +20,7 @@ void trace_object(point_array *outline, const tl_object *shape);
  */
 void split_outline(point_array *outline, tl_shape shape, polygon_array *parts);
 
-/* Drops repeated points, and corners at which a closed outline turns right back. Gives how many are
- * left. */
-uint32_t drop_spikes(tl_point *points, uint32_t count);
-
-/* The two methods between which split_outline() chooses. Both add to `parts`, and neither
- * takes a point that repeats the one before it. */
-void split_into_ears(tl_point *points, uint32_t count, polygon_array *parts);
+/* Adds to `parts`. No point may repeat the one before it. */
 void split_into_trapezoids(const tl_point *points, uint32_t count, polygon_array *parts);
 
 /* Replaces `border` with the edges around a polygon's normalized trapezoids, as pairs of points. */

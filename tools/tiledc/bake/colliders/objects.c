@@ -117,7 +117,7 @@ static void bake_object_pass(object_baking *work, bool occluders) {
 void bake_object_layer(tl_i_baker *baker, const tl_level *level, tl_layer number) {
     const uint32_t traits = tl_i_layer_rule(level, number)->traits;
     object_baking work = {
-        .baker = baker, .level = level, .layer = number, .space = tl_i_object_space(level, number)};
+        .baker = baker, .level = level, .layer = number, .space = tl_i_layer_space(level, number)};
     order_objects(&work);
     if (traits & TL_I_COLLIDING)
         bake_object_pass(&work, false);

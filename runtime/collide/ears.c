@@ -13,9 +13,27 @@
  *
  * Each ear is tested against every corner, so the time is quadratic.
  */
-#include "bake/colliders/convex.h"
+#include "convex.h"
 
 #include <string.h>
+
+/* Each segment is a point and the one after it. */
+static bool segments_meet(const tl_point *a, const tl_point *b) {
+    if (tl_i_turn(a[0], a[1], b[0]) * tl_i_turn(a[0], a[1], b[1]) > 0 ||
+        tl_i_turn(b[0], b[1], a[0]) * tl_i_turn(b[0], b[1], a[1]) > 0)
+        return false;
+    const tl_box a_bounds = tl_i_box_around(a, 2), b_bounds = tl_i_box_around(b, 2);
+    return tl_i_boxes_touch(&a_bounds, &b_bounds); /* for those on one line */
+}
+
+/* Whether edges meet only their two neighbours. The first point is repeated at the end. */
+static bool polygon_is_simple(const tl_point *points, uint32_t count) {
+    for (uint32_t i = 2; i < count; i++)
+        for (uint32_t j = i == count - 1 ? 1 : 0; j + 1 < i; j++)
+            if (segments_meet(points + i, points + j))
+                return false;
+    return true;
+}
 
 /* Whether another corner of the polygon lies in or on the triangle. */
 static bool ear_is_blocked(const tl_point *points, uint32_t count, tl_point a, tl_point b,
@@ -48,7 +66,9 @@ static void grow_ear(const tl_point *points, uint32_t count, uint32_t first, tl_
     ear->count = size;
 }
 
-uint32_t drop_spikes(tl_point *points, uint32_t count) {
+/* Drops repeated points, and corners at which the outline turns right back. Gives how many are
+ * left. */
+static uint32_t drop_spikes(tl_point *points, uint32_t count) {
     for (uint32_t i = 0, checked = 0; checked < count && count > 2;) {
         const tl_point a = points[(i + count - 1) % count], b = points[i],
                        c = points[(i + 1) % count];
@@ -64,8 +84,8 @@ uint32_t drop_spikes(tl_point *points, uint32_t count) {
     return count;
 }
 
-void split_into_ears(tl_point *points, uint32_t count, polygon_array *parts) {
-    tl_i_polygon ear = {0};
+static void clip_ears(tl_point *points, uint32_t count, tl_i_part_sink *sink) {
+    tl_i_polygon ear;
     if (tl_i_area(points, count) < 0)
         tl_i_reverse(points, count);
     /* Cuts from inward corners give the fewest parts, so those are tried for one round first. */
@@ -77,7 +97,7 @@ void split_into_ears(tl_point *points, uint32_t count, polygon_array *parts) {
         grow_ear(points, count, first, &ear);
         if (ear.count < 3)
             continue;
-        ARRAY_ADD(*parts, ear);
+        sink->add(sink, ear.points, ear.count);
         /* All its corners go but the first and the last. */
         uint32_t kept = 0;
         for (uint32_t i = 0; i < count; i++)
@@ -86,4 +106,15 @@ void split_into_ears(tl_point *points, uint32_t count, polygon_array *parts) {
         count = drop_spikes(points, kept);
         misses = 0;
     }
+}
+
+bool tl_i_cut_into_ears(tl_point *points, uint32_t *count, tl_i_part_sink *sink) {
+    *count = drop_spikes(points, *count);
+    if (*count < 3)
+        return true;
+    points[*count] = points[0];
+    if (!polygon_is_simple(points, *count))
+        return false;
+    clip_ears(points, *count, sink);
+    return true;
 }
