@@ -13,12 +13,19 @@ static bool is_same_color(tl_color a, tl_color b) {
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
+static bool has_changed_objects(const tl_level *level, tl_layer layer) {
+    const tl_i_overlay *overlay = level->overlay;
+    return overlay && layer < overlay->trees.layer_capacity &&
+           overlay->trees.layers[layer].changed_count;
+}
+
 /* Layers with nothing to draw need not part their neighbours. */
 static bool scene_is_empty(const tl_i_scene *scene) {
     const tl_layer_record *record = scene->record;
     if (record->kind == TL_TILE_LAYER)
         return record->right <= record->left || record->bottom <= record->top;
-    return record->kind == TL_OBJECT_LAYER && !record->index.count;
+    return record->kind == TL_OBJECT_LAYER && !record->index.count &&
+           !has_changed_objects(scene->level, scene->layer);
 }
 
 /* Objects move, and a repeating image has no bounds. Enlarged with linear filtering, a flattened

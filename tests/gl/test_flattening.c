@@ -2,7 +2,7 @@
  * again only where they change. */
 #include "random_scenes.h"
 
-#include <stdio.h>
+#include "tiledc/objects.h"
 
 enum { WIDTH = 150, HEIGHT = 101 };
 
@@ -231,6 +231,23 @@ static void a_new_level_is_not_a_closed_one(void **state) {
     tl_close(host);
 }
 
+static void an_object_spawned_between_two_layers_shows_there(void **state) {
+    put_sheet("plain.png", TILE, TILE, 3, 1);
+    tl_level *level = compile_text(map_around(
+        ORTHOGONAL, 2, 1, TILE,
+        "<tileset firstgid='1' tilewidth='8' tileheight='8'><image source='plain.png'/></tileset>"
+        "<layer width='2' height='1'><data encoding='csv'>1,1</data></layer><objectgroup/>"
+        "<layer width='2' height='1'><data encoding='csv'>0,3</data></layer>"));
+    const tl_view view = view_from(0, 0, 2 * TILE, TILE, 1);
+    const tl_object_desc desc = {.layer = 2, .position = {4, TILE}, .gid = 2};
+    render_with(*state, level, &view);
+    assert_true(tl_spawn_object(level, &desc));
+    const picture got = render_with(*state, level, &view);
+    for (int x = 0; x < 3 * 4; x++)
+        assert_int_equal(color_distance(pixel_at(&got, x, 4), sheet_color((uint32_t)x / 4)), 0);
+    tl_close(level);
+}
+
 static void more_layers_than_a_stack_holds(void **state) {
     const char *body = scene_tilesets(false);
     for (uint64_t i = 0; i < 70; i++)
@@ -299,6 +316,7 @@ int main(void) {
         cmocka_unit_test(an_opaque_view_is_one_rectangle_with_no_background),
         cmocka_unit_test(levels_of_one_map_keep_their_own_sectors),
         cmocka_unit_test(a_new_level_is_not_a_closed_one),
+        cmocka_unit_test(an_object_spawned_between_two_layers_shows_there),
         cmocka_unit_test(more_layers_than_a_stack_holds),
         cmocka_unit_test(tiles_on_many_pages),
         cmocka_unit_test(sparse_layers_far_apart),
