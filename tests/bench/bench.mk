@@ -15,6 +15,9 @@ $(BUILD)/tests/bench/libtiled: tests/bench/libtiled.cpp
 # MAPS is a folder of real maps.
 bench_real_ARGUMENTS = $(MAPS)
 bench_frame_ARGUMENTS = $(MAPS)
+
+# GAMES are folders that each hold a game's maps, and GAME_PEERS the loaders to compare with.
+bench_games_ARGUMENTS = $(GAMES)
 bench_pack_ARGUMENTS = $(MAPS)
 
 $(BENCH_PROGRAMS): %: %.o $(BENCH_SUPPORT) $(BUILD)/libtests.a $(BUILD)/libcompiler.a \
@@ -25,6 +28,7 @@ $(BUILD)/tests/bench/measure: $(BUILD)/tests/bench/measure.o
 	$(LINK) -o $@ $^
 
 run_bench = TILEDC_BUILD='$(abspath $(BUILD))' PEERS='$(abspath $(PEERS) $(LIBTILED_PEER))' \
+	GAME_PEERS='$(abspath $(GAME_PEERS))' \
 	$(BUILD)/tests/bench/bench_$(1) $(bench_$(1)_ARGUMENTS)
 
 .PHONY: bench $(BENCH_NAMES:%=bench-%)

@@ -121,23 +121,25 @@ static uint32_t gid_hash(uint32_t gid) {
     return gid + 1 + flags * 1237 + (gid >> SLOT_BITS) * 521;
 }
 
-/* Builds the palette in order of first use, with open addressing, and gives its length. */
+/* Builds the palette in order of first use, with open addressing, and gives its length.
+ *
+ * In varied ground nothing predicts whether a cell's gid is new, and a branch on that makes packing
+ * take half as long again. So each gid is written as the palette's next, and `count` moves past it
+ * only if it is new. */
 static uint32_t index_cells(packer *self, uint32_t *palette, uint8_t *indices) {
     uint16_t slots[TL_CHUNK_CELLS];
     uint32_t count = 0;
     for (size_t i = 0; i < TL_CHUNK_CELLS; i++) {
         const uint32_t gid = self->cells[i];
         uint32_t slot = gid_hash(gid) % SLOTS;
-        while (self->slot_gids[slot] != gid) {
-            if (self->slot_gids[slot] != FREE_SLOT) {
-                slot = (slot + PROBE_STEP) % SLOTS;
-                continue;
-            }
-            self->slot_gids[slot] = palette[count] = gid;
-            self->slot_indices[slot] = (uint8_t)count;
-            slots[count++] = (uint16_t)slot;
-        }
-        indices[i] = self->slot_indices[slot];
+        while ((self->slot_gids[slot] == gid) + (self->slot_gids[slot] == FREE_SLOT) == 0)
+            slot = (slot + PROBE_STEP) % SLOTS;
+        const bool is_new = self->slot_gids[slot] == FREE_SLOT;
+        const uint32_t known_index = self->slot_indices[slot];
+        indices[i] = self->slot_indices[slot] = (uint8_t)(is_new ? count : known_index);
+        self->slot_gids[slot] = palette[count] = gid;
+        slots[count] = (uint16_t)slot;
+        count += is_new;
     }
     for (uint32_t i = 0; i < count; i++)
         self->slot_gids[slots[i]] = FREE_SLOT;

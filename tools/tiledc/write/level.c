@@ -17,11 +17,25 @@ static void write_textures(output *out, const textures *baked) {
     }
 }
 
+/* A large map's cells are most of its file, and a section that grows is copied at each doubling.
+ * Room that equal chunks leave unused is never touched, so it costs nothing. */
+static void reserve_cells(output *out) {
+    size_t words = 1;
+    for (size_t i = 0; i < out->doc->maps.count; i++) {
+        const map *owner = out->doc->maps.items[i];
+        for (size_t j = 0; j < owner->layers.count; j++)
+            for (size_t k = 0; k < owner->layers.items[j].chunks.count; k++)
+                words += owner->layers.items[j].chunks.items[k].word_count;
+    }
+    ARRAY_RESERVE(out->sections[tl_i_section_cells], words * sizeof(uint32_t));
+}
+
 output *write_records(const document *doc) {
     output *out = NEW(output);
     out->doc = doc;
     OUTPUT_ADD(out, strings, "", 1);
     write_textures(out, &doc->textures);
+    reserve_cells(out);
     uint32_t *tileset_indices = allocate(doc->tilesets.count, sizeof *tileset_indices);
     for (size_t i = 0; i < doc->tilesets.count; i++)
         tileset_indices[i] = write_tileset(out, doc->tilesets.items[i]);

@@ -156,6 +156,13 @@ static bool decode_long_numbers(const char *block, block_masks masks, uint64_t l
 /* Decodes the numbers that end within a block, if they are written as Tiled writes them, and gives
  * how many bytes that was. No digit may come right before the block. */
 static size_t decode_block(const char *block, uint32_t *gids, size_t *count) {
+    static const char empty_cells[] =
+        "0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,";
+    if (!memcmp(block, empty_cells, BLOCK_SIZE)) { /* as most of a game's upper layers are */
+        memset(gids, 0, BLOCK_GIDS * sizeof *gids);
+        *count += BLOCK_GIDS;
+        return BLOCK_SIZE;
+    }
     block_masks masks = classify(block);
     uint64_t digits = masks.digits;
     /* Every byte must be known, and a comma must follow each run of digits and nothing else. */

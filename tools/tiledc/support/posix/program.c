@@ -6,7 +6,18 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 char **system_start(char **arguments) {
+#ifdef __GLIBC__
+    /* By default each large block that is freed goes back to the kernel, and the next is faulted in
+     * page by page. With these, freed memory is reused. */
+    enum { LARGEST_REUSED = 32 << 20, MOST_KEPT = 256 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED);
+    mallopt(M_TRIM_THRESHOLD, MOST_KEPT);
+#endif
     return arguments;
 }
 
