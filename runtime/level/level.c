@@ -50,7 +50,10 @@ tl_level *tl_level_open(const tl_file *file, const char *map, tl_error *error) {
 tl_level *tl_open(const char *path, tl_error *error) {
     const tl_file_desc desc = {path, NULL, 0, false, {NULL, NULL}};
     tl_file *file = tl_i_open_unverified(&desc, error);
-    tl_level *level = tl_level_open(file, NULL, error);
+    /* Not tl_level_open(), so that a game with one map links none of the matching of names. */
+    tl_level *level = file && TL_COUNT(file, maps) ? tl_i_open_map(file, 0, error) : NULL;
+    if (file && !TL_COUNT(file, maps))
+        tl_i_fail(error, TL_ERROR_NOT_FOUND, "the file has no such map", NULL);
     tl_file_close(file);
     return level;
 }
