@@ -13,7 +13,8 @@ test-sanitized:
 
 # Older TSan runtimes cannot start where the kernel randomises many address bits.
 test-races:
-	setarch -R $(MAKE) BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' test-threads test-support
+	setarch -R $(MAKE) BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' test-threads test-support \
+		test-shared_reloads test-cache
 
 # Fails below 90% of lines, in the runtime or in the compiler.
 coverage:

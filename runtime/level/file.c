@@ -152,17 +152,17 @@ tl_file *tl_i_open_draft(const tl_i_section sections[TL_I_SECTION_COUNT],
     return file;
 }
 
-/* Gives the new count. C99 has no atomics, so this takes the compiler's own. */
-static long file_add_references(tl_file *file, long change) {
+/* C99 has no atomics, so this takes the compiler's own. */
+long tl_i_add_atomically(long *count, long change) { /* NOLINT(readability-non-const-parameter) */
 #ifdef _MSC_VER
-    return _InterlockedExchangeAdd(&file->references, change) + change;
+    return _InterlockedExchangeAdd(count, change) + change;
 #else
-    return __atomic_add_fetch(&file->references, change, __ATOMIC_ACQ_REL);
+    return __atomic_add_fetch(count, change, __ATOMIC_ACQ_REL);
 #endif
 }
 
 void tl_i_retain_file(const tl_file *file) {
-    file_add_references((tl_file *)file, 1);
+    tl_i_add_atomically(&((tl_file *)file)->references, 1);
 }
 
 void tl_i_release_file(const tl_file *file) {
@@ -170,8 +170,10 @@ void tl_i_release_file(const tl_file *file) {
 }
 
 void tl_file_close(tl_file *file) {
-    if (!file || file_add_references(file, -1) > 0)
+    if (!file || tl_i_add_atomically(&file->references, -1) > 0)
         return;
+    if (file->leave_lineage)
+        file->leave_lineage(file);
     const tl_allocator allocator = file->allocator;
     for (size_t id = 0; id < TL_I_SECTION_COUNT; id++)
         tl_i_resize(&allocator, file->widened[id], 0);

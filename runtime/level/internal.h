@@ -18,6 +18,8 @@ typedef enum tl_i_storage { TL_I_BORROWED, TL_I_MAPPED, TL_I_ALLOCATED } tl_i_st
 typedef struct tl_i_base_link tl_i_base_link; /* in base.h */
 
 /* Nothing in a file changes after it is opened but `references`, and that only atomically. */
+typedef struct tl_i_lineage tl_i_lineage;
+
 struct tl_file {
     long references; /* its opener's, and one for each level and each file over it */
     tl_allocator allocator;
@@ -30,6 +32,11 @@ struct tl_file {
     tl_i_storage storage;
     tl_i_section sections[TL_I_SECTION_COUNT];
     void *widened[TL_I_SECTION_COUNT]; /* copies of sections whose records were short */
+
+    /* Both NULL until a reload: see successor.c. A game that never reloads links none of that. */
+    tl_i_lineage *lineage;
+    void (*leave_lineage)(tl_file *closing);
+    long lineage_lock; /* guards those two */
 };
 
 extern const uint32_t tl_i_zeros[64]; /* stands for any record that is not there */
@@ -100,6 +107,7 @@ void tl_i_unload(tl_file *file);
 uint64_t tl_i_hash(uint64_t hash, const void *bytes, size_t size);
 
 /* The checksum in a header, which need not be a valid one. */
+long tl_i_add_atomically(long *count, long change); /* gives the new count */
 uint64_t tl_i_checksum(const void *header);
 
 /* ---- The level ---- */

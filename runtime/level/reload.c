@@ -6,18 +6,20 @@
  */
 #include "internal.h"
 #include "map_names.h"
+#include "successor.h"
 
 #include <string.h>
 
-static bool reload_header_is_same(const tl_level *level, const char *path) {
+/* False if the file has no whole header. */
+static bool reload_read_checksum(const tl_level *level, const char *path, uint64_t *checksum) {
     tl_file head;
     memset(&head, 0, sizeof head);
     head.allocator = level->file->allocator;
-    const bool same = tl_i_load(&head, path, true, sizeof(tl_header_record), NULL) &&
-                      head.size == sizeof(tl_header_record) &&
-                      tl_i_checksum(head.bytes) == level->file->own_checksum;
+    const bool has_header = tl_i_load(&head, path, true, sizeof(tl_header_record), NULL) &&
+                            head.size == sizeof(tl_header_record);
+    *checksum = has_header ? tl_i_checksum(head.bytes) : 0;
     tl_i_unload(&head);
-    return same;
+    return has_header;
 }
 
 /* A copy was verified when it was made, and a mapping shows what is on the disk. That leaves bytes
@@ -42,12 +44,21 @@ static tl_reloaded reload_switch(tl_level *level, const tl_file *file, tl_error 
     return TL_RELOAD_DONE;
 }
 
+static tl_file *reload_read_copy(const tl_file *old, const char *path, tl_error *error) {
+    const tl_file_desc desc = {path, NULL, 0, true, old->allocator};
+    tl_file *copy =
+        old->base ? tl_file_open_over(&desc, old->base, error) : tl_file_open(&desc, error);
+    return copy ? tl_i_share_successor(old, copy, error) : NULL;
+}
+
 tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error) {
-    if (reload_header_is_same(level, path) && reload_own_bytes_are_whole(level))
+    uint64_t checksum;
+    const bool has_header = reload_read_checksum(level, path, &checksum);
+    if (has_header && checksum == level->file->own_checksum && reload_own_bytes_are_whole(level))
         return TL_RELOAD_UNCHANGED;
-    const tl_file_desc desc = {path, NULL, 0, true, level->file->allocator};
-    const tl_file *base = level->file->base;
-    tl_file *file = base ? tl_file_open_over(&desc, base, error) : tl_file_open(&desc, error);
+    tl_file *file = has_header ? tl_i_find_successor(level->file, checksum) : NULL;
+    if (!file)
+        file = reload_read_copy(level->file, path, error);
     const tl_reloaded result = reload_switch(level, file, error);
     tl_file_close(file);
     return result;

@@ -135,7 +135,8 @@ typedef enum tl_reloaded { TL_RELOAD_FAILED, TL_RELOAD_UNCHANGED, TL_RELOAD_DONE
 /* If the file at `path` differs from the level's, reads and verifies it, and switches to its map of
  * the same name (or, if both files hold one map, to that). The clock stays, and the new map gets
  * the same tl_place(); edits are dropped; layer numbers and all values from before are void. After
- * a failure the level is as it was. Finding a file unchanged costs one small read. */
+ * a failure the level is as it was. Finding a file unchanged costs one small read. Levels that
+ * shared a file, on any threads, share one copy of the new one. */
 tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error);
 
 /* The same with a file that is already open, and has the level's allocator. So many levels can
