@@ -53,6 +53,16 @@ void close_graphics(graphics *gl) {
         tl_gl_destroy(gl->renderer);
 }
 
+void bind_new_framebuffer(const graphics *gl, int width, int height) {
+    GLuint framebuffer, colors;
+    gl->GenRenderbuffers(1, &colors);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, colors);
+    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
+    gl->GenFramebuffers(1, &framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colors);
+}
+
 void clear_framebuffer(const graphics *gl, tl_color color) {
     gl->Disable(GL_SCISSOR_TEST);
     gl->ClearColor((float)color.r / 255, (float)color.g / 255, (float)color.b / 255,

@@ -55,6 +55,8 @@ typedef struct graphics {
 bool open_graphics(graphics *gl, const char *title, bool gles);
 void close_graphics(graphics *gl);
 
+/* For drawing with no window. It lasts as long as the context. */
+void bind_new_framebuffer(const graphics *gl, int width, int height);
 void clear_framebuffer(const graphics *gl, tl_color color);
 
 #endif

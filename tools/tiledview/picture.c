@@ -47,17 +47,6 @@ static bool measure(picture *out) {
     return true;
 }
 
-static void bind_framebuffer(const picture *out) {
-    const graphics *gl = &out->gl;
-    GLuint framebuffer, colors;
-    gl->GenRenderbuffers(1, &colors);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, colors);
-    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, out->patch_width, out->patch_height);
-    gl->GenFramebuffers(1, &framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colors);
-}
-
 static bool draw_patch(picture *out, tl_rect patch) {
     const graphics *gl = &out->gl;
     int middle_x = patch.x + patch.width / 2, middle_y = patch.y + patch.height / 2;
@@ -113,7 +102,7 @@ bool write_picture(scene *shown, const options *chosen) {
     out.strip = checked_calloc((size_t)out.width * (size_t)out.patch_height, 4);
     bool written = open_graphics(&out.gl, NULL, chosen->gles);
     if (written) {
-        bind_framebuffer(&out);
+        bind_new_framebuffer(&out.gl, out.patch_width, out.patch_height);
         written = write_png(chosen->png, &(row_source){out.width, out.height, next_row, &out});
     }
     close_graphics(&out.gl);
