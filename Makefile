@@ -89,7 +89,7 @@ $(BUILD)/%.o: %.c
 clean:
 	$(RM) -r $(BUILD)
 
-include tools/tiledview/tiledview.mk tools/windows/windows.mk tools/install.mk
+include tools/tiledview/tiledview.mk tools/pictures/pictures.mk tools/windows/windows.mk tools/install.mk
 include $(wildcard samples/*.mk)
 include $(wildcard tests/*.mk) $(wildcard tests/*/*.mk) $(wildcard tests/*/*/*.mk)
 -include $(shell find $(BUILD) -name '*.d' -path '$(BUILD)/*' 2>/dev/null | grep -E '^$(BUILD)/(runtime|tools|samples|tests)/')
