@@ -164,7 +164,8 @@ static void check_verifies_a_level_file(void **state) {
     bytes[8] = 99;
     put_bytes("newer.bin", bytes, size);
     assert_refused("--check newer.bin", 1, "newer");
-    assert_refused("--check art/set.png", 1, "art/set.png");
+    put_text("notes.txt", "neither a level nor a source");
+    assert_refused("--check notes.txt", 1, "notes.txt");
 }
 
 static void a_dump_of_one_map_among_several_says_which(void **state) {

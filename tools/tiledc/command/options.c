@@ -361,8 +361,8 @@ static const char usage[] =
     "       tiledc --dump[=KIND] INPUT...        show sources or a level file\n"
     "       tiledc --check INPUT...              validate them\n"
     "\n"
-    "An input is a Tiled map (.tmx, .tmj), a tileset, a template (.tx, .tj), a .world,\n"
-    "an LDtk project or an image.\n"
+    "An input is a Tiled map, world, tileset or template, an LDtk project, an image,\n"
+    "or a folder of maps.\n"
     "@FILE stands for the options and inputs in FILE.\n";
 
 void print_short_help(FILE *stream) {
