@@ -1,8 +1,10 @@
 /* Puts each module of the runtime to work on every map of a file, and prints hashes of the results.
  * Every platform must print the same. The maps are those of samples/level. */
+#include "tiledc/character.h"
 #include "tiledc/collide.h"
 #include "tiledc/draw.h"
 #include "tiledc/edit.h"
+#include "tiledc/objects.h"
 #include "tiledc/path.h"
 #include "tiledc/terrain.h"
 
@@ -174,6 +176,38 @@ static void probe_edits(tl_level *level) {
     probe_colliders(level);
 }
 
+/* Hashes exact bits. It runs and jumps on a round platform that turns as it moves. */
+static void probe_character(tl_level *level) {
+    const tl_layer layer = tl_add_object_layer(level, "lifts", false);
+    const tl_point start = tl_cell_center(level, 0, 12, 9);
+    const tl_object_desc desc = {
+        .layer = layer, .position = start, .shape = TL_ELLIPSE, .width = 150, .height = 40};
+    const uint32_t lift = tl_spawn_object(level, &desc);
+    REQUIRE(lift && tl_set_layer_collision(level, layer, TL_COLLIDE));
+    tl_colliders *colliders = tl_colliders_create(level, NULL);
+    REQUIRE(colliders != NULL);
+    tl_character hero = {.width = 9, .height = 14, .max_slope = 57};
+    uint32_t rides = 0;
+    for (int32_t step = 0; step < 3000; step++) {
+        const int32_t phase = step % 100;
+        tl_contacts met;
+        REQUIRE(tl_move_object(level, lift, (tl_point){start.x + phase * 0.3, start.y - phase}));
+        REQUIRE(tl_set_object_rotation(level, lift, phase * (step % 700 - phase - 300) / 900.0));
+        if (phase == 0) {
+            const tl_object object = tl_object_with_id(level, lift);
+            hero.position = tl_apply(&object.transform, (tl_point){75, -5});
+        }
+        hero.velocity.x = step % 230 - 115;
+        hero.velocity.y = hero.on_ground && step % 37 == 0 ? -120 : hero.velocity.y + 15;
+        REQUIRE(tl_move_character(colliders, &hero, 1.0 / 60, NULL, &met));
+        rides += met.ground.object == lift;
+        mix_bytes(&hero.position, sizeof hero.position);
+        mix_bytes(&hero.velocity, sizeof hero.velocity);
+    }
+    REQUIRE(rides > 100);
+    tl_colliders_destroy(colliders);
+}
+
 static void probe_map(const tl_file *file, const char *name) {
     static const struct {
         const char *subject;
@@ -181,7 +215,7 @@ static void probe_map(const tl_file *file, const char *name) {
     } probes[] = {{"cells", probe_cells}, {"objects", probe_objects},
                   {"quads", probe_quads}, {"colliders", probe_colliders},
                   {"paths", probe_paths}, {"terrain", probe_terrain},
-                  {"edits", probe_edits}};
+                  {"edits", probe_edits}, {"character", probe_character}};
     tl_level *level = tl_level_open(file, name, NULL);
     REQUIRE(level != NULL);
     tl_set_time(level, 86400.0 * 100 + 0.3); /* more milliseconds than 32 bits hold */
