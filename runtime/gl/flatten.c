@@ -161,8 +161,7 @@ static double place_in_square(uint32_t quarter, double step) {
 tl_i_flattened tl_i_gl_flatten(tl_gl *gl, const tl_box *box, int32_t side) {
     static const uint8_t quarters_down[TL_I_TEXEL_SAMPLES] = {1, 3, 0, 2};
     const tl_i_stack *stack = &gl->stack;
-    const int32_t samples =
-        stack->texel < TL_I_TEXEL_SAMPLES ? (int32_t)stack->texel : (int32_t)TL_I_TEXEL_SAMPLES;
+    const int32_t samples = tl_i_clamp(tl_i_floor(stack->texel), 1, TL_I_TEXEL_SAMPLES);
     const double step = stack->texel / samples; /* map pixels from sample to sample */
     tl_i_painter painter;
     painter.gl = gl;

@@ -114,7 +114,6 @@ typedef struct tl_i_gl_vertex {
     tl_vertex position, source; /* on the screen; and from 0 to 1 across the texture */
     tl_vertex low, high;        /* the limits of `source` */
     tl_color color;
-
 } tl_i_gl_vertex;
 
 /* Quads that one draw call can take. They have one texture, filter and blend mode, and need the
@@ -126,7 +125,6 @@ typedef struct tl_i_batch {
     tl_blend blend;
     bool opaque;  /* every quad is */
     float pixels; /* that its quads cover */
-
     tl_i_gl_vertex vertices[TL_I_BATCH_QUADS * 4];
     tl_box boxes[TL_I_BACKDROP_QUADS]; /* of quads that read the backdrop: see overlaps_batch() */
 } tl_i_batch;
@@ -231,7 +229,7 @@ bool tl_i_gl_make_room(tl_gl *gl, size_t bytes);
 
 /* pages.c. Unpacks a block of the call's file, whose map holds the page from then on. NULL on
  * failure. */
-tl_i_gl_block *tl_i_gl_need_block(tl_gl *gl, uint32_t page, uint32_t block);
+tl_i_gl_block *tl_i_gl_need_block(tl_gl *gl, uint32_t page, uint32_t index);
 void tl_i_gl_let_go_of_page(tl_gl *gl, tl_i_gl_page *page); /* which may be NULL */
 void tl_i_gl_draw_quad(const tl_quad *quad, void *backend); /* a tl_quad_fn */
 

@@ -111,10 +111,10 @@ static bool flatten_sector(tl_gl *gl, tl_i_panel *panel, int32_t x, int32_t y, c
     sector->off_grid = result == TL_I_FLATTENED_OFF_GRID;
     for (int32_t row = 0; row < TL_I_SECTOR_PATCHES; row++)
         for (int32_t column = 0; column < TL_I_SECTOR_PATCHES; column++) {
-            const uint32_t *texels = &gl->samples[(row * side + column) * TL_I_PATCH_SIDE];
+            const int32_t first = (row * side + column) * TL_I_PATCH_SIDE;
             const uint8_t coverage =
                 (uint8_t)(result == TL_I_FLATTENED_PIXELS
-                              ? coverage_of(texels, TL_I_PATCH_SIDE + margins, side)
+                              ? coverage_of(&gl->samples[first], TL_I_PATCH_SIDE + margins, side)
                               : TL_I_CLEAR);
             panel->patches[y * TL_I_SECTOR_PATCHES + row][x * TL_I_SECTOR_PATCHES + column] =
                 coverage;
@@ -141,8 +141,8 @@ static bool update_sector(tl_gl *gl, tl_i_panel *panel, int32_t x, int32_t y) {
     if (sector->checked != sector_moment(gl, sector)) {
         const double texel = gl->stack.texel;
         const tl_rect square = {panel->area.x + x, panel->area.y + y, 1, 1};
-        const tl_box box =
-            tl_i_box_of_squares(square, texel * TL_I_SECTOR_SIDE, texel * panel_margin(&gl->stack));
+        const tl_box box = tl_i_box_of_squares(square, texel * (int)TL_I_SECTOR_SIDE,
+                                               texel * panel_margin(&gl->stack));
         bool animated = false;
         const uint64_t stamp = stamp_box(gl, &box, &animated);
         if (stamp != sector->stamp && !flatten_sector(gl, panel, x, y, &box))
@@ -259,7 +259,7 @@ static int32_t panel_start(int32_t sector) {
 
 bool tl_i_gl_draw_panels(tl_gl *gl) {
     const tl_i_stack *stack = &gl->stack;
-    const double side = stack->texel * TL_I_SECTOR_SIDE;
+    const double side = stack->texel * (int)TL_I_SECTOR_SIDE;
     const tl_rect viewed = tl_i_squares_under(&stack->visible, side);
     const tl_rect bounds = tl_i_squares_under(&stack->bounds, side);
     const tl_rect wanted = tl_i_intersect(viewed, bounds);

@@ -10,8 +10,8 @@
  *
  * At a scale of 1 or more, a texel is a pixel of the art, and the picture is that of the quads.
  * Below that, the stack is `reduced`: as in a mipmap, a texel is the mean of 1, 2 or 4... pixels
- * each way, whichever leaves it between half a screen pixel and a whole one. Such panels are drawn
- * with linear filtering, so each has a margin of one texel that repeats its neighbours.
+ * each way, whichever leaves it between half a screen pixel and a whole one. Such panels may be
+ * drawn with linear filtering, so each has a margin of one texel that repeats its neighbours.
  *
  * Nothing tells the cache of a change. A sector has a stamp, which is a hash of the edits and the
  * animation frames that reach it, and it is flattened again when that differs. So edits, snapshots

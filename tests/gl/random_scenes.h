@@ -57,7 +57,7 @@ static inline tl_level *compile_random_scene(int orientation, uint64_t *seed) {
         const uint32_t gids = random_below(seed, 2) ? TILES : TILES + TALL_TILES;
         const char *chosen = attributes[random_below(seed, sizeof attributes / sizeof *attributes)];
         /* On a hexagonal grid, flips turn tiles by sixths, and such layers stay quads. */
-        const uint64_t layer_seed = random_below(seed, 1000) * (orientation == HEXAGONAL ? 2 : 1);
+        const uint32_t layer_seed = random_below(seed, 1000) * (orientation == HEXAGONAL ? 2 : 1);
         body = text("%s%s", body, scene_layer(density, gids, chosen, layer_seed));
     }
     body = text("%s<objectgroup><object gid='70' x='150' y='150'/></objectgroup>"

@@ -334,6 +334,24 @@ static void steady_frames_allocate_nothing(void **state) {
     tl_close(level);
 }
 
+static void absurd_views_keep_to_the_budget(void **state) {
+    (void)state;
+    static const double numbers[] = {1e-320, 1e-30, 1e-9,  1,        -0.3,
+                                     3e10,   1e30,  1e308, HUGE_VAL, NAN};
+    enum { COUNT = sizeof numbers / sizeof *numbers, BUDGET = 8 << 20 };
+    tl_level *level = compile_map(1, 1);
+    tl_gl *gl = tl_gl_create_with(&(tl_gl_desc){.loader = load_idle_gl, .budget = BUDGET}, NULL);
+    for (int i = 0; i < COUNT * COUNT * 2; i++) {
+        const double at = numbers[i % COUNT], zoom = numbers[i / COUNT % COUNT];
+        const tl_view view =
+            tl_make_view(at, -at, i < COUNT * COUNT ? SIDE : INT32_MAX, SIDE, zoom);
+        assert_true(tl_gl_draw(gl, level, &view));
+        assert_true(tl_gl_get_stats(gl).texture_bytes <= BUDGET);
+    }
+    tl_gl_destroy(gl);
+    tl_close(level);
+}
+
 /* Each copy claims the same checksum and page hashes as the last, and some meet its leftovers. */
 static void damaged_files_draw_or_fail_cleanly(void **state) {
     tl_close(compile_map(1, 1));
@@ -378,6 +396,7 @@ int main(void) {
         cmocka_unit_test(a_lost_context_is_rebuilt),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(steady_frames_allocate_nothing),
+        cmocka_unit_test(absurd_views_keep_to_the_budget),
         cmocka_unit_test(damaged_files_draw_or_fail_cleanly)};
     return run_gl_tests(tests);
 }
