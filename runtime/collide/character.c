@@ -78,14 +78,16 @@ static bool start_mover(tl_i_mover *mover, const tl_colliders *colliders,
     mover->pixel = pixel;
     mover->slop = tl_i_place_sweep(&sweep, to_world);
 
-    const double degrees = character->max_slope ? character->max_slope : CHARACTER_DEFAULT_SLOPE;
+    const double degrees =
+        character->max_slope > 0 ? character->max_slope : CHARACTER_DEFAULT_SLOPE;
     const tl_point steepest =
         tl_i_direction(tl_i_min(degrees, CHARACTER_STEEPEST_SLOPE) + CHARACTER_SLOPE_TOLERANCE);
     mover->ground_cosine = steepest.x;
     mover->max_gradient = steepest.y / steepest.x;
-    mover->step_height = character->step_height ? tl_i_max(character->step_height, 0)
-                                                : CHARACTER_DEFAULT_STEP * pixel;
-    mover->reach = character->reach ? character->reach : 2 * tl_i_max(mover->width, mover->height);
+    mover->step_height = character->step_height != 0 ? tl_i_max(character->step_height, 0)
+                                                     : CHARACTER_DEFAULT_STEP * pixel;
+    mover->reach =
+        character->reach > 0 ? character->reach : 2 * tl_i_max(mover->width, mover->height);
     return true;
 }
 

@@ -183,7 +183,7 @@ static void move_platforms(arena *game) {
                                 at.y + point->x * sine + point->y * cosine};
         measure(&each->now);
         assert_true(tl_move_object(game->scene.level, i + 1, tl_apply(&game->scene.to_world, at)));
-        if (each->spin)
+        if (each->spin != 0)
             assert_true(tl_set_object_rotation(game->scene.level, i + 1, degrees));
     }
 }
@@ -291,7 +291,7 @@ static void check_not_sunk(const arena *game, const step_record *step) {
         const double way = fabs(game->speed) + fabs(each->moved.x);
         const bool is_over = before.right - way > was->left && before.left + way < was->right;
         const tl_box above = {before.left, -1000, before.right, step->from.y - 0.01};
-        if (each->local.one_way && !each->spin && is_over && !overlaps(&each->before, above))
+        if (each->local.one_way && each->spin == 0 && is_over && !overlaps(&each->before, above))
             REQUIRE(game, step,
                     !overlaps(&each->now, (tl_box){inner.left, -1000, inner.right, inner.bottom}));
     }
@@ -336,7 +336,7 @@ static void check_riding(const arena *game, const step_record *step) {
     const tl_box near = body_at(step->from, 30);
     seen.jumps_off += step->jumped;
     seen.drops += game->scene.filter.skip_one_way && ridden->local.one_way;
-    if (game->speed || step->jumped || game->scene.filter.skip_one_way || ridden->spin ||
+    if (game->speed != 0 || step->jumped || game->scene.filter.skip_one_way || ridden->spin != 0 ||
         overlaps_fixed(game, near) || platforms_in(game, near, true) > 1)
         return;
     seen.rides++;

@@ -106,6 +106,44 @@ static void keeps_to_hills_of_tiles_at_any_speed(void **state) {
     close_stage(&scene);
 }
 
+static void walks_on_polylines_and_curves(void **state) {
+    (void)state;
+    stage scene = stage_of_objects(
+        "<object id='1' x='0' y='320'><polyline points='0,-99 0,0 96,0 160,-40 200,0 640,0 "
+        "640,-99'/>"
+        "</object><object id='2' x='300' y='290' width='200' height='200'><ellipse/></object>",
+        40, 320);
+    for (int side = 1; side >= -1; side -= 2) {
+        double top = 320;
+        for (int step = 0; step < 300; step++) {
+            run_hero(&scene, side * 2.7, 1);
+            assert_true(scene.hero.on_ground);
+            top = fmin(top, feet_of(&scene).y);
+        }
+        assert_near(top, 280, 1e-5);
+        assert_feet(&scene, side > 0 ? 634 : 6, 320);
+    }
+    close_stage(&scene);
+}
+
+static void slopes_are_measured_in_the_world(void **state) {
+    (void)state;
+    stage scene = stage_of_rows("......./\n....../#\n########\n", 0, 0);
+    tl_place(scene.level, &(tl_placement){.scale_y = 2}); /* which makes 45 degrees 63 */
+    scene.to_world = (tl_transform){.xx = 1, .yy = 1};
+    scene.hero = (tl_character){.position = {20, 64}, .width = 12, .height = 24};
+    run_hero(&scene, 2, 60);
+    assert_feet(&scene, 90, 64);
+
+    tl_place(scene.level, &(tl_placement){.rotation = 30}); /* and the floor a slope */
+    put_hero(&scene, 0, 0);
+    run_hero(&scene, 0, 30);
+    const tl_point start = feet_of(&scene);
+    run_hero(&scene, 2, 10);
+    assert_feet(&scene, start.x + 20 * cos(30 * RADIANS), start.y + 10);
+    close_stage(&scene);
+}
+
 static void stands_still_on_a_slope(void **state) {
     (void)state;
     stage scene = stage_of_slope(45, 150, 200);
@@ -143,7 +181,7 @@ static void the_slope_limit_decides(void **state) {
     static const double limits[] = {0, 10, 30, 45, 60, 80};
     for (size_t i = 0; i < sizeof limits / sizeof limits[0]; i++)
         for (int over = -1; over <= 1; over += 2) {
-            stage scene = stage_of_slope((limits[i] ? limits[i] : 50) + over, 60, 320);
+            stage scene = stage_of_slope((limits[i] > 0 ? limits[i] : 50) + over, 60, 320);
             scene.hero.max_slope = limits[i];
             run_hero(&scene, 4, 280);
             assert_near(feet_of(&scene).y, over > 0 ? 320 : 160, 0.02);
@@ -416,6 +454,8 @@ int main(void) {
         cmocka_unit_test(walls_and_ceilings_stop_it),
         cmocka_unit_test(speed_along_any_slope_is_steady),
         cmocka_unit_test(keeps_to_hills_of_tiles_at_any_speed),
+        cmocka_unit_test(walks_on_polylines_and_curves),
+        cmocka_unit_test(slopes_are_measured_in_the_world),
         cmocka_unit_test(stands_still_on_a_slope),
         cmocka_unit_test(a_steep_slope_is_a_wall),
         cmocka_unit_test(the_slope_limit_decides),
