@@ -7,7 +7,7 @@
 #include <png.h>
 #include <string.h>
 
-enum { LARGEST_SIDE = 40, ROOM = LARGEST_SIDE * (LARGEST_SIDE * 4 + 1) };
+enum { LARGEST_SIDE = 70, ROOM = LARGEST_SIDE * (LARGEST_SIDE * 4 + 1) };
 
 static void append_png(png_structp png, png_bytep data, size_t size) {
     buffer_append(png_get_io_ptr(png), data, size);
@@ -36,8 +36,16 @@ static image_size draw_noise(uint64_t *seed, uint8_t *pixels) {
     const uint32_t values = random_below(seed, 2) ? 256 : 4;
     for (size_t i = 0; i < ROOM; i++)
         pixels[i] = (uint8_t)(255 - random_below(seed, values));
-    return (image_size){1 + (int32_t)random_below(seed, LARGEST_SIDE),
-                        1 + (int32_t)random_below(seed, LARGEST_SIDE)};
+    const image_size size = {1 + (int32_t)random_below(seed, LARGEST_SIDE),
+                             1 + (int32_t)random_below(seed, LARGEST_SIDE)};
+    const size_t row_size = (size_t)size.width * 4;
+    for (size_t y = 1; y < (size_t)size.height; y++) { /* some rows end as the one above does */
+        const size_t start = random_below(seed, 2 * (uint32_t)row_size);
+        if (start < row_size)
+            memcpy(pixels + y * row_size + start, pixels + (y - 1) * row_size + start,
+                   row_size - start);
+    }
+    return size;
 }
 
 static void every_filter_gives_the_pixels_back(void **state) {

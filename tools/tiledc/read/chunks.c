@@ -14,7 +14,13 @@
 
 #include <string.h>
 
-enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS, SEEN_SLOTS = 8192 };
+enum {
+    SLOT_BITS = 11,
+    SLOTS = 1 << SLOT_BITS,
+    FEW_SEEN_SLOTS = 1024,
+    SEEN_SLOTS = 8192,
+    FEW_CHUNKS = 16
+};
 enum { PROBE_STEP = 389 }; /* odd, so that it reaches every slot; large, to leave a run of gids */
 
 /* The part of one patch that lies in one chunk. */
@@ -34,8 +40,15 @@ typedef struct packer {
     uint8_t slot_indices[SLOTS];
     /* The set of the layer's gids. Each is in its own slot, or else in the table. */
     uint32_t seen[SEEN_SLOTS];
+    uint32_t seen_slots; /* in use: a power of two. A small layer is spared clearing them all. */
     table more_seen;
 } packer;
+
+typedef struct palette {
+    uint32_t *gids;
+    uint16_t *slots; /* of each, in the packer's hash table */
+    uint32_t count;
+} palette;
 
 #define FREE_SLOT (~TL_GID_MASK) /* flags with no tile, which clean_and_measure() clears */
 
@@ -121,33 +134,53 @@ static uint32_t gid_hash(uint32_t gid) {
     return gid + 1 + flags * 1237 + (gid >> SLOT_BITS) * 521;
 }
 
-/* Builds the palette in order of first use, with open addressing, and gives its length.
+/* Builds the palette in order of first use, with open addressing.
  *
  * In varied ground nothing predicts whether a cell's gid is new, and a branch on that makes packing
  * take half as long again. So each gid is written as the palette's next, and `count` moves past it
  * only if it is new. */
-static uint32_t index_cells(packer *self, uint32_t *palette, uint8_t *indices) {
+static inline uint8_t index_of(packer *self, palette *known, uint32_t gid) {
+    uint32_t slot = gid_hash(gid) % SLOTS;
+    while ((self->slot_gids[slot] == gid) + (self->slot_gids[slot] == FREE_SLOT) == 0)
+        slot = (slot + PROBE_STEP) % SLOTS;
+    const bool is_new = self->slot_gids[slot] == FREE_SLOT;
+    const uint32_t earlier_index = self->slot_indices[slot];
+    const uint8_t index = (uint8_t)(is_new ? known->count : earlier_index);
+    self->slot_indices[slot] = index;
+    self->slot_gids[slot] = known->gids[known->count] = gid;
+    known->slots[known->count] = (uint16_t)slot;
+    known->count += is_new;
+    return index;
+}
+
+static bool is_uniform(const uint32_t *row) {
+    uint32_t differences = 0;
+    for (size_t x = 0; x < TL_CHUNK_SIZE; x++)
+        differences |= row[x] ^ row[0];
+    return differences == 0;
+}
+
+/* Fills `gids` with the chunk's palette, and gives its length. */
+static uint32_t index_cells(packer *self, uint32_t *gids, uint8_t *indices) {
     uint16_t slots[TL_CHUNK_CELLS];
-    uint32_t count = 0;
-    for (size_t i = 0; i < TL_CHUNK_CELLS; i++) {
-        const uint32_t gid = self->cells[i];
-        uint32_t slot = gid_hash(gid) % SLOTS;
-        while ((self->slot_gids[slot] == gid) + (self->slot_gids[slot] == FREE_SLOT) == 0)
-            slot = (slot + PROBE_STEP) % SLOTS;
-        const bool is_new = self->slot_gids[slot] == FREE_SLOT;
-        const uint32_t known_index = self->slot_indices[slot];
-        indices[i] = self->slot_indices[slot] = (uint8_t)(is_new ? count : known_index);
-        self->slot_gids[slot] = palette[count] = gid;
-        slots[count] = (uint16_t)slot;
-        count += is_new;
+    palette known = {.slots = slots};
+    known.gids = gids;
+    for (size_t start = 0; start < TL_CHUNK_CELLS; start += TL_CHUNK_SIZE) {
+        const uint32_t *row = self->cells + start;
+        if (is_uniform(row)) {
+            memset(indices + start, index_of(self, &known, row[0]), TL_CHUNK_SIZE);
+            continue;
+        }
+        for (size_t x = 0; x < TL_CHUNK_SIZE; x++)
+            indices[start + x] = index_of(self, &known, row[x]);
     }
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < known.count; i++)
         self->slot_gids[slots[i]] = FREE_SLOT;
-    return count;
+    return known.count;
 }
 
 static void note_gid(packer *self, uint32_t gid) {
-    uint32_t *slot = &self->seen[gid_hash(gid) % SEEN_SLOTS];
+    uint32_t *slot = &self->seen[gid_hash(gid) & (self->seen_slots - 1)];
     if (gid == 0 || *slot == gid)
         return;
     bool is_new = true;
@@ -186,15 +219,22 @@ static void pack_chunk(packer *self, int32_t x, int32_t y) {
               (packed_chunk){x, y, copy_constant(words, length * sizeof *words), length});
 }
 
-void pack_layer_cells(layer *target) {
-    packer self = {.target = target,
-                   .left = INT32_MAX,
-                   .top = INT32_MAX,
-                   .right = INT32_MIN,
-                   .bottom = INT32_MIN};
+static void begin_packing(packer *self, layer *target, size_t fragment_count) {
+    self->target = target;
+    self->left = self->top = INT32_MAX;
+    self->right = self->bottom = INT32_MIN;
     for (size_t i = 0; i < SLOTS; i++)
-        self.slot_gids[i] = FREE_SLOT;
+        self->slot_gids[i] = FREE_SLOT;
+    memset(self->slot_indices, 0, sizeof self->slot_indices);
+    self->seen_slots = fragment_count <= FEW_CHUNKS ? FEW_SEEN_SLOTS : SEEN_SLOTS;
+    memset(self->seen, 0, self->seen_slots * sizeof *self->seen);
+    self->more_seen = (table){0};
+}
+
+void pack_layer_cells(layer *target) {
     const fragment_array fragments = list_fragments(target);
+    packer self;
+    begin_packing(&self, target, fragments.count);
     for (size_t i = 0; i < fragments.count;) {
         const fragment *first = &fragments.items[i];
         memset(self.cells, 0, sizeof self.cells);

@@ -53,8 +53,11 @@ static void count_values(huffman_code *code, stream source) {
 /* A stable radix sort, lowest digit first. There are thousands of these small sorts, and with
  * qsort() they take a tenth of the time. */
 static void sort_rarest_first(huffman_code *code) {
-    enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS, COUNT_BITS = 18 };
-    for (uint32_t shift = 0; shift < COUNT_BITS; shift += DIGIT_BITS) {
+    enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS };
+    uint32_t all_bits = 0;
+    for (size_t value = 0; value < BYTE_VALUES; value++)
+        all_bits |= code->counts[value];
+    for (uint32_t shift = 0; all_bits >> shift; shift += DIGIT_BITS) {
         uint16_t starts[DIGITS + 1] = {0}; /* where the values with each digit go */
         for (size_t i = 0; i < code->value_count; i++)
             starts[(code->counts[code->values[i]] >> shift) % DIGITS + 1]++;

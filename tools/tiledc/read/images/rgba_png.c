@@ -147,9 +147,12 @@ static __m128i choose(__m128i condition, __m128i if_true, __m128i if_false) {
     return _mm_or_si128(_mm_and_si128(condition, if_true), _mm_andnot_si128(condition, if_false));
 }
 
-static void undo_paeth(row line) {
-    __m128i left = _mm_setzero_si128(), corner = left;
-    for (size_t i = 0; i < line.size; i += PIXEL_BYTES) {
+/* Goes from byte `start` to `end`, and needs the pixel before them in both rows, if there is one.
+ */
+static void undo_paeth_part(row line, size_t start, size_t end) {
+    __m128i left = start ? load_wide(line.to + start - PIXEL_BYTES) : _mm_setzero_si128();
+    __m128i corner = start ? load_wide(line.above + start - PIXEL_BYTES) : _mm_setzero_si128();
+    for (size_t i = start; i < end; i += PIXEL_BYTES) {
         const __m128i above = load_wide(line.above + i);
         const __m128i across = _mm_sub_epi16(above, corner), down = _mm_sub_epi16(left, corner);
         const __m128i to_left = absolute(across), to_above = absolute(down);
@@ -164,8 +167,8 @@ static void undo_paeth(row line) {
 
 #else
 
-static void undo_paeth(row line) {
-    for (size_t i = 0; i < line.size; i++) {
+static void undo_paeth_part(row line, size_t start, size_t end) {
+    for (size_t i = start; i < end; i++) {
         const int left = i < PIXEL_BYTES ? 0 : line.to[i - PIXEL_BYTES], above = line.above[i];
         const int corner = i < PIXEL_BYTES ? 0 : line.above[i - PIXEL_BYTES];
         const int to_left = abs(above - corner), to_above = abs(left - corner);
@@ -177,6 +180,22 @@ static void undo_paeth(row line) {
 }
 
 #endif
+
+/* Each pixel waits for the one before it, which makes this the slowest filter by far. But where
+ * left equals corner it predicts above, so a part with no differences is then a copy of the row
+ * above. Much of a sheet is like that. */
+static void undo_paeth(row line) {
+    enum { PART = 16 * PIXEL_BYTES };
+    static const uint8_t no_differences[PART];
+    for (size_t start = 0; start < line.size; start += PART) {
+        const size_t end = start + PART < line.size ? start + PART : line.size;
+        if (start && end - start == PART && !memcmp(line.from + start, no_differences, PART) &&
+            !memcmp(line.to + start - PIXEL_BYTES, line.above + start - PIXEL_BYTES, PIXEL_BYTES))
+            memcpy(line.to + start, line.above + start, PART);
+        else
+            undo_paeth_part(line, start, end);
+    }
+}
 
 static bool undo_filter(uint8_t number, row line) {
     switch (number) {

@@ -76,7 +76,9 @@ static buffer shorten_ascii(const buffer *text) {
 void require_utf8(tree *file, const buffer *part) {
     const buffer shortened = shorten_ascii(part);
     buffer copy;
-    if (shortened.count &&
+    const bool is_ascii =
+        shortened.count == 0 || (shortened.count == 1 && shortened.items[0] <= LAST_ASCII);
+    if (!is_ascii &&
         system_to_utf8("UTF-8", shortened.items, shortened.count, &copy) != CONVERSION_DONE)
         convert(file, "UTF-8"); /* which fails, at the right place in the file */
 }

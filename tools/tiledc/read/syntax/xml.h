@@ -17,7 +17,8 @@ typedef ARRAY(xml_cut) xml_cut_array;
 
 typedef struct xml_markup {
     buffer text; /* for mxml; a NUL follows */
-    /* Where in the file each start and end tag lies, in order. <a/> counts as both. */
+    /* Where in the file each start and end tag lies, in order. <a/> counts as both, and an
+     * element that is cut out whole has only its start. */
     text_array tags;
     xml_cut_array cuts;        /* in order */
     const char *trailing_text; /* after the last tag, which mxml drops unseen; may be NULL */

@@ -189,9 +189,10 @@ static const char *find_tileset_end(const char *from) {
     return NULL;
 }
 
-/* Leaves an empty element in place of a map's embedded tileset. False if there is none here. */
+/* Leaves a map's embedded tileset out of the markup, but for its position. False if there is none
+ * here. */
 static bool cut_out_tileset(scanner *s) {
-    static const char start[] = "<tileset firstgid=\"", stub[] = "<tileset/>";
+    static const char start[] = "<tileset firstgid=\"";
     enum { MOST_DIGITS = 8 }; /* so that the number is a gid */
     if (!s->may_cut_tilesets || s->depth != 1 || !starts_with(s->at, start))
         return false;
@@ -211,10 +212,7 @@ static bool cut_out_tileset(scanner *s) {
                            .first_gid = (uint32_t)strtoul(digits, NULL, 10)};
     ARRAY_ADD(markup->cuts, (xml_cut){.element = markup->element_count++, .whole = whole});
     ARRAY_ADD(markup->tags, s->at);
-    ARRAY_ADD(markup->tags, s->at);
     markup->trailing_text = NULL;
-    memcpy(s->to, stub, strlen(stub)); // NOLINT(bugprone-not-null-terminated-result)
-    s->to += strlen(stub);
     s->at = end;
     skip_indentation(s, true);
     return true;

@@ -105,13 +105,8 @@ static void begin_element(parser *xml, mxml_node_t *tag) {
                        .column = xml->lines.column,
                        .parent = xml->current};
     keep_attributes(xml, tag, begun);
-    if (xml->cuts_seen < markup->cuts.count &&
-        markup->cuts.items[xml->cuts_seen].element == index) {
-        xml_cut *cut = &markup->cuts.items[xml->cuts_seen++];
-        cut->whole.line = begun->line;
-        cut->whole.column = begun->column;
-        begun->cut = cut;
-    }
+    if (xml->cuts_seen < markup->cuts.count && markup->cuts.items[xml->cuts_seen].element == index)
+        begun->cut = &markup->cuts.items[xml->cuts_seen++];
     xml->current = (uint32_t)index;
     xml->depth++;
 }
@@ -126,6 +121,28 @@ static void end_element(parser *xml) {
     xml->current = ended->parent;
     xml->depth--;
     xml->tags_seen++;
+}
+
+/* mxml never sees the tilesets that were cut out, so each is added when its tag is the next. */
+static void add_cut_tilesets(parser *xml) {
+    const xml_markup *markup = &xml->markup;
+    while (xml->cuts_seen < markup->cuts.count && xml->tags_seen < markup->tags.count &&
+           xml->result.elements.count < markup->element_count) {
+        xml_cut *cut = &markup->cuts.items[xml->cuts_seen];
+        if (cut->whole.text != markup->tags.items[xml->tags_seen])
+            return;
+        count_lines(&xml->lines, cut->whole.text);
+        cut->whole.line = xml->lines.line;
+        cut->whole.column = xml->lines.column;
+        xml->result.elements.items[xml->result.elements.count++] =
+            (element){.name = "tileset",
+                      .cut = cut,
+                      .line = xml->lines.line,
+                      .column = xml->lines.column,
+                      .parent = xml->current};
+        xml->cuts_seen++;
+        xml->tags_seen++;
+    }
 }
 
 /* CDATA sections split an element's text. The parts are joined by writing over the last NUL. */
@@ -156,6 +173,8 @@ static void take_event(parser *xml, mxml_node_t *item, bool begins, bool ends) {
         add_text(xml, mxmlGetCDATA(item));
     else if (mxmlGetOpaque(item))
         add_text(xml, mxmlGetOpaque(item));
+    if (xml->depth && !*xml->problem)
+        add_cut_tilesets(xml);
 }
 
 /* ---- mxml 4 and mxml 3 ---- */
