@@ -107,6 +107,9 @@ void tl_i_unload(tl_file *file);
 uint64_t tl_i_hash(uint64_t hash, const void *bytes, size_t size);
 
 /* The checksum in a header, which need not be a valid one. */
+/* Reads only a file's header. False if it has no whole one. */
+bool tl_i_read_checksum(const tl_allocator *allocator, const char *path, uint64_t *checksum);
+
 long tl_i_add_atomically(long *count, long change); /* gives the new count */
 uint64_t tl_i_checksum(const void *header);
 

@@ -10,11 +10,10 @@
 
 #include <string.h>
 
-/* False if the file has no whole header. */
-static bool reload_read_checksum(const tl_level *level, const char *path, uint64_t *checksum) {
+bool tl_i_read_checksum(const tl_allocator *allocator, const char *path, uint64_t *checksum) {
     tl_file head;
     memset(&head, 0, sizeof head);
-    head.allocator = level->file->allocator;
+    head.allocator = *allocator;
     const bool has_header = tl_i_load(&head, path, true, sizeof(tl_header_record), NULL) &&
                             head.size == sizeof(tl_header_record);
     *checksum = has_header ? tl_i_checksum(head.bytes) : 0;
@@ -53,7 +52,7 @@ static tl_file *reload_read_copy(const tl_file *old, const char *path, tl_error 
 
 tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error) {
     uint64_t checksum;
-    const bool has_header = reload_read_checksum(level, path, &checksum);
+    const bool has_header = tl_i_read_checksum(&level->file->allocator, path, &checksum);
     if (has_header && checksum == level->file->own_checksum && reload_own_bytes_are_whole(level))
         return TL_RELOAD_UNCHANGED;
     tl_file *file = has_header ? tl_i_find_successor(level->file, checksum) : NULL;

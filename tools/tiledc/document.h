@@ -82,8 +82,8 @@ typedef struct image_file {
     uint64_t hash;  /* of its bytes */
     /* NULL if it has none; else a file or NULL for each of the document's `companions`. */
     struct image_file **companions;
-    const char *path; /* of a companion, for messages */
-    buffer bytes;
+    const char *path; /* as it is on the disk; NULL if it is embedded */
+    buffer bytes;     /* of a file that is not embedded, only the count is kept */
     /* Gives straight RGBA and NULL, or else a problem. It may be called once, on any thread. */
     const char *(*decode)(struct image_file *self, uint8_t **pixels);
 } image_file;

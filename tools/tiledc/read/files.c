@@ -252,6 +252,7 @@ static const char *view_with_status(const document *doc, const char *path, file_
     const bool is_settled = status.is_regular && !may_change_unseen(status, system_clock());
     *view = *(const file_view *)(is_settled ? cached(key, RESULT_IS_READ, load_bytes, &job)
                                             : load_bytes(&job));
+    view->path = path;
     view->may_be_link = status.may_be_link;
     return job.problem;
 }

@@ -33,7 +33,8 @@ const char *load_file(const document *doc, const char *path, place where, buffer
 /* A file's bytes, which under --watch are the cache's, and so must not be changed. */
 typedef struct file_view {
     buffer bytes;
-    digest version; /* of the bytes; only while caching */
+    digest version;   /* of the bytes; only while caching */
+    const char *path; /* in the letter case that the disk has */
     bool may_be_link;
 } file_view;
 

@@ -1,7 +1,8 @@
 /* Loads every image file that the document names, once however many name it, and finds its size.
  *
  * Decoding is most of a compile's time, and only the resolve stage can tell which images will be
- * drawn. So each file keeps its bytes, with a function that decodes them on demand.
+ * drawn. So each file gets a function that decodes it on demand. That reads the file again, which
+ * costs less than holding the bytes of a whole game's images until then.
  *
  * The companions of "art/town.png" are looked for beside it: "art/town_n.png" for the suffix "_n".
  */
@@ -20,43 +21,30 @@
 typedef struct image_reader {
     document *doc;
     ARRAY(const image *) first_mentions; /* of each file */
-    system_mutex lock;
-    uint64_t held_bytes; /* under the lock */
 } image_reader;
 
-static void drop_bytes(image_file *file) {
-    if (!file->embedded)
-        discard(file->bytes.items, file->bytes.capacity);
-    file->bytes = (buffer){0};
-}
-
 static const char *decode_file(image_file *file, uint8_t **pixels) {
-    if (!file->bytes.count)
-        return "the image files together are larger than --max-pixel-bytes";
+    const image_size size = {file->width, file->height};
+    if (file->embedded)
+        return decode_image(&file->bytes, size, pixels);
+    buffer bytes = {0};
+    const bool is_same = !system_read(file->path, file->bytes.count, &bytes) &&
+                         XXH3_64bits(bytes.items, bytes.count) == file->hash;
     const char *problem =
-        decode_image(&file->bytes, (image_size){file->width, file->height}, pixels);
-    drop_bytes(file);
+        is_same ? decode_image(&bytes, size, pixels) : "it changed while it was being read";
+    discard(bytes.items, bytes.capacity);
     return problem;
-}
-
-/* A file is seldom larger than its pixels, so the limit on those bounds the bytes held too. */
-static bool may_hold(image_reader *reader, size_t size) {
-    system_lock(&reader->lock);
-    reader->held_bytes += size;
-    const bool fits = reader->held_bytes <= reader->doc->settings->limits.pixel_bytes +
-                                                reader->doc->settings->limits.source_bytes;
-    system_unlock(&reader->lock);
-    return fits;
 }
 
 static void load_from_disk(const document *doc, image_file *file, const char *path, place where) {
     file_view view;
     file->problem = view_file(doc, path, where, &view);
+    file->path = view.path ? view.path : path;
     file->bytes = view.bytes;
     file->is_absent = file->problem && !path_is_url(path) && !system_status(path).exists;
 }
 
-static void examine_bytes(image_reader *reader, image_file *file) {
+static void examine_bytes(image_file *file) {
     image_size size = {0};
     if (!file->problem)
         file->problem = measure_image(&file->bytes, &size);
@@ -64,8 +52,10 @@ static void examine_bytes(image_reader *reader, image_file *file) {
         file->hash = XXH3_64bits(file->bytes.items, file->bytes.count);
     file->width = size.width;
     file->height = size.height;
-    if (file->problem || reader->doc->settings->no_textures || !may_hold(reader, file->bytes.count))
-        drop_bytes(file);
+    if (!file->embedded) {
+        discard(file->bytes.items, file->bytes.capacity);
+        file->bytes.items = NULL;
+    }
 }
 
 /* It has the image's extension, or else ".png". NULL if there is no such file. */
@@ -77,7 +67,7 @@ static image_file *load_companion(image_reader *reader, const image *mention, co
                            .decode = decode_file};
         load_from_disk(reader->doc, &file, file.path, mention->place);
         if (!file.is_absent) {
-            examine_bytes(reader, &file);
+            examine_bytes(&file);
             return copy_bytes(&file, sizeof file);
         }
     }
@@ -104,7 +94,7 @@ static void load_image_file(void *context, size_t index) {
         file->bytes = mention->embedded;
     else
         load_from_disk(reader->doc, file, mention->file.path, mention->place);
-    examine_bytes(reader, file);
+    examine_bytes(file);
     if (!file->embedded && !path_is_url(mention->file.path))
         load_companions(reader, mention);
 }
@@ -118,7 +108,7 @@ static void check_later_mention(const document *doc, const image *first, const i
 }
 
 void read_images(document *doc) {
-    image_reader reader = {.doc = doc, .lock = SYSTEM_MUTEX_INIT};
+    image_reader reader = {.doc = doc};
     table files = {.borrows_keys = true}; /* by path, or by an embedded image's bytes */
     const image_use_array uses = list_image_uses(doc);
     for (size_t i = 0; i < uses.count; i++) {
