@@ -111,7 +111,7 @@ static void walks_on_polylines_and_curves(void **state) {
     stage scene = stage_of_objects(
         "<object id='1' x='0' y='320'><polyline points='0,-99 0,0 96,0 160,-40 200,0 640,0 "
         "640,-99'/>"
-        "</object><object id='2' x='300' y='290' width='200' height='200'><ellipse/></object>",
+        "</object><object id='2' x='300' y='300' width='200' height='200'><ellipse/></object>",
         40, 320);
     for (int side = 1; side >= -1; side -= 2) {
         double top = 320;
