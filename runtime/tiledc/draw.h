@@ -1,9 +1,9 @@
-/* Says what a view shows, as textured quads in drawing order, for any renderer.
+/* The draw list: what a view shows, as textured quads in drawing order, for any renderer.
  *
  * Pixels live on pages, which become the renderer's textures, and a page is filled block by block.
  * Unpack and upload a quad's block the first time that a quad names it. Nothing here allocates or
- * keeps state. Page and block indices belong to the tl_file, and are void after tl_reload(). A file
- * over a base has the base's pages and blocks first, under the same indices, and then its own.
+ * keeps state. Page and block indices belong to the tl_file, and are invalid after tl_reload(). A
+ * file over a base has the base's pages and blocks first, under the same indices, and then its own.
  */
 #ifndef TL_DRAW_H
 #define TL_DRAW_H

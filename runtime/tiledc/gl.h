@@ -7,13 +7,13 @@
  *
  * Context   A tl_gl belongs to the context that was current when it was made. That context must be
  *           current for every call, and one thread calls at a time. It serves any number of levels,
- *           and but for bands it keeps no pointer to them.
+ *           and keeps no pointer to them except while drawing bands.
  * Target    Colours are blended over the only draw buffer, premultiplied. Nothing is cleared, and
  *           depth and stencil are neither read nor written. The target may be multisampled. An sRGB
  *           target gets the bytes that any other would, except that OpenGL ES and WebGL always mix
  *           its translucent pixels in linear light.
- * Memory    The first sight of a map, of a block of art or of more quads to sort allocates. Steady
- *           frames do not.
+ * Memory    A draw allocates when it meets a new map or block of art, or has more quads to sort
+ *           than before. Other frames do not.
  * Failure   A call that returns false has still drawn what it could. glGetError() is left to the
  *           game.
  *
@@ -68,15 +68,15 @@ typedef enum tl_gl_method {
 typedef struct tl_gl_desc {
     tl_gl_loader *loader; /* or else `proc_loader` */
     tl_allocator allocator;
-    /* Bytes of textures and unpacked art to keep; 0 means 256 MiB. Past that, what was drawn
-     * longest ago is released, and layers that do not fit are drawn as quads. The map being drawn
-     * always gets its art. */
+    /* Bytes of textures and unpacked art to keep; 0 means 256 MiB. Past that, the least recently
+     * drawn is released, and layers that do not fit are drawn as quads. The map being drawn always
+     * gets its art. */
     size_t budget;
     tl_gl_method method;
     tl_gl_proc_loader *proc_loader;
     /* Draw only inside the game's scissor box, while its scissor test is enabled. */
     bool keep_scissor;
-    /* Neither ask GL for its state nor put it back: for a game that sets its own after a draw. */
+    /* Do not save and restore GL's state: for a game that sets its own after a draw. */
     bool no_restore;
 } tl_gl_desc;
 
@@ -85,7 +85,7 @@ tl_gl *tl_gl_create_by_proc(tl_gl_proc_loader *loader, tl_error *error);
 tl_gl *tl_gl_create_with(const tl_gl_desc *desc, tl_error *error);
 void tl_gl_destroy(tl_gl *gl);
 
-/* Why the last call that returned false did. */
+/* The error of the last call that returned false. */
 const tl_error *tl_gl_error(const tl_gl *gl);
 
 /* ---- Drawing ---- */
@@ -117,26 +117,26 @@ bool tl_gl_draw_band(tl_gl *gl, double depth);
 
 /* ---- Textures ----
  *
- * Art is unpacked block by block as it first comes into view. It is known by its content: levels of
- * one map share all of it, and any maps or files share their equal pages.
- * Drawing or releasing a reloaded level releases its earlier version. */
+ * Art is unpacked block by block as it first comes into view. Pages are identified by a hash of
+ * their content, so maps of one file or over one base share them, and a reload keeps those that did
+ * not change. Drawing or releasing a reloaded level releases its earlier version. */
 
 /* Unpacks all that the level's compiled cells, objects and images can show. */
 bool tl_gl_preload(tl_gl *gl, const tl_level *level);
 
-/* Frees what the level's map holds, but for pages that other maps use. Call it before tl_close().
+/* Frees what the level's map holds, except pages that other maps use. Call it before tl_close().
  * A later draw simply uploads again. */
 void tl_gl_release(tl_gl *gl, const tl_level *level);
 
 /* After the context was lost: forgets its objects without calling GL. Only tl_gl_restore() and
- * tl_gl_destroy() are then of use, and the latter needs no context. */
+ * tl_gl_destroy() may follow, and the latter needs no context. */
 void tl_gl_abandon(tl_gl *gl);
 
 /* Abandons the old context and starts again in the current one. Textures come back as needed. */
 bool tl_gl_restore(tl_gl *gl, tl_error *error);
 
 typedef struct tl_gl_stats {
-    size_t texture_bytes; /* of textures and unpacked art, held now for so many maps and pages */
+    size_t texture_bytes; /* of textures and unpacked art, for these maps and pages */
     uint32_t maps, pages;
     /* Since it was made. A chunk is a square of flattened layers, 64 texels wide. */
     uint64_t draw_calls, quads, uploaded_blocks, uploaded_chunks;

@@ -8,7 +8,8 @@
  *     uint32_t gid = tl_gid_at(level, tl_layer_named(level, "ground"), 4, 3);
  *     tl_close(level);
  *
- * Look-ups   A failed one gives a zeroed value with empty strings, which is safe to pass on. A
+ * Look-ups   A failed one returns a zeroed value with empty strings, on which no call crashes. But
+ *            where a layer selects, as in a view, a filter or a collider walk, 0 means all. A
  *            failed open gives NULL, which only the calls that close accept.
  * Lifetimes  A level keeps its file open, so files and levels may be closed in any order. Strings
  *            and values point into the file, and last until the level is closed or reloaded. They
@@ -77,7 +78,7 @@ tl_point tl_apply(const tl_transform *transform, tl_point point);
 typedef enum tl_status {
     TL_OK,
     TL_ERROR_IO,
-    TL_ERROR_FOREIGN, /* not a file of ours */
+    TL_ERROR_FOREIGN, /* not a file that tiledc wrote */
     TL_ERROR_CUT_SHORT,
     TL_ERROR_NEWER, /* needs a newer runtime */
     TL_ERROR_DAMAGED,
@@ -124,17 +125,17 @@ void tl_file_close(tl_file *file); /* its levels stay usable */
  * gives false, and leaves `error` as it is. */
 bool tl_file_verify(const tl_file *file, tl_error *error);
 
-/* Opens a map by name, with or without its extension. NULL means the first. A name that no map has
- * exactly may have more or fewer leading folders, if just one map fits. A NULL file gives NULL and
- * leaves `error` as tl_file_open() filled it. */
+/* Opens a map by name, with or without its extension. NULL means the first. If no map has exactly
+ * that name, it may differ by leading folders, as long as only one map matches. A NULL file gives
+ * NULL and leaves `error` as tl_file_open() filled it. */
 tl_level *tl_level_open(const tl_file *file, const char *map, tl_error *error);
-const tl_file *tl_file_of(const tl_level *level); /* lent: do not close it */
+const tl_file *tl_file_of(const tl_level *level); /* borrowed: do not close it */
 
 typedef enum tl_reloaded { TL_RELOAD_FAILED, TL_RELOAD_UNCHANGED, TL_RELOAD_DONE } tl_reloaded;
 
 /* If the file at `path` differs from the level's, reads and verifies it, and switches to its map of
  * the same name (or, if both files hold one map, to that). The clock stays, and the new map gets
- * the same tl_place(); edits are dropped; layer numbers and all values from before are void. After
+ * the same tl_place(); edits are dropped; layer numbers and all earlier results are invalid. After
  * a failure the level is as it was. Finding a file unchanged costs one small read. Levels that
  * shared a file, on any threads, share one copy of the new one. */
 tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error);
@@ -149,7 +150,7 @@ tl_reloaded tl_reload_from(tl_level *level, const tl_file *file, tl_error *error
  * open, and tl_reload() stays over it. A NULL base gives NULL, and leaves `error` as it is. */
 tl_level *tl_open_over(const char *path, const tl_file *base, tl_error *error);
 tl_file *tl_file_open_over(const tl_file_desc *desc, const tl_file *base, tl_error *error);
-const tl_file *tl_base_of(const tl_file *file); /* lent; NULL if it has none */
+const tl_file *tl_base_of(const tl_file *file); /* borrowed; NULL if it has none */
 
 /* ---- Properties ---- */
 
@@ -189,7 +190,7 @@ typedef struct tl_property {
     const char *name;
     const char *custom_type; /* the name of its class or enum */
     const char *text;        /* a string; a path from the root folder; an enum's names */
-    double number; /* a number, bool or object id; an enum's value; a string that spells one */
+    double number;           /* a number, bool or object id; an enum's value; a numeric string */
     tl_color color;
     bool has_number, has_color;
     tl_props members; /* of a class or list */
@@ -204,7 +205,7 @@ tl_property tl_prop_at(tl_props props, uint32_t index);
 bool tl_has_prop(tl_props props, const char *name);
 
 /* Each gives `fallback` if the property is absent or has no such value. Strings such as "12",
- * "1.5", "true" and "#ff8000" count as what they spell. Reals round toward zero and saturate. */
+ * "1.5", "true" and "#ff8000" are converted. Reals round toward zero and saturate. */
 int tl_prop_int(tl_props props, const char *name, int fallback);
 double tl_prop_float(tl_props props, const char *name, double fallback);
 bool tl_prop_bool(tl_props props, const char *name, bool fallback);
@@ -325,7 +326,7 @@ typedef struct tl_layer_info {
     const char *path; /* "group/inner group/name" */
     tl_props props;
     tl_layer parent;
-    uint32_t descendants;    /* so many of the following layers are inside this group */
+    uint32_t descendants;    /* how many of the following layers are inside this group */
     tl_appearance own;       /* as set on this layer */
     tl_appearance effective; /* through its groups */
     tl_blend blend;
@@ -347,12 +348,12 @@ uint32_t tl_layer_count(const tl_level *level);
 tl_layer_info tl_layer_get(const tl_level *level, tl_layer layer);
 tl_layer tl_layer_with_id(const tl_level *level, uint32_t id);
 
-/* By group path, else by name. Of several, the lowest. */
+/* By group path, else by name. If several match, the one with the lowest number. */
 tl_layer tl_layer_named(const tl_level *level, const char *name);
 
 uint32_t tl_gid_at(const tl_level *level, tl_layer layer, int32_t x, int32_t y);
 
-/* Visits the non-empty cells of a rectangle, chunk by chunk. An edit voids the walk.
+/* Visits the non-empty cells of a rectangle, chunk by chunk. An edit invalidates the walk.
  *
  *     tl_walk walk = tl_walk_cells(level, layer, tl_layer_get(level, layer).cells);
  *     while (tl_next_cell(&walk))
@@ -391,10 +392,10 @@ typedef struct tl_change {
     uint32_t object; /* an id */
 } tl_change;
 
-/* Starts at 0, and only ever rises. */
+/* A counter of changes. It starts at 0 and never decreases. */
 uint64_t tl_revision(const tl_level *level);
 
-/* Gives the next change after `*revision` and moves that on; false when there is none. Each reader
+/* Gives the next change after `*revision` and advances that; false when there is none. Each reader
  * keeps a revision of its own. For a reader far behind, the changes to one chunk, layer or object
  * come merged into one. */
 bool tl_next_change(const tl_level *level, uint64_t *revision, tl_change *change);
@@ -620,7 +621,7 @@ uint32_t tl_current_frame(const tl_level *level, uint32_t gid);
 
 typedef struct tl_placement {
     double x, y;             /* where the anchor lies in the world */
-    double scale_x, scale_y; /* world units a map pixel; 0 means 1 */
+    double scale_x, scale_y; /* world units per map pixel; 0 means 1 */
     double rotation;         /* about the anchor */
     bool y_up;               /* the world's y points up, in views too */
     bool bottom_left;        /* anchor the bottom left of the map's bounds, not map pixel (0, 0) */
@@ -633,7 +634,7 @@ tl_transform tl_map_to_world(const tl_level *level);
 tl_box tl_bounds(const tl_level *level);
 
 /* With a layer these use its grid and offset, with 0 the map's grid. They are not clipped to the
- * map. A point on an edge belongs to the cell on its right, or below a level edge; between
+ * map. A point on an edge belongs to the cell on its right, or below a horizontal edge; between
  * isometric and oblique cells, to the one with the higher coordinate. */
 tl_point tl_cell_center(const tl_level *level, tl_layer layer, int32_t x, int32_t y);
 tl_cell tl_cell_at(const tl_level *level, tl_layer layer, tl_point world);
@@ -650,8 +651,8 @@ typedef enum tl_override_field {
     TL_OVERRIDE_TINT = 16
 } tl_override_field;
 
-/* Replaces some of a layer's own values for one view. On a group it reaches the members. The level
- * does not change, so a shake or a flash stays out of colliders, snapshots and saves. */
+/* Replaces some of a layer's own values for one view. On a group it applies to the members. The
+ * level does not change, so a shake or a flash stays out of colliders, snapshots and saves. */
 typedef struct tl_override {
     tl_layer layer;
     uint32_t fields; /* tl_override_field bits */
@@ -674,7 +675,7 @@ typedef struct tl_view {
     /* The world point in the middle: at pixel (width / 2, height / 2), each rounded down. */
     double x, y;
     int32_t width, height; /* in pixels */
-    double zoom;           /* pixels a world unit; 0 means 1 */
+    double zoom;           /* pixels per world unit; 0 means 1 */
     double rotation;       /* of the picture about its middle */
     /* Where the view lies in the framebuffer, as glViewport counts: from the bottom left. */
     int32_t viewport_x, viewport_y;
@@ -683,7 +684,7 @@ typedef struct tl_view {
     bool no_parallax;
     bool no_background; /* leave out the map's background colour, and the backdrop */
     tl_color backdrop;  /* for a map with no background colour: an opaque one clears the view */
-    /* Draw these layers and those between; 0 leaves that end open. A group brings its members. */
+    /* Draw these layers and those between; 0 leaves that end open. A group includes its members. */
     tl_layer first_layer, last_layer;
     tl_pass pass;
     const tl_override *overrides;
@@ -694,7 +695,7 @@ typedef struct tl_view {
  * leaves fields out, and this needs none. */
 tl_view tl_make_view(double x, double y, int32_t width, int32_t height, double zoom);
 
-/* With a layer these allow for its parallax and for an override of its offset; with 0, for none. */
+/* These apply the layer's parallax and any override of its offset. Layer 0 has neither. */
 tl_point tl_screen_to_world(const tl_level *level, const tl_view *view, tl_layer layer,
                             tl_point screen);
 tl_point tl_world_to_screen(const tl_level *level, const tl_view *view, tl_layer layer,

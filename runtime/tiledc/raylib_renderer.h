@@ -9,8 +9,9 @@
  *
  * A level looks the same inside and outside BeginMode2D(), and lines up with what the game draws
  * there through the same camera, as long as the world's y points down. BeginTextureMode(),
- * BeginScissorMode() and BeginShaderMode() apply to it; a shader gets premultiplied colours. raylib
- * cannot tell its blend mode, so a draw leaves the default one, as EndBlendMode() does.
+ * BeginScissorMode() and BeginShaderMode() apply to it; a shader gets premultiplied colours.
+ * raylib's blend mode cannot be queried, so a draw resets it to the default, as EndBlendMode()
+ * does.
  */
 #ifndef TL_RAYLIB_RENDERER_H
 #define TL_RAYLIB_RENDERER_H

@@ -10,8 +10,8 @@
  * scale and logical size, and leave its state as it was. After SDL reports that the render device
  * was reset, call tl_adapter_release_all().
  *
- * SDL's software renderer blends only normally or by adding, places tiles on whole pixels, and is
- * rough with those that are turned by other than right angles.
+ * SDL's software renderer blends only normally or by adding, snaps tiles to whole pixels, and draws
+ * them inexactly if they are rotated by other than a right angle.
  */
 #ifndef TL_SDL_RENDERER_H
 #define TL_SDL_RENDERER_H

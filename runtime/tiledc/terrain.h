@@ -10,7 +10,7 @@
  *            right. Hexagons have six sides: rows lack slots 3 and 7, and columns 1 and 5.
  * Variants   The choice among them depends on the cell and the seed alone, on every platform.
  * Lifetimes  A set, and rules that hold one, last until its level is closed or reloaded.
- * Memory     Nothing here allocates, except through edit.h, which only the last part needs.
+ * Memory     Only the calls that change a level allocate, and only they need edit.h.
  */
 #ifndef TL_TERRAIN_H
 #define TL_TERRAIN_H
@@ -37,7 +37,7 @@ typedef struct tl_wang_set {
     uint32_t index;
 } tl_wang_set;
 
-/* The number after a failed look-up. Painting with it fails, where 0 would erase. */
+/* A colour's number after a failed look-up. Painting with it fails, whereas 0 would erase. */
 #define TL_NO_SUCH_COLOR 256u
 
 typedef struct tl_wang_color {
@@ -90,7 +90,7 @@ tl_cell tl_layout_neighbor(tl_layout layout, int32_t x, int32_t y, uint32_t slot
 
 /* ---- Rules ---- */
 
-/* All but the first give a tile to the cells of one terrain, by a mask of their neighbours. */
+/* All but the first tile the cells of one terrain, by a bitmask of their neighbours. */
 typedef enum tl_scheme {
     TL_SCHEME_WANG,
     TL_SCHEME_EDGE16,  /* top 1, right 2, bottom 4, left 8 */
@@ -100,7 +100,7 @@ typedef enum tl_scheme {
                         */
 } tl_scheme;
 
-/* A corner counts only if both edges beside it do. That leaves 47 masks, numbered as they rise. */
+/* A corner counts only if both edges beside it do. That leaves 47 masks, in increasing order. */
 uint32_t tl_blob_index(uint32_t mask);
 uint32_t tl_blob_mask(uint32_t index);
 
@@ -112,8 +112,8 @@ typedef struct tl_variant {
 
 /* A call that takes rules fails if they do not suit the layout. Hexagons take Edge64 and Wang
  * sets, and like the compass layout have no dual grid. A set that has flipped tiles, or that
- * colours a slot which the layout lacks, suits only the shapes of cell in the maps that were
- * compiled with it. */
+ * colours a slot which the layout lacks, suits only the layouts of the maps that were compiled with
+ * it. */
 typedef struct tl_rules {
     tl_wang_set set; /* for TL_SCHEME_WANG, like `inset` and `dual` */
     tl_scheme scheme;
@@ -134,7 +134,7 @@ typedef struct tl_rules {
 } tl_rules;
 
 /* The gid that Wang rules give to these colours at a cell. If no tile has them all, it is one that
- * has the most: the likeliest, then the lowest id. No colour at all gives 0. */
+ * has the most: the most probable, then the lowest id. No colour at all gives 0. */
 uint32_t tl_wang_gid(const tl_rules *rules, const uint8_t colors[8], int32_t x, int32_t y);
 
 /* Stores the colours that a gid shows, after its flips. False, with zeros, if the set lacks it. */
@@ -153,7 +153,7 @@ typedef struct tl_terrain {
     /* A cell has eight values, as Tiled holds them, and not one. For Wang rules that are not dual.
      * Where the cells around a corner or an edge disagree, the higher colour wins. */
     bool per_slot;
-    /* Beyond the area the terrain carries on as at its edge. With `bordered` it is `outside`. */
+    /* Outside the area, the border's values repeat. With `bordered`, the terrain is `outside`. */
     bool bordered;
     uint8_t outside;
 } tl_terrain;
@@ -191,9 +191,9 @@ bool tl_read_terrain(const tl_level *level, tl_layer layer, const tl_rules *rule
 
 /* ---- Painting on a level. These edit it, and fail where edit.h would. ---- */
 
-/* Each sets terrain in a layer, and mends the tiles around it. Cells whose colours stay keep their
- * tiles. Where the set has no tile for two colours together, the colours that lie between them go
- * in, up to 15 columns or rows away. Terrain 0 erases. A finite map does not grow.
+/* Each sets terrain in a layer, and updates the tiles around it. Cells whose colours do not change
+ * keep their tiles. Where the set has no transition between two colours, intermediate ones are
+ * inserted, up to 15 columns or rows away. Terrain 0 erases. A finite map does not grow.
  *
  * Inset rules, Edge16, Edge64 and Blob47 paint whole cells only. Dual rules do not paint: see
  * tl_autolayer. A call that fails changes nothing. */
@@ -210,8 +210,8 @@ bool tl_paint_at(tl_level *level, tl_layer layer, const tl_rules *rules, tl_poin
 bool tl_autotile_layer(tl_level *level, tl_layer layer, const tl_rules *rules,
                        const tl_terrain *terrain, tl_rect changed);
 
-/* Shows a layer of terrain through another. The first is hidden and otherwise left alone, so that
- * colliders and paths still read it, and the game edits it with tl_set_gid().
+/* Keeps one layer autotiled from the terrain in another. The terrain layer is hidden and otherwise
+ * left alone, so that colliders and paths still read it, and the game edits it with tl_set_gid().
  *
  *     tl_autolayer cave = {.cells = tl_layer_named(level, "rock"),
  *                          .rules = {.set = tl_wang_set_named(level, "cave"), .dual = true}};
@@ -230,7 +230,7 @@ typedef struct tl_autolayer {
     uint64_t revision;
 } tl_autolayer;
 
-/* Draws everything the first time, and after that what has changed, within a finite map's bounds.
+/* Tiles everything the first time, and after that what has changed, within a finite map's bounds.
  * Rules that give a tile to empty cells need a finite map. Try again after a failure. The picture
  * is left out of saves, so call this after a load too. */
 bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer);
