@@ -1,8 +1,8 @@
 /* A character walks behind and in front of trees: walk level.bin. The arrow keys move it. Compile
  * the level again while this runs, and it changes in place. */
 #include "tiledc/collide.h"
-#include "tiledc/edit.h"
 #include "tiledc/gl.h"
+#include "tiledc/objects.h"
 
 #include <SDL.h>
 #include <math.h>
@@ -53,45 +53,29 @@ static void draw(tl_gl *gl, const tl_level *level, const hero *self, int width, 
                     .height = height,
                     .zoom = ZOOM,
                     .backdrop = {0, 0, 0, 255}};
-    uint32_t gid = tl_tileset_named(level, "actors").first_gid + self->facing + self->walking;
-    tl_sprite sprite = {.gid = gid | (self->mirrored ? TL_FLIP_HORIZONTAL : 0),
-                        .x = self->feet.x,
-                        .y = self->feet.y};
-
-    view.pass = TL_PASS_BEHIND;
-    tl_gl_draw(gl, level, &view);
-
-    /* The layers with `y_sort` come in two bands: what stands behind the hero, and the rest. Any
-     * drawing code of the game's own could run between them. */
-    view.pass = TL_PASS_SORTED;
-    tl_gl_begin_bands(gl, level, &view);
-    tl_gl_draw_band(gl, tl_depth(level, self->feet));
-    tl_gl_draw_sprites(gl, level, &view, &sprite, 1);
-    tl_gl_draw_band(gl, HUGE_VAL);
-
-    view.pass = TL_PASS_FRONT;
     tl_gl_draw(gl, level, &view);
 }
 
-/* The map has a figure for the designer to see. The game draws its own. */
-static void hide_stand_in(tl_level *level) {
-    tl_set_object_visible(level, tl_object_named(level, "hero").id, false);
+/* The map's own hero lies in a layer with `y_sort`, so it is drawn among the trees by its depth. */
+static void show_hero(tl_level *level, const hero *self) {
+    uint32_t id = tl_object_named(level, "hero").id;
+    uint32_t gid = tl_tileset_named(level, "actors").first_gid + self->facing + self->walking;
+    tl_set_object_gid(level, id, gid | (self->mirrored ? TL_FLIP_HORIZONTAL : 0));
+    tl_move_object(level, id, self->feet);
 }
 
 static void play(SDL_Window *window, tl_gl *gl, tl_level *level, tl_colliders *colliders,
                  const char *path) {
     hero self = {.feet = tl_object_named(level, "spawn").position};
-    hide_stand_in(level);
     for (Uint64 then = SDL_GetTicks64(), now; !SDL_QuitRequested(); then = now) {
         SDL_FlushEvents(SDL_QUIT + 1, SDL_LASTEVENT);
         now = SDL_GetTicks64();
-        if (now / 250 != then / 250 && tl_reload(level, path, NULL) == TL_RELOAD_DONE) {
+        if (now / 250 != then / 250 && tl_reload(level, path, NULL) == TL_RELOAD_DONE)
             tl_colliders_update(colliders, NULL, NULL);
-            hide_stand_in(level);
-        }
         double seconds = fmin((double)(now - then) / 1000, 0.1);
         move_hero(&self, colliders, seconds);
         self.feet = keep_inside(self.feet, tl_bounds(level), 8, 8);
+        show_hero(level, &self);
         tl_advance(level, seconds);
 
         int width, height;

@@ -34,7 +34,7 @@ bool tl_i_admit(tl_level *level, tl_layer layer, uint32_t gid) {
     return admit_cell_gid(level, layer, gid);
 }
 
-void tl_i_forget_admitted(tl_level *level) {
+void tl_i_clear_checked_gids(tl_level *level) {
     tl_i_edits *edits = tl_i_edits_of(level);
     memset(edits->admitted, 0, sizeof edits->admitted);
 }
@@ -149,7 +149,7 @@ static bool paint_stroke(tl_level *level, const cell_stroke *stroke) {
     for (tl_cell at = first; seek_stroke(level, stroke, &at); at.x++) {
         if (!prepare_stroke(level, stroke, at)) {
             level->overlay->layers[layer - 1].record = before;
-            tl_i_forget_admitted(level);
+            tl_i_clear_checked_gids(level);
             return finish_cells(level, layer, &changed, false);
         }
     }

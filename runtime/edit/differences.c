@@ -32,8 +32,8 @@ void tl_i_add_difference(tl_i_differences *set, tl_i_difference *difference) {
 }
 
 /* NULL for a chunk. */
-static tl_i_prop_edits *props_in_difference(const tl_i_difference *difference) {
-    const void *value = difference + 1;
+static tl_i_prop_edits *props_in_difference(tl_i_difference *difference) {
+    const void *value = tl_i_value_of(difference);
     switch (difference->key.kind) {
     case TL_I_PART_LAYER:
         return ((const tl_i_edited_layer *)value)->props;
@@ -112,8 +112,7 @@ static remembering remember_value(tl_level *level, const tl_i_part_key *key, con
     if (!tl_i_has_snapshots(level))
         return REMEMBERING_NEEDLESS;
     tl_i_version *versions = tl_i_edits_of(level)->versions;
-    TL_I_ASSERT(versions[TL_I_ROOT_VERSION].child_count == 1);
-    tl_i_differences *latest = &versions[versions[TL_I_ROOT_VERSION].children_xor].differences;
+    tl_i_differences *latest = &versions[tl_i_only_child(&versions[TL_I_ROOT_VERSION])].differences;
     tl_i_difference **link = difference_link(latest, key);
     if (*link)
         return REMEMBERING_NEEDLESS;
@@ -122,7 +121,7 @@ static remembering remember_value(tl_level *level, const tl_i_part_key *key, con
         return REMEMBERING_FAILED;
     difference->branches[0] = difference->branches[1] = NULL;
     difference->key = *key;
-    memcpy(difference + 1, value, size);
+    memcpy(tl_i_value_of(difference), value, size);
     tl_i_retain_props(props_in_difference(difference));
     *link = difference;
     latest->count++;

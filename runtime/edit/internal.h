@@ -221,7 +221,7 @@ static inline bool tl_i_begin_edits(tl_level *level) {
 
 /* Widens a layer's reach for a gid. False if it names no tile. */
 bool tl_i_admit(tl_level *level, tl_layer layer, uint32_t gid);
-void tl_i_forget_admitted(tl_level *level); /* after a record was put back */
+void tl_i_clear_checked_gids(tl_level *level); /* after a record was put back */
 void tl_i_widen_layer(tl_level *level, tl_layer layer, const tl_i_extent *cells);
 
 /* ---- layers.c ---- */
@@ -268,6 +268,6 @@ void tl_i_append_prop_edit(tl_i_prop_edits *edits, const tl_props *props,
 /* Prepares and writes. The first `kept_layers` added layers stay, as if new. It does not sweep, so
  * what was prepared before stays so. */
 bool tl_i_revert(tl_level *level, uint32_t kept_layers);
-void tl_i_sweep(tl_level *level); /* chunks and objects */
+void tl_i_sweep_edits(tl_level *level); /* chunks and objects */
 
 #endif

@@ -411,6 +411,6 @@ bool tl_load_edits(tl_level *level, const void *bytes, size_t size, const tl_loa
     tl_i_discard(level, load.tilesets.matches);
     tl_i_discard(level, load.layers.matches);
     tl_i_discard(level, load.sheets);
-    tl_i_sweep(level);
+    tl_i_sweep_edits(level);
     return !load.in.status || explain_load(&load, error);
 }

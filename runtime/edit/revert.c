@@ -59,11 +59,11 @@ bool tl_i_revert(tl_level *level, uint32_t kept_layers) {
     if (level->layer_count != layer_count)
         tl_i_post_all(level);
     level->layer_count = layer_count;
-    tl_i_forget_admitted(level);
+    tl_i_clear_checked_gids(level);
     return true;
 }
 
-void tl_i_sweep(tl_level *level) {
+void tl_i_sweep_edits(tl_level *level) {
     tl_i_sweep_chunks(level);
     if (tl_i_edits_of(level)->object_keeper)
         tl_i_edits_of(level)->object_keeper->sweep(level);
@@ -73,6 +73,6 @@ bool tl_revert_edits(tl_level *level) {
     if (!tl_i_begin_edits(level))
         return false;
     const bool reverted = tl_i_revert(level, 0);
-    tl_i_sweep(level);
+    tl_i_sweep_edits(level);
     return reverted;
 }

@@ -70,7 +70,7 @@ tl_snapshot tl_take_snapshot(tl_level *level) {
     const uint32_t index = edits->first_free_version;
     edits->first_free_version = versions[index].parent;
     if (tl_i_has_snapshots(level))
-        move_version(versions, versions[TL_I_ROOT_VERSION].children_xor, index);
+        move_version(versions, tl_i_only_child(&versions[TL_I_ROOT_VERSION]), index);
     attach_version(versions, index, TL_I_ROOT_VERSION);
     versions[index].layer_count = level->layer_count;
     versions[index].spawned_count = edits->spawned_count;
@@ -89,7 +89,7 @@ static void prune_version(tl_level *level, uint32_t index) {
         tl_i_version *dropped = &versions[index];
         const uint32_t parent = detach_version(versions, index);
         if (dropped->child_count) {
-            const uint32_t child = dropped->children_xor;
+            const uint32_t child = tl_i_only_child(dropped);
             tl_i_merge_differences(level, &versions[child].differences, &dropped->differences);
             move_version(versions, child, parent);
         } else {
@@ -110,7 +110,10 @@ void tl_drop_snapshot(tl_level *level, tl_snapshot snapshot) {
     }
 }
 
-/* ---- Restoring. Each swap exchanges a difference's value with the level's, and posts it. ---- */
+/* ---- Restoring ----
+ *
+ * Each swap exchanges a difference's value with the level's, and reports that to the change feed.
+ */
 
 static void swap_chunk(tl_level *level, const tl_i_part_key *key, uint32_t *gids) {
     tl_i_edited_chunk *chunk = tl_i_find_chunk(level, key->layer, key->x, key->y);
@@ -147,7 +150,7 @@ static void enter_version(tl_level *level, tl_i_version *version, tl_i_differenc
     while (version->differences.root) {
         tl_i_difference *difference = tl_i_take_difference(&version->differences);
         const tl_i_part_key *key = &difference->key;
-        void *value = difference + 1;
+        void *value = tl_i_value_of(difference);
         if (key->kind == TL_I_PART_CHUNK)
             swap_chunk(level, key, (uint32_t *)value);
         else if (key->kind == TL_I_PART_LAYER)
@@ -194,7 +197,7 @@ bool tl_restore_snapshot(tl_level *level, tl_snapshot snapshot) {
         tl_i_post_all(level);
     level->layer_count = versions[target].layer_count;
     tl_i_edits_of(level)->spawned_count = versions[target].spawned_count;
-    tl_i_forget_admitted(level);
+    tl_i_clear_checked_gids(level);
     prune_version(level, latest); /* it has lost a child to the reversal */
     return true;
 }

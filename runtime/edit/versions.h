@@ -57,6 +57,10 @@ typedef struct tl_i_difference {
     tl_i_part_key key;
 } tl_i_difference;
 
+static inline void *tl_i_value_of(tl_i_difference *difference) {
+    return difference + 1;
+}
+
 /* A set of differences, as a digital search tree: each step down takes the branch that the next bit
  * of the key's hash names. Moving a difference to another set needs no memory, unlike in a table.
  */
@@ -79,6 +83,11 @@ typedef struct tl_i_version {
     uint32_t children_xor;
     uint32_t layer_count, spawned_count; /* of the level, in this version */
 } tl_i_version;
+
+static inline uint32_t tl_i_only_child(const tl_i_version *version) {
+    TL_I_ASSERT(version->child_count == 1);
+    return version->children_xor;
+}
 
 static inline bool tl_i_has_snapshots(const tl_level *level) {
     const tl_i_version *versions = tl_i_edits_of(level)->versions;

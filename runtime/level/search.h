@@ -77,8 +77,8 @@ static inline tl_point tl_i_apply(const tl_transform *to, tl_point point) {
 }
 
 /* As tl_i_layer_offset(), and quicker for a layer that is in no group. */
-static inline tl_point tl_i_offset_of(const tl_level *level, tl_layer layer,
-                                      const tl_layer_record *record) {
+static inline tl_point tl_i_quick_layer_offset(const tl_level *level, tl_layer layer,
+                                               const tl_layer_record *record) {
     const tl_point own = {record->offset_x, record->offset_y};
     return record->parent ? tl_i_layer_offset(level, layer) : own;
 }

@@ -10,7 +10,7 @@
 
 static inline bool place_record(const tl_level *level, const tl_transform *unprojection,
                                 tl_point world, tl_layer layer, float *x, float *y) {
-    const tl_point offset = tl_i_offset_of(level, layer, tl_i_layer(level, layer));
+    const tl_point offset = tl_i_quick_layer_offset(level, layer, tl_i_layer(level, layer));
     tl_point at = tl_i_apply(&level->to_map, world);
     at.x -= offset.x;
     at.y -= offset.y;

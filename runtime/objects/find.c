@@ -101,7 +101,7 @@ static inline bool find_next_layer(finder *find) {
                                                 !tl_i_appearance(level, layer, NULL).visible))
             continue;
         find->search.layer = layer;
-        find->offset = tl_i_offset_of(level, layer, record);
+        find->offset = tl_i_quick_layer_offset(level, layer, record);
         find_aim_search(find);
         return true;
     }

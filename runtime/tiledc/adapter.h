@@ -30,7 +30,8 @@ typedef struct tl_adapter tl_adapter;
 
 /* ---- Drawing ---- */
 
-/* Draws the background and the view's layers, with the level's edits, at the level's time. */
+/* Draws the background and the view's layers, with the level's edits, at the level's time. The
+ * layers with `y_sort` are drawn together by depth, where the first of them stands. */
 static inline bool tl_adapter_draw(tl_adapter *adapter, const tl_level *level, const tl_view *view);
 
 /* Draws tiles of the level at any places, in the order given. */
@@ -153,12 +154,18 @@ typedef struct tl_i_adapter_page {
     uint32_t index; /* in that level's file */
 } tl_i_adapter_page;
 
+/* Quads by rising depth. */
+typedef struct tl_i_adapter_sorted {
+    tl_quad *quads;
+    size_t count, capacity;
+} tl_i_adapter_sorted;
+
 typedef struct tl_i_adapter_bands {
     const tl_level *level;
     uintptr_t file; /* another one means a reload */
     tl_view view;
-    tl_quad *quads;
-    size_t next, count, capacity; /* next <= count <= capacity */
+    tl_i_adapter_sorted sorted;
+    size_t next; /* the first that is not drawn yet */
 } tl_i_adapter_bands;
 
 struct tl_adapter {
@@ -167,6 +174,7 @@ struct tl_adapter {
     tl_i_adapter_page *pages; /* the most recently used first */
     size_t budget;
     tl_i_adapter_bands bands;
+    tl_i_adapter_sorted y_sorted; /* of one draw, which may come between bands */
     tl_error error;
 
     /* The call in progress. Between calls the batch is empty. */
@@ -455,6 +463,38 @@ static inline bool tl_i_adapter_end(tl_adapter *adapter) {
     return !adapter->failed;
 }
 
+static inline bool tl_i_adapter_sort(tl_adapter *adapter, const tl_level *level,
+                                     const tl_view *view, tl_i_adapter_sorted *list) {
+    const size_t count = tl_draw_sorted(level, view, list->quads, list->capacity);
+    list->count = 0;
+    if (count > list->capacity) {
+        /* Twice the need, so that scrolling seldom allocates. */
+        free(list->quads);
+        list->quads = (tl_quad *)calloc(count, 2 * sizeof(tl_quad));
+        list->capacity = list->quads ? 2 * count : 0;
+        if (!list->quads)
+            return tl_i_adapter_fail(adapter, TL_ERROR_MEMORY, "out of memory");
+        tl_draw_sorted(level, view, list->quads, list->capacity);
+    }
+    list->count = count;
+    return true;
+}
+
+/* Adds the layers of one pass, if the view has that. Those with `y_sort` go together, by depth. */
+static inline void tl_i_adapter_add_pass(tl_adapter *adapter, tl_pass pass) {
+    tl_view view = *adapter->view;
+    if (view.pass != TL_PASS_ALL && view.pass != pass)
+        return;
+    view.pass = pass;
+    if (pass != TL_PASS_SORTED) {
+        tl_draw(adapter->level, &view, tl_i_adapter_add_quad, adapter);
+        return;
+    }
+    tl_i_adapter_sort(adapter, adapter->level, &view, &adapter->y_sorted);
+    for (size_t i = 0; i < adapter->y_sorted.count; i++)
+        tl_i_adapter_add_quad(&adapter->y_sorted.quads[i], adapter);
+}
+
 static inline bool tl_adapter_draw(tl_adapter *adapter, const tl_level *level,
                                    const tl_view *view) {
     if (!tl_i_adapter_accepts(adapter, level, view))
@@ -463,7 +503,9 @@ static inline bool tl_adapter_draw(tl_adapter *adapter, const tl_level *level,
         return true;
     tl_i_adapter_begin(adapter, level, view);
     tl_i_adapter_add_background(adapter);
-    tl_draw(level, view, tl_i_adapter_add_quad, adapter);
+    tl_i_adapter_add_pass(adapter, TL_PASS_BEHIND);
+    tl_i_adapter_add_pass(adapter, TL_PASS_SORTED);
+    tl_i_adapter_add_pass(adapter, TL_PASS_FRONT);
     return tl_i_adapter_end(adapter);
 }
 
@@ -481,21 +523,12 @@ static inline bool tl_adapter_draw_sprites(tl_adapter *adapter, const tl_level *
 static inline bool tl_adapter_begin_bands(tl_adapter *adapter, const tl_level *level,
                                           const tl_view *view) {
     if (adapter)
-        adapter->bands.next = adapter->bands.count = 0;
+        adapter->bands.next = adapter->bands.sorted.count = 0;
     if (!tl_i_adapter_accepts(adapter, level, view))
         return false;
     tl_i_adapter_bands *bands = &adapter->bands;
-    const size_t count = tl_draw_sorted(level, view, bands->quads, bands->capacity);
-    if (count > bands->capacity) {
-        /* Twice the need, so that scrolling seldom allocates. */
-        free(bands->quads);
-        bands->quads = (tl_quad *)calloc(count, 2 * sizeof(tl_quad));
-        bands->capacity = bands->quads ? 2 * count : 0;
-        if (!bands->quads)
-            return tl_i_adapter_fail(adapter, TL_ERROR_MEMORY, "out of memory");
-        tl_draw_sorted(level, view, bands->quads, bands->capacity);
-    }
-    bands->count = count;
+    if (!tl_i_adapter_sort(adapter, level, view, &bands->sorted))
+        return false;
     bands->level = level;
     bands->file = (uintptr_t)tl_file_of(level);
     bands->view = *view;
@@ -507,7 +540,7 @@ static inline bool tl_adapter_draw_band(tl_adapter *adapter, double depth) {
         return false;
     tl_i_adapter_bands *bands = &adapter->bands;
     size_t end = bands->next;
-    while (end < bands->count && !(bands->quads[end].depth > depth))
+    while (end < bands->sorted.count && !(bands->sorted.quads[end].depth > depth))
         end++;
     if (end == bands->next)
         return true;
@@ -516,7 +549,7 @@ static inline bool tl_adapter_draw_band(tl_adapter *adapter, double depth) {
                                  "the level was reloaded between bands");
     tl_i_adapter_begin(adapter, bands->level, &bands->view);
     while (bands->next < end)
-        tl_i_adapter_add_quad(&bands->quads[bands->next++], adapter);
+        tl_i_adapter_add_quad(&bands->sorted.quads[bands->next++], adapter);
     return tl_i_adapter_end(adapter);
 }
 
@@ -554,7 +587,8 @@ static inline void tl_adapter_destroy(tl_adapter *adapter) {
     if (!adapter)
         return;
     tl_adapter_release_all(adapter);
-    free(adapter->bands.quads);
+    free(adapter->bands.sorted.quads);
+    free(adapter->y_sorted.quads);
     free(adapter);
 }
 

@@ -1,4 +1,4 @@
-/* Any bytes as saved edits for the frozen level. */
+/* Any bytes as saved edits for the frozen level, and as alterations to a save of its objects. */
 #include "fuzz/fuzz.h"
 #include "support/exercise.h"
 
@@ -15,12 +15,17 @@ static void seal(uint8_t *save, size_t size) {
     memcpy(save + 8, &checksum, sizeof checksum);
 }
 
-static void load(const uint8_t *save, size_t size, bool take_rest) {
+static tl_level *open_level(void) {
     static tl_file *file;
     if (!file)
         file = tl_file_open(&(tl_file_desc){.path = "tests/frozen/version-1.bin"}, NULL);
     tl_level *level = tl_level_open(file, "map", NULL);
     REQUIRE(level != NULL);
+    return level;
+}
+
+static void load(const uint8_t *save, size_t size, bool take_rest) {
+    tl_level *level = open_level();
     if (tl_load_edits(level, save, size, &(tl_load_options){.take_rest = take_rest}, NULL)) {
         exercise_reading(level);
         exercise_playing(level);
@@ -30,8 +35,28 @@ static void load(const uint8_t *save, size_t size, bool take_rest) {
     tl_close(level);
 }
 
+/* The first byte chooses the edits. Each three that follow give a place, and bits to flip there. */
+static void alter_save_of_objects(const uint8_t *bytes, size_t size) {
+    enum { HEADER_SIZE = 16, MOST_BYTES = 13 };
+    tl_level *level = open_level();
+    exercise_some_objects(level, bytes[0], 400);
+    const size_t length = tl_save_edits(level, NULL, 0);
+    uint8_t *save = malloc(length);
+    if (save && tl_save_edits(level, save, length)) {
+        for (size_t i = 1; i + 2 < size && i < MOST_BYTES; i += 3)
+            save[HEADER_SIZE + (bytes[i] * 256u + bytes[i + 1]) % (length - HEADER_SIZE)] ^=
+                bytes[i + 2];
+        seal(save, length);
+        load(save, length, true);
+    }
+    free(save);
+    tl_close(level);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     load(bytes, size, false);
+    if (size > 0 && size < 16)
+        alter_save_of_objects(bytes, size);
     uint8_t *save = size >= 16 ? malloc(size) : NULL;
     if (save) {
         seal(memcpy(save, bytes, size), size);

@@ -13,8 +13,8 @@ static const struct {
     {"edit", {"level"}},
     {"gl", {"level", "draw"}},
     {"level", {NULL}},
-    {"path", {"level", "collide"}},
     {"objects", {"level", "edit"}},
+    {"path", {"level", "collide"}},
     {"terrain", {"level", "edit"}},
 };
 

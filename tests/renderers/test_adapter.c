@@ -2,10 +2,12 @@
 #include "support/scenery.h"
 
 #include "tiledc/adapter.h"
+#include "tiledc/objects.h"
 
 typedef struct tally {
     int textures, made, uploads, calls, quads;
     double area;
+    float first_x; /* of the first quad */
     bool refuses_textures;
 } tally;
 
@@ -28,6 +30,7 @@ static bool draw(void *user, const tl_adapter_batch *batch) {
                             2;
         assert_true(area > -1e-3);
         seen.area += area;
+        seen.first_x = seen.quads ? seen.first_x : at[0].x;
     }
     return true;
 }
@@ -81,6 +84,20 @@ static const char *write_level(const char *name, uint64_t art, const char *attri
                             {0, 0, 8, 8}, 1, 1, 4, true, .attributes = attributes, .seed = 1}))));
     assert_int_equal(run("tiledc map.tmx -o %s", name).status, 0);
     return scratch(name);
+}
+
+static void an_object_is_sorted_among_another_layers_tiles(void **state) {
+    tl_level *level = tl_open(write_level("a.bin", 1, "visible='0'"), NULL);
+    assert_true(tl_set_gid(level, tl_add_layer(level, "trees", true), 0, 3, 1));
+    const tl_object_desc desc = {.layer = tl_add_object_layer(level, "actors", true), .gid = 2};
+    const uint32_t hero = tl_spawn_object(level, &desc);
+    for (int y = 31; y <= 33; y += 2) {
+        seen.quads = 0;
+        assert_true(tl_move_object(level, hero, (tl_point){20, y}));
+        assert_true(tl_adapter_draw(*state, level, &VIEW) && seen.quads == 2);
+        assert_int_equal(seen.first_x > 10, y < 32);
+    }
+    tl_close(level);
 }
 
 static void art_is_uploaded_once_for_all_files(void **state) {
@@ -193,7 +210,8 @@ static void the_headers_compile_as_c99_and_cpp(void **state) {
 #define WITH_ADAPTER(test) cmocka_unit_test_setup_teardown(test, create_adapter, destroy_adapter)
 
 int main(void) {
-    const struct CMUnitTest tests[] = {WITH_ADAPTER(art_is_uploaded_once_for_all_files),
+    const struct CMUnitTest tests[] = {WITH_ADAPTER(an_object_is_sorted_among_another_layers_tiles),
+                                       WITH_ADAPTER(art_is_uploaded_once_for_all_files),
                                        WITH_ADAPTER(a_reload_replaces_only_changed_pages),
                                        WITH_ADAPTER(the_budget_drops_the_least_recently_used),
                                        WITH_ADAPTER(a_small_view_is_covered_exactly),

@@ -95,6 +95,7 @@ uint64_t exercise_playing(tl_level *level) {
     if (tl_restore_snapshot(level, start))
         REQUIRE(tl_gid_at(level, ground, 0, 2) == first);
     tl_drop_snapshot(level, start);
+    NOTE(exercise_some_objects(level, 1, 250) % 1000);
     collide(hash, colliders, ground);
     tl_colliders_destroy(colliders);
     return answers;

@@ -331,7 +331,8 @@ static void hero_walks_between_bands(void **state) {
         "tileheight='8' "
         "objectalignment='bottom'><image source='hero.png'/></tileset><tileset firstgid='20' "
         "tilewidth='1' tileheight='1'><image source='wall.png'/></tileset><objectgroup><properties>"
-        "<property name='y_sort' type='bool' value='true'/></properties><object name='spawn' "
+        "<property name='y_sort' type='bool' value='true'/></properties><object name='hero' "
+        "gid='1'/><object name='spawn' "
         "x='20' "
         "y='28'/><object gid='20' x='0' y='30' width='40' height='30'/></objectgroup></map>"));
     act("mousemove 900 600");
