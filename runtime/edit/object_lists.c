@@ -24,8 +24,7 @@ typedef struct treap_key {
 
 enum { TREAP_BEFORE, TREAP_AFTER };
 
-static struct tl_i_treap_node *treap_node(const tl_i_object_store *store, uint32_t kind,
-                                          uint32_t number) {
+static tl_i_treap_node *treap_node(const tl_i_object_store *store, uint32_t kind, uint32_t number) {
     return &store->list_links[number].in[kind];
 }
 
@@ -55,7 +54,7 @@ static uint64_t treap_priority(uint32_t number) {
 }
 
 static void treap_resize(const tl_i_object_store *store, uint32_t kind, uint32_t number) {
-    struct tl_i_treap_node *node = treap_node(store, kind, number);
+    tl_i_treap_node *node = treap_node(store, kind, number);
     node->size = 1 + treap_node(store, kind, node->branches[TREAP_BEFORE])->size +
                  treap_node(store, kind, node->branches[TREAP_AFTER])->size;
 }
@@ -204,4 +203,9 @@ uint32_t tl_i_list_member(const tl_objects *list, uint32_t position) {
             low = middle + 1;
     }
     return tl_i_compiled_member(list, low);
+}
+
+uint32_t tl_i_first_named(const tl_level *level, const char *name) {
+    const tl_objects list = tl_i_objects_named(level, name);
+    return tl_i_list_member(&list, 0);
 }

@@ -79,13 +79,13 @@ static void mark_entry(tl_level *level, tl_i_object_entry *entry, bool changed) 
     if (entry->changed == changed)
         return;
     entry->changed = changed;
-    if (changed)
-        trees->layers[entry->state.record.layer].changed_count++;
-    else
-        trees->layers[entry->state.record.layer].changed_count--;
+    tl_i_layer_trees *layer = &trees->layers[entry->state.record.layer];
+    layer->changed_count = changed ? layer->changed_count + 1 : layer->changed_count - 1;
+    if (is_spawned_entry(entry))
+        return;
+    layer->superseded_count = changed ? layer->superseded_count + 1 : layer->superseded_count - 1;
     const uint32_t bit = entry->index - level->map.objects.first;
-    if (!is_spawned_entry(entry))
-        trees->changed[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    trees->changed[bit / 8] ^= (uint8_t)(1 << bit % 8);
 }
 
 static bool has_same_listing(const tl_i_object_state *a, const tl_i_object_state *b) {
@@ -249,7 +249,7 @@ static bool rehash_entries(const tl_level *level, tl_i_object_store *store, uint
 
 static bool create_store(tl_level *level) {
     static const tl_i_object_hooks hooks = {stored_state, tl_i_recount_list, tl_i_list_member,
-                                            tl_i_visit_in_order};
+                                            tl_i_first_named, tl_i_visit_in_order};
     static const tl_i_object_keeper keeper = {swap_kept_object, unpin_object, revert_objects,
                                               sweep_objects, release_store};
     const tl_allocator *allocator = &level->file->allocator;

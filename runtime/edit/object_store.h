@@ -43,11 +43,13 @@ typedef struct tl_i_node_links {
 
 enum { TL_I_LIST_KINDS = TL_I_LIST_SHAPES };
 
+typedef struct tl_i_treap_node {
+    uint32_t branches[2], size;
+} tl_i_treap_node;
+
 /* An entry's place in each of the treaps. */
 typedef struct tl_i_list_links {
-    struct tl_i_treap_node {
-        uint32_t branches[2], size;
-    } in[TL_I_LIST_KINDS];
+    tl_i_treap_node in[TL_I_LIST_KINDS];
 } tl_i_list_links;
 
 /* Entries and nodes are numbered from 1. The first of each array here is unused, and zeroed. */
@@ -66,9 +68,11 @@ static inline tl_i_object_store *tl_i_store_of(const tl_level *level) {
     return level->overlay ? tl_i_edits_of(level)->objects : NULL;
 }
 
-/* Fibonacci hashing. */
+/* Games go through their objects in order, so consecutive ids get consecutive buckets. The id's
+ * higher bits choose where such a run begins. */
 static inline uint32_t *tl_i_bucket_of(const tl_i_object_store *store, uint32_t id) {
-    return &store->buckets[id * 0x9E3779B1u >> (32 - store->bucket_bits)];
+    const uint32_t bits = store->bucket_bits, start = (id >> bits) * 0x9E3779B1u >> (32 - bits);
+    return &store->buckets[(start + id) & ((1u << bits) - 1)];
 }
 
 /* NULL if there is none. Making an entry moves the others. */
@@ -139,6 +143,7 @@ void tl_i_unlist_entry(tl_i_object_store *store, uint32_t number);
 
 void tl_i_recount_list(tl_objects *list);
 uint32_t tl_i_list_member(const tl_objects *list, uint32_t position);
+uint32_t tl_i_first_named(const tl_level *level, const char *name);
 bool tl_i_visit_in_order(const tl_level *level, tl_layer layer, const tl_box *box,
                          tl_i_object_fn *visit, void *user);
 

@@ -81,7 +81,7 @@ static tl_i_tree_box tree_fitted_box(const tree_edit *tree, uint32_t number) {
     tl_i_tree_box box = tl_i_slot_box(node, 0);
     for (uint32_t slot = 1; slot < TL_TREE_FAN_OUT; slot++)
         box = tl_i_join_boxes(box, tl_i_slot_box(node, slot));
-    const float room = tree->links[number].height ? 0 : fabsf(tree_half_perimeter(box)) / 32 + 4;
+    const float room = tree->links[number].height ? 0 : fabsf(tree_half_perimeter(box)) / 24 + 6;
     box.left -= room;
     box.top -= room;
     box.right += room;

@@ -201,12 +201,17 @@ tl_object tl_object_with_id(const tl_level *level, uint32_t id) {
     return level ? tl_i_object_in_world(level, tl_i_object_index(level, id)) : object_none();
 }
 
+tl_objects tl_i_objects_named(const tl_level *level, const char *name) {
+    return object_list_by_text(level, TL_I_LIST_NAME, level->map.object_names, name);
+}
+
 tl_object tl_object_named(const tl_level *level, const char *name) {
-    if (!level)
+    if (!level || !name)
         return object_none();
-    const tl_objects list =
-        object_list_by_text(level, TL_I_LIST_NAME, level->map.object_names, name);
-    return tl_object_at(&list, 0);
+    const tl_i_object_hooks *hooks = object_hooks(level);
+    return tl_i_object_in_world(
+        level, hooks ? hooks->first_named(level, name)
+                     : tl_i_look_up(level->file, level->map.object_names, name, 0) - 1);
 }
 
 tl_object tl_prop_object(const tl_level *level, tl_props props, const char *name) {

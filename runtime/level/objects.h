@@ -76,6 +76,7 @@ enum { TL_I_ORDINARY_TREE, TL_I_LARGE_TREE, TL_I_TREES_PER_LAYER };
 typedef struct tl_i_layer_trees {
     uint32_t roots[TL_I_TREES_PER_LAYER]; /* numbers of nodes; 0 for an empty tree */
     uint32_t changed_count;               /* of its objects, the removed ones included */
+    uint32_t superseded_count;            /* those of them that are the file's */
 } tl_i_layer_trees;
 
 typedef struct tl_i_object_trees {
@@ -97,6 +98,8 @@ typedef enum tl_i_list_kind {
     TL_I_LIST_SHAPES
 } tl_i_list_kind;
 
+tl_objects tl_i_objects_named(const tl_level *level, const char *name);
+
 /* The index of the object at a position in a list as it was compiled. */
 uint32_t tl_i_compiled_member(const tl_objects *list, uint32_t position);
 
@@ -108,6 +111,7 @@ typedef struct tl_i_object_hooks {
     /* Corrects a new list's count. Gives the index of one of a list's members, or TL_I_NONE. */
     void (*recount)(tl_objects *list);
     uint32_t (*member)(const tl_objects *list, uint32_t position);
+    uint32_t (*first_named)(const tl_level *level, const char *name); /* an index, likewise */
     /* Visits a layer's visible tile objects that may reach a box of its pixels, in drawing order.
      * False, having visited none, if all of the layer's objects are as in the file. */
     bool (*visit_in_order)(const tl_level *level, tl_layer layer, const tl_box *box,

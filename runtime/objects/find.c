@@ -27,6 +27,9 @@ typedef struct finder {
     tl_box in_map; /* the box around it, in map pixels */
     tl_box sure;   /* in the layer's pixels: what overlaps this overlaps the queried box */
 
+    tl_point local_center; /* the circle in the layer's pixels, where the scale is even: */
+    double inner, outer; /* the squares of radii that are surely smaller and larger than its own */
+
     uint32_t *ids, capacity, count;
     tl_nearest nearest;
 } finder;
@@ -130,10 +133,34 @@ static inline bool find_is_accepted(const finder *find, const tl_i_candidate *ca
 
 /* ---- Results ---- */
 
-/* Shell sort. A handful of ids, the usual case, get only its last round, an insertion sort. */
+enum { FIND_LANES = 8, FIND_FEW = 6 * FIND_LANES };
+
+/* Puts each id at its rank, which is how many are lower. Counting has no branch to mispredict, and
+ * becomes vector instructions: for 16 ids it is several times faster than an insertion sort. */
+static void find_sort_few(uint32_t *ids, uint32_t count) {
+    uint32_t unsorted[FIND_FEW] = {0}, ranks[FIND_FEW];
+    uint8_t placed[FIND_FEW] = {0}; /* at each rank; a file from 1.0 may repeat an id */
+    memcpy(unsorted, ids, count * sizeof *ids);
+    for (uint32_t first = 0; first < count; first += FIND_LANES) {
+        const uint32_t *own = unsorted + first;
+        uint32_t lower[FIND_LANES] = {0};
+        for (uint32_t other = 0; other < count; other++)
+            for (uint32_t lane = 0; lane < FIND_LANES; lane++)
+                lower[lane] += ids[other] < own[lane];
+        memcpy(ranks + first, lower, sizeof lower);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        ids[ranks[i] + placed[ranks[i]]++] = unsorted[i];
+}
+
+/* Otherwise, Shell sort. */
 static void find_sort(uint32_t *ids, uint32_t count) {
+    if (count > 3 && count <= FIND_FEW) {
+        find_sort_few(ids, count);
+        return;
+    }
     for (uint32_t gap = count; gap > 1;) {
-        gap = gap > 24 ? gap / 3 | 1 : 1;
+        gap = gap / 3 | 1;
         for (uint32_t i = gap; i < count; i++) {
             const uint32_t id = ids[i];
             uint32_t hole = i;
@@ -248,23 +275,31 @@ uint32_t tl_objects_at_point(const tl_level *level, tl_point point, const tl_obj
 
 typedef enum find_verdict { FIND_OUTSIDE, FIND_INSIDE, FIND_UNSURE } find_verdict;
 
-/* How an object's box lies to the circle. With an even scale, the circle fills the search's box. */
-static inline find_verdict find_judge_by_box(const finder *find, const tl_i_tree_box *box) {
-    if (!find->even || !find->upright)
-        return FIND_UNSURE;
+/* With an even scale and no turn, the circle fills the search's box. */
+static inline void find_localize_circle(finder *find) {
     const tl_box *around = &find->search.box;
     const double radius = (around->right - around->left) / 2 - FIND_SURE;
     const tl_point center = {(around->left + around->right) / 2,
                              (around->top + around->bottom) / 2};
-    const double x = center.x < box->left    ? box->left
-                     : center.x > box->right ? box->right
-                                             : center.x;
-    const double y = center.y < box->top      ? box->top
-                     : center.y > box->bottom ? box->bottom
-                                              : center.y;
-    const double gap = tl_i_distance(tl_i_point(x, y), center) - radius;
-    const double doubt = FIND_SURE + tl_i_edge_error(fabs(x) + fabs(y) + radius);
-    return gap > doubt ? FIND_OUTSIDE : gap < -doubt ? FIND_INSIDE : FIND_UNSURE;
+    const double doubt = FIND_SURE + tl_i_edge_error(fabs(center.x) + fabs(center.y) + 2 * radius);
+    const bool applies = find->even && find->upright;
+    find->local_center = center;
+    find->inner = applies && radius > doubt ? (radius - doubt) * (radius - doubt) : 0;
+    find->outer = applies ? (radius + doubt) * (radius + doubt) : HUGE_VAL;
+}
+
+/* From a value to the nearest one in a range. */
+static inline double find_gap(double at, double low, double high) {
+    const double above_low = at > low ? at : low;
+    return at - (above_low < high ? above_low : high);
+}
+
+/* How an object's box lies to the circle. */
+static inline find_verdict find_judge_by_box(const finder *find, const tl_i_tree_box *box) {
+    const double x = find_gap(find->local_center.x, box->left, box->right);
+    const double y = find_gap(find->local_center.y, box->top, box->bottom);
+    const double square = x * x + y * y;
+    return square < find->inner ? FIND_INSIDE : square > find->outer ? FIND_OUTSIDE : FIND_UNSURE;
 }
 
 static bool find_shape_is_in_circle(const finder *find, uint32_t index) {
@@ -299,8 +334,10 @@ uint32_t tl_objects_in_circle(const tl_level *level, tl_point center, double rad
     finder find;
     find_begin(&find, level, filter, find_try_circle);
     find_aim_at_circle(&find, center, find_held(radius));
-    for (find_collect_into(&find, ids, capacity); find_next_layer(&find);)
+    for (find_collect_into(&find, ids, capacity); find_next_layer(&find);) {
+        find_localize_circle(&find);
         tl_i_search_layer(&find.search);
+    }
     return find_finish(&find);
 }
 
@@ -320,6 +357,7 @@ static void find_try_nearer(tl_i_search *search, const tl_i_candidate *candidate
         find->nearest = found;
         find_aim_at_circle(find, find->center, found.distance);
         find_aim_search(find);
+        find_localize_circle(find);
     }
 }
 
@@ -332,9 +370,11 @@ tl_nearest tl_nearest_object(const tl_level *level, tl_point point, double reach
     find_begin(&find, level, filter, find_try_nearer);
     find_aim_at_circle(&find, point, find_held(reach));
     const tl_point in_map = tl_apply(&level->to_map, point);
-    for (find_collect_into(&find, NULL, 0); find_next_layer(&find);)
+    for (find_collect_into(&find, NULL, 0); find_next_layer(&find);) {
+        find_localize_circle(&find);
         tl_i_search_layer_from(&find.search,
                                tl_i_point(in_map.x - find.offset.x, in_map.y - find.offset.y));
+    }
     return find.nearest;
 }
 

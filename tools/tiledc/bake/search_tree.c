@@ -2,7 +2,7 @@
  *
  * A node's objects are halved again and again across the axis along which their centres spread
  * most, until each part fits one child. The cuts fall at multiples of what a child can hold, so all
- * nodes but the last of each level are full. Very large objects get a subtree of their own. */
+ * nodes but the last of each level are full. Very large objects get subtrees of their own. */
 #include "bake/search_tree.h"
 
 #include "support/memory.h"
@@ -98,12 +98,33 @@ static item add_node(tree_node_array *nodes, const item_run *parts, size_t count
     return whole;
 }
 
-static item add_subtree(tree_node_array *nodes, item_run run) {
+/* How many items each child of a node over so many holds. */
+static size_t part_size(size_t count) {
     size_t part = 1;
-    while (part * TL_TREE_FAN_OUT < run.count)
+    while (part * TL_TREE_FAN_OUT < count)
         part *= TL_TREE_FAN_OUT;
+    return part;
+}
+
+static item add_subtree(tree_node_array *nodes, item_run run) {
     item_run parts[TL_TREE_FAN_OUT];
-    return add_node(nodes, parts, cut_into_parts(run, part, parts));
+    return add_node(nodes, parts, cut_into_parts(run, part_size(run.count), parts));
+}
+
+/* The root takes the children of each kind's subtree as its own, if it has room for them. */
+static void add_root(tree_node_array *nodes, item_run ordinary, item_run large) {
+    item_run parts[2 * TL_TREE_FAN_OUT];
+    size_t count = cut_into_parts(ordinary, part_size(ordinary.count), parts);
+    if (count == TL_TREE_FAN_OUT) {
+        parts[0] = ordinary;
+        count = 1;
+    }
+    const size_t more = cut_into_parts(large, part_size(large.count), parts + count);
+    if (count + more > TL_TREE_FAN_OUT)
+        parts[count++] = large;
+    else
+        count += more;
+    add_node(nodes, parts, count);
 }
 
 static item measure_item(const tl_level *level, uint32_t index) {
@@ -128,9 +149,8 @@ tree_node_array build_search_tree(const tl_level *level, const tl_layer_record *
         if (tl_i_is_large_box(level, &items[i].box))
             swap_items(&items[i], &items[large++]);
     }
-    const item_run by_size[] = {{items, large}, {items + large, count - large}};
     if (count > TL_TREE_FAN_OUT && large > 0 && large < count)
-        add_node(&nodes, by_size, 2);
+        add_root(&nodes, (item_run){items + large, count - large}, (item_run){items, large});
     else
         add_subtree(&nodes, (item_run){items, count});
     discard(items, count * sizeof *items);
