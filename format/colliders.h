@@ -3,7 +3,15 @@
 #define TL_FORMAT_COLLIDER_H
 
 /* A rule's key is an index into one of these sections, times TL_RULE_SUBJECTS, plus its number. */
-enum { TL_RULE_MAPS, TL_RULE_LAYR, TL_RULE_TSET, TL_RULE_TILE, TL_RULE_OBJS, TL_RULE_SUBJECTS = 8 };
+enum {
+    TL_RULE_MAPS,
+    TL_RULE_LAYR,
+    TL_RULE_TSET,
+    TL_RULE_TILE,
+    TL_RULE_OBJS,         /* only version 1.0 wrote these, and nothing reads them */
+    TL_RULE_LAYR_OBJECTS, /* an object layer's second rule, whose items are in COBJ */
+    TL_RULE_SUBJECTS = 8
+};
 
 enum {
     TL_TRAIT_SOLID = 1,       /* over its shapes, or else its cell */
@@ -26,6 +34,9 @@ typedef struct tl_region_record {
     int32_t x, y;  /* in regions */
     tl_span items; /* CSHP */
 } tl_region_record;
+
+/* An object's region has the low bits of its id as x, and 1 more than the high bits as y. */
+enum { TL_OBJECT_REGION_BITS = 16 };
 
 /* CSHP is a stream of items. Each is a head word, its points, and any words named here. */
 enum {
@@ -50,6 +61,7 @@ enum {
     X(collision_rules, "CRUL", tl_collision_rule_record)                                           \
     X(regions, "CREG", tl_region_record)                                                           \
     X(shapes, "CSHP", uint32_t)                                                                    \
-    X(patterns, "CPAT", uint32_t)
+    X(patterns, "CPAT", uint32_t)                                                                  \
+    X(object_regions, "COBJ", tl_region_record)
 
 #endif

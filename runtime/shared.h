@@ -128,6 +128,76 @@ static inline tl_i_tree_box tl_i_join_boxes(tl_i_tree_box a, tl_i_tree_box b) {
 
 void tl_i_enclose(tl_box *box, tl_point point); /* grows the box to hold the point */
 
+/* ---- Colliders ----
+ *
+ * The compiler bakes them with the code that rebuilds them after an edit, so the two always agree.
+ * A baker holds that code's scratch memory, and a view of the draft. Each thread needs its own. */
+
+typedef struct tl_i_baker tl_i_baker;
+
+/* Takes the convex parts of an outline. To give `add` more, make this the first member of a larger
+ * struct. */
+typedef struct tl_i_part_sink {
+    void (*add)(struct tl_i_part_sink *sink, const tl_point *corners, uint32_t count);
+    tl_box area; /* parts that do not touch this may be left out */
+} tl_i_part_sink;
+
+typedef struct tl_i_baker_desc {
+    const tl_file *draft;
+    const tl_collision_rule_record
+        *rules; /* CRUL and CSHP, which regions cannot be baked without */
+    const uint32_t *words;
+    uint32_t rule_count, word_count;
+    /* Cuts up a polygon that is large or crosses itself, into trapezoids that span its solid runs.
+     */
+    void (*sweep)(const tl_point *points, uint32_t count, tl_i_part_sink *sink);
+} tl_i_baker_desc;
+
+tl_i_baker *tl_i_baker_create(const tl_i_baker_desc *desc); /* NULL if memory runs out */
+void tl_i_baker_destroy(tl_i_baker *baker);
+
+/* Chooses the map to work on, by its index. The level lasts until the next such call. */
+const tl_level *tl_i_baker_use_map(tl_i_baker *baker, uint32_t index);
+
+/* The traits that the properties of a layer and of its groups give it. */
+uint32_t tl_i_layer_settings(const tl_level *level, tl_layer layer);
+
+/* A run of items (format/colliders.md). It lasts until the baker's next call. */
+typedef struct tl_i_item_run {
+    bool failed; /* for want of memory */
+    const uint32_t *words;
+    uint32_t count;
+    const tl_region_record *objects; /* of an object layer: each one's part of the words */
+    uint32_t object_count;
+} tl_i_item_run;
+
+typedef struct tl_i_tile_shapes {
+    uint32_t tile_index, tileset_index; /* in TILE and TSET */
+    tl_objects shapes;                  /* their "world" is the pixels of the tile's image */
+    tl_point image_size;
+    /* The coordinates in which Tiled shows them to their author. They are skewed on some grids. */
+    tl_transform to_pixels, from_pixels;
+    tl_point drawn_size; /* of the tile, in those */
+} tl_i_tile_shapes;
+
+/* Starts an empty run for a tile. `tileset` is a number in the map. False if it has no record. */
+bool tl_i_begin_tile(tl_i_baker *baker, uint32_t tileset, uint32_t id, tl_i_tile_shapes *found);
+
+/* Adds an outline's convex parts to that run, as items with this head, and gives the whole run. */
+tl_i_item_run tl_i_bake_shape(tl_i_baker *baker, uint32_t head, tl_shape shape,
+                              const tl_point *outline, uint32_t count);
+
+tl_i_item_run tl_i_bake_region(tl_i_baker *baker, tl_layer layer, tl_cell region);
+
+/* Gives a region's run with its patterns taken out. `store` says where each now lies in CPAT. */
+tl_i_item_run tl_i_share_patterns(tl_i_baker *baker, tl_i_item_run run,
+                                  tl_span (*store)(void *user, const uint32_t *words,
+                                                   uint32_t count),
+                                  void *user);
+
+uint32_t tl_i_curve_segments(const tl_object *shape); /* how many edges its collider has */
+tl_point tl_i_to_lattice(double x, double y);         /* rounds to 1/64 pixel; always finite */
+
 /* ---- Terrain: the terms of the tables that format/terrain.md specifies ----
  *
  * The slots are a cell's corners and edges. A set of them is a word with a bit for each.

@@ -1,44 +1,40 @@
-/* The compiler's way into the builder. No game links this file. */
-#include "baking.h"
-
+/* The compiler's way into the builder, as shared.h declares it. No game links this file. */
 #include "builder.h"
 
 #include <string.h>
 
-typedef struct border_edge {
-    tl_point from, to;
-    tl_span polygons; /* those that it goes round */
-} border_edge;
-
 struct tl_i_baker {
-    tl_file file;           /* a copy of the draft that owns nothing */
-    tl_level level;         /* the map in hand, in that file */
-    tl_i_solid_layer layer; /* the layer in hand, in that level */
+    tl_file file;   /* a copy of the draft that owns nothing */
+    tl_level level; /* the map in hand, in that file */
     tl_i_builder builder;
-    tl_i_list borders; /* border_edge, in this object pass */
+    tl_i_list order;   /* placed_object, in an object layer */
+    tl_i_list objects; /* tl_region_record, likewise */
+    tl_i_list shared;  /* uint32_t: a run whose patterns are shared */
 };
 
-tl_i_baker *tl_i_baker_create(const tl_file *draft) {
+tl_i_baker *tl_i_baker_create(const tl_i_baker_desc *desc) {
     const tl_allocator standard = {NULL, NULL};
+    const tl_i_section rules = {(const uint8_t *)desc->rules, desc->rule_count,
+                                sizeof *desc->rules};
+    const tl_i_section words = {(const uint8_t *)desc->words, desc->word_count,
+                                sizeof *desc->words};
     tl_i_baker *baker = (tl_i_baker *)tl_i_allocate(&standard, sizeof *baker, NULL);
-    if (baker)
-        memcpy(baker->file.sections, draft->sections, sizeof draft->sections);
+    if (!baker)
+        return NULL;
+    memcpy(baker->file.sections, desc->draft->sections, sizeof desc->draft->sections);
+    baker->file.sections[tl_i_section_collision_rules] = rules;
+    baker->file.sections[tl_i_section_shapes] = words;
+    baker->builder.sweep = desc->sweep;
     return baker;
 }
 
 void tl_i_baker_destroy(tl_i_baker *baker) {
     const tl_allocator allocator = baker->builder.allocator;
     tl_i_release_builder(&baker->builder);
-    tl_i_resize(&allocator, baker->borders.items, 0);
+    tl_i_resize(&allocator, baker->order.items, 0);
+    tl_i_resize(&allocator, baker->objects.items, 0);
+    tl_i_resize(&allocator, baker->shared.items, 0);
     tl_i_resize(&allocator, baker, 0);
-}
-
-void tl_i_baker_use_rules(tl_i_baker *baker, const tl_collision_rule_record *rules,
-                          uint32_t rule_count, const uint32_t *words, uint32_t word_count) {
-    const tl_i_section rule_section = {(const uint8_t *)rules, rule_count, sizeof *rules};
-    const tl_i_section word_section = {(const uint8_t *)words, word_count, sizeof *words};
-    baker->file.sections[tl_i_section_collision_rules] = rule_section;
-    baker->file.sections[tl_i_section_shapes] = word_section;
 }
 
 const tl_level *tl_i_baker_use_map(tl_i_baker *baker, uint32_t index) {
@@ -46,145 +42,222 @@ const tl_level *tl_i_baker_use_map(tl_i_baker *baker, uint32_t index) {
     return &baker->level;
 }
 
-/* ---- Shapes as they were drawn ---- */
-
-static tl_i_drawing_space drawing_space(tl_transform to_pixels, double width, double height) {
-    const tl_i_drawing_space space = {to_pixels, tl_i_invert(&to_pixels), {width, height}};
-    return space;
+static tl_i_item_run baked_run(const tl_i_baker *baker, const tl_i_list *words) {
+    const tl_i_item_run run = {baker->builder.failed, (const uint32_t *)words->items, words->count,
+                               NULL, 0};
+    return run;
 }
 
-bool tl_i_find_tile_shapes(const tl_level *level, uint32_t tileset, uint32_t id,
-                           tl_i_tile_shapes *found) {
+/* ---- Tiles ---- */
+
+bool tl_i_begin_tile(tl_i_baker *baker, uint32_t tileset, uint32_t id, tl_i_tile_shapes *found) {
+    const tl_level *level = &baker->level;
     const tl_i_tile tile = tl_i_tile_numbered(level, tileset, id);
     const int32_t diamond = tile.set->grid_height; /* both axes count in tile heights */
+    tl_i_start_items(&baker->builder);
     found->tile_index = tl_i_tile_index(level->file, &tile);
+    found->tileset_index = tl_i_tileset_ref(level, tileset)->tileset;
     found->shapes = tl_i_shapes(level, &tile, &tl_i_identity_transform);
     found->image_size = tl_i_point(tile.width, tile.height);
-    found->space = tile.set->flags & TL_TILESET_ISOMETRIC_GRID
-                       ? drawing_space(found->shapes.projection, diamond, diamond)
-                       : drawing_space(found->shapes.projection, tile.width, tile.height);
+    found->to_pixels = found->shapes.projection;
+    found->from_pixels = tl_i_invert(&found->to_pixels);
+    found->drawn_size = tile.set->flags & TL_TILESET_ISOMETRIC_GRID ? tl_i_point(diamond, diamond)
+                                                                    : found->image_size;
     return found->tile_index != TL_I_NONE;
 }
 
-uint32_t tl_i_tileset_index(const tl_level *level, uint32_t tileset) {
-    return tl_i_tileset_ref(level, tileset)->tileset;
+typedef struct shape_baking {
+    tl_i_part_sink sink; /* first, so that a sink leads back here */
+    tl_i_builder *builder;
+    uint32_t head;
+} shape_baking;
+
+static void bake_shape_part(tl_i_part_sink *sink, const tl_point *corners, uint32_t count) {
+    const shape_baking *baking = (const shape_baking *)sink;
+    tl_i_put_item(baking->builder, baking->head, corners, count);
 }
 
-tl_object tl_i_object_in_layer(const tl_level *level, tl_layer layer, uint32_t position) {
-    /* Seen through a level with no layers, the object gets no layer's offset. */
-    tl_level without_layers = *level;
-    without_layers.layer_count = 0;
-    tl_objects objects = tl_objects_in_layer(level, layer);
-    objects.level = &without_layers;
-    tl_object object = tl_object_at(&objects, position);
-    object.level = level;
-    return object;
-}
-
-tl_i_drawing_space tl_i_layer_space(const tl_level *level, tl_layer layer) {
-    const tl_i_grid grid = tl_i_grid_of(level, layer);
-    return tl_i_object_space(&grid);
-}
-
-/* ---- Runs of items ---- */
-
-void tl_i_begin_run(tl_i_baker *baker) {
-    tl_i_start_items(&baker->builder);
-}
-
-bool tl_i_end_run(tl_i_baker *baker, tl_i_items *items) {
-    *items = tl_i_built_items(&baker->builder);
-    return !baker->builder.failed;
-}
-
-void tl_i_bake_item(tl_i_baker *baker, uint32_t head, const tl_point *points, uint32_t count) {
-    tl_i_put_item(&baker->builder, head, points, count);
-}
-
-static void use_baked_layer(tl_i_baker *baker, tl_layer layer) {
-    tl_i_solid_layer_init(&baker->layer, &baker->level, layer,
-                          tl_i_layer_rule(&baker->level, layer)->traits);
-}
-
-void tl_i_bake_cells(tl_i_baker *baker, tl_layer layer, tl_cell region) {
-    use_baked_layer(baker, layer);
-    tl_i_build_cells(&baker->builder, &baker->layer, region);
-}
-
-/* ---- Object layers ---- */
-
-void tl_i_begin_object_pass(tl_i_baker *baker, tl_layer layer, bool occluders) {
-    use_baked_layer(baker, layer);
-    baker->layer.occluders = occluders;
-    baker->builder.polygons.count = baker->borders.count = 0;
-}
-
-void tl_i_gather_polygon(tl_i_baker *baker, const tl_i_polygon *polygon) {
-    *TL_I_APPEND(&baker->builder, &baker->builder.polygons, tl_i_polygon) = *polygon;
-}
-
-void tl_i_gather_tiling(tl_i_baker *baker, const tl_i_polygon *polygons, uint32_t count,
-                        const tl_point *border, uint32_t edge_count) {
-    const tl_span span = {baker->builder.polygons.count, count};
-    for (uint32_t i = 0; i < count; i++) {
-        tl_i_polygon polygon = polygons[i];
-        polygon.hidden_edges = TL_I_ALL_EDGES;
-        tl_i_gather_polygon(baker, &polygon);
-    }
-    for (size_t i = 0; i < edge_count; i++) {
-        const border_edge edge = {border[2 * i], border[2 * i + 1], span};
-        *TL_I_APPEND(&baker->builder, &baker->borders, border_edge) = edge;
-    }
-}
-
-uint32_t tl_i_gather_object(tl_i_baker *baker, const tl_object *object) {
-    const tl_object_record *record = TL_RECORD(&baker->file, objects, object->index);
-    const tl_point origin = {0, 0};
-    tl_i_solid_tile solid;
-    tl_i_polygon polygon;
-    tl_i_solid_tile_init(&solid, &baker->layer, record->gid, record,
-                         tl_i_rule(&baker->file, TL_RULE_OBJS, object->index));
-    while (tl_i_next_polygon(&solid, &solid.items, origin, &polygon)) {
-        polygon.object = object->index + 1;
-        tl_i_gather_polygon(baker, &polygon);
-    }
-    return solid.fills_cell ? solid.material : 0;
-}
-
-/* Puts the polygons under a node inside an item of bounds, which lets a query skip them. */
-static void put_polygon_tree(tl_i_builder *builder, const tl_i_polygon_node *node) {
-    const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
-    const tl_point corners[2] = {{node->bounds.left, node->bounds.top},
-                                 {node->bounds.right, node->bounds.bottom}};
-    tl_i_put_item(builder, TL_ITEM_BOUNDS, corners, 2);
-    *TL_I_APPEND(builder, &builder->words, uint32_t) = 0; /* the length, filled in below */
-    const uint32_t start = builder->words.count;
-    if (node->skip) {
-        const tl_i_polygon_node *left = node + 1, *right = left + 1 + left->skip;
-        put_polygon_tree(builder, left);
-        put_polygon_tree(builder, right);
-    } else {
-        builder->object = 0; /* whoever skipped the last leaf has not seen its owner */
-        for (uint32_t i = 0; i < node->count; i++)
-            tl_i_put_polygon(builder, &polygons[node->first + i]);
-    }
-    if (!builder->failed)
-        ((uint32_t *)builder->words.items)[start - 1] = builder->words.count - start;
-}
-
-void tl_i_end_object_pass(tl_i_baker *baker) {
+tl_i_item_run tl_i_bake_shape(tl_i_baker *baker, uint32_t head, tl_shape shape,
+                              const tl_point *outline, uint32_t count) {
     tl_i_builder *builder = &baker->builder;
-    const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
-    const border_edge *borders = (const border_edge *)baker->borders.items;
-    tl_i_expose_edges(builder);
-    for (uint32_t i = 0; i < baker->borders.count && !builder->failed; i++)
-        tl_i_expose_edge(builder, borders[i].polygons, borders[i].from, borders[i].to);
-    if (baker->layer.occluders) {
-        for (uint32_t i = 0; i < builder->polygons.count; i++)
-            tl_i_put_shape(builder, TL_ITEM_SHADOW, polygons[i].material, polygons[i].object,
-                           polygons[i].points, polygons[i].count);
-    } else if (builder->nodes.count) {
-        put_polygon_tree(builder, (const tl_i_polygon_node *)builder->nodes.items);
+    shape_baking baking = {{bake_shape_part, tl_i_everywhere()}, builder, head};
+    if (!count || !tl_i_reserve(builder, &builder->points, (size_t)count + 1, sizeof *outline))
+        return baked_run(baker, &builder->words);
+    tl_point *points = (tl_point *)builder->points.items;
+    for (uint32_t i = 0; i < count; i++)
+        points[i] = tl_i_to_lattice(outline[i].x, outline[i].y);
+    if (shape == TL_POLYLINE) {
+        for (uint32_t i = 0; i + 1 < count; i++)
+            tl_i_put_item(builder, head, points + i, 2);
+    } else {
+        tl_i_cut_polygon(builder, points, count, &baking.sink);
     }
-    tl_i_link_edges(builder, tl_i_outline_kind(baker->layer.occluders));
+    return baked_run(baker, &builder->words);
+}
+
+/* ---- Object layers ----
+ *
+ * The objects are taken in Z-order (Morton order), so that neighbours in the list are neighbours in
+ * the layer, and the tree of bounds that is built by halving the list is compact. */
+
+enum { BAKED_OBJECTS_IN_LEAF = 4 };
+
+typedef struct placed_object {
+    tl_box bounds;
+    uint32_t x, y; /* of its middle, in pixels from far up and to the left */
+    uint32_t index;
+} placed_object;
+
+static bool has_lower_top_bit(uint32_t a, uint32_t b) {
+    return a < b && a < (a ^ b);
+}
+
+/* Z-order without interleaving the bits: the axis with the highest differing bit decides. */
+static int compare_object_places(const void *a, const void *b) {
+    const placed_object *left = (const placed_object *)a, *right = (const placed_object *)b;
+    const uint32_t x_bits = left->x ^ right->x, y_bits = left->y ^ right->y;
+    if (!x_bits && !y_bits)
+        return (left->index > right->index) - (left->index < right->index);
+    const bool first = has_lower_top_bit(y_bits, x_bits) ? left->x < right->x : left->y < right->y;
+    return first ? -1 : 1;
+}
+
+static int compare_object_regions(const void *a, const void *b) {
+    const tl_region_record *left = (const tl_region_record *)a,
+                           *right = (const tl_region_record *)b;
+    return left->y != right->y ? left->y - right->y : left->x - right->x;
+}
+
+static uint32_t unsigned_pixel(double value) {
+    return (uint32_t)(tl_i_floor(value) + 2 * TL_CELL_LIMIT);
+}
+
+static void bake_object(tl_i_baker *baker, uint32_t index) {
+    tl_i_builder *builder = &baker->builder;
+    const tl_cell at = tl_i_region_of_object(TL_RECORD(&baker->file, objects, index)->id);
+    tl_region_record region = {at.x, at.y, {builder->words.count, 0}};
+    tl_i_put_object(builder, index);
+    region.items.count = builder->words.count - region.items.first;
+    *TL_I_APPEND(builder, &baker->objects, tl_region_record) = region;
+}
+
+static void bake_object_tree(tl_i_baker *baker, const placed_object *objects, uint32_t count) {
+    tl_box bounds = objects[0].bounds;
+    for (uint32_t i = 1; i < count; i++)
+        tl_i_enclose_box(&bounds, &objects[i].bounds);
+    const uint32_t start = tl_i_open_bounds(&baker->builder, bounds);
+    if (count <= BAKED_OBJECTS_IN_LEAF) {
+        for (uint32_t i = 0; i < count; i++)
+            bake_object(baker, objects[i].index);
+    } else {
+        bake_object_tree(baker, objects, count / 2);
+        bake_object_tree(baker, objects + count / 2, count - count / 2);
+    }
+    tl_i_close_bounds(&baker->builder, start);
+}
+
+static void bake_object_layer(tl_i_baker *baker, const tl_i_solid_layer *layer) {
+    tl_i_builder *builder = &baker->builder;
+    const tl_span objects = layer->record->items;
+    tl_i_start_items(builder);
+    tl_i_gather_in_place(builder, layer, tl_i_everywhere());
+    baker->order.count = 0;
+    for (uint32_t index = objects.first; index < objects.first + objects.count; index++) {
+        placed_object placed;
+        if (!tl_i_object_bounds(builder, index, &placed.bounds))
+            continue;
+        placed.x = unsigned_pixel((placed.bounds.left + placed.bounds.right) / 2);
+        placed.y = unsigned_pixel((placed.bounds.top + placed.bounds.bottom) / 2);
+        placed.index = index;
+        *TL_I_APPEND(builder, &baker->order, placed_object) = placed;
+    }
+    tl_i_sort(&baker->order, sizeof(placed_object), compare_object_places);
+    if (baker->order.count)
+        bake_object_tree(baker, (const placed_object *)baker->order.items, baker->order.count);
+    tl_i_sort(&baker->objects, sizeof(tl_region_record), compare_object_regions);
+}
+
+tl_i_item_run tl_i_bake_region(tl_i_baker *baker, tl_layer number, tl_cell region) {
+    tl_i_solid_layer layer;
+    tl_i_solid_layer_init(&layer, &baker->level, number,
+                          tl_i_layer_rule(&baker->level, number)->traits);
+    baker->objects.count = 0;
+    if (layer.record->kind == TL_OBJECT_LAYER)
+        bake_object_layer(baker, &layer);
+    else
+        tl_i_build_cells(&baker->builder, &layer, region);
+    tl_i_item_run run = baked_run(baker, &baker->builder.words);
+    run.objects = (const tl_region_record *)baker->objects.items;
+    run.object_count = baker->objects.count;
+    return run;
+}
+
+/* ---- Patterns ---- */
+
+enum { MOST_UNSHARED_POINTS = 8 }; /* a shorter outline is not worth a pattern */
+
+static void share_words(tl_i_baker *baker, const uint32_t *from, const uint32_t *to) {
+    for (; from < to; from++)
+        *TL_I_APPEND(&baker->builder, &baker->shared, uint32_t) = *from;
+}
+
+static void share_span(tl_i_baker *baker, tl_span pattern) {
+    const uint32_t words[2] = {pattern.first, pattern.count};
+    share_words(baker, words, words + 2);
+}
+
+/* Round tiles that overlap have one outline for each clump, and the same clumps recur all over a
+ * forest. So such an outline is moved to the origin, and becomes a single copy of a pattern. Leaves
+ * that pattern in the builder's words. */
+static void share_outline(tl_i_baker *baker, const tl_i_item *item) {
+    tl_i_builder *builder = &baker->builder;
+    const tl_point first = tl_i_item_point(item->head, item->points, 0);
+    const tl_point offset = {floor(first.x), floor(first.y)};
+    const uint32_t flags = item->head & (TL_ITEM_CLOSED | TL_ITEM_ONE_WAY | TL_ITEM_THIN);
+    tl_i_start_items(builder);
+    tl_i_put_item(builder, TL_ITEM_COPIES, &offset, 1);
+    share_words(baker, tl_i_built_items(builder).next, tl_i_built_items(builder).end);
+    for (uint32_t i = 0; i < item->count; i++) {
+        const tl_point point = tl_i_item_point(item->head, item->points, i);
+        *TL_I_APPEND(builder, &builder->points, tl_point) =
+            tl_i_point(point.x - offset.x, point.y - offset.y);
+    }
+    tl_i_start_items(builder);
+    tl_i_put_item(builder, item->kind | flags, (const tl_point *)builder->points.items,
+                  builder->points.count);
+    builder->points.count = 0;
+}
+
+static bool run_has_copies(tl_i_items items) {
+    for (tl_i_item item; tl_i_next_item(&items, &item);)
+        if (item.kind == TL_ITEM_COPIES)
+            return true;
+    return false;
+}
+
+tl_i_item_run tl_i_share_patterns(tl_i_baker *baker, tl_i_item_run run,
+                                  tl_span (*store)(void *user, const uint32_t *words,
+                                                   uint32_t count),
+                                  void *user) {
+    tl_i_items items = {run.words, run.words + run.count};
+    if (!run_has_copies(items))
+        return run;
+    baker->shared.count = 0;
+    tl_i_item item;
+    for (const uint32_t *head = items.next; tl_i_next_item(&items, &item); head = items.next) {
+        const bool is_outline = item.kind == TL_ITEM_OUTLINE || item.kind == TL_ITEM_OCCLUDER;
+        tl_i_items pattern;
+        if (item.kind == TL_ITEM_COPIES) { /* fresh from the builder, so no file has its pattern */
+            share_words(baker, head, item.extra);
+            pattern = tl_i_copied_items(NULL, &item);
+        } else if (is_outline && item.count > MOST_UNSHARED_POINTS) {
+            share_outline(baker, &item);
+            pattern = tl_i_built_items(&baker->builder);
+        } else {
+            share_words(baker, head, items.next);
+            continue;
+        }
+        share_span(baker, store(user, pattern.next, tl_i_word_count(pattern)));
+    }
+    return baked_run(baker, &baker->shared);
 }

@@ -43,10 +43,11 @@ tl_i_items tl_i_built_items(const tl_i_builder *builder) {
 }
 
 void tl_i_release_builder(tl_i_builder *builder) {
-    const tl_i_list *const lists[] = {&builder->words,  &builder->polygons, &builder->nodes,
-                                      &builder->edges,  &builder->slots,    &builder->gaps,
-                                      &builder->points, &builder->boxes,    &builder->cells,
-                                      &builder->chains, &builder->shaped,   &builder->occupants};
+    const tl_i_list *const lists[] = {&builder->words,  &builder->polygons,  &builder->nodes,
+                                      &builder->edges,  &builder->slots,     &builder->covered,
+                                      &builder->groups, &builder->side_ends, &builder->points,
+                                      &builder->boxes,  &builder->cells,     &builder->chains,
+                                      &builder->shaped, &builder->occupants};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++)
         tl_i_resize(&builder->allocator, lists[i]->items, 0);
 }
@@ -85,15 +86,31 @@ void tl_i_put_item(tl_i_builder *builder, uint32_t head, const tl_point *points,
     }
 }
 
+void tl_i_put_owner(tl_i_builder *builder, uint32_t class_name, uint32_t object) {
+    builder->class_name = class_name;
+    builder->object = object;
+    tl_i_put_item(builder, TL_ITEM_OWNER, NULL, 0);
+    *TL_I_APPEND(builder, &builder->words, uint32_t) = class_name;
+    *TL_I_APPEND(builder, &builder->words, uint32_t) = object;
+}
+
+uint32_t tl_i_open_bounds(tl_i_builder *builder, tl_box bounds) {
+    const tl_point corners[2] = {{bounds.left, bounds.top}, {bounds.right, bounds.bottom}};
+    tl_i_put_item(builder, TL_ITEM_BOUNDS, corners, 2);
+    *TL_I_APPEND(builder, &builder->words, uint32_t) = 0; /* the length, which closing fills in */
+    return builder->words.count;
+}
+
+void tl_i_close_bounds(tl_i_builder *builder, uint32_t start) {
+    if (!builder->failed)
+        ((uint32_t *)builder->words.items)[start - 1] = builder->words.count - start;
+}
+
 void tl_i_put_shape(tl_i_builder *builder, uint32_t head, uint32_t material, uint32_t object,
                     const tl_point *points, uint32_t count) {
-    if (builder->class_name != tl_i_class_of(material) || builder->object != object) {
-        builder->class_name = tl_i_class_of(material);
-        builder->object = object;
-        tl_i_put_item(builder, TL_ITEM_OWNER, NULL, 0);
-        *TL_I_APPEND(builder, &builder->words, uint32_t) = builder->class_name;
-        *TL_I_APPEND(builder, &builder->words, uint32_t) = object;
-    }
+    if (!builder->owner_is_fixed &&
+        (builder->class_name != tl_i_class_of(material) || builder->object != object))
+        tl_i_put_owner(builder, tl_i_class_of(material), object);
     tl_i_put_item(builder, tl_i_is_one_way(material) ? head | TL_ITEM_ONE_WAY : head, points,
                   count);
 }

@@ -6,6 +6,7 @@
  *     outline.c    `polygons` -> uncovered `edges` -> linked `points`
  *     tidy.c       drops what a physics engine would trip over      -> outline items
  *     repeats.c    stores intricate tiles once                      -> copies items
+ *     object_shapes.c  gathers objects into `polygons`, with border.c for the very large
  *     builder.c    packs items into `words`
  */
 #ifndef TL_COLLIDE_BUILDER_H
@@ -35,9 +36,11 @@ typedef struct tl_i_polygon_node {
 typedef struct tl_i_edge {
     tl_point from, to;
     uint32_t material;
+    uint32_t object;       /* as for a polygon */
     uint32_t next_in_slot; /* the number of the next edge in its hash slot, or 0 */
+    uint32_t entered_from; /* the number of another object's edge that leads into it, or 0 */
     bool foreign;          /* as for a polygon: it can only be a ghost */
-    bool thin;             /* it is one side of a polyline */
+    bool of_polyline;      /* it is one side of one */
     bool used;             /* an outline has taken it */
 } tl_i_edge;
 
@@ -73,6 +76,9 @@ typedef struct tl_i_builder {
     bool failed;
     tl_i_list words;             /* uint32_t: the result */
     uint32_t class_name, object; /* of the last owner item in `words` */
+    bool owner_is_fixed;         /* that owner holds for all that is put, whatever its class */
+    void (*sweep)(const tl_point *points, uint32_t count,
+                  tl_i_part_sink *sink); /* only in the compiler */
 
     tl_i_list polygons;  /* tl_i_polygon */
     tl_i_list nodes;     /* tl_i_polygon_node */
@@ -82,9 +88,11 @@ typedef struct tl_i_builder {
     tl_i_list shaped;    /* tl_i_shaped_cell */
     tl_i_list occupants; /* repeats.c's own */
     tl_i_list slots;     /* outline.c's own, like the next */
-    tl_i_list gaps;
-    tl_i_list cells;  /* cells.c's own */
-    tl_i_list chains; /* join.c's own */
+    tl_i_list covered;
+    tl_i_list groups;    /* object_shapes.c's own */
+    tl_i_list side_ends; /* border.c's own */
+    tl_i_list cells;     /* cells.c's own */
+    tl_i_list chains;    /* join.c's own */
 
     tl_i_polygon scrap;                      /* takes what a list could not; as large as any item */
     tl_i_cached_tile tiles[TL_I_TILE_CACHE]; /* direct-mapped by gid */
@@ -110,6 +118,13 @@ void tl_i_put_shape(tl_i_builder *builder, uint32_t head, uint32_t material, uin
                     const tl_point *points, uint32_t count);
 void tl_i_put_box(tl_i_builder *builder, const tl_box *box, uint32_t material, uint32_t object);
 void tl_i_put_polygon(tl_i_builder *builder, const tl_i_polygon *polygon); /* or a box, if it is */
+
+void tl_i_put_owner(tl_i_builder *builder, uint32_t class_name, uint32_t object);
+
+/* What is put between these two lies within an item of bounds. The second takes the first's result.
+ */
+uint32_t tl_i_open_bounds(tl_i_builder *builder, tl_box bounds);
+void tl_i_close_bounds(tl_i_builder *builder, uint32_t start);
 
 /* The kind of outline that goes round colliders, or round occluders. */
 static inline uint32_t tl_i_outline_kind(bool occluders) {
@@ -141,11 +156,40 @@ void tl_i_put_repeated_tiles(tl_i_builder *builder, const tl_i_solid_layer *laye
 /* Builds `nodes`, and adds to `edges` the parts of each polygon's edges that no other covers. */
 void tl_i_expose_edges(tl_i_builder *builder);
 
-/* The same for one edge around some of the polygons, which cannot hide it. It needs `nodes`. */
+/* The same in steps: building `nodes`, and then exposing some of the polygons, or one edge. That
+ * edge's `owners` are the polygons that it goes round, which cannot cover it. */
+void tl_i_index_polygons(tl_i_builder *builder);
+void tl_i_expose_polygons(tl_i_builder *builder, tl_span polygons);
 void tl_i_expose_edge(tl_i_builder *builder, tl_span owners, tl_point from, tl_point to);
 
 /* Links `edges` into outlines and puts them, leaving that list empty. */
 void tl_i_link_edges(tl_i_builder *builder, uint32_t kind);
+
+/* The same in steps, for edges that are all foreign: once, and then for the edges of each object.
+ */
+void tl_i_index_object_edges(tl_i_builder *builder);
+void tl_i_link_object_edges(tl_i_builder *builder, tl_span own, uint32_t kind);
+
+/* ---- border.c ---- */
+
+/* As tl_i_expose_polygons(), for trapezoids from `sweep`. */
+void tl_i_expose_border(tl_i_builder *builder, tl_span trapezoids);
+
+/* ---- object_shapes.c ---- */
+
+/* Cuts up a polygon whose points are on the lattice, and spoils them. They have room for one more.
+ */
+void tl_i_cut_polygon(const tl_i_builder *builder, tl_point *points, uint32_t count,
+                      tl_i_part_sink *sink);
+
+/* Each gathers and outlines polygons for the calls below: those in place that touch a box, or those
+ * of one displaced object. */
+void tl_i_gather_in_place(tl_i_builder *builder, const tl_i_solid_layer *layer, tl_box area);
+void tl_i_gather_displaced(tl_i_builder *builder, const tl_i_solid_layer *layer, uint32_t index);
+
+bool tl_i_object_bounds(const tl_i_builder *builder, uint32_t index,
+                        tl_box *bounds); /* false if it has no polygons */
+void tl_i_put_object(tl_i_builder *builder, uint32_t index);
 
 /* ---- tidy.c ---- */
 

@@ -271,13 +271,14 @@ static void add_cell_edges(const region_window *window, int32_t x, int32_t y) {
         if (!(open >> k & 1))
             continue;
         const tl_point a = cell->points[k], b = tl_i_edge_end(cell, k);
-        const tl_i_edge edge = {{anchor.x + a.x, anchor.y + a.y},
-                                {anchor.x + b.x, anchor.y + b.y},
-                                window->fill[index],
-                                0,
-                                foreign,
-                                false,
-                                false};
+        tl_i_edge edge;
+        memset(&edge, 0, sizeof edge);
+        edge.from.x = anchor.x + a.x;
+        edge.from.y = anchor.y + a.y;
+        edge.to.x = anchor.x + b.x;
+        edge.to.y = anchor.y + b.y;
+        edge.material = window->fill[index];
+        edge.foreign = foreign;
         *TL_I_APPEND(window->builder, &window->builder->edges, tl_i_edge) = edge;
     }
 }

@@ -4,7 +4,8 @@
  * reads the change feed and looks at the regions near each change. Each region has a "stamp": a
  * hash of how the cells that it depends on differ from the file's. It is built again only if its
  * stamp has changed, so many edits in one place cost one build. When the stamp is back at 0, as
- * after an undo, the built region is dropped and the baked one shows again.
+ * after an undo, the built region is dropped and the baked one shows again. Object
+ * layers are left to follow_objects.c.
  *
  * Running out of memory leaves every structure valid, and the next update carries on.
  */
@@ -21,12 +22,29 @@ static void drop_built_regions(tl_colliders *colliders, tl_i_collision_layer *st
     for (uint32_t i = 0; i < state->built.count; i++)
         tl_i_resize(allocator, ((tl_i_built_region *)state->built.items)[i].words, 0);
     tl_i_resize(allocator, state->built.items, 0);
+    tl_i_resize(allocator, state->noted.items, 0);
     memset(&state->built, 0, sizeof state->built);
+    memset(&state->noted, 0, sizeof state->noted);
+    state->emptied = 0;
 }
 
 static void drop_collision_layers(tl_colliders *colliders) {
     for (; colliders->layers.count; colliders->layers.count--)
         drop_built_regions(colliders, collision_layer(colliders, colliders->layers.count));
+}
+
+/* Makes a layer's regions the baked ones, if any were baked for these traits. */
+static void start_collision_layer(const tl_level *level, tl_layer number,
+                                  tl_i_collision_layer *state, uint32_t traits) {
+    const tl_span none = {0, 0};
+    const tl_collision_rule_record *rule = tl_i_layer_rule(level, number);
+    state->of_objects = tl_i_layer(level, number)->kind == TL_OBJECT_LAYER;
+    if (state->of_objects && rule->traits)
+        rule = tl_i_rule(level->file, TL_RULE_LAYR_OBJECTS, level->map.layers.first + number - 1);
+    state->traits = traits;
+    state->baked = traits == rule->traits ? rule->items : none;
+    state->unbuilt = traits != rule->traits;
+    state->stale = true;
 }
 
 /* Starts afresh after a reload, and takes in the layers that are new. */
@@ -45,12 +63,10 @@ static bool track_layers(tl_colliders *colliders) {
         return false;
     while (colliders->layers.count < level->layer_count) {
         const tl_layer number = ++colliders->layers.count;
-        const tl_collision_rule_record *rule = tl_i_layer_rule(level, number);
         tl_i_collision_layer *state = collision_layer(colliders, number);
         memset(state, 0, sizeof *state);
-        state->traits = state->compiled = rule->traits;
-        state->baked = rule->items;
-        state->stale = true;
+        state->compiled = tl_i_layer_rule(level, number)->traits;
+        start_collision_layer(level, number, state, state->compiled);
         if (state->traits)
             state->to_world = tl_i_layer_to_world(level, number);
     }
@@ -62,11 +78,12 @@ static bool track_layers(tl_colliders *colliders) {
 typedef struct layer_refresh {
     tl_colliders *colliders;
     tl_i_collision_layer *state;
-    bool as_baked; /* with no edits, its regions are the file's */
+    bool as_baked;    /* with no edits, its regions are the file's */
+    bool skips_built; /* those regions are known to be up to date */
     tl_i_solid_layer layer;
 } layer_refresh;
 
-static void report_region(tl_colliders *colliders, tl_layer layer, tl_cell at) {
+void tl_i_report_region(tl_colliders *colliders, tl_layer layer, tl_cell at) {
     const tl_region region = {layer, at.x, at.y};
     *TL_I_APPEND(&colliders->builder, &colliders->changed, tl_region) = region;
 }
@@ -76,56 +93,7 @@ static void report_layer(tl_colliders *colliders, tl_layer layer) {
     tl_cell at = {all.x, all.y};
     for (; tl_i_seek_region(colliders->level->file, collision_layer(colliders, layer), all, &at);
          at.x++)
-        report_region(colliders, layer, at);
-}
-
-typedef struct object_gathering {
-    tl_i_visit visit; /* first, so that a visit leads back here */
-    tl_i_builder *builder;
-} object_gathering;
-
-static void gather_object_polygon(tl_i_visit *visit, const tl_i_polygon *baked) {
-    tl_i_builder *builder = ((object_gathering *)visit)->builder;
-    tl_i_polygon polygon = *baked;
-    if (!tl_i_normalize_polygon(&polygon))
-        return;
-    *TL_I_APPEND(builder, &builder->polygons, tl_i_polygon) = polygon;
-    if (!visit->layer.occluders)
-        tl_i_put_polygon(builder, &polygon);
-}
-
-static void rebuild_object_pass(const layer_refresh *refresh, bool occluders) {
-    const tl_box everything = {-1e15, -1e15, 1e15, 1e15}; /* wider than the lattice */
-    tl_i_builder *builder = &refresh->colliders->builder;
-    object_gathering gathering;
-    memset(&gathering, 0, sizeof gathering);
-    gathering.builder = builder;
-    gathering.visit.layer = refresh->layer;
-    gathering.visit.layer.occluders = occluders;
-    gathering.visit.box = everything;
-    gathering.visit.on_polygon = gather_object_polygon;
-    builder->polygons.count = 0;
-    tl_i_visit_objects(&gathering.visit);
-    tl_i_expose_edges(builder);
-    tl_i_link_edges(builder, tl_i_outline_kind(occluders));
-}
-
-/* Draws an object layer's outlines again, round the baked polygons of the objects that are left. */
-static void rebuild_objects(const layer_refresh *refresh) {
-    tl_i_start_items(&refresh->colliders->builder);
-    rebuild_object_pass(refresh, false);
-    rebuild_object_pass(refresh, true);
-}
-
-static uint64_t stamp_of_objects(const tl_i_solid_layer *layer) {
-    const tl_span objects = TL_SPAN(layer->level->file, objects, layer->record->items);
-    uint64_t stamp = 0;
-    for (uint32_t i = 0; layer->level->overlay && i < objects.count; i++)
-        if (tl_i_standing_of(layer->level, objects.first + i) != TL_I_IN_PLACE)
-            stamp = layer->level->revision;
-    return tl_objects_in_layer(layer->level, layer->number).count > objects.count
-               ? layer->level->revision
-               : stamp;
+        tl_i_report_region(colliders, layer, at);
 }
 
 /* Each chunk's own stamp is weighted by an odd number that depends on its place. */
@@ -144,9 +112,7 @@ static uint64_t stamp_of_cells(const tl_i_solid_layer *layer, tl_cell region, in
 
 /* A hash of the edits that a region depends on. It is 0 where the file's region will do. */
 static uint64_t region_stamp(const layer_refresh *refresh, tl_cell region) {
-    const uint64_t stamp = refresh->layer.record->kind == TL_OBJECT_LAYER
-                               ? stamp_of_objects(&refresh->layer)
-                               : stamp_of_cells(&refresh->layer, region, refresh->state->margin);
+    const uint64_t stamp = stamp_of_cells(&refresh->layer, region, refresh->state->margin);
     return refresh->as_baked ? stamp : stamp + 1;
 }
 
@@ -182,18 +148,17 @@ static void refresh_region(layer_refresh *refresh, tl_cell at) {
     const tl_i_places places = tl_i_built_places(refresh->state);
     const uint32_t index = tl_i_place_bound(&places, at);
     const bool is_new = index == list->count || built[index].x != at.x || built[index].y != at.y;
-    const tl_i_built_region region = {at.x, at.y, NULL, 0, region_stamp(refresh, at)};
+    if (!is_new && refresh->skips_built)
+        return;
+    const tl_i_built_region region = {at.x, at.y, NULL, 0, 0, region_stamp(refresh, at), false};
     if (builder->failed || region.stamp == (is_new ? 0 : built[index].stamp))
         return;
 
-    if (refresh->layer.record->kind == TL_OBJECT_LAYER)
-        rebuild_objects(refresh);
-    else
-        tl_i_build_cells(builder, &refresh->layer, at);
+    tl_i_build_cells(builder, &refresh->layer, at);
     const tl_i_items old = tl_i_region_items(colliders->level->file, refresh->state, at);
     if (!builder->failed &&
         !tl_i_same_shapes(colliders->level->file, old, tl_i_built_items(builder)))
-        report_region(colliders, refresh->layer.number, at);
+        tl_i_report_region(colliders, refresh->layer.number, at);
     if (region.stamp) {
         keep_region(refresh, index, is_new, region);
     } else if (!builder->failed) {
@@ -232,6 +197,7 @@ static void refresh_edited_cells(layer_refresh *refresh) {
     }
     if (!level->overlay)
         return;
+    refresh->skips_built = true;
     const tl_i_edited_layer *edited = &level->overlay->layers[refresh->layer.number - 1];
     for (uint32_t i = 0; i < edited->chunk_count; i++) {
         const tl_i_edited_chunk *chunk = &edited->chunks[i];
@@ -240,12 +206,13 @@ static void refresh_edited_cells(layer_refresh *refresh) {
     }
 }
 
-/* Brings up to date what depends on `cells`, or with NULL the whole layer. */
+/* Brings up to date what depends on `cells`, or with NULL the whole tile layer. */
 static void refresh_layer(tl_colliders *colliders, tl_layer number, const tl_rect *cells) {
     layer_refresh refresh;
     refresh.colliders = colliders;
     refresh.state = collision_layer(colliders, number);
-    if (!refresh.state->traits)
+    refresh.skips_built = false;
+    if (!refresh.state->traits || refresh.state->of_objects)
         return;
     refresh.as_baked = refresh.state->traits == tl_i_layer_rule(colliders->level, number)->traits;
     tl_i_solid_layer_init(&refresh.layer, colliders->level, number, refresh.state->traits);
@@ -254,10 +221,7 @@ static void refresh_layer(tl_colliders *colliders, tl_layer number, const tl_rec
     if (margin > refresh.state->margin)
         refresh.state->margin = margin;
 
-    const tl_cell only = {0, 0};
-    if (refresh.layer.record->kind == TL_OBJECT_LAYER)
-        refresh_region(&refresh, only);
-    else if (cells || !refresh.as_baked)
+    if (cells || !refresh.as_baked)
         refresh_cells(&refresh, cells ? *cells : tl_i_all_cells());
     else
         refresh_edited_cells(&refresh);
@@ -265,17 +229,24 @@ static void refresh_layer(tl_colliders *colliders, tl_layer number, const tl_rec
 
 /* ---- Updating ---- */
 
+static void follow_change(tl_colliders *colliders, const tl_change *change) {
+    if (change->kind == TL_CHANGED_ALL)
+        for (tl_layer number = 1; number <= colliders->layers.count; number++)
+            collision_layer(colliders, number)->stale = true;
+    if (!tl_i_collision_layer_of(colliders, change->layer)->traits)
+        return;
+    tl_i_collision_layer *state = collision_layer(colliders, change->layer);
+    if (change->kind == TL_CHANGED_OBJECT && state->of_objects)
+        tl_i_note_object(colliders, state, change->object, false);
+    else if (change->kind == TL_CHANGED_CELLS)
+        refresh_layer(colliders, change->layer, &change->cells);
+}
+
 static void follow_changes(tl_colliders *colliders) {
     tl_change change;
     for (uint64_t revision = colliders->revision;
          !colliders->builder.failed && tl_next_change(colliders->level, &revision, &change);) {
-        if (change.kind == TL_CHANGED_ALL)
-            for (tl_layer number = 1; number <= colliders->layers.count; number++)
-                collision_layer(colliders, number)->stale = true;
-        else if (change.kind == TL_CHANGED_OBJECT && change.layer - 1 < colliders->layers.count)
-            collision_layer(colliders, change.layer)->stale = true;
-        else if (change.kind == TL_CHANGED_CELLS && change.layer - 1 < colliders->layers.count)
-            refresh_layer(colliders, change.layer, &change.cells);
+        follow_change(colliders, &change);
         if (!colliders->builder.failed)
             colliders->revision = revision;
     }
@@ -290,19 +261,20 @@ static void update_collision_layer(tl_colliders *colliders, tl_layer number) {
         return;
     }
     const tl_transform to_world = tl_i_layer_to_world(colliders->level, number);
-    if (state->traits != wanted) {
-        const tl_collision_rule_record *rule = tl_i_layer_rule(colliders->level, number);
+    /* After a restore, the number of an added layer may stand for one of the other kind. */
+    const bool of_objects = tl_i_layer(colliders->level, number)->kind == TL_OBJECT_LAYER;
+    if (state->traits != wanted || state->of_objects != of_objects) {
         report_layer(colliders, number);
         if (colliders->builder.failed)
             return;
         drop_built_regions(colliders, state);
-        state->traits = wanted;
-        state->baked.count = state->traits == rule->traits ? rule->items.count : 0;
-        state->stale = true;
+        start_collision_layer(colliders->level, number, state, wanted);
         memset(&state->to_world, 0, sizeof to_world); /* so that the new regions are reported */
     }
     state->choice_in_force = state->chosen;
-    if (state->stale)
+    if (state->traits && of_objects)
+        tl_i_refresh_objects(colliders, state, number);
+    else if (state->stale)
         refresh_layer(colliders, number, NULL);
     const tl_transform *was = &state->to_world;
     if (was->x != to_world.x || was->y != to_world.y || was->xx != to_world.xx ||
@@ -381,6 +353,10 @@ void tl_colliders_destroy(tl_colliders *colliders) {
     tl_i_release_builder(&colliders->builder);
     tl_i_resize(&allocator, colliders->layers.items, 0);
     tl_i_resize(&allocator, colliders->changed.items, 0);
+    for (uint32_t i = 0; i < colliders->spare_regions.count; i++)
+        tl_i_resize(&allocator, ((tl_i_built_region *)colliders->spare_regions.items)[i].words, 0);
+    tl_i_resize(&allocator, colliders->spare_regions.items, 0);
+    tl_i_resize(&allocator, colliders->new_regions.items, 0);
     tl_i_resize(&allocator, colliders, 0);
 }
 

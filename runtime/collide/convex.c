@@ -25,16 +25,19 @@ static void choose_snapping(tl_i_outline *outline) {
     outline->snap_y = tall || (is_line && wide);
 }
 
+/* Enough to look round, but not so many that edges get shorter than a pixel or two. */
+uint32_t tl_i_curve_segments(const tl_object *shape) {
+    const double size = tl_i_min(fabsf(shape->width), fabsf(shape->height));
+    return size < 8 ? 8 : size < 32 ? 16 : 32;
+}
+
 tl_i_outline tl_i_trace_object(const tl_object *object, const tl_i_drawing_space *space) {
-    /* Enough to look round, but not so many that edges get shorter than a pixel or two. */
-    const double size = tl_i_min(fabsf(object->width), fabsf(object->height));
-    const uint32_t segments = size < 8 ? 8 : size < 32 ? 16 : 32;
     const tl_shape shape = object->shape;
     tl_i_outline outline;
     memset(&outline, 0, sizeof outline);
     outline.object = object;
     if (shape != TL_POINT && shape != TL_TEXT)
-        outline.count = tl_object_outline(object, TL_WORLD, segments, NULL, 0);
+        outline.count = tl_object_outline(object, TL_WORLD, tl_i_curve_segments(object), NULL, 0);
     if (space && (shape == TL_RECTANGLE || shape == TL_POLYGON || shape == TL_POLYLINE)) {
         outline.space = *space;
         choose_snapping(&outline);

@@ -11,10 +11,10 @@
 
 #include "geometry.h"
 
-/* The coordinates in which Tiled shows shapes to their author. They are skewed on some grids. */
+/* The coordinates in which Tiled shows objects to their author. They are skewed on some grids. */
 typedef struct tl_i_drawing_space {
     tl_transform to_pixels, from_pixels;
-    tl_point cell_size; /* of the map's grid, or of the tile, in these coordinates */
+    tl_point cell_size; /* of the map's grid, in these coordinates */
 } tl_i_drawing_space;
 
 /* An object's outline on the lattice of its layer. Its points are worked out on demand. */
@@ -31,14 +31,8 @@ typedef struct tl_i_outline {
 tl_i_outline tl_i_trace_object(const tl_object *object, const tl_i_drawing_space *space);
 tl_point tl_i_traced_point(const tl_i_outline *outline, uint32_t index);
 
-/* Takes convex parts, which are not normalized. To give `add` more, make this the first member of a
- * larger struct. */
-typedef struct tl_i_part_sink {
-    void (*add)(struct tl_i_part_sink *sink, const tl_point *corners, uint32_t count);
-    tl_box area; /* parts that do not touch this may be left out */
-} tl_i_part_sink;
-
-/* Cuts up any outline; a polyline gives its segments. The parts do not depend on `area`. */
+/* Cuts up any outline; a polyline gives its segments. The parts are not normalized, and do not
+ * depend on the sink's `area`. */
 void tl_i_cut_outline(const tl_i_outline *outline, tl_i_part_sink *sink);
 
 /* False, having added nothing, if the polygon crosses or touches itself. `points` has room for one

@@ -41,8 +41,12 @@ void tl_i_reverse(tl_point *points, uint32_t count) {
 
 tl_box tl_i_box_around(const tl_point *points, uint32_t count) {
     tl_box box = {points[0].x, points[0].y, points[0].x, points[0].y};
-    for (uint32_t i = 1; i < count; i++)
-        tl_i_enclose(&box, points[i]);
+    for (uint32_t i = 1; i < count; i++) {
+        box.left = tl_i_min(box.left, points[i].x);
+        box.top = tl_i_min(box.top, points[i].y);
+        box.right = tl_i_max(box.right, points[i].x);
+        box.bottom = tl_i_max(box.bottom, points[i].y);
+    }
     return box;
 }
 

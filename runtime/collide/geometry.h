@@ -52,9 +52,15 @@ static inline tl_box tl_i_moved_box(const tl_box *box, tl_point by) {
     return moved;
 }
 
-tl_point tl_i_to_lattice(double x, double y);                   /* always finite */
-tl_point tl_i_between(tl_point from, tl_point to, double part); /* on the lattice */
-double tl_i_area(const tl_point *points, uint32_t count);       /* signed, and doubled */
+/* A box that is wider than the lattice. */
+static inline tl_box tl_i_everywhere(void) {
+    const tl_box all = {-1e15, -1e15, 1e15, 1e15};
+    return all;
+}
+
+/* On the lattice. A `part` above 1 gives a point beyond `to`. */
+tl_point tl_i_between(tl_point from, tl_point to, double part);
+double tl_i_area(const tl_point *points, uint32_t count); /* signed, and doubled */
 void tl_i_reverse(tl_point *points, uint32_t count);
 tl_box tl_i_box_around(const tl_point *points, uint32_t count); /* one point or more */
 void tl_i_enclose_box(tl_box *whole, const tl_box *part);
@@ -66,6 +72,10 @@ void tl_i_sort_items(void *items, size_t count, size_t size,
 /* A material says which shapes may merge: only those whose materials are equal. It packs a class,
  * as an offset into STRS, above these two bits. It is never 0, which stands for "not solid". */
 enum { TL_I_PLAIN_MATERIAL = 1, TL_I_MATERIAL_ONE_WAY = 2, TL_I_MATERIAL_CLASS_SHIFT = 2 };
+
+/* Lacking the first of them, this equals no other. It lets shadows be outlined along with
+ * colliders. */
+enum { TL_I_SHADOW_MATERIAL = 1 << TL_I_MATERIAL_CLASS_SHIFT };
 
 static inline uint32_t tl_i_material(uint32_t class_name, bool one_way) {
     return class_name << TL_I_MATERIAL_CLASS_SHIFT | TL_I_PLAIN_MATERIAL |

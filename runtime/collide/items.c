@@ -76,25 +76,6 @@ bool tl_i_next_item(tl_i_items *items, tl_i_item *item) {
     return true;
 }
 
-tl_point tl_i_item_point(uint32_t head, const uint32_t *points, uint32_t index) {
-    tl_point point;
-    points += (size_t)index * tl_i_point_words(head);
-    if (head & TL_ITEM_DOUBLES) {
-        memcpy(&point, points, sizeof point);
-    } else if (head & TL_ITEM_FLOATS) {
-        float pair[2];
-        memcpy(pair, points, sizeof pair);
-        point.x = pair[0];
-        point.y = pair[1];
-    } else {
-        int16_t pair[2];
-        memcpy(pair, points, sizeof pair);
-        point.x = pair[0];
-        point.y = pair[1];
-    }
-    return point;
-}
-
 uint32_t tl_i_item_material(uint32_t head, uint32_t class_name) {
     return tl_i_material(class_name, (head & TL_ITEM_ONE_WAY) != 0);
 }
@@ -173,8 +154,13 @@ bool tl_i_same_shapes(const tl_file *file, tl_i_items a, tl_i_items b) {
 /* ---- Regions ---- */
 
 const tl_i_collision_layer *tl_i_collision_layer_of(const tl_colliders *colliders, tl_layer layer) {
-    static const tl_i_collision_layer none = {
-        0, 0, 0, false, false, {0, 0}, {NULL, 0, 0}, 0, false, {0, 0, 0, 0, 0, 0}};
+    static const tl_i_collision_layer none = {0,      0,
+                                              0,      false,
+                                              false,  false,
+                                              {0, 0}, {NULL, 0, 0},
+                                              0,      false,
+                                              false,  {NULL, 0, 0},
+                                              0,      {0, 0, 0, 0, 0, 0}};
     if (layer - 1 >= colliders->layers.count)
         return &none;
     return (const tl_i_collision_layer *)colliders->layers.items + (layer - 1);
@@ -189,32 +175,44 @@ uint32_t tl_i_traits_in_force(const tl_level *level, const tl_colliders *collide
                                   : tl_i_edited_traits(level, layer, state->compiled);
 }
 
-/* The record of a list that lies at a place, or NULL. */
-static const void *region_at(const tl_i_places *list, tl_cell at) {
+/* The index of the record of a list that lies at a place, or TL_I_NONE. */
+static uint32_t region_index_at(const tl_i_places *list, tl_cell at) {
     const uint32_t index = tl_i_place_bound(list, at);
     if (index == list->count)
-        return NULL;
-    const void *record = (const uint8_t *)list->records + (size_t)index * list->stride;
-    return memcmp(record, &at, sizeof at) == 0 ? record : NULL;
+        return TL_I_NONE;
+    const tl_cell found = tl_i_place_at(list, index);
+    return found.x == at.x && found.y == at.y ? index : TL_I_NONE;
+}
+
+static tl_i_places baked_places(const tl_file *file, const tl_i_collision_layer *layer) {
+    return tl_i_file_places(
+        file, layer->of_objects ? tl_i_section_object_regions : tl_i_section_regions, layer->baked);
+}
+
+tl_i_built_region *tl_i_built_region_at(const tl_i_collision_layer *layer, tl_cell at) {
+    const tl_i_places list = tl_i_built_places(layer);
+    const uint32_t index = region_index_at(&list, at);
+    return index == TL_I_NONE ? NULL : (tl_i_built_region *)layer->built.items + index;
 }
 
 tl_i_items tl_i_region_items(const tl_file *file, const tl_i_collision_layer *layer, tl_cell at) {
-    tl_i_places list = tl_i_built_places(layer);
-    const tl_i_built_region *built = (const tl_i_built_region *)region_at(&list, at);
+    const tl_i_built_region *built = tl_i_built_region_at(layer, at);
     if (built) {
         const tl_i_items items = {built->words, built->words ? built->words + built->count : NULL};
         return items;
     }
-    list = tl_i_file_places(file, tl_i_section_regions, layer->baked);
-    const tl_region_record *baked = (const tl_region_record *)region_at(&list, at);
+    const tl_i_places list = baked_places(file, layer);
+    const uint32_t index = region_index_at(&list, at);
     const tl_i_items none = {NULL, NULL};
-    return baked ? tl_i_file_items(file, baked->items) : none;
+    if (index == TL_I_NONE)
+        return none;
+    const void *baked = (const uint8_t *)list.records + (size_t)index * list.stride;
+    return tl_i_file_items(file, ((const tl_region_record *)baked)->items);
 }
 
 bool tl_i_seek_region(const tl_file *file, const tl_i_collision_layer *layer, tl_rect area,
                       tl_cell *at) {
-    const tl_i_places lists[2] = {tl_i_file_places(file, tl_i_section_regions, layer->baked),
-                                  tl_i_built_places(layer)};
+    const tl_i_places lists[2] = {baked_places(file, layer), tl_i_built_places(layer)};
     return tl_i_step_place(lists, area, at, 1);
 }
 

@@ -41,7 +41,6 @@ tl_i_items tl_i_file_items(const tl_file *file, tl_span span); /* in CSHP */
 
 /* False at the end, or at an item that is damaged. An item that it gives lies within the run. */
 bool tl_i_next_item(tl_i_items *items, tl_i_item *item);
-tl_point tl_i_item_point(uint32_t head, const uint32_t *points, uint32_t index);
 uint32_t tl_i_item_material(uint32_t head, uint32_t class_name);
 
 /* In place of a pattern's first index in CPAT: its words come straight after the copies item. The
@@ -62,7 +61,36 @@ static inline uint32_t tl_i_point_words(uint32_t head) {
     return head & TL_ITEM_DOUBLES ? 4 : head & TL_ITEM_FLOATS ? 2 : 1;
 }
 
+static inline tl_point tl_i_item_point(uint32_t head, const uint32_t *points, uint32_t index) {
+    tl_point point;
+    points += (size_t)index * tl_i_point_words(head);
+    if (head & TL_ITEM_DOUBLES) {
+        memcpy(&point, points, sizeof point);
+    } else if (head & TL_ITEM_FLOATS) {
+        float pair[2];
+        memcpy(pair, points, sizeof pair);
+        point.x = pair[0];
+        point.y = pair[1];
+    } else {
+        int16_t pair[2];
+        memcpy(pair, points, sizeof pair);
+        point.x = pair[0];
+        point.y = pair[1];
+    }
+    return point;
+}
+
 /* ---- Regions ---- */
+
+static inline tl_cell tl_i_region_of_object(uint32_t id) {
+    const tl_cell at = {(int32_t)(id % (1u << TL_OBJECT_REGION_BITS)),
+                        (int32_t)(1 + (id >> TL_OBJECT_REGION_BITS))};
+    return at;
+}
+
+static inline uint32_t tl_i_object_of_region(tl_cell at) {
+    return ((uint32_t)at.y - 1) << TL_OBJECT_REGION_BITS | (uint32_t)at.x;
+}
 
 enum { TL_I_REGION_CHUNKS = TL_REGION_SIZE / TL_CHUNK_SIZE }; /* along each side */
 

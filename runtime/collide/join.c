@@ -1,7 +1,7 @@
 /* Joins the shapes of a layer's regions into whole ones.
  *
- * Boxes are merged once more (boxes.c). An outline that crosses regions lies in them as open
- * chains, each with a ghost point at either end:
+ * The boxes of tiles are merged once more (boxes.c). An outline that crosses regions lies in them
+ * as open chains, each with a ghost point at either end:
  *
  *     one region     g - a - b - c - g
  *     the next               g - c - d - e - g
@@ -106,15 +106,19 @@ static void gather_collider(tl_i_builder *builder, const tl_collider *collider) 
     if (collider->kind == TL_COLLIDER_BOX) {
         const tl_point low = chain_point(&chain, 0), high = chain_point(&chain, 1);
         const tl_i_solid_box box = {{low.x, low.y, high.x, high.y}, material};
-        *TL_I_APPEND(builder, &builder->boxes, tl_i_solid_box) = box;
+        if (collider->owner)
+            tl_i_put_box(builder, &box.box, material, collider->owner);
+        else
+            *TL_I_APPEND(builder, &builder->boxes, tl_i_solid_box) = box;
     } else if (!collider->closed) {
         chain.start = chain_point(&chain, 1);
         *TL_I_APPEND(builder, &builder->chains, open_chain) = chain;
     } else {
         for (uint32_t i = 0; i < collider->count; i++)
             *TL_I_APPEND(builder, &builder->points, tl_point) = chain_point(&chain, i);
-        tl_i_put_shape(builder, collider->head & (TL_ITEM_KIND | TL_ITEM_CLOSED), material, 0,
-                       (const tl_point *)builder->points.items, builder->points.count);
+        tl_i_put_shape(builder, collider->head & (TL_ITEM_KIND | TL_ITEM_CLOSED), material,
+                       collider->owner, (const tl_point *)builder->points.items,
+                       builder->points.count);
         builder->points.count = 0;
     }
 }
@@ -125,9 +129,6 @@ bool tl_join_colliders(tl_colliders *colliders, tl_layer layer, uint32_t kinds, 
     const tl_rect none = {0, 0, 0, 0};
     *walk = tl_walk_colliders(colliders, layer, kinds, area);
     walk->last_layer = layer;
-    if (tl_i_layer(colliders->level, layer)->kind != TL_TILE_LAYER)
-        return true; /* it has one region at most */
-
     tl_collider_walk parts = *walk;
     parts.with_tiny_outlines = true;
     builder->failed = false;

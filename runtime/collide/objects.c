@@ -126,7 +126,7 @@ typedef struct unbaked_search {
     tl_i_search search; /* first, so that a search leads back here */
     tl_i_visit *visit;
     tl_box start;        /* the visit's box, with room for snapping */
-    bool takes_in_place; /* as well as, or instead of, those that are displaced */
+    bool takes_in_place; /* as well as those that are displaced */
 } unbaked_search;
 
 static void visit_unbaked_object(tl_i_search *search, const tl_i_candidate *candidate) {
@@ -137,8 +137,10 @@ static void visit_unbaked_object(tl_i_search *search, const tl_i_candidate *cand
         return;
     const tl_i_standing standing = tl_i_standing_of(search->level, candidate->index);
     if (standing == TL_I_IN_PLACE ? unbaked->takes_in_place
-                                  : standing == TL_I_DISPLACED && !visit->only_in_place)
+                                  : standing == TL_I_DISPLACED && !visit->only_in_place) {
         tl_i_visit_object(visit, candidate->index, standing == TL_I_IN_PLACE);
+        search->box = tl_i_allow_for_snapping(&visit->layer.grid, swept_box_of(visit));
+    }
 }
 
 static void visit_unbaked_objects(tl_i_visit *visit, bool takes_in_place) {
@@ -149,43 +151,65 @@ static void visit_unbaked_objects(tl_i_visit *visit, bool takes_in_place) {
                               visit,
                               tl_i_allow_for_snapping(&layer->grid, visit->box),
                               takes_in_place};
-    tl_i_search_layer(&unbaked.search);
+    /* A long way tries the nearest objects first, since a hit shortens it. */
+    const bool is_long =
+        fabs(visit->motion.x) + fabs(visit->motion.y) > layer->grid.width + layer->grid.height;
+    if (is_long)
+        tl_i_search_layer_from(&unbaked.search, tl_i_point(visit->box.left, visit->box.top));
+    else
+        tl_i_search_layer(&unbaked.search);
 }
 
 /* ---- Baked polygons ---- */
 
+/* Of a box, or an item of bounds. */
+static tl_box box_of_item(const tl_i_item *item) {
+    const tl_point low = tl_i_item_point(item->head, item->points, 0);
+    const tl_point high = tl_i_item_point(item->head, item->points, 1);
+    const tl_box box = {low.x, low.y, high.x, high.y};
+    return box;
+}
+
+static void visit_baked_polygon(tl_i_visit *visit, const tl_i_item *item, uint32_t class_name,
+                                uint32_t object) {
+    tl_i_polygon polygon;
+    tl_i_read_polygon(item, &polygon);
+    polygon.bounds = tl_i_box_around(polygon.points, polygon.count);
+    if (!tl_i_sweep_touches(&visit->box, visit->motion, &polygon.bounds) ||
+        tl_i_standing_of(visit->layer.level, object - 1) != TL_I_IN_PLACE)
+        return;
+    if (item->kind == TL_ITEM_BOX)
+        for (polygon.count = 0; polygon.count < 4; polygon.count++)
+            polygon.points[polygon.count] = tl_i_box_corner(&polygon.bounds, polygon.count);
+    polygon.material = tl_i_item_material(item->head, class_name);
+    polygon.object = object;
+    visit->on_polygon(visit, &polygon);
+}
+
 static void visit_baked_objects(tl_i_visit *visit, tl_i_items items) {
     const bool occluders = visit->layer.occluders;
+    const tl_box swept = swept_box_of(visit);
     uint32_t class_name = 0, object = 0;
     tl_i_item item;
-    tl_i_polygon polygon;
     for (bool first = true; tl_i_next_item(&items, &item); first = false) {
-        const bool wanted = occluders ? item.kind == TL_ITEM_SHADOW
-                                      : item.kind == TL_ITEM_BOX || item.kind == TL_ITEM_POLYGON;
         if (item.kind == TL_ITEM_OWNER) {
             class_name = item.extra[0];
             object = item.extra[1];
-        }
-        if (!wanted && item.kind != TL_ITEM_BOUNDS)
-            continue;
-        tl_i_read_polygon(&item, &polygon);
-        polygon.bounds = tl_i_box_around(polygon.points, polygon.count);
-        const bool touches = tl_i_sweep_touches(&visit->box, visit->motion, &polygon.bounds);
-        if (item.kind == TL_ITEM_BOUNDS && item.extra[0] <= tl_i_word_count(items)) {
-            if (first && !occluders) /* the root holds every box and polygon */
+        } else if (item.kind == TL_ITEM_BOUNDS && item.extra[0] <= tl_i_word_count(items)) {
+            const tl_box bounds = box_of_item(&item);
+            if (first &&
+                !occluders) /* in a file of version 1.0, outlines and shadows follow the root */
                 items.end = items.next + item.extra[0];
-            if (!touches)
+            if (!tl_i_boxes_touch(&swept, &bounds) ||
+                !tl_i_sweep_touches(&visit->box, visit->motion, &bounds))
                 items.next += item.extra[0];
+        } else if (item.kind == TL_ITEM_BOX && !occluders) {
+            const tl_box bounds = box_of_item(&item);
+            if (tl_i_boxes_touch(&swept, &bounds))
+                visit_baked_polygon(visit, &item, class_name, object);
+        } else if (item.kind == (occluders ? TL_ITEM_SHADOW : TL_ITEM_POLYGON)) {
+            visit_baked_polygon(visit, &item, class_name, object);
         }
-        if (!wanted || !touches ||
-            tl_i_standing_of(visit->layer.level, object - 1) != TL_I_IN_PLACE)
-            continue;
-        if (item.kind == TL_ITEM_BOX)
-            for (polygon.count = 0; polygon.count < 4; polygon.count++)
-                polygon.points[polygon.count] = tl_i_box_corner(&polygon.bounds, polygon.count);
-        polygon.material = tl_i_item_material(item.head, class_name);
-        polygon.object = object;
-        visit->on_polygon(visit, &polygon);
     }
 }
 
@@ -193,7 +217,7 @@ void tl_i_visit_objects(tl_i_visit *visit) {
     const tl_level *level = visit->layer.level;
     const tl_collision_rule_record *rule = tl_i_layer_rule(level, visit->layer.number);
     const tl_span regions = TL_SPAN(level->file, regions, rule->items);
-    const bool baked = rule->traits == visit->layer.traits;
+    const bool baked = rule->traits == visit->layer.traits && !visit->ignores_baked;
     if (baked && regions.count)
         visit_baked_objects(
             visit,

@@ -7,13 +7,14 @@
  *          |      B  |                   |          |
  *          +----<----+                   +----<-----+
  *
- * 1. Expose. Each edge is clipped against every other polygon of its material, and the stretches
- * that none covers are kept. Two edges that coincide and run opposite ways are a seam, and both go.
- * Of two that run the same way, one stays. A bounding volume hierarchy finds the polygons to try.
- * 2. Link. What is kept forms closed loops, because crossings round to the same lattice point from
- *    either edge. A hash table of the edges by their starting points lets each find its successor.
- *    Loops come out clockwise round solids, and anticlockwise round holes.
- * 3. Tidy, in tidy.c.
+ * Exposing clips each edge against every other polygon of its material, and keeps the stretches
+ * that none covers. Two edges that coincide and run opposite ways are a seam, and both go. Of two
+ * that run the same way, one stays. A bounding volume hierarchy finds the polygons to try.
+ *
+ * Linking joins what is kept into closed loops, which works because crossings round to the same
+ * lattice point from either edge. A hash table of the edges by their starting points lets each find
+ * its successor. Loops come out clockwise round solids, and anticlockwise round holes. tidy.c then
+ * finishes them.
  *
  * A region is built together with some "foreign" polygons from its neighbours. Their edges are not
  * output. A loop that runs into one is cut there and stays open, and that edge gives it a "ghost"
@@ -88,14 +89,25 @@ static int compare_stretches(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-/* Trims `open` by what hides its ends, and lists in `gaps` what hides stretches between them. */
-static void find_gaps(tl_i_builder *builder, tl_span owners, const tl_point ends[2],
-                      edge_stretch *open) {
+static bool span_holds(tl_span span, uint32_t index) {
+    return index >= span.first && index < span.first + span.count;
+}
+
+/* Of two polygons with the same edge, whether the one at `index` keeps it. Objects go by their own
+ * order, since each is built from a list of its own neighbours. */
+static bool keeps_shared_edge(const tl_i_polygon *polygons, uint32_t index, uint32_t rival) {
+    const uint32_t object = polygons[index].object, other = polygons[rival].object;
+    return object != other ? object < other : index < rival;
+}
+
+/* Trims `exposed` by what hides its ends, and lists in `covered` what hides stretches between. */
+static void find_covered(tl_i_builder *builder, tl_span owners, const tl_point ends[2],
+                         edge_stretch *exposed) {
     const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
     const tl_i_polygon_node *nodes = (const tl_i_polygon_node *)builder->nodes.items;
     const tl_box bounds = tl_i_box_around(ends, 2);
-    builder->gaps.count = 0;
-    for (uint32_t n = 0; n < builder->nodes.count && open->start < open->end; n++) {
+    builder->covered.count = 0;
+    for (uint32_t n = 0; n < builder->nodes.count && exposed->start < exposed->end; n++) {
         const bool all_owners = nodes[n].first >= owners.first &&
                                 nodes[n].first + nodes[n].count <= owners.first + owners.count;
         if (all_owners || !tl_i_boxes_touch(&nodes[n].bounds, &bounds)) {
@@ -104,21 +116,20 @@ static void find_gaps(tl_i_builder *builder, tl_span owners, const tl_point ends
         }
         for (uint32_t i = nodes[n].first; !nodes[n].skip && i < nodes[n].first + nodes[n].count;
              i++) {
-            if (i - owners.first < owners.count ||
-                polygons[i].material != polygons[owners.first].material ||
+            if (span_holds(owners, i) || polygons[i].material != polygons[owners.first].material ||
                 !tl_i_boxes_touch(&polygons[i].bounds, &bounds))
                 continue;
-            const edge_stretch hidden =
-                hidden_stretch(ends[0], ends[1], &polygons[i], i < owners.first);
-            if (hidden.start >= hidden.end || hidden.end <= open->start ||
-                hidden.start >= open->end)
+            const edge_stretch hidden = hidden_stretch(
+                ends[0], ends[1], &polygons[i], keeps_shared_edge(polygons, i, owners.first));
+            if (hidden.start >= hidden.end || hidden.end <= exposed->start ||
+                hidden.start >= exposed->end)
                 continue;
-            if (hidden.start <= open->start)
-                open->start = hidden.end;
-            else if (hidden.end >= open->end)
-                open->end = hidden.start;
+            if (hidden.start <= exposed->start)
+                exposed->start = hidden.end;
+            else if (hidden.end >= exposed->end)
+                exposed->end = hidden.start;
             else
-                *TL_I_APPEND(builder, &builder->gaps, edge_stretch) = hidden;
+                *TL_I_APPEND(builder, &builder->covered, edge_stretch) = hidden;
         }
     }
 }
@@ -126,49 +137,65 @@ static void find_gaps(tl_i_builder *builder, tl_span owners, const tl_point ends
 void tl_i_expose_edge(tl_i_builder *builder, tl_span owners, tl_point from, tl_point to) {
     const tl_i_polygon *polygon = (const tl_i_polygon *)builder->polygons.items + owners.first;
     const tl_point ends[2] = {from, to};
-    edge_stretch open = {0, 1};
-    find_gaps(builder, owners, ends, &open);
-    tl_i_sort(&builder->gaps, sizeof open, compare_stretches);
-    const edge_stretch *gaps = (const edge_stretch *)builder->gaps.items;
-    for (uint32_t i = 0; open.start < open.end; i++) {
-        const edge_stretch rest = {open.end, open.end};
-        const edge_stretch gap =
-            i < builder->gaps.count && gaps[i].start < open.end ? gaps[i] : rest;
-        const tl_i_edge edge = {tl_i_between(from, to, open.start),
-                                tl_i_between(from, to, gap.start),
-                                polygon->material,
-                                0,
-                                polygon->foreign,
-                                polygon->count == 2,
-                                false};
-        if (gap.start > open.start && !tl_i_same_point(edge.from, edge.to))
+    edge_stretch exposed = {0, 1};
+    find_covered(builder, owners, ends, &exposed);
+    tl_i_sort(&builder->covered, sizeof exposed, compare_stretches);
+    const edge_stretch *covered = (const edge_stretch *)builder->covered.items;
+    tl_i_edge edge;
+    memset(&edge, 0, sizeof edge);
+    edge.material = polygon->material;
+    edge.object = polygon->object;
+    edge.foreign = polygon->foreign;
+    edge.of_polyline = polygon->count == 2;
+    for (uint32_t i = 0; exposed.start < exposed.end; i++) {
+        const edge_stretch rest = {exposed.end, exposed.end};
+        const edge_stretch next =
+            i < builder->covered.count && covered[i].start < exposed.end ? covered[i] : rest;
+        edge.from = tl_i_between(from, to, exposed.start);
+        edge.to = tl_i_between(from, to, next.start);
+        if (next.start > exposed.start && !tl_i_same_point(edge.from, edge.to))
             *TL_I_APPEND(builder, &builder->edges, tl_i_edge) = edge;
-        open.start = gap.end > open.start ? gap.end : open.start;
+        exposed.start = tl_i_max(next.end, exposed.start);
     }
 }
 
-void tl_i_expose_edges(tl_i_builder *builder) {
-    const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
+static bool edge_is_hidden(const tl_i_polygon *polygon, uint32_t edge) {
+    return polygon->hidden_edges >> edge & 1;
+}
+
+void tl_i_index_polygons(tl_i_builder *builder) {
     const uint32_t count = builder->polygons.count;
     builder->nodes.count = 0;
     /* Leaves hold two polygons or more, so there are no more nodes than polygons. */
-    if (!count || !tl_i_reserve(builder, &builder->nodes, count, sizeof(tl_i_polygon_node)))
-        return;
-    grow_polygon_tree(builder, 0, count);
-    for (uint32_t i = 0; i < count; i++) {
+    if (count && tl_i_reserve(builder, &builder->nodes, count, sizeof(tl_i_polygon_node)))
+        grow_polygon_tree(builder, 0, count);
+}
+
+void tl_i_expose_polygons(tl_i_builder *builder, tl_span span) {
+    const tl_i_polygon *polygons = (const tl_i_polygon *)builder->polygons.items;
+    for (uint32_t i = span.first; i < span.first + span.count; i++) {
         const tl_span owner = {i, 1};
         for (uint32_t k = 0; k < polygons[i].count; k++)
-            if (!(polygons[i].hidden_edges >> k & 1))
+            if (!edge_is_hidden(&polygons[i], k))
                 tl_i_expose_edge(builder, owner, polygons[i].points[k],
                                  tl_i_edge_end(&polygons[i], k));
     }
 }
 
+void tl_i_expose_edges(tl_i_builder *builder) {
+    const tl_span all = {0, builder->polygons.count};
+    tl_i_index_polygons(builder);
+    if (builder->nodes.count)
+        tl_i_expose_polygons(builder, all);
+}
+
 /* ---- Linking edges ---- */
 
-/* The slot of the hash table that holds the number of the first edge that may start at a point. */
+/* The slot of the hash table that holds the number of the first edge that may start at a point.
+ * The two coordinates are folded into one number, whose bits are spread by Fibonacci hashing. */
 static uint32_t *edge_slot(const tl_i_builder *builder, tl_point point) {
-    const double mixed = point.x * 1021 + point.y + 0.375; /* the sum is never a negative zero */
+    /* Any large prime will do. Adding a constant turns -0 into 0, whose bits differ. */
+    const double mixed = point.x * 1021 + point.y + 0.375;
     uint64_t bits;
     memcpy(&bits, &mixed, sizeof bits);
     bits = (bits ^ bits >> 32) * 0x9E3779B97F4A7C15u;
@@ -176,18 +203,25 @@ static uint32_t *edge_slot(const tl_i_builder *builder, tl_point point) {
 }
 
 /* A pseudo-angle, which orders turns as their angles would, without trigonometry. It rises as
- * `next` turns toward the solid, or with `thin` away from it. Turning right back is lowest. */
-static double edge_bend(const tl_i_edge *edge, const tl_i_edge *next, bool thin) {
+ * `next` turns toward the solid, or with `outward` away from it. Turning right back is lowest. */
+static double edge_bend(const tl_i_edge *edge, const tl_i_edge *next, bool outward) {
     const double along = (edge->to.x - edge->from.x) * (next->to.x - next->from.x) +
                          (edge->to.y - edge->from.y) * (next->to.y - next->from.y);
     const double across = tl_i_turn(edge->from, edge->to, next->to);
     const double bend = 1 - along / (fabs(along) + fabs(across));
-    return (thin ? across < 0 : across > 0) ? bend : -bend;
+    return (outward ? across < 0 : across > 0) ? bend : -bend;
 }
 
 /* The edge that goes on from this one. Where several start at its end, as at the corner that two
- * squares of a chessboard share, each outline keeps to its own solid. Among polylines it keeps to
- * its own open space instead, since the other way would lead through a wall. */
+ * squares of a chessboard share, each outline keeps to its own solid. That is the sharpest turn
+ * toward the solid. A polyline has no inside, so there it is the sharpest turn away, which stays on
+ * the same side of every wall:
+ *
+ *              ^ |
+ *              | v
+ *     --->-----+ +--->---     Going straight on along the top would pass through the upright wall.
+ *     ---<-----------<---
+ */
 static tl_i_edge *following_edge(const tl_i_builder *builder, const tl_i_edge *edge,
                                  const tl_i_edge *first) {
     tl_i_edge *edges = (tl_i_edge *)builder->edges.items, *best = NULL;
@@ -197,8 +231,8 @@ static tl_i_edge *following_edge(const tl_i_builder *builder, const tl_i_edge *e
         if (!tl_i_same_point(next->from, edge->to) || next->material != edge->material ||
             (next->used && next != first))
             continue;
-        const bool thin = best && (edge->thin || next->thin || best->thin);
-        if (!best || edge_bend(edge, next, thin) > edge_bend(edge, best, thin))
+        const bool outward = best && (edge->of_polyline || next->of_polyline || best->of_polyline);
+        if (!best || edge_bend(edge, next, outward) > edge_bend(edge, best, outward))
             best = next;
     }
     return best;
@@ -213,10 +247,11 @@ static void follow_outline(tl_i_builder *builder, tl_i_edge *first, uint32_t kin
         if (edge->foreign && (!next || next->foreign))
             return;
         edge->used = !edge->foreign;
-        kind |= edge->thin ? (uint32_t)TL_ITEM_THIN : 0;
+        kind |= edge->of_polyline ? (uint32_t)TL_ITEM_THIN : 0;
         *TL_I_APPEND(builder, &builder->points, tl_point) = edge->from;
         if (!next || next->foreign) {
-            /* Only rounding can lose the next edge; the outline then seems to go straight on. */
+            /* Only rounding can lose the next edge; the outline then seems to go straight on.
+             * One that did not start from a foreign edge has no first ghost, so it is closed up. */
             *TL_I_APPEND(builder, &builder->points, tl_point) = edge->to;
             *TL_I_APPEND(builder, &builder->points, tl_point) =
                 next ? next->to : tl_i_between(edge->from, edge->to, 2);
@@ -229,13 +264,12 @@ static void follow_outline(tl_i_builder *builder, tl_i_edge *first, uint32_t kin
     tl_i_put_outline(builder, kind | TL_ITEM_CLOSED, first->material);
 }
 
-void tl_i_link_edges(tl_i_builder *builder, uint32_t kind) {
+static bool hash_edges(tl_i_builder *builder) {
     tl_i_edge *edges = (tl_i_edge *)builder->edges.items;
     const uint32_t count = builder->edges.count;
-    builder->edges.count = 0;
     if (!count ||
         !tl_i_reserve(builder, &builder->slots, (size_t)count * SLOTS_FOR_EDGE, sizeof count))
-        return;
+        return false;
     builder->slots.count = count * SLOTS_FOR_EDGE;
     memset(builder->slots.items, 0, builder->slots.count * sizeof count);
     for (uint32_t i = 0; i < count; i++) {
@@ -243,6 +277,13 @@ void tl_i_link_edges(tl_i_builder *builder, uint32_t kind) {
         edges[i].next_in_slot = *slot;
         *slot = i + 1;
     }
+    return true;
+}
+
+void tl_i_link_edges(tl_i_builder *builder, uint32_t kind) {
+    tl_i_edge *edges = (tl_i_edge *)builder->edges.items;
+    const uint32_t count = hash_edges(builder) ? builder->edges.count : 0;
+    builder->edges.count = 0;
     /* Open outlines go first, from their starts. Whatever is left then lies on closed ones. */
     for (uint32_t i = 0; i < count; i++)
         if (edges[i].foreign)
@@ -250,4 +291,31 @@ void tl_i_link_edges(tl_i_builder *builder, uint32_t kind) {
     for (uint32_t i = 0; i < count; i++)
         if (!edges[i].foreign && !edges[i].used)
             follow_outline(builder, &edges[i], kind);
+}
+
+void tl_i_index_object_edges(tl_i_builder *builder) {
+    const tl_i_edge *edges = (const tl_i_edge *)builder->edges.items;
+    const uint32_t count = hash_edges(builder) ? builder->edges.count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        tl_i_edge *next = following_edge(builder, &edges[i], NULL);
+        if (next && next->object != edges[i].object)
+            next->entered_from = i + 1;
+    }
+}
+
+void tl_i_link_object_edges(tl_i_builder *builder, tl_span own, uint32_t kind) {
+    tl_i_edge *edges = (tl_i_edge *)builder->edges.items;
+    const uint32_t end = own.first + own.count;
+    for (uint32_t i = own.first; i < end; i++)
+        edges[i].foreign = false;
+    for (uint32_t i = own.first; i < end; i++)
+        if (edges[i].entered_from && !edges[i].used)
+            follow_outline(builder, &edges[edges[i].entered_from - 1], kind);
+    for (uint32_t i = own.first; i < end; i++)
+        if (!edges[i].used)
+            follow_outline(builder, &edges[i], kind);
+    for (uint32_t i = own.first; i < end; i++) {
+        edges[i].foreign = true;
+        edges[i].used = false;
+    }
 }

@@ -128,6 +128,15 @@ static double rank_of_contact(const solid_probe *probe, const tl_i_contact *cont
     return tl_i_starts_inside(contact) ? -1 - contact->depth : contact->rank;
 }
 
+/* What lies beyond a sweep's best hit cannot matter. A tile layer's way is halved instead. */
+static void shorten_way(solid_probe *probe) {
+    if (probe->kind != PROBE_SWEEP || probe->visit.layer.record->kind != TL_OBJECT_LAYER)
+        return;
+    const double part = tl_i_max(tl_i_min(tl_i_max(probe->rank, probe->best.time), 1), 0);
+    probe->visit.motion.x = probe->travel.x * part;
+    probe->visit.motion.y = probe->travel.y * part;
+}
+
 static void probe_polygon(tl_i_visit *visit, const tl_i_polygon *polygon) {
     solid_probe *probe = (solid_probe *)visit;
     const tl_filter *filter = probe->filter;
@@ -156,6 +165,7 @@ static void probe_polygon(tl_i_visit *visit, const tl_i_polygon *polygon) {
     } else {
         probe->rank = rank;
         probe->best = hit;
+        shorten_way(probe);
     }
 }
 
@@ -212,6 +222,7 @@ static void probe_layer(solid_probe *probe, const tl_level *level, tl_layer numb
         probe_cells(probe, 0, 1, probe->kind == PROBE_SWEEP ? HUGE_VAL : 0);
     } else if (visit->layer.record->kind == TL_OBJECT_LAYER) {
         aim_probe(probe, 0, 1);
+        shorten_way(probe);
         probe->layer_start = probe->count;
         tl_i_visit_objects(visit);
         sort_overlapped_objects(probe);

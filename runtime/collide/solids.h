@@ -10,7 +10,6 @@
 /* ---- Properties (settings.c) ---- */
 
 tl_collision_rule_record tl_i_object_rule(tl_props props);
-uint32_t tl_i_layer_settings(const tl_level *level, tl_layer layer); /* its groups' included */
 
 /* A layer's traits after the game's edits of the level, given those of its rule. */
 uint32_t tl_i_edited_traits(const tl_level *level, tl_layer layer, uint32_t compiled);
@@ -69,7 +68,7 @@ void tl_i_read_polygon(const tl_i_item *item, tl_i_polygon *polygon);
  * give the callback more, make this the first member of a larger struct. */
 typedef struct tl_i_visit {
     tl_box box;
-    tl_point motion;
+    tl_point motion; /* in an object layer, `on_polygon` may shorten it */
     /* Gets each cell that is not empty. It is tl_i_visit_cell(), unless there is a quicker way. */
     void (*on_cell)(struct tl_i_visit *visit, tl_cell cell, uint32_t gid);
     void (*on_polygon)(struct tl_i_visit *visit, const tl_i_polygon *polygon);
@@ -77,6 +76,7 @@ typedef struct tl_i_visit {
     tl_i_solid_tile tile; /* likewise; set its gid to 0 whenever `layer` changes */
     tl_i_solid_layer layer;
     bool only_in_place; /* leave out the objects that are displaced */
+    bool ignores_baked; /* cut up every object, even in a layer that has baked polygons */
     /* NULL, or one who may allocate stands in for tl_i_cut_outline(). */
     void (*cut_outline)(struct tl_i_visit *visit, const tl_i_outline *outline,
                         tl_i_part_sink *sink);

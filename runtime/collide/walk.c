@@ -68,7 +68,7 @@ tl_collider_walk tl_walk_colliders(const tl_colliders *colliders, tl_layer layer
                                    const tl_box *area) {
     tl_collider_walk walk;
     memset(&walk, 0, sizeof walk);
-    walk.collider.class_name = "";
+    walk.collider.class_name = walk.class_name = "";
     walk.colliders = colliders;
     walk.kinds = kinds;
     walk.last_layer = layer ? layer : colliders->layers.count;
@@ -82,11 +82,27 @@ tl_collider_walk tl_walk_colliders(const tl_colliders *colliders, tl_layer layer
 tl_collider_walk tl_walk_region(const tl_colliders *colliders, tl_region region, uint32_t kinds) {
     tl_collider_walk walk = tl_walk_colliders(colliders, region.layer, kinds, NULL);
     const tl_rect one = {region.x, region.y, 1, 1};
+    if (tl_i_collision_layer_of(colliders, region.layer)->of_objects && !region.x && !region.y)
+        return walk;
     walk.last_layer = region.layer;
     walk.regions = tl_i_intersect(walk.regions, one);
     walk.collider.region.x = walk.regions.x - 1;
     walk.collider.region.y = walk.regions.y;
     return walk;
+}
+
+tl_region tl_object_region(tl_layer layer, uint32_t id) {
+    const tl_cell at = tl_i_region_of_object(id);
+    const tl_region region = {layer, at.x, at.y};
+    return region;
+}
+
+/* What the points of a tile layer's region count from. */
+static tl_point origin_of_region(const tl_level *level, tl_layer layer, tl_cell at) {
+    const tl_i_grid grid = tl_i_grid_of(level, layer);
+    const tl_point zero = tl_i_solid_anchor(&grid, 0, 0);
+    const tl_point first = tl_i_solid_anchor(&grid, at.x * TL_REGION_SIZE, at.y * TL_REGION_SIZE);
+    return tl_i_point(first.x - zero.x, first.y - zero.y);
 }
 
 static bool enter_next_region(tl_collider_walk *walk) {
@@ -97,17 +113,14 @@ static bool enter_next_region(tl_collider_walk *walk) {
             tl_i_collision_layer_of(walk->colliders, collider->region.layer);
         tl_cell at = {collider->region.x + 1, collider->region.y};
         if (tl_i_seek_region(level->file, state, walk->regions, &at)) {
-            const tl_i_grid grid = tl_i_grid_of(level, collider->region.layer);
-            const tl_point zero = tl_i_solid_anchor(&grid, 0, 0);
-            const tl_point first =
-                tl_i_solid_anchor(&grid, at.x * TL_REGION_SIZE, at.y * TL_REGION_SIZE);
             const tl_i_items items = tl_i_region_items(level->file, state, at);
             collider->region.x = at.x;
             collider->region.y = at.y;
-            walk->region_origin.x = first.x - zero.x;
-            walk->region_origin.y = first.y - zero.y;
-            collider->class_name = "";
-            collider->class_string = collider->object = 0;
+            walk->region_origin = state->of_objects
+                                      ? tl_i_point(0, 0)
+                                      : origin_of_region(level, collider->region.layer, at);
+            walk->class_string = collider->owner = collider->object = 0;
+            walk->class_name = "";
             walk->cursor = tl_i_cursor_at(items);
             return true;
         }
@@ -139,21 +152,24 @@ static bool is_tiny_outline(const tl_i_item *item) {
                                               tl_i_item_point(item->head, item->points, 2));
 }
 
+/* The class of a spawned object need not be in the file. */
+static void take_owner(tl_collider_walk *walk, uint32_t class_string, uint32_t owner) {
+    const tl_level *level = walk->colliders->level;
+    const uint32_t index = owner - 1;
+    const bool is_spawned = owner && index >= TL_I_FIRST_SPAWNED;
+    tl_i_object_state scratch;
+    walk->class_string = class_string;
+    walk->class_name = is_spawned ? tl_i_object(level, index, &scratch)->class_name
+                                  : tl_i_string(level->file, class_string);
+    walk->collider.owner = owner;
+    walk->collider.object = is_spawned ? index : TL_RECORD(level->file, objects, index)->id;
+}
+
 /* Takes in an item, and says whether it is a shape of a kind that the walk wants. */
 static bool walk_item(tl_collider_walk *walk, const tl_i_item *item) {
-    const tl_file *file = walk->colliders->level->file;
     tl_collider *collider = &walk->collider;
     if (item->kind == TL_ITEM_OWNER) {
-        collider->class_string = item->extra[0];
-        collider->class_name = tl_i_string(file, item->extra[0]);
-        collider->object = 0;
-        if (item->extra[1]) {
-            tl_i_object_state scratch;
-            const uint32_t index = item->extra[1] - 1;
-            collider->class_name = tl_i_object(walk->colliders->level, index, &scratch)->class_name;
-            collider->object =
-                index >= TL_I_FIRST_SPAWNED ? index : TL_RECORD(file, objects, index)->id;
-        }
+        take_owner(walk, item->extra[0], item->extra[1]);
         return false;
     }
     const uint32_t kind = collider_kind_of(item);
@@ -161,6 +177,8 @@ static bool walk_item(tl_collider_walk *walk, const tl_i_item *item) {
     if (!(walk->kinds & kind) || (!convex && !walk->with_tiny_outlines && is_tiny_outline(item)))
         return false;
     collider->kind = (tl_collider_kind)kind;
+    collider->class_string = kind == TL_COLLIDER_OCCLUDER ? 0 : walk->class_string;
+    collider->class_name = kind == TL_COLLIDER_OCCLUDER ? "" : walk->class_name;
     collider->one_way = (item->head & TL_ITEM_ONE_WAY) != 0;
     collider->closed = convex || item->head & TL_ITEM_CLOSED;
     collider->count = kind == TL_COLLIDER_BOX ? 4 : item->count;

@@ -2,9 +2,9 @@
  *
  * It repeatedly takes the open node of the lowest total (cost from the start, plus an estimate of
  * the cost to the goal) and "relaxes" its neighbours: each gets this way of reaching it if that is
- * cheaper than any known. The estimate is the octile distance, or the Manhattan one without
- * diagonals, at the cost of the cheapest cell. That is consistent, so the first path found is a
- * cheapest one. It is read backward from the goal, through each node's `arrival`.
+ * cheaper than any known. The estimate, A*'s heuristic, is the octile distance, or the Manhattan
+ * one without diagonals, at the cost of the cheapest cell. That is consistent, so the first path
+ * found is a cheapest one. It is read backward from the goal, through each node's `arrival`.
  *
  * Four things differ from the textbook, all for speed (`make bench-path`):
  *

@@ -6,10 +6,11 @@
  *         tl_set_gid(level, hit.layer, hit.cell.x, hit.cell.y, 0);
  *     tl_colliders_update(colliders, NULL, &error);
  *
- * Layers     Those with the property `collision`, `one_way` or `occluder`, and those given to
- *            tl_set_collision(). Their visibility, parallax and animation play no part.
- * Objects    One that the game hides with tl_set_object_visible() stops being solid. One that is
- *            hidden in Tiled is an invisible wall, and is always solid.
+ * Layers     Those with the property `collision`, `one_way` or `occluder`, and those that the game
+ *            chooses. Their visibility, parallax and animation play no part.
+ * Objects    They collide as they are after tiledc/objects.h has moved, changed or spawned them.
+ *            Until tl_set_object_solid() says otherwise, one that the game hides stops being solid,
+ *            and one that is hidden in Tiled is an invisible wall.
  * Space      Everything is in the world: layer offsets and tl_place() apply at once.
  * Edits      Queries see them at once, and shapes after tl_colliders_update().
  * Lifetimes  An update voids every walk and collider. After tl_reload(), update before anything
@@ -41,9 +42,9 @@ typedef enum tl_collision {
     TL_OCCLUDE = 8
 } tl_collision;
 
-/* Gives a tile layer these tl_collision bits in place of its properties, from the next update until
- * a reload. An object layer is always baked: it can be switched off with 0, and on again with the
- * bits that tl_collision_of() first gave. */
+/* Gives a tile or object layer these tl_collision bits, for these colliders, from the next update
+ * until a reload. That outranks its properties and tl_set_layer_collision(), which are edits of the
+ * level, and so are seen at once and kept by snapshots and saves. */
 bool tl_set_collision(tl_colliders *colliders, tl_layer layer, uint32_t collision, tl_error *error);
 uint32_t tl_collision_of(const tl_colliders *colliders, tl_layer layer);
 
@@ -51,11 +52,14 @@ uint32_t tl_collision_of(const tl_colliders *colliders, tl_layer layer);
 
 #define TL_REGION_SIZE 32
 
-/* The cells of a layer from (x, y) * TL_REGION_SIZE. An object layer is the one region (0, 0). */
+/* The cells of a layer from (x, y) * TL_REGION_SIZE. In an object layer each object is a region,
+ * and (0, 0), which no update reports, stands for them all. */
 typedef struct tl_region {
     tl_layer layer;
     int32_t x, y;
 } tl_region;
+
+tl_region tl_object_region(tl_layer layer, uint32_t id);
 
 typedef struct tl_rebuilt {
     bool everything;          /* the level was reloaded: forget every shape, and ask again */
@@ -84,11 +88,11 @@ typedef struct tl_collider {
     tl_collider_kind kind;
     tl_region region;
     const char *class_name; /* of its tiles or objects */
-    uint32_t object;        /* the id of the object that a box or polygon is part of, or 0 */
+    uint32_t object;        /* the id of the object that it is part of, or 0 */
     bool one_way, closed;
     uint32_t count; /* of points */
     /* private from here on */
-    uint32_t head, class_string;
+    uint32_t head, class_string, owner;
     const uint32_t *words;
     tl_point origin;        /* which its points count from, in its layer */
     tl_transform transform; /* from there to the world */
@@ -118,7 +122,8 @@ typedef struct tl_collider_walk {
     const tl_colliders *colliders;
     tl_collider_cursor cursor;
     tl_point region_origin;
-    uint32_t kinds;
+    const char *class_name;
+    uint32_t class_string, kinds;
     tl_layer last_layer;
     bool with_tiny_outlines;
     bool bounded; /* by `area` */
@@ -127,7 +132,7 @@ typedef struct tl_collider_walk {
 } tl_collider_walk;
 
 /* The shapes of those tl_collider_kind bits in one layer, or with 0 in all. `area` leaves out the
- * regions that cannot reach it, and may be NULL. */
+ * regions of tiles that cannot reach it, and may be NULL. */
 tl_collider_walk tl_walk_colliders(const tl_colliders *colliders, tl_layer layer, uint32_t kinds,
                                    const tl_box *area);
 tl_collider_walk tl_walk_region(const tl_colliders *colliders, tl_region region, uint32_t kinds);
@@ -171,8 +176,9 @@ typedef struct tl_filter {
  * or below a level edge. */
 tl_hit tl_solid_at(const tl_colliders *colliders, tl_point point, const tl_filter *filter);
 
-/* Gives how many cells and objects a box overlaps, and stores the first `capacity`. Here and below,
- * a box that goes less than 1/60 of a map pixel into something only touches it. */
+/* Gives how many cells and objects a box overlaps, and stores the first `capacity`: by layer, and
+ * objects by id. Here and below, a box that goes less than 1/60 of a map pixel into something only
+ * touches it. */
 uint32_t tl_overlap_box(const tl_colliders *colliders, tl_box box, const tl_filter *filter,
                         tl_hit *hits, uint32_t capacity);
 

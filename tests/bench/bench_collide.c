@@ -3,7 +3,8 @@
 #include "support/picture.h"
 #include "support/solids.h"
 
-#include "tiledc/edit.h"
+#include "tiledc/objects.h"
+#include "tiledc/path.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -190,6 +191,114 @@ static void bench_star(int corners) {
     free(points);
 }
 
+/* ---- Objects that change ---- */
+
+typedef struct yard {
+    tl_level *level;
+    tl_colliders *colliders;
+    tl_pathfinder *finder;
+    uint32_t count, side, turn;
+    uint64_t seed;
+} yard;
+
+/* Crates in a square, 32 pixels apart. The pathfinder has read the corner that holds the first 100.
+ */
+static yard open_yard(uint32_t count, int crate_size) {
+    yard made = {.count = count, .side = (uint32_t)ceil(sqrt(count)), .seed = 1};
+    char *objects = malloc((size_t)count * 80), *end = objects;
+    assert_non_null(objects);
+    for (uint32_t i = 0; i < count; i++)
+        end += sprintf(end, "<object id='%u' x='%u' y='%u' width='%d' height='%d'/>", i + 1,
+                       i % made.side * 32, i / made.side * 32, crate_size, crate_size);
+    made.level =
+        compile_text(solid_map(SQUARE_GRID, text("<objectgroup id='1'><properties>" COLLIDES
+                                                 "</properties>%s</objectgroup>",
+                                                 objects)));
+    free(objects);
+    made.colliders = tl_colliders_create(made.level, NULL);
+    const tl_path_rules rules = {.area = {0, 0, 20, 20}};
+    const size_t size = tl_pathfinder_size(made.level, &rules);
+    made.finder = tl_pathfinder_init(made.level, &rules, malloc(size), size);
+    for (int32_t i = 0; i < 400; i++)
+        tl_is_walkable(made.finder, (tl_cell){i % 20, i / 20});
+    return made;
+}
+
+static void close_yard(yard *made) {
+    free(made->finder);
+    tl_colliders_destroy(made->colliders);
+    tl_close(made->level);
+}
+
+static void move_crate(yard *made) {
+    tl_move_object(made->level, 2 * made->side + 3, (tl_point){64 + made->turn++ % 16 * 0.3, 64});
+}
+
+static void move_and_update(void *argument) {
+    move_crate(argument);
+    tl_colliders_update(((yard *)argument)->colliders, NULL, NULL);
+}
+
+static void hide_and_update(void *argument) {
+    yard *made = argument;
+    tl_set_object_visible(made->level, 5 * made->side + 6, made->turn++ % 2);
+    tl_colliders_update(made->colliders, NULL, NULL);
+}
+
+static void move_and_reread(void *argument) {
+    move_crate(argument);
+    tl_is_walkable(((yard *)argument)->finder, (tl_cell){4, 4});
+}
+
+static void sweep_at_moved_crate(void *argument) {
+    tl_sweep_box(((yard *)argument)->colliders, (tl_box){66, 52, 76, 62}, (tl_point){3, 5}, NULL);
+}
+
+static void sweep_anywhere(void *argument) {
+    yard *made = argument;
+    const double x = random_below(&made->seed, made->side) * 32.0,
+                 y = random_below(&made->seed, made->side) * 32.0;
+    tl_sweep_box(made->colliders, (tl_box){x, y - 12, x + 10, y - 2}, (tl_point){3, 5}, NULL);
+}
+
+static void cast_across_yard(void *argument) {
+    yard *made = argument;
+    const double size = made->side * 32.0, y = random_between(&made->seed, 0, 32);
+    tl_cast_ray(made->colliders, (tl_point){-5, y}, (tl_point){size, size}, NULL);
+}
+
+static void bench_yards(void) {
+    static const struct {
+        const char *what;
+        bench_fn *work;
+        bool touching;
+    } jobs[] = {{"swept box", sweep_anywhere, false},
+                {"ray across the yard", cast_across_yard, false},
+                {"move one, and update", move_and_update, false},
+                {"hide or show one, and update", hide_and_update, false},
+                {"the same where all touch", hide_and_update, true},
+                {"move one, and follow it in a pathfinder", move_and_reread, false},
+                {"swept box at the moved one", sweep_at_moved_crate, false}};
+    yard few[2] = {open_yard(100, 16), open_yard(100, 32)};
+    yard many[2] = {open_yard(100000, 16), open_yard(100000, 32)};
+    bench_heading("Among 100,000 solid objects");
+    for (size_t i = 0; i < sizeof jobs / sizeof jobs[0]; i++)
+        bench_row(jobs[i].what, bench_time(jobs[i].work, &many[jobs[i].touching], 0.1), "among 100",
+                  bench_time(jobs[i].work, &few[jobs[i].touching], 0.1));
+    for (uint32_t id = 1; id <= many->count; id++) {
+        const tl_point at = tl_object_with_id(many->level, id).position;
+        tl_move_object(many->level, id, (tl_point){at.x + 1, at.y});
+    }
+    tl_colliders_update(many->colliders, NULL, NULL);
+    for (size_t i = 0; i < 3; i++)
+        bench_row(text("once all have moved: %s", jobs[i].what),
+                  bench_time(jobs[i].work, many, 0.1), NULL, 0);
+    for (int i = 0; i < 2; i++) {
+        close_yard(&few[i]);
+        close_yard(&many[i]);
+    }
+}
+
 int main(void) {
     static const struct {
         const char *what;
@@ -203,6 +312,7 @@ int main(void) {
                 {"rebuild one region", rebuild_one_region},
                 {"edit anywhere and rebuild", edit_and_rebuild},
                 {"edit, rebuild and redraw 640x480", edit_rebuild_and_draw}};
+    bench_yards();
     put_cave("small", 64, false);
     put_cave("large", 4096, false);
     put_cave("sloped", 1024, true);

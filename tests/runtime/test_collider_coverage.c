@@ -153,8 +153,7 @@ static void objects_cover_what_is_solid(void **state) {
         const solids truth = {shapes, OBJECTS};
         solids polygons = solids_of_walk(
             tl_walk_colliders(colliders, 1, TL_COLLIDER_BOX | TL_COLLIDER_POLYGON, NULL));
-        solids outlines =
-            solids_of_walk(tl_walk_colliders(colliders, 1, TL_COLLIDER_OUTLINE, NULL));
+        solids outlines = joined_outlines(colliders, 1, TL_COLLIDER_OUTLINE);
         check_convex(&polygons);
         check_no_inner_edges(&outlines, &polygons);
         for (int j = 0; j < 3000; j++) {

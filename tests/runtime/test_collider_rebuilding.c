@@ -2,31 +2,13 @@
 #include "support/random_solids.h"
 
 #include "support/ledger.h"
-#include "tiledc/edit.h"
+#include "tiledc/objects.h"
 #include "tiledc/path.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define EVERY_KIND                                                                                 \
-    (TL_COLLIDER_BOX | TL_COLLIDER_POLYGON | TL_COLLIDER_OUTLINE | TL_COLLIDER_OCCLUDER)
 #define BOTH_USES COLLIDES "<property name='occluder' type='bool' value='true'/>"
-
-static uint64_t hash_of_walk(tl_collider_walk walk) {
-    uint64_t sum = 0;
-    while (tl_next_collider(&walk)) {
-        const tl_collider *collider = &walk.collider;
-        uint64_t hash = collider->kind + collider->one_way * 16u + collider->closed * 32u +
-                        strlen(collider->class_name) * 64;
-        for (uint32_t i = 0; i < collider->count; i++) {
-            const tl_point point = tl_collider_point(collider, i);
-            hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15u + (uint64_t)(int64_t)(point.x * 128);
-            hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15u + (uint64_t)(int64_t)(point.y * 128);
-        }
-        sum += (hash ^ hash >> 29) * 0x9E3779B97F4A7C15u;
-    }
-    return sum;
-}
 
 static uint64_t hash_of_all(const tl_colliders *colliders) {
     return hash_of_walk(tl_walk_colliders(colliders, 0, EVERY_KIND, NULL));
@@ -134,7 +116,7 @@ static const char *mixed_map(uint64_t *seed, const char *grid) {
         gids[i] = random_gid(seed, 2);
     for (int id = 1; id <= 5; id++)
         objects = text("%s%s", objects, random_object(seed, id));
-    return solid_map(grid, text("%s<objectgroup id='2'><properties>" COLLIDES
+    return solid_map(grid, text("%s<objectgroup id='2'><properties>" BOTH_USES
                                 "</properties>%s</objectgroup>",
                                 solid_layer(BOTH_USES, (tl_rect){28, -3, 8, 6}, gids), objects));
 }
@@ -156,7 +138,8 @@ static uint64_t play_with_failure(tl_level *level, ledger *counts, size_t fail_a
     }
     while (!tl_colliders_update(colliders, &rebuilt, &error)) {
     }
-    assert_int_equal(rebuilt.regions[--rebuilt.count].layer, 2);
+    for (int object = 0; object < 7; object++)
+        assert_int_equal(rebuilt.regions[--rebuilt.count].layer, 2);
     follow_rebuilt(&copy, colliders, &rebuilt);
     while (!tl_set_collision(colliders, 1, TL_ONE_WAY | TL_OCCLUDE, &error)) {
     }
@@ -216,6 +199,11 @@ static void use_damaged_level(tl_level *level) {
         return;
     tl_set_gid(level, 1, 29, 1, GID_SLOPE);
     tl_set_object_visible(level, 3, false);
+    tl_move_object(level, 4, (tl_point){450, -20});
+    tl_set_object_rotation(level, 9, 30);
+    tl_spawn_object(level, &(tl_object_desc){.copy_of = 5, .position = {460, 0}});
+    if (tl_gid_at(level, 1, 31, 0) % 2)
+        tl_set_prop_bool(level, tl_layer_get(level, 2).props, "occluder", false);
     tl_set_collision(colliders, 1, tl_gid_at(level, 1, 30, 0) % 16, NULL);
     tl_colliders_update(colliders, NULL, NULL);
     tl_overlap_box(colliders, grown(box, 500), NULL, NULL, 0);

@@ -3,9 +3,12 @@
 
 #include "tiledc/edit.h"
 
+#include "format/records.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* ---- Forests ---- */
 
@@ -132,8 +135,7 @@ static void check_figure(figure kind, uint64_t *seed) {
                           list + 1)));
     tl_colliders *colliders = tl_colliders_create(level, NULL);
     for (int with_bar = 1; with_bar >= 0; with_bar--) {
-        solids outlines =
-            solids_of_walk(tl_walk_colliders(colliders, 1, TL_COLLIDER_OUTLINE, NULL));
+        solids outlines = joined_outlines(colliders, 1, TL_COLLIDER_OUTLINE);
         if (kind == COAST && !with_bar)
             assert_int_equal(outlines.count, 1);
         for (int i = 0; i < 1000; i++) {
@@ -163,11 +165,41 @@ static void a_large_polygon_is_solid_wherever_it_winds(void **state) {
         check_figure((figure)kind, &seed);
 }
 
+static bool has_required_section(const char *tag) {
+    const char *bytes = get_bytes("sections.bin", NULL);
+    tl_header_record header;
+    memcpy(&header, bytes, sizeof header);
+    for (uint32_t i = 0; i < header.section_count; i++) {
+        tl_section_record section;
+        memcpy(&section, bytes + sizeof header + i * sizeof section, sizeof section);
+        if (memcmp(section.tag, tag, 4) == 0)
+            return section.flags & TL_SECTION_REQUIRED;
+    }
+    return false;
+}
+
+/* A runtime that passed over them would give wrong shapes. */
+static void patterns_and_object_regions_are_required_sections(void **state) {
+    (void)state;
+    const uint32_t ball = GID_BALL;
+    put_text("sections.tmx",
+             solid_map(SQUARE_GRID, text("%s<objectgroup id='2' name='walls'><object id='1' "
+                                         "width='9' height='9'/></objectgroup>",
+                                         solid_layer("", (tl_rect){0, 0, 1, 1}, &ball))));
+    assert_int_equal(
+        run("tiledc sections.tmx --set layer:ground:collision=true -o sections.bin").status, 0);
+    assert_true(has_required_section("CPAT") && !has_required_section("COBJ"));
+    assert_int_equal(
+        run("tiledc sections.tmx --set layer:walls:collision=true -o sections.bin").status, 0);
+    assert_true(has_required_section("COBJ") && !has_required_section("CPAT"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_round_tile_costs_a_few_bytes_a_cell),
         cmocka_unit_test(a_rebuilt_forest_reports_only_what_changed),
         cmocka_unit_test(a_large_polygon_is_solid_wherever_it_winds),
+        cmocka_unit_test(patterns_and_object_regions_are_required_sections),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

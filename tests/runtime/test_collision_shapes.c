@@ -241,6 +241,12 @@ static void polylines_that_meet_are_snapped_alike(void **state) {
     assert_outlines("[0 22.25 60 32 (4)]");
 }
 
+static bool is_next_along_row(void *user, const tl_hit *hit) {
+    uint32_t *met = user;
+    assert_int_equal((hit->object - 1) * 7 % 16, (*met)++);
+    return true;
+}
+
 /* Queries skip runs of objects by their bounds, so neighbours in the file must be near. */
 static void objects_are_stored_by_where_their_shapes_are(void **state) {
     (void)state;
@@ -249,11 +255,10 @@ static void objects_are_stored_by_where_their_shapes_are(void **state) {
         objects = text("%s<object id='%d'><polygon points='%d,0 %d,9 %d,9'/></object>", objects,
                        i + 1, x, x, x + 9);
     open_objects(COLLIDES, objects);
-    tl_collider_walk walk = tl_walk_colliders(current.colliders, 1, TL_COLLIDER_POLYGON, NULL);
-    for (int i = 0; i < 16; i++) {
-        assert_true(tl_next_collider(&walk));
-        assert_near(tl_collider_bounds(&walk.collider).left, i * 32, 0);
-    }
+    uint32_t met = 0;
+    const tl_filter filter = {.accept = is_next_along_row, .user = &met};
+    assert_int_equal(tl_overlap_box(current.colliders, (tl_box){0, 0, 512, 9}, &filter, NULL, 0),
+                     16);
 }
 
 static void the_dump_has_whole_shapes(void **state) {
@@ -497,7 +502,7 @@ static void an_object_that_the_game_hides_is_passable(void **state) {
         assert_true(open == 1 ? tl_set_object_visible(current.level, 2, false)
                               : tl_restore_snapshot(current.level, shut));
         assert_int_equal(ray(40, -9, 40, 99).object, open == 1 ? 0 : 2);
-        assert_int_equal(update().count, open > 0);
+        assert_int_equal(update().count, open > 0 ? 2 : 0); /* its neighbour too */
         assert_boxes(open == 1 ? "[0 0 32 16]" : "[0 0 32 16][32 0 48 16]");
         assert_outlines(open == 1 ? "[0 0 32 16 (4)]" : "[0 0 48 16 (4)]");
         assert_occluders(open == 1 ? "[0 0 32 16 (4)]" : "[0 0 48 16 (4)]");
@@ -532,7 +537,7 @@ static void solid_cells_block_walkers(void **state) {
                            "y='4'><polyline points='0,0 20,0'/></object>");
     for (uint32_t on = 0; on < 2; on++) {
         assert_true(tl_set_collision(current.colliders, 1, on ? TL_COLLIDE : 0, NULL));
-        assert_int_equal(update().count, 1);
+        assert_int_equal(update().count, 2);
         assert_int_equal(blocked_row(NULL, 0), 0xCE);
         assert_int_equal(blocked_row(current.colliders, 0), on ? 0xCE : 0);
     }

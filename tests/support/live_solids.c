@@ -138,6 +138,11 @@ void travel_at_random(uint64_t *seed, tl_level *level, solids_history *history) 
         assert_true(tl_restore_snapshot(level, *snapshot));
     } else if (roll == 11) {
         assert_true(tl_revert_edits(level));
+    } else if (roll == 12 || roll == 13) {
+        history->save_size = tl_save_edits(level, history->save, sizeof history->save);
+        assert_in_range(history->save_size, 1, sizeof history->save);
+    } else if (roll == 14 && history->save_size) {
+        assert_true(tl_load_edits(level, history->save, history->save_size, NULL, NULL));
     }
 }
 

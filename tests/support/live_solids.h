@@ -14,9 +14,11 @@ void edit_solids_at_random(uint64_t *seed, tl_level *level);
 
 typedef struct solids_history {
     tl_snapshot snapshots[3];
+    uint8_t save[1 << 15];
+    size_t save_size;
 } solids_history;
 
-/* Perhaps takes or restores a snapshot, or reverts. */
+/* Perhaps takes or restores a snapshot, saves, loads or reverts. */
 void travel_at_random(uint64_t *seed, tl_level *level, solids_history *history);
 
 tl_point point_among_objects(uint64_t *seed, const tl_level *level);

@@ -202,3 +202,28 @@ bool is_near_an_edge(const solids *list, tl_point point, double distance) {
     }
     return false;
 }
+
+uint64_t hash_of_walk(tl_collider_walk walk) {
+    uint64_t sum = 0;
+    while (tl_next_collider(&walk)) {
+        const tl_collider *collider = &walk.collider;
+        uint64_t hash = collider->kind + collider->one_way * 16u + collider->closed * 32u +
+                        strlen(collider->class_name) * 64;
+        for (uint32_t i = 0; i < collider->count; i++) {
+            const tl_point point = tl_collider_point(collider, i);
+            hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15u + (uint64_t)(int64_t)(point.x * 128);
+            hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15u + (uint64_t)(int64_t)(point.y * 128);
+        }
+        sum += (hash ^ hash >> 29) * 0x9E3779B97F4A7C15u;
+    }
+    return sum;
+}
+
+solids joined_outlines(tl_colliders *colliders, tl_layer layer, uint32_t kind) {
+    tl_collider_walk walk;
+    assert_true(tl_join_colliders(colliders, layer, kind, NULL, &walk, NULL));
+    const solids outlines = solids_of_walk(walk);
+    for (size_t i = 0; i < outlines.count; i++)
+        assert_true(outlines.items[i].closed);
+    return outlines;
+}

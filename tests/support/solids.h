@@ -58,7 +58,13 @@ solids solids_of_tiles(const tl_level *level);
 
 /* Every shape of a walk, ghosts included. */
 solids solids_of_walk(tl_collider_walk walk);
+solids joined_outlines(tl_colliders *colliders, tl_layer layer, uint32_t kind); /* all closed */
 void free_solids(solids *list);
+
+#define EVERY_KIND                                                                                 \
+    (TL_COLLIDER_BOX | TL_COLLIDER_POLYGON | TL_COLLIDER_OUTLINE | TL_COLLIDER_OCCLUDER)
+
+uint64_t hash_of_walk(tl_collider_walk walk); /* whatever the order of its shapes */
 
 double signed_area(const solid *shape);
 int winding_at(const solid *shape, tl_point point);

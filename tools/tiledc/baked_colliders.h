@@ -7,10 +7,11 @@
 #include "format/records.h"
 
 typedef struct baked_colliders {
-    ARRAY(tl_collision_rule_record) rules; /* by key; their spans index the two arrays below */
-    ARRAY(tl_region_record) regions;       /* by map, layer, y and x */
-    word_array words;                      /* runs of items; equal runs are stored once */
-    word_array patterns;                   /* likewise: the runs that copies items name */
+    ARRAY(tl_collision_rule_record) rules;  /* by key; their spans index the arrays below */
+    ARRAY(tl_region_record) regions;        /* by map, layer, y and x */
+    ARRAY(tl_region_record) object_regions; /* likewise */
+    word_array words;                       /* runs of items; equal runs are stored once */
+    word_array patterns;                    /* likewise: the runs that copies items name */
 } baked_colliders;
 
 #endif

@@ -36,7 +36,8 @@ const tl_file *open_draft(const output *out) {
 
 /* A runtime that skipped one of these would draw or collide wrongly. */
 static bool is_required(size_t id) {
-    return id == tl_i_section_bases || id == tl_i_section_patterns;
+    return id == tl_i_section_bases || id == tl_i_section_patterns ||
+           id == tl_i_section_object_regions;
 }
 
 static void store_checksum(tl_header_record *header, const byte_range_array *ranges) {

@@ -8,14 +8,21 @@
 
 #include "support/parallel.h"
 
+#include "tiledc/collide.h"
+
+#include <math.h>
+#include <stdlib.h>
+
 enum { REGIONS_IN_TASK = 32 };
 
 typedef struct region_job {
     uint32_t map;
     tl_layer layer;
-    uint32_t rule; /* the index of that layer's */
+    uint32_t index; /* of that layer in LAYR */
     tl_cell at;
-    uint32_t *words, count; /* the result */
+    uint32_t *words, count; /* the result, with the next */
+    tl_region_record *objects;
+    uint32_t object_count;
 } region_job;
 
 typedef struct region_baking {
@@ -25,12 +32,21 @@ typedef struct region_baking {
     ARRAY(region_job) jobs; /* by map, layer, y and x */
 } region_baking;
 
-static tl_i_baker *new_region_baker(const region_baking *work, cleanup **release) {
-    const baked_colliders *baked = &work->store.baked;
-    tl_i_baker *baker = new_baker(work->draft, release);
-    tl_i_baker_use_rules(baker, baked->rules.items, (uint32_t)baked->rules.count,
-                         baked->words.items, (uint32_t)baked->words.count);
-    return baker;
+static int compare_rule_key(const void *key, const void *entry) {
+    return COMPARE(*(const uint32_t *)key, ((const tl_collision_rule_record *)entry)->key);
+}
+
+/* NULL if the layer has no such rule. */
+static tl_collision_rule_record *find_layer_rule(const baked_colliders *baked, uint32_t subject,
+                                                 uint32_t index) {
+    const uint32_t key = index * TL_RULE_SUBJECTS + subject;
+    return baked->rules.count ? bsearch(&key, baked->rules.items, baked->rules.count,
+                                        sizeof *baked->rules.items, compare_rule_key)
+                              : NULL;
+}
+
+static int32_t region_line(int32_t chunk) {
+    return (int32_t)floor((double)chunk * TL_CHUNK_SIZE / TL_REGION_SIZE);
 }
 
 static int compare_places(const void *a, const void *b) {
@@ -44,8 +60,8 @@ static void list_layer_regions(region_baking *work, const layer *holder, region_
     if (holder->kind == TL_OBJECT_LAYER)
         ARRAY_ADD(places, (tl_cell){0, 0});
     for (size_t i = 0; i < holder->chunks.count; i++)
-        ARRAY_ADD(places,
-                  tl_i_region_of_chunk(holder->chunks.items[i].x, holder->chunks.items[i].y));
+        ARRAY_ADD(places, (tl_cell){region_line(holder->chunks.items[i].x),
+                                    region_line(holder->chunks.items[i].y)});
     ARRAY_SORT(places, compare_places);
     for (size_t i = 0; i < places.count; i++) {
         job.at = places.items[i];
@@ -55,54 +71,57 @@ static void list_layer_regions(region_baking *work, const layer *holder, region_
 }
 
 static void list_regions(region_baking *work) {
-    cleanup *release;
-    tl_i_baker *baker = new_region_baker(work, &release);
     for (uint32_t i = 0; i < work->doc->maps.count; i++) {
         const map *owner = work->doc->maps.items[i];
-        const tl_level *level = tl_i_baker_use_map(baker, i);
+        const uint32_t first = TL_RECORD(work->draft, maps, i)->layers.first;
         for (tl_layer number = 1; number <= owner->layers.count; number++) {
-            const tl_collision_rule_record *found = tl_i_layer_rule(level, number);
-            if (!found->traits)
-                continue;
-            const region_job job = {.map = i,
-                                    .layer = number,
-                                    .rule = (uint32_t)(found - work->store.baked.rules.items)};
-            list_layer_regions(work, &owner->layers.items[number - 1], job);
+            const region_job job = {.map = i, .layer = number, .index = first + number - 1};
+            if (find_layer_rule(&work->store.baked, TL_RULE_LAYR, job.index))
+                list_layer_regions(work, &owner->layers.items[number - 1], job);
         }
     }
-    run_cleanup(release);
 }
 
-static void bake_region(const region_baking *work, tl_i_baker *baker, region_job *job) {
-    const tl_level *level = tl_i_baker_use_map(baker, job->map);
-    tl_i_begin_run(baker);
-    if (work->doc->maps.items[job->map]->layers.items[job->layer - 1].kind == TL_OBJECT_LAYER)
-        bake_object_layer(baker, level, job->layer);
-    else
-        tl_i_bake_cells(baker, job->layer, job->at);
-    const tl_i_items items = end_run(baker);
-    job->count = tl_i_word_count(items);
-    if (job->count)
-        job->words = copy_bytes(items.next, job->count * sizeof *job->words);
+static void bake_region(tl_i_baker *baker, region_job *job) {
+    tl_i_baker_use_map(baker, job->map);
+    const tl_i_item_run run = checked_run(tl_i_bake_region(baker, job->layer, job->at));
+    job->count = run.count;
+    job->object_count = run.object_count;
+    if (run.count)
+        job->words = copy_bytes(run.words, run.count * sizeof *run.words);
+    if (run.object_count)
+        job->objects = copy_bytes(run.objects, run.object_count * sizeof *run.objects);
 }
 
 static void run_region_task(void *context, size_t task) {
     region_baking *work = context;
     const size_t first = task * REGIONS_IN_TASK;
     cleanup *release;
-    tl_i_baker *baker = new_region_baker(work, &release);
+    tl_i_baker *baker = new_baker(&work->store, work->draft, &release);
     for (size_t i = first; i < work->jobs.count && i < first + REGIONS_IN_TASK; i++)
-        bake_region(work, baker, &work->jobs.items[i]);
+        bake_region(baker, &work->jobs.items[i]);
     run_cleanup(release);
+}
+
+/* `first` is where the layer's run lies in CSHP. */
+static void store_object_regions(baked_colliders *baked, const region_job *job, uint32_t first) {
+    find_layer_rule(baked, TL_RULE_LAYR_OBJECTS, job->index)->items =
+        (tl_span){(uint32_t)baked->object_regions.count, job->object_count};
+    for (uint32_t i = 0; i < job->object_count; i++) {
+        job->objects[i].items.first += first;
+        ARRAY_ADD(baked->object_regions, job->objects[i]);
+    }
 }
 
 static void store_region(collider_store *store, tl_i_baker *baker, const region_job *job) {
     const tl_span items =
-        store_region_items(store, baker, (tl_i_items){job->words, job->words + job->count});
-    tl_span *regions = &store->baked.rules.items[job->rule].items;
+        store_region_items(store, baker, (tl_i_item_run){.words = job->words, .count = job->count});
+    tl_span *regions = &find_layer_rule(&store->baked, TL_RULE_LAYR, job->index)->items;
     if (regions->count++ == 0)
         regions->first = (uint32_t)store->baked.regions.count;
     ARRAY_ADD(store->baked.regions, (tl_region_record){job->at.x, job->at.y, items});
+    if (job->object_count)
+        store_object_regions(&store->baked, job, items.first);
     discard(job->words, job->count * sizeof *job->words);
 }
 
@@ -115,7 +134,7 @@ void bake_colliders(document *doc, const tl_file *draft) {
     parallel_for("colliders", (work->jobs.count + REGIONS_IN_TASK - 1) / REGIONS_IN_TASK,
                  run_region_task, work);
     cleanup *release;
-    tl_i_baker *baker = new_baker(draft, &release);
+    tl_i_baker *baker = new_baker(&work->store, draft, &release);
     for (size_t i = 0; i < work->jobs.count; i++)
         if (work->jobs.items[i].count)
             store_region(&work->store, baker, &work->jobs.items[i]);

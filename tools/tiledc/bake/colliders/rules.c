@@ -1,6 +1,6 @@
 /* Turns what the sources say about collision into rules (format/colliders.md).
  *
- * A layer, tileset, tile or object gets a rule only where its properties say something. A rule has
+ * A layer, tileset or tile gets a rule only where its properties say something. A rule has
  * the traits that are set, and a mask of those that were given at all; the others are inherited at
  * run time. The shapes of a tile are snapped, cut into convex polygons and stored with its rule, so
  * that the runtime can rebuild a region for any tile that a game places.
@@ -9,6 +9,9 @@
 
 #include "support/text.h"
 
+#include <math.h>
+
+typedef ARRAY(tl_point) point_array;
 typedef tl_collision_rule_record collision_rule;
 
 typedef struct rule_writer {
@@ -19,8 +22,7 @@ typedef struct rule_writer {
     ARRAY(collision_rule) rules;
     collision_rule *summaries; /* of each tileset's tiles, for the rules of maps */
     bool *written;             /* for each tileset */
-    point_array outline;       /* of the shape in hand, like the next */
-    polygon_array parts;
+    point_array outline;       /* of the shape in hand */
 } rule_writer;
 
 static void add_rule(rule_writer *writer, uint32_t subject, uint32_t index, collision_rule entry) {
@@ -43,7 +45,7 @@ static void read_trait(collision_rule *entry, const properties *set, const char 
         give_trait(entry, trait, setting->number != 0);
 }
 
-/* Lays what a tileset, tile or object says over `entry`. */
+/* Lays what a tileset or tile says over `entry`. */
 static collision_rule read_traits(collision_rule entry, const properties *set) {
     read_trait(&entry, set, "solid", TL_TRAIT_SOLID);
     read_trait(&entry, set, "one_way", TL_TRAIT_ONE_WAY);
@@ -58,43 +60,24 @@ static collision_rule imply_shadow(collision_rule entry) {
     return entry;
 }
 
-/* Lays what a layer says over what its group does. */
-static collision_rule read_layer_traits(collision_rule entry, const layer *holder) {
+static void check_collision_setting(const layer *holder) {
     const property *setting = find_setting(&holder->properties, "collision");
-    const char *word =
-        setting && setting->type == TL_TYPE_STRING && setting->text ? setting->text : "";
-    const bool shapes = equal_ignoring_case(word, "shapes");
-    if (shapes || (setting && setting->has_number)) {
-        give_trait(&entry, TL_TRAIT_SOLID, shapes || setting->number != 0);
-        give_trait(&entry, TL_TRAIT_SHAPES_ONLY, shapes);
-    } else if (*word) {
+    if (setting && setting->type == TL_TYPE_STRING && !setting->has_number && setting->text &&
+        *setting->text && !equal_ignoring_case(setting->text, "shapes"))
         warn(WARN_BAD_VALUE, holder->place,
              "layer \"%s\": %s is \"%s\", not true, false or \"shapes\", and is ignored",
-             holder->name ? holder->name : "", setting->name, word);
-    }
-    read_trait(&entry, &holder->properties, "one_way", TL_TRAIT_ONE_WAY);
-    read_trait(&entry, &holder->properties, "occluder", TL_TRAIT_OCCLUDER);
-    return entry;
+             holder->name ? holder->name : "", setting->name, setting->text);
 }
 
 static void add_layer_rules(rule_writer *writer, const map *owner, uint32_t first_layer) {
-    /* By layer number. A group comes before its members, which start from what it says. */
-    collision_rule *inherited = allocate(owner->layers.count + 1, sizeof *inherited);
     for (tl_layer number = 1; number <= owner->layers.count; number++) {
         const layer *holder = &owner->layers.items[number - 1];
-        const uint32_t index = first_layer + number - 1;
-        inherited[number] = read_layer_traits(inherited[holder->parent], holder);
-        uint32_t traits = inherited[number].traits;
-        if (inherited[number].given & TL_TRAIT_SOLID && !(traits & TL_TRAIT_SOLID))
-            traits &= TL_TRAIT_OCCLUDER; /* collision = false outranks one_way */
-        if (holder->kind == TL_TILE_LAYER || holder->kind == TL_OBJECT_LAYER)
-            add_rule(writer, TL_RULE_LAYR, index,
-                     (collision_rule){.traits = (uint16_t)tl_i_layer_traits(traits)});
-        const uint32_t first_object = TL_RECORD(writer->draft, layers, index)->items.first;
-        for (uint32_t i = 0; traits && i < holder->objects.count; i++)
-            add_rule(writer, TL_RULE_OBJS, first_object + i,
-                     imply_shadow(
-                         read_traits((collision_rule){0}, &holder->objects.items[i].properties)));
+        const collision_rule entry = {.traits =
+                                          (uint16_t)tl_i_layer_settings(writer->level, number)};
+        check_collision_setting(holder);
+        add_rule(writer, TL_RULE_LAYR, first_layer + number - 1, entry);
+        if (holder->kind == TL_OBJECT_LAYER)
+            add_rule(writer, TL_RULE_LAYR_OBJECTS, first_layer + number - 1, entry);
     }
 }
 
@@ -120,8 +103,8 @@ static tl_point snap_corner(tl_point corner, tl_point size, bool of_box) {
 
 /* Snaps a shape's outline, in the coordinates that it was drawn in. */
 static void snap_shape(point_array *outline, const tl_object *shape,
-                       const tl_i_drawing_space *space) {
-    const tl_point size = space->cell_size;
+                       const tl_i_tile_shapes *space) {
+    const tl_point size = space->drawn_size;
     const bool of_box = shape->shape == TL_RECTANGLE && fmod(shape->rotation, 90) == 0;
     tl_point *points = outline->items;
     tl_box snapped = {HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
@@ -163,25 +146,31 @@ static shape_role role_of(const object *shape) {
     return role;
 }
 
-/* Leaves the convex parts of one of a tile's shapes in `parts`, and widens `entry`'s spill. */
-static void split_shape(rule_writer *writer, const tl_i_tile_shapes *found, uint32_t index,
+/* Leaves the outline of one of a tile's shapes in `outline`, and widens `entry`'s spill. */
+static void trace_shape(rule_writer *writer, const tl_i_tile_shapes *found, const tl_object *shape,
                         collision_rule *entry) {
-    const tl_object shape = tl_object_at(&found->shapes, index);
-    trace_object(&writer->outline, &shape);
-    snap_shape(&writer->outline, &shape, &found->space);
+    const uint32_t segments = tl_i_curve_segments(shape);
+    const bool has_outline = shape->shape != TL_POINT && shape->shape != TL_TEXT;
+    const uint32_t count = has_outline ? tl_object_outline(shape, TL_WORLD, segments, NULL, 0) : 0;
+    ARRAY_RESERVE(writer->outline, count);
+    writer->outline.count = count;
+    tl_object_outline(shape, TL_WORLD, segments, writer->outline.items, count);
+    snap_shape(&writer->outline, shape, found);
     for (size_t i = 0; i < writer->outline.count; i++) {
         const tl_point point = writer->outline.items[i];
         const double x = point.x / found->image_size.x, y = point.y / found->image_size.y;
         const double beyond_image = fmax(fabs(x - 0.5), fabs(y - 0.5)) - 0.5;
         entry->spill = (float)fmin(fmax(entry->spill, beyond_image), 1e6);
     }
-    split_outline(&writer->outline, shape.shape, &writer->parts);
 }
 
-static void bake_parts(const rule_writer *writer, uint32_t head) {
-    const tl_i_polygon *parts = writer->parts.items;
-    for (size_t i = 0; i < writer->parts.count; i++)
-        tl_i_bake_item(writer->baker, head, parts[i].points, parts[i].count);
+/* Adds the outline's parts to the tile's run. False if nothing is left of it once it is rounded. */
+static bool bake_outline(const rule_writer *writer, uint32_t head, tl_shape shape,
+                         tl_i_item_run *run) {
+    const uint32_t before = run->count;
+    *run = checked_run(tl_i_bake_shape(writer->baker, head, shape, writer->outline.items,
+                                       (uint32_t)writer->outline.count));
+    return run->count > before;
 }
 
 /* A tile's shadow is that of its colliders, unless some shape says otherwise. Then it gets items of
@@ -195,35 +184,38 @@ static void add_tile_shapes(rule_writer *writer, const layer *group, const tl_i_
         has_own |= role.own_occluder;
         shadow_differs |= role.own_occluder || role.occludes != role.collides;
     }
-    tl_i_begin_run(writer->baker);
+    tl_i_item_run run = {0};
     for (uint32_t i = 0; i < group->objects.count; i++) {
         const shape_role role = role_of(&group->objects.items[i]);
-        split_shape(writer, found, i, entry);
-        if (!writer->parts.count)
+        const tl_object shape = tl_object_at(&found->shapes, i);
+        const uint32_t head = TL_ITEM_POLYGON | (role.one_way ? TL_ITEM_ONE_WAY : 0);
+        trace_shape(writer, found, &shape, entry);
+        if (!writer->outline.count ||
+            (role.collides && !bake_outline(writer, head, shape.shape, &run)))
+            continue;
+        if (shadow_differs && (has_own ? role.own_occluder : role.occludes) &&
+            !bake_outline(writer, TL_ITEM_OCCLUDER, shape.shape, &run))
             continue;
         if (role.collides || !role.only_occludes)
             entry->traits |= TL_TRAIT_SHAPED;
-        if (role.collides)
-            bake_parts(writer, TL_ITEM_POLYGON | (role.one_way ? TL_ITEM_ONE_WAY : 0));
         if (shadow_differs)
             entry->traits |= TL_TRAIT_OWN_OCCLUDER;
-        if (shadow_differs && (has_own ? role.own_occluder : role.occludes))
-            bake_parts(writer, TL_ITEM_OCCLUDER);
     }
     if (has_own && !(entry->given & TL_TRAIT_OCCLUDER))
         give_trait(entry, TL_TRAIT_OCCLUDER, true);
-    entry->items = store_items(writer->store, end_run(writer->baker));
+    entry->items = store_items(writer->store, run);
 }
 
 static void add_tileset_rules(rule_writer *writer, const tileset *set, uint32_t number) {
     const uint16_t usual = TL_TRAIT_SOLID | TL_TRAIT_OCCLUDER;
     const collision_rule shared = read_traits((collision_rule){0}, &set->properties);
     collision_rule *summary = &writer->summaries[set->index];
-    add_rule(writer, TL_RULE_TSET, tl_i_tileset_index(writer->level, number), imply_shadow(shared));
+    tl_i_tile_shapes found;
+    tl_i_begin_tile(writer->baker, number, 0, &found); /* any id gives the tileset */
+    add_rule(writer, TL_RULE_TSET, found.tileset_index, imply_shadow(shared));
     for (size_t i = 0; i < set->tiles.count; i++) {
         const tile *source_tile = &set->tiles.items[i];
-        tl_i_tile_shapes found;
-        if (!tl_i_find_tile_shapes(writer->level, number, source_tile->id, &found))
+        if (!tl_i_begin_tile(writer->baker, number, source_tile->id, &found))
             continue;
         collision_rule entry = read_traits(shared, &source_tile->properties);
         if (source_tile->shapes)
@@ -275,7 +267,7 @@ void bake_collision_rules(collider_store *store, const document *doc, const tl_f
     cleanup *release;
     rule_writer writer = {.store = store,
                           .draft = draft,
-                          .baker = new_baker(draft, &release),
+                          .baker = new_baker(store, draft, &release),
                           .summaries = allocate(doc->tilesets.count + 1, sizeof(collision_rule)),
                           .written = allocate(doc->tilesets.count + 1, sizeof(bool))};
     const collision_rule file_wide = add_file_tileset_rules(&writer, doc);

@@ -17,11 +17,10 @@
  * edges are no special case. Whether two edges cross is decided exactly, from their ends. Only the
  * height of the crossing is rounded, so rounding cannot upset the winding numbers.
  */
-#include "bake/colliders/convex.h"
-
-#include "support/memory.h"
+#include "bake/colliders/colliders.h"
 
 #include <assert.h>
+#include <math.h>
 
 enum { SKIP_LEVELS = 10 }; /* each has a quarter of the slots of the one below */
 
@@ -73,7 +72,8 @@ static bool is_earlier(tl_point a, tl_point b) {
 
 /* Positive for a point to the left of the edge's line, and negative to its right. */
 static double side_of(const sweep_edge *edge, tl_point point) {
-    return tl_i_turn(edge->top, edge->bottom, point);
+    const tl_point top = edge->top, bottom = edge->bottom;
+    return (bottom.x - top.x) * (point.y - top.y) - (bottom.y - top.y) * (point.x - top.x);
 }
 
 /* ---- The list ---- */
@@ -179,10 +179,10 @@ static void end_trapezoid(sweep *work, sweep_edge *edge) {
 
 /* Works out an edge's winding and role from those to its left. A gap of no width, as in the slit
  * that leads to a hole, counts as whatever lies to its left. */
-static void classify_edge(sweep *work, const slot *place) {
-    sweep_edge *edge = place->edge;
-    const sweep_edge *left = place->previous[0]->edge;
-    const sweep_edge *right = place->next[0] ? place->next[0]->edge : NULL;
+static void classify_edge(sweep *work, const slot *at) {
+    sweep_edge *edge = at->edge;
+    const sweep_edge *left = at->previous[0]->edge;
+    const sweep_edge *right = at->next[0] ? at->next[0]->edge : NULL;
     const bool no_gap =
         right && side_of(edge, right->top) == 0 && side_of(edge, right->bottom) == 0;
     edge->winding = left->winding + edge->direction;
@@ -202,8 +202,8 @@ static void pair_edges(sweep *work, const slot *first, const slot *last) {
         first = first->previous[0];
     sweep_edge *opener = NULL;
     bool past = false;
-    for (const slot *place = first; place && (!past || opener); place = place->next[0]) {
-        sweep_edge *edge = place->edge;
+    for (const slot *at = first; at && (!past || opener); at = at->next[0]) {
+        sweep_edge *edge = at->edge;
         if (edge->role == CLOSES_RUN && opener && opener->partner != edge) {
             end_trapezoid(work, opener);
             end_trapezoid(work, edge);
@@ -213,7 +213,7 @@ static void pair_edges(sweep *work, const slot *first, const slot *last) {
         }
         if (edge->role != BOUNDS_NOTHING)
             opener = edge->role == OPENS_RUN ? edge : NULL;
-        past |= place == last;
+        past |= at == last;
     }
 }
 
@@ -224,13 +224,13 @@ static void follow_change(sweep *work, const slot *before, uint32_t count) {
         classify_edge(work, before);
     bool changed = true;
     for (uint32_t i = 0; last->next[0] && (i <= count || changed); i++) {
-        const slot *place = last->next[0];
-        const bool was_solid = place->edge->solid;
-        classify_edge(work, place);
-        changed = place->edge->solid != was_solid;
+        const slot *at = last->next[0];
+        const bool was_solid = at->edge->solid;
+        classify_edge(work, at);
+        changed = at->edge->solid != was_solid;
         if (i <= count && last != work->slots)
-            watch_neighbours(work, last->edge, place->edge);
-        last = place;
+            watch_neighbours(work, last->edge, at->edge);
+        last = at;
     }
     pair_edges(work, before, last);
 }
@@ -310,9 +310,9 @@ static void pass_corner(sweep *work, const corner *next) {
 
 static int compare_corners(const void *a, const void *b) {
     const corner *left = a, *right = b;
-    if (tl_i_same_point(left->at, right->at))
-        return COMPARE(left->after, right->after);
-    return is_earlier(left->at, right->at) ? -1 : 1;
+    if (is_earlier(left->at, right->at))
+        return -1;
+    return is_earlier(right->at, left->at) ? 1 : COMPARE(left->after, right->after);
 }
 
 /* Along the outline, so that neighbours in the list are neighbours in space. */
@@ -335,12 +335,12 @@ static void cut_across(const trapezoid *shape, double y, tl_point *left, tl_poin
     *right = tl_i_to_lattice(fmax(to, (from + to) / 2), y);
 }
 
-void split_into_trapezoids(const tl_point *points, uint32_t count, polygon_array *parts) {
+void split_into_trapezoids(const tl_point *points, uint32_t count, tl_i_part_sink *sink) {
     sweep_edge *edges = allocate(count, sizeof *edges), nothing = {0};
     corner *corners = allocate(count, sizeof *corners);
     for (uint32_t i = 0; i < count; i++) {
         const tl_point from = points[i], to = points[(i + 1) % count];
-        assert(!tl_i_same_point(from, to));
+        assert(is_earlier(from, to) || is_earlier(to, from));
         edges[i] = is_earlier(from, to) ? (sweep_edge){.top = from, .bottom = to, .direction = 1}
                                         : (sweep_edge){.top = to, .bottom = from, .direction = -1};
         corners[i] = (corner){from, &edges[(i + count - 1) % count], &edges[i]};
@@ -356,10 +356,10 @@ void split_into_trapezoids(const tl_point *points, uint32_t count, polygon_array
     ARRAY_SORT(work.trapezoids, compare_trapezoids);
     for (size_t i = 0; i < work.trapezoids.count; i++) {
         const trapezoid *shape = &work.trapezoids.items[i];
-        tl_i_polygon part = {.count = 4};
-        cut_across(shape, shape->top, &part.points[0], &part.points[1]);
-        cut_across(shape, shape->bottom, &part.points[3], &part.points[2]);
-        ARRAY_ADD(*parts, part);
+        tl_point part[4];
+        cut_across(shape, shape->top, &part[0], &part[1]);
+        cut_across(shape, shape->bottom, &part[3], &part[2]);
+        sink->add(sink, part, 4);
     }
     discard(work.slots, (count + 1u) * sizeof(slot));
     discard(corners, count * sizeof *corners);
