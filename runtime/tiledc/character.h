@@ -11,8 +11,8 @@
  * Space      Everything is in the world. Up is towards lower y, unless tl_place() has set `y_up`.
  * Platforms  Move the solid objects first, and then each character once. Whatever has moved since
  *            a character's last step carries or pushes it, and so does a layer whose offset has.
- * Rollback   A tl_character holds no pointers and is all the state that there is. Copy it beside
- *            each snapshot. The same steps give the same bits on every system.
+ * Rollback   A tl_character holds no pointers and is the controller's whole state. Copy it with
+ *            each snapshot. The same steps give bit-identical results on every system.
  * Threads    Any number may move characters of their own.
  * Memory     Nothing is allocated.
  */
@@ -40,16 +40,16 @@ typedef struct tl_character {
     tl_point position;    /* the middle of its feet */
     double width, height; /* each at least 1/8 of a map pixel */
 
-    /* In a second. On the ground, x is its speed along the ground, and a y that points up is a
-     * jump. The game adds gravity, and each step takes away what a surface has stopped. */
+    /* Per second. On the ground, x is its speed along the ground, and a y that points up is a
+     * jump. The game adds gravity, and each step removes the part that a surface has blocked. */
     tl_point velocity;
 
     double max_slope;   /* the steepest ground, in degrees; 0 means 50, and 89 to 90 mean 89 */
     double step_height; /* the highest ledge that it walks up or down; 0 means 2 map pixels, and
                            less than 0 means none */
-    double reach;       /* what moves farther in one step was put there, and takes nobody along;
+    double reach;       /* a platform that moves farther in one step counts as teleported;
                            0 means twice the character's longer side */
-    uint32_t object;    /* the id of an object that stands for it, and is never in its way; or 0 */
+    uint32_t object;    /* the id of its own solid object, which it ignores; or 0 */
 
     bool on_ground; /* each step sets these two */
     bool crushed;   /* it is in a solid, and has no way out */
@@ -71,11 +71,11 @@ typedef struct tl_contacts {
     tl_point ground_velocity; /* of what it stood on before the step, at its feet */
 } tl_contacts;
 
-/* Takes one step of so many seconds. To drop through one-way ground, set the filter's
+/* Advances the character by `seconds`. To drop through one-way ground, set the filter's
  * `skip_one_way` for a step or more. `filter` and `contacts` may be NULL.
  *
  * Fails, and leaves the character as it is, if a number is out of its range or not finite. Lengths,
- * and the way of one step, may be up to 1e9 map pixels. */
+ * and the distance of one step, may be up to 1e9 map pixels. */
 bool tl_move_character(const tl_colliders *colliders, tl_character *character, double seconds,
                        const tl_filter *filter, tl_contacts *contacts);
 
