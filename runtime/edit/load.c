@@ -85,29 +85,6 @@ static void load_sheets(tl_i_loader *load) {
     }
 }
 
-static tl_i_map_identity load_map_identity(tl_i_loader *load) {
-    tl_i_save_reader *in = &load->in;
-    tl_i_map_identity saved;
-    memset(&saved, 0, sizeof saved);
-    tl_i_seek_save_section(in, TL_I_SAVE_MAP);
-    saved.map.name = tl_i_read_text(in);
-    if (!tl_i_left_in_section(in)) { /* the map was alone in its file, or the save is of 1.0 */
-        const char *path = load->tilesets.count ? load->tilesets.matches[0].identity.path : "";
-        saved.map.mark = tl_i_implied_mark(saved.map.name, path);
-        return saved;
-    }
-    saved.map.mark = tl_i_read_number(in);
-    saved.is_sample = tl_i_read_number(in) != 0;
-    const uint32_t count = tl_i_read_number(in);
-    if (tl_i_save_expects(in, count <= TL_I_MAX_WITNESSES))
-        saved.witness_count = count;
-    for (uint32_t i = 0; i < saved.witness_count; i++) {
-        saved.witnesses[i].name = tl_i_read_text(in);
-        saved.witnesses[i].mark = tl_i_read_number(in);
-    }
-    return saved;
-}
-
 /* `given` may lack the extension. */
 static bool is_former_name(const char *given, const char *saved) {
     const size_t length = given ? strlen(given) : 0;
@@ -117,7 +94,7 @@ static bool is_former_name(const char *given, const char *saved) {
 
 /* Unlike any other misfit, another map's save has no rest to take. */
 static void check_saved_map(tl_i_loader *load) {
-    const tl_i_map_identity saved = load_map_identity(load);
+    const tl_i_map_identity saved = tl_i_read_saved_map(&load->in);
     if (load->in.status || is_former_name(load->options.former_name, saved.map.name))
         return;
     uint32_t index = 0;
@@ -367,21 +344,8 @@ static bool explain_misfit(const tl_i_loader *load, tl_error *error) {
 }
 
 static bool explain_load(const tl_i_loader *load, tl_error *error) {
-    const tl_status status = load->in.status;
-    switch (status) {
-    case TL_ERROR_NOT_FOUND:
-        return explain_misfit(load, error);
-    case TL_ERROR_FOREIGN:
-        return tl_i_fail(error, status, "not a save of edits", NULL);
-    case TL_ERROR_CUT_SHORT:
-        return tl_i_fail(error, status, "the save is cut short", NULL);
-    case TL_ERROR_NEWER:
-        return tl_i_fail(error, status, "the save needs a newer runtime", NULL);
-    case TL_ERROR_MEMORY:
-        return tl_i_fail(error, status, "out of memory", NULL);
-    default:
-        return tl_i_fail(error, status, "the save is damaged", NULL);
-    }
+    return load->in.status == TL_ERROR_NOT_FOUND ? explain_misfit(load, error)
+                                                 : tl_i_explain_save(load->in.status, error);
 }
 
 bool tl_load_edits(tl_level *level, const void *bytes, size_t size, const tl_load_options *options,

@@ -153,15 +153,5 @@ size_t tl_save_edits(const tl_level *level, void *bytes, size_t capacity) {
         save_layer(&out, layer);
     tl_i_save_settings(&out, 0);
     tl_i_save_objects(&out);
-    tl_i_end_save_section(&out);
-
-    if (out.size > UINT32_MAX)
-        return 0;
-    if (out.size <= out.capacity) {
-        const uint64_t checksum = tl_i_save_checksum(out.bytes, (size_t)out.size);
-        const uint32_t header[4] = {TL_I_SAVE_MAGIC, (uint32_t)out.size, (uint32_t)checksum,
-                                    (uint32_t)(checksum >> 32)};
-        tl_i_write_bytes_at(&out, 0, header, sizeof header);
-    }
-    return (size_t)out.size;
+    return tl_i_finish_save(&out);
 }

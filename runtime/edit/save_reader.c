@@ -89,3 +89,48 @@ bool tl_i_seek_save_section(tl_i_save_reader *in, uint32_t tag) {
             return true;
     return tl_i_save_expects(in, false);
 }
+
+static const char *first_saved_tileset_path(tl_i_save_reader *in) {
+    tl_i_seek_save_section(in, TL_I_SAVE_TILESETS);
+    if (tl_i_read_number(in) == 0)
+        return "";
+    tl_i_read_number(in); /* its kind */
+    tl_i_read_number(in); /* its id */
+    return tl_i_read_text(in);
+}
+
+tl_i_map_identity tl_i_read_saved_map(tl_i_save_reader *in) {
+    tl_i_map_identity saved;
+    memset(&saved, 0, sizeof saved);
+    tl_i_seek_save_section(in, TL_I_SAVE_MAP);
+    saved.map.name = tl_i_read_text(in);
+    if (!tl_i_left_in_section(in)) { /* the map was alone in its file, or the save is of 1.0 */
+        saved.map.mark = tl_i_implied_mark(saved.map.name, first_saved_tileset_path(in));
+        return saved;
+    }
+    saved.map.mark = tl_i_read_number(in);
+    saved.is_sample = tl_i_read_number(in) != 0;
+    const uint32_t count = tl_i_read_number(in);
+    if (tl_i_save_expects(in, count <= TL_I_MAX_WITNESSES))
+        saved.witness_count = count;
+    for (uint32_t i = 0; i < saved.witness_count; i++) {
+        saved.witnesses[i].name = tl_i_read_text(in);
+        saved.witnesses[i].mark = tl_i_read_number(in);
+    }
+    return saved;
+}
+
+bool tl_i_explain_save(tl_status status, tl_error *error) {
+    switch (status) {
+    case TL_ERROR_FOREIGN:
+        return tl_i_fail(error, status, "not a save of edits", NULL);
+    case TL_ERROR_CUT_SHORT:
+        return tl_i_fail(error, status, "the save is cut short", NULL);
+    case TL_ERROR_NEWER:
+        return tl_i_fail(error, status, "the save needs a newer runtime", NULL);
+    case TL_ERROR_MEMORY:
+        return tl_i_fail(error, status, "out of memory", NULL);
+    default:
+        return tl_i_fail(error, status, "the save is damaged", NULL);
+    }
+}

@@ -41,4 +41,10 @@ uint32_t tl_i_read_number(tl_i_save_reader *in);
 int64_t tl_i_read_signed(tl_i_save_reader *in);
 const char *tl_i_read_text(tl_i_save_reader *in); /* it points into the save */
 
+/* Which map the save is of. The names point into the save. */
+tl_i_map_identity tl_i_read_saved_map(tl_i_save_reader *in);
+
+/* Fills `error` with what a reader's status means, and returns false. */
+bool tl_i_explain_save(tl_status status, tl_error *error);
+
 #endif

@@ -32,17 +32,30 @@ void tl_i_write_text(tl_i_save_writer *out, const char *text) {
     save_bytes(out, text, strlen(text) + 1);
 }
 
-void tl_i_end_save_section(tl_i_save_writer *out) {
+static void end_save_section(tl_i_save_writer *out) {
     const uint32_t length = (uint32_t)(out->size - out->section);
     if (out->section)
         tl_i_write_bytes_at(out, out->section - sizeof length, &length, sizeof length);
 }
 
 void tl_i_begin_save_section(tl_i_save_writer *out, int tag) {
-    tl_i_end_save_section(out);
+    end_save_section(out);
     tl_i_write_number(out, (uint32_t)tag);
     out->size += sizeof(uint32_t);
     out->section = out->size;
+}
+
+size_t tl_i_finish_save(tl_i_save_writer *out) {
+    end_save_section(out);
+    if (out->size > UINT32_MAX)
+        return 0;
+    if (out->size <= out->capacity) {
+        const uint64_t checksum = tl_i_save_checksum(out->bytes, (size_t)out->size);
+        const uint32_t header[4] = {TL_I_SAVE_MAGIC, (uint32_t)out->size, (uint32_t)checksum,
+                                    (uint32_t)(checksum >> 32)};
+        tl_i_write_bytes_at(out, 0, header, sizeof header);
+    }
+    return (size_t)out->size;
 }
 
 /* Zeros at the end are left out. */

@@ -20,7 +20,9 @@ void tl_i_write_text(tl_i_save_writer *out, const char *text);
 void tl_i_write_sheet(tl_i_save_writer *out, tl_i_sheet sheet);
 
 void tl_i_begin_save_section(tl_i_save_writer *out, int tag); /* it ends the one before */
-void tl_i_end_save_section(tl_i_save_writer *out);
+
+/* Ends the last section and writes the header. Gives the save's size, or 0 if that is too large. */
+size_t tl_i_finish_save(tl_i_save_writer *out);
 
 /* A tile is saved as its source, which a run of cells may leave out, and then the rest. */
 uint32_t tl_i_tile_source(const tl_i_tile *tile, uint32_t gid);

@@ -20,6 +20,7 @@ enum {
     TL_I_SAVE_VISIBILITY = 'O',
     TL_I_SAVE_OBJECTS = 'B',
     TL_I_SAVE_SETTINGS = 'Q',
+    TL_I_SAVE_OTHER_MAP = 'g',
     TL_I_SAVE_FIRST_OPTIONAL = 'a' /* a loader skips unknown tags from here on */
 };
 
