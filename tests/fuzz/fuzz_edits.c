@@ -1,6 +1,7 @@
 /* Any bytes as saved edits for the frozen level, and as alterations to a save of its objects. */
 #include "fuzz/fuzz.h"
 #include "support/exercise.h"
+#include "tiledc/game.h"
 
 #include "edit/saves.h"
 
@@ -35,6 +36,35 @@ static void load(const uint8_t *save, size_t size, bool take_rest) {
     tl_close(level);
 }
 
+static void load_game(tl_game *game, const uint8_t *save, size_t size) {
+    const tl_level *before = tl_game_current(game);
+    const uint64_t revision = tl_revision(before);
+    if (tl_game_load(game, save, size, &(tl_load_options){.take_rest = true}, NULL))
+        REQUIRE(tl_game_save(game, NULL, 0) > 0);
+    else
+        REQUIRE(tl_game_current(game) == before && tl_revision(before) == revision);
+}
+
+/* As a whole game's save, and as the section for another map in a sound one. */
+static void load_into_game(const uint8_t *save, size_t size) {
+    tl_game *game = tl_game_open(&(tl_file_desc){.path = "tests/frozen/version-1.bin"}, 1, NULL);
+    const tl_file *file = tl_file_of(tl_game_current(game));
+    REQUIRE(tl_game_enter(game, tl_map_at(file, tl_map_count(file) - 1).name, NULL) != NULL);
+    const uint32_t length = (uint32_t)size;
+    const size_t start = tl_game_save(game, NULL, 0), total = start + 1 + sizeof length + size;
+    uint8_t *outer = malloc(total);
+    if (outer && tl_game_save(game, outer, start)) {
+        outer[start] = TL_I_SAVE_OTHER_MAP;
+        memcpy(outer + start + 1, &length, sizeof length);
+        memcpy(outer + total - size, save, size);
+        seal(outer, total);
+        load_game(game, outer, total);
+    }
+    load_game(game, save, size);
+    free(outer);
+    tl_game_close(game);
+}
+
 /* The first byte chooses the edits. Each three that follow give a place, and bits to flip there. */
 static void alter_save_of_objects(const uint8_t *bytes, size_t size) {
     enum { HEADER_SIZE = 16, MOST_BYTES = 13 };
@@ -61,6 +91,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (save) {
         seal(memcpy(save, bytes, size), size);
         load(save, size, true);
+        load_into_game(save, size);
     }
     free(save);
     return 0;

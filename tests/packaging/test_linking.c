@@ -6,11 +6,12 @@
 #include <string.h>
 
 static const struct {
-    const char *name, *needs[3];
+    const char *name, *needs[5];
 } modules[] = {
     {"collide", {"level"}},
     {"draw", {"level"}},
     {"edit", {"level"}},
+    {"game", {"level", "edit", "collide", "path"}},
     {"gl", {"level", "draw"}},
     {"level", {NULL}},
     {"objects", {"level", "edit"}},

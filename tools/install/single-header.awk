@@ -10,10 +10,11 @@
 # Public headers that belong to no module, such as the adapters for other libraries, stay out.
 
 BEGIN {
-    module_count = split("level draw gl edit objects terrain collide path", modules)
+    module_count = split("level draw gl edit objects terrain collide path game", modules)
     needs["gl"] = "draw"
     needs["objects"] = "edit"
     needs["terrain"] = "edit"
+    needs["game"] = "edit collide path"
     needs["path"] = "collide"
 
     print "/* The tiledc runtime in one file. It is generated: do not edit it."
@@ -53,11 +54,13 @@ function belongs_to(path, module) {
 }
 
 # Parameters after the gap are local variables, which awk has no other way to declare.
-function emit_module(module,    a) {
-    if (module in needs)
-        print "\n#if !defined(" switch_of(module) ") && !defined(" switch_of(needs[module]) ")"
-    else if (module != "level")
-        print "\n#ifndef " switch_of(module)
+function emit_module(module,    a, condition, needed, count, n) {
+    condition = "!defined(" switch_of(module) ")"
+    count = split(needs[module], needed)
+    for (n = 1; n <= count; n++)
+        condition = condition " && !defined(" switch_of(needed[n]) ")"
+    if (module != "level")
+        print "\n#if " condition
     for (a = 1; a < ARGC; a++)
         if (belongs_to(ARGV[a], module))
             emit(ARGV[a])
