@@ -5,7 +5,7 @@ SAMPLE_LIBS = $(call package_libs,sdl2) -lm
 
 $(BUILD)/samples/%.o: PART_FLAGS = $(SAMPLE_FLAGS)
 
-SMALL_SAMPLES := $(addprefix $(BUILD)/samples/,minimal walk sdl_renderer)
+SMALL_SAMPLES := $(addprefix $(BUILD)/samples/,minimal sdl_renderer)
 $(SMALL_SAMPLES:=.o): | need-sdl2
 
 $(SMALL_SAMPLES): %: %.o $(LIBRARY)

@@ -9,7 +9,8 @@ $(BUILD)/tests/viewer/window: %: %.o $(BUILD)/libtests.a $(BUILD)/libcompiler.a 
 	$(LINK) -o $@ $^ $(TEST_LIBS)
 
 .PHONY: test-window
-test-window: $(BUILD)/tests/viewer/window $(BUILD)/tiledc $(BUILD)/tiledview $(SMALL_SAMPLES)
+test-window: $(BUILD)/tests/viewer/window $(BUILD)/tiledc $(BUILD)/tiledview $(SMALL_SAMPLES) \
+		$(GAME)/game $(GAME_FILES)
 	@command -v Xvfb >/dev/null && command -v xdotool >/dev/null || \
 		{ echo "Xvfb or xdotool is missing: install xvfb and xdotool" >&2; exit 1; }
 	TILEDC_BUILD='$(abspath $(BUILD))' $<

@@ -320,29 +320,22 @@ static void samples_draw_the_level(void **state) {
     }
 }
 
-/* A wall of one colour stands south of the hero, who starts behind it and walks out in front. */
-static void hero_walks_between_bands(void **state) {
+/* The inn is smaller than the window, so there the map's background shows at the left edge. */
+static void the_game_follows_the_keys(void **state) {
     (void)state;
-    put_sheet("hero.png", 8, 8, 9, 1);
-    put_png("wall.png", 1, 1, (const uint8_t[]){0, 255, 0, 255});
-    tl_close(compile_text(
-        "<map orientation='orthogonal' width='4' height='4' tilewidth='10' tileheight='10' "
-        "backgroundcolor='#123456'><tileset firstgid='1' name='actors' tilewidth='8' "
-        "tileheight='8' "
-        "objectalignment='bottom'><image source='hero.png'/></tileset><tileset firstgid='20' "
-        "tilewidth='1' tileheight='1'><image source='wall.png'/></tileset><objectgroup><properties>"
-        "<property name='y_sort' type='bool' value='true'/></properties><object name='hero' "
-        "gid='1'/><object name='spawn' "
-        "x='20' "
-        "y='28'/><object gid='20' x='0' y='30' width='40' height='30'/></objectgroup></map>"));
+    const tl_color indoors = {0x1B, 0x16, 0x26, 255};
     act("mousemove 900 600");
-    program = start("\"$TILEDC_BUILD/samples/walk\" compiled.bin");
-    EVENTUALLY(shows(640, 378, (tl_color){0, 255, 0, 255}));
-    act("keydown Down");
-    EVENTUALLY(shows(640, 378, sheet_color(1)));
-    act("keyup Down");
-    EVENTUALLY(shows(640, 378, sheet_color(0)));
-    assert_int_equal(finish(&program, SIGTERM), 0);
+    assert_int_equal(run("cp \"$TILEDC_BUILD\"/samples/game/*.bin .").status, 0);
+    program = start("\"$TILEDC_BUILD/samples/game/game\" game.bin cellar.bin");
+    EVENTUALLY(screen_at(20, 400).g > 80);
+    act("key s");
+    EVENTUALLY(get_bytes("game.save", NULL));
+    act("keydown Left keydown Up"); /* the hero slides along the inn's front to its door */
+    EVENTUALLY(shows(20, 400, indoors));
+    act("keyup Left keyup Up key l");
+    EVENTUALLY(screen_at(20, 400).g > 80);
+    act("key Escape");
+    assert_int_equal(finish(&program, 0), 0);
 }
 
 #define WINDOW_TEST(name) cmocka_unit_test_teardown(name, stop_program)
@@ -357,6 +350,6 @@ int main(void) {
                                        WINDOW_TEST(copes_with_long_lists),
                                        WINDOW_TEST(shows_a_world),
                                        WINDOW_TEST(samples_draw_the_level),
-                                       WINDOW_TEST(hero_walks_between_bands)};
+                                       WINDOW_TEST(the_game_follows_the_keys)};
     return cmocka_run_group_tests(tests, start_server, stop_server);
 }
