@@ -193,7 +193,8 @@ static void a_save_survives_a_patch_and_the_loss_of_a_mod(void **state) {
     assert_unchanged(game, &before);
 
     const char *lost = "";
-    const tl_load_options options = {.take_rest = true, .report = note_misfit, .user = (void *)&lost};
+    const tl_load_options options = {
+        .take_rest = true, .report = note_misfit, .user = (void *)&lost};
     assert_true(tl_game_load(game, save.bytes, save.size, &options, NULL));
     assert_string_equal(lost, "crypt.tmx");
     assert_string_equal(cells_of(game, "tavern"), "1,0,4");
@@ -289,7 +290,8 @@ static void assert_middle_is_solid(tl_game *game, bool solid, bool colliders_are
     tl_collider_walk walk = tl_walk_colliders(colliders, 0, TL_COLLIDER_BOX, NULL);
     assert_int_equal(tl_next_collider(&walk), solid);
     const tl_path_rules rules = {.colliders = colliders};
-    assert_int_equal(tl_is_walkable(tl_game_pathfinder(game, &rules, NULL), (tl_cell){1, 0}), !solid);
+    assert_int_equal(tl_is_walkable(tl_game_pathfinder(game, &rules, NULL), (tl_cell){1, 0}),
+                     !solid);
 }
 
 static void colliders_and_paths_follow_the_current_level(void **state) {
