@@ -128,10 +128,9 @@ static void save_object(tl_i_save_writer *out, uint32_t fields, const tl_i_objec
     if (fields & TL_I_SAVED_SOLID)
         tl_i_write_number(out, state->solid);
     if (fields & TL_I_SAVED_TIME) { /* how far it has played, since a save holds no clock */
-        const int64_t played = out->level->milliseconds - state->start;
-        tl_i_write_number(out, played < 0            ? 0
-                               : played < UINT32_MAX ? (uint32_t)played
-                                                     : UINT32_MAX);
+        const int64_t now = out->level->milliseconds;
+        const int64_t played = state->start <= now ? now - state->start : now;
+        tl_i_write_number(out, played < UINT32_MAX ? (uint32_t)played : UINT32_MAX);
     }
     if (fields & TL_I_SAVED_NAME)
         tl_i_write_text(out, state->name);

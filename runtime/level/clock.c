@@ -41,7 +41,7 @@ tl_i_tile tl_i_shown_since(const tl_level *level, const tl_i_tile *tile, int64_t
         return *tile;
     /* As in Tiled, a frame still shows at the very moment when it ends. A nanosecond's grace keeps
      * that true of times such as 0.1 s, which a double cannot hold. */
-    uint64_t time = level->milliseconds > start ? (uint64_t)(level->milliseconds - start) : 0;
+    uint64_t time = (uint64_t)(level->milliseconds - (start <= level->milliseconds ? start : 0));
     if (time > 0 && level->fraction < 1e-6)
         time--;
     if (tile->record->period)

@@ -266,7 +266,8 @@ tl_i_tile tl_i_tile_numbered(const tl_level *level, uint32_t tileset, uint32_t i
 tl_i_tile tl_i_tile_in(const tl_file *file, const tl_i_tile *sibling, uint32_t id);
 tl_i_tile tl_i_shown(const tl_level *level, const tl_i_tile *tile); /* its frame now */
 
-/* The same, for an animation that began when the level's clock showed `start` milliseconds. */
+/* The same, for an animation that began when the level's clock showed `start` milliseconds. If
+ * the clock has been set back to before that, it is in step with the level's other tiles. */
 tl_i_tile tl_i_shown_since(const tl_level *level, const tl_i_tile *tile, int64_t start);
 int64_t tl_i_milliseconds(double seconds); /* 0 for a time beyond the clock's range */
 

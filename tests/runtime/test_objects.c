@@ -159,6 +159,8 @@ static void objects_and_sprites_play_from_times_of_their_own(void **state) {
     assert_true(quad.x == second_frame && quad.blend == TL_BLEND_ADD && !quad.opaque);
 
     const saved_edits save = save_edits(level);
+    tl_set_time(level, 0.15); /* before its start, which must not freeze it */
+    assert_int_equal(quad_of(HERO).x, second_frame);
     tl_set_time(level, 0);
     assert_int_equal(load_status(level, save.bytes, save.size), TL_OK);
     assert_int_equal(quad_of(HERO).x, second_frame);
