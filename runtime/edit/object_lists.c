@@ -126,7 +126,7 @@ void tl_i_unlist_entry(tl_i_object_store *store, uint32_t number) {
 
 /* How many nodes come before an index of a list. */
 static uint32_t treap_rank(const tl_i_object_store *store, const tl_objects *list, uint32_t index) {
-    const treap_key key = {list->kind, list->layer, list->text, index};
+    const treap_key key = {list->kind, list->layer, list->text ? list->text : "", index};
     uint32_t rank = 0;
     for (uint32_t number = store->list_roots[key.kind]; number;) {
         const uint32_t *branches = treap_node(store, key.kind, number)->branches;

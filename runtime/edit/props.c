@@ -161,22 +161,23 @@ static bool write_prop(tl_level *level, const tl_props *props, tl_i_prop_edits *
 
 /* ---- Owners ---- */
 
-static bool set_object_prop(tl_level *level, const tl_props *props, tl_i_object_state *state,
-                            const tl_i_edited_prop *value) {
-    const tl_layer layer = state->record.layer;
-    tl_i_object_entry *entry = tl_i_prepare_object(level, props->owner, state->record.id, layer);
+static bool set_object_prop(tl_level *level, const tl_props *props, const tl_i_edited_prop *value) {
+    tl_i_object_state scratch;
+    tl_i_object_state state = *tl_i_object(level, props->owner, &scratch);
+    const tl_layer layer = state.record.layer;
+    tl_i_object_entry *entry = tl_i_prepare_object(level, props->owner, state.record.id, layer);
     if (!entry)
         return false;
-    tl_i_prop_edits *before = state->props;
-    if (!write_prop(level, props, &state->props, value))
+    tl_i_prop_edits *before = state.props;
+    if (!write_prop(level, props, &state.props, value))
         return false;
-    if (state->props == before) {
+    if (state.props == before) {
         const tl_i_tree_box box = tl_i_entry_box(level, entry);
         tl_i_post_object(level, layer, entry->id, &box);
         return true;
     }
-    tl_i_write_object(level, entry, state);
-    tl_i_release_props(level, state->props);
+    tl_i_write_object(level, entry, &state);
+    tl_i_release_props(level, state.props);
     return true;
 }
 
@@ -193,15 +194,16 @@ static bool set_layer_prop(tl_level *level, const tl_props *props, const tl_i_ed
 }
 
 /* The game's copy may be stale, so this looks its owner up afresh. False if that is gone. */
-static bool find_prop_owner(const tl_level *level, tl_props *props, tl_i_object_state *state) {
+static bool find_prop_owner(const tl_level *level, tl_props *props) {
     const uint32_t owner = props->owner;
     const tl_layer layer = owner - TL_I_MAP_OWNER;
     if (is_owned_by_object(props)) {
+        tl_i_object_state state;
         const uint32_t id =
             owner >= TL_I_FIRST_SPAWNED ? owner : TL_RECORD(level->file, objects, owner)->id;
-        if (tl_i_read_object(level, id, state) != owner || owner == TL_I_NONE)
+        if (tl_i_read_object(level, id, &state) != owner || owner == TL_I_NONE)
             return false;
-        *props = tl_i_props(state->file, state->record.properties);
+        *props = tl_i_props(state.file, state.record.properties);
     } else if (layer <= level->layer_count) {
         *props = tl_i_layer_props(level, layer);
     } else {
@@ -212,9 +214,8 @@ static bool find_prop_owner(const tl_level *level, tl_props *props, tl_i_object_
 }
 
 static bool set_prop(tl_level *level, tl_props props, tl_i_edited_prop value) {
-    tl_i_object_state state;
     if (!level || props.level != level || !value.name || !value.text ||
-        !find_prop_owner(level, &props, &state) || !tl_i_begin_edits(level))
+        !find_prop_owner(level, &props) || !tl_i_begin_edits(level))
         return false;
     const tl_i_edited_prop *held = edited_prop_named(&props, value.name);
     if (held ? is_same_value(&held->record, held->text, &value)
@@ -224,7 +225,7 @@ static bool set_prop(tl_level *level, tl_props props, tl_i_edited_prop value) {
     value.text = *value.text ? tl_i_keep_text(level, value.text) : "";
     if (!value.name || !value.text)
         return false;
-    return is_owned_by_object(&props) ? set_object_prop(level, &props, &state, &value)
+    return is_owned_by_object(&props) ? set_object_prop(level, &props, &value)
                                       : set_layer_prop(level, &props, &value);
 }
 

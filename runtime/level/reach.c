@@ -77,8 +77,8 @@ bool tl_i_is_large_box(const tl_level *level, const tl_i_tree_box *box) {
            box->bottom - box->top > tiles * (float)level->map.tile_height;
 }
 
-void tl_i_clear_tree_slot(tl_tree_record *node, uint32_t slot) {
+void tl_i_clear_tree_slot(tl_tree_record *parent, uint32_t slot) {
     const tl_i_tree_box none = TL_I_NO_TREE_BOX;
-    tl_i_set_slot_box(node, slot, none);
-    node->children[slot] = node->ids[slot] = 0;
+    tl_i_set_slot_box(parent, slot, none);
+    parent->children[slot] = parent->ids[slot] = 0;
 }

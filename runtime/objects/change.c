@@ -80,10 +80,11 @@ static bool retile_state(const tl_level *level, tl_i_object_state *state, uint32
 
 /* An object that is in a tree has moved before, and games move thousands on each frame. This does
  * for it what tl_i_change_object() would, without copying and comparing its whole state. */
-static bool move_entry(tl_level *level, tl_i_object_entry *entry, tl_point position) {
+static bool move_entry(tl_level *level, const tl_i_object_store *store, tl_i_object_entry *entry,
+                       tl_point position) {
     tl_object_record *record = &entry->state.record;
     float x, y;
-    if (!place_record(level, &tl_i_store_of(level)->unprojection, position, record->layer, &x, &y))
+    if (!place_record(level, &store->unprojection, position, record->layer, &x, &y))
         return false;
     if (x == record->x && y == record->y)
         return true;
@@ -101,7 +102,7 @@ bool tl_move_object(tl_level *level, uint32_t id, tl_point position) {
     const tl_i_object_store *store = level ? tl_i_store_of(level) : NULL;
     tl_i_object_entry *entry = store ? tl_i_find_entry(store, id) : NULL;
     if (entry && entry->leaf)
-        return move_entry(level, entry, position);
+        return move_entry(level, store, entry, position);
     tl_i_object_state state;
     const uint32_t index = tl_i_read_object(level, id, &state);
     return index != TL_I_NONE && place_state(level, &state, position) &&

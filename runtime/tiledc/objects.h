@@ -60,9 +60,9 @@ bool tl_remove_object(tl_level *level, uint32_t id);
  * the values of what it starts as. */
 typedef struct tl_object_desc {
     tl_layer layer;            /* an object layer; for a copy, 0 means that of the original */
+    uint32_t copy_of;          /* an id: it starts as that object is now */
     tl_point position;         /* always applies */
     const char *template_name; /* one of tiledc's inputs, by its file name or its path */
-    uint32_t copy_of;          /* an id: it starts as that object is now */
     const char *name, *class_name;
     uint32_t gid;         /* as tl_set_object_gid() */
     tl_shape shape;       /* if blank and with no gid: a rectangle (0), ellipse, capsule or point */

@@ -196,7 +196,10 @@ static void check_drawing(const game *self) {
     const model_object *last = NULL;
     for (const tl_quad *quad = drawn.quads; quad < drawn.quads + drawn.count; quad++) {
         const model_object *object = find_in(&self->model, quad->object);
-        assert_true(object && object->visible && quad->gid == object->gid);
+        assert_non_null(object);
+        if (!object)
+            return;
+        assert_true(object->visible && quad->gid == object->gid);
         assert_true(quad->layer == object->layer && quad->color.g == object->tint.g);
         assert_near(quad->depth, tl_depth(self->level, object->position), 1e-3);
         if (last && last->layer == object->layer) {

@@ -40,7 +40,7 @@ static void select_first(item_run run, size_t wanted, axis along) {
     for (size_t low = 0, high = run.count; low < wanted && wanted < high;) {
         random = random * 6364136223846793005u + 1442695040888963407u;
         item *pivot = &run.items[high - 1];
-        swap_items(pivot, &run.items[low + (size_t)(random >> 33) % (high - low)]);
+        swap_items(pivot, &run.items[low + (size_t)((random >> 32) * (high - low) >> 32)]);
         size_t cut = low;
         for (size_t i = low; i < high - 1; i++) {
             if (comes_before(&run.items[i], pivot, along))
