@@ -13,7 +13,6 @@ static const tl_i_object_hooks *object_hooks(const tl_level *level) {
 }
 
 void tl_i_compiled_object(const tl_file *file, uint32_t index, tl_i_object_state *state) {
-    memset(state, 0, sizeof *state);
     state->record = *TL_RECORD(file, objects, index);
     state->origin = index;
     state->file = file;
@@ -23,6 +22,9 @@ void tl_i_compiled_object(const tl_file *file, uint32_t index, tl_i_object_state
     state->stretch_x = state->stretch_y = 1;
     state->exists = index < TL_COUNT(file, objects);
     state->solid = true;
+    state->solid_is_set = state->has_own_time = false;
+    state->start = 0;
+    state->props = NULL;
 }
 
 bool tl_i_object_is_changed(const tl_level *level, uint32_t index) {

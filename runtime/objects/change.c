@@ -99,7 +99,9 @@ static bool move_entry(tl_level *level, const tl_i_object_store *store, tl_i_obj
 }
 
 bool tl_move_object(tl_level *level, uint32_t id, tl_point position) {
-    const tl_i_object_store *store = level ? tl_i_store_of(level) : NULL;
+    if (!level)
+        return false;
+    const tl_i_object_store *store = tl_i_store_of(level);
     tl_i_object_entry *entry = store ? tl_i_find_entry(store, id) : NULL;
     if (entry && entry->leaf)
         return move_entry(level, store, entry, position);
