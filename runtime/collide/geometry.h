@@ -47,6 +47,20 @@ static inline bool tl_i_boxes_touch(const tl_box *a, const tl_box *b) {
     return a->left <= b->right && b->left <= a->right && a->top <= b->bottom && b->top <= a->bottom;
 }
 
+/* Whether a box that moves would touch another that stands still. */
+static inline bool tl_i_sweep_touches(const tl_box *moving, tl_point motion, const tl_box *still) {
+    /* The motions after which the two would touch, and the box around the segment from 0 to ours.
+     */
+    const tl_box target = {still->left - moving->right, still->top - moving->bottom,
+                           still->right - moving->left, still->bottom - moving->top};
+    const double x = motion.x, y = motion.y;
+    const tl_box path = {x < 0 ? x : 0, y < 0 ? y : 0, x > 0 ? x : 0, y > 0 ? y : 0};
+    /* The separating axis test: on x and y, and then across the segment. */
+    return tl_i_boxes_touch(&target, &path) &&
+           fabs(x * (target.top + target.bottom) - y * (target.left + target.right)) <=
+               fabs(x) * (target.bottom - target.top) + fabs(y) * (target.right - target.left);
+}
+
 static inline tl_box tl_i_moved_box(const tl_box *box, tl_point by) {
     const tl_box moved = {box->left + by.x, box->top + by.y, box->right + by.x, box->bottom + by.y};
     return moved;

@@ -45,6 +45,10 @@ void tl_i_obstacles_init(tl_i_obstacles *obstacles, const tl_level *level,
     obstacles->grid = tl_i_grid_of(level, 0);
     obstacles->walker = *walker;
     obstacles->half = tl_i_point(walker_half(walker->width), walker_half(walker->height));
+    tl_i_sweep sweep;
+    sweep.half = obstacles->half;
+    const double slop = tl_i_place_sweep(&sweep, &tl_i_identity_transform);
+    obstacles->core = tl_i_point(obstacles->half.x - slop, obstacles->half.y - slop);
     tl_point longest = {0, 0};
     for (uint32_t direction = 0; direction < TL_I_DIRECTIONS; direction++)
         if (walker_steps_in(obstacles, direction)) {
@@ -243,7 +247,27 @@ static void obstruct_cell(const tl_i_obstacles *obstacles, const tl_i_visit *vis
     }
 }
 
+/* The same for a solid box, as most are. The walker enters it just where, less the slop, it touches
+ * it, which is several times quicker to find. */
+static void obstruct_cell_by_box(const tl_i_obstacles *obstacles, const tl_box *solid,
+                                 tl_point center, tl_i_obstruction *found) {
+    const tl_box box = box_about(center, obstacles->core);
+    found->closed = tl_i_boxes_touch(&box, solid);
+    for (uint32_t direction = 0; direction < TL_I_DIRECTIONS && !found->closed; direction++)
+        if (walker_steps_in(obstacles, direction) &&
+            tl_i_sweep_touches(&box, obstacles->walker.steps[direction], solid))
+            found->blocked_steps |= (uint8_t)(1u << direction);
+}
+
 /* ---- Marking the cells of a chunk ---- */
+
+/* The filled cells around a chunk that have one footprint. Bit x of row y is a cell of `sources`.
+ */
+typedef struct filled_cells {
+    uint32_t rows[2 * TL_CHUNK_SIZE];
+    tl_cell sample; /* any one of them */
+    uint32_t gid;   /* of that one; 0 while there are none */
+} filled_cells;
 
 typedef struct cell_marking {
     tl_i_visit visit; /* first, so that a visit leads back here */
@@ -253,7 +277,9 @@ typedef struct cell_marking {
     tl_i_obstruction *found; /* for those cells, in rows of TL_CHUNK_SIZE */
 
     /* For a layer that is stamped. */
-    tl_rect spread; /* from a tile's cell to the cells that it can affect */
+    tl_rect spread;         /* from a tile's cell to the cells that it can affect */
+    tl_rect sources;        /* the tiles that can affect `cells` */
+    filled_cells filled[2]; /* in unshifted and in shifted lines */
     uint32_t gids[MARKING_GIDS], tiles[MARKING_GIDS]; /* a cache of footprint_tile() */
 } cell_marking;
 
@@ -269,6 +295,7 @@ static void mark_polygon(tl_i_visit *visit, const tl_i_polygon *polygon) {
     const tl_i_obstacles *obstacles = marking->obstacles;
     const tl_rect cells = tl_i_intersect(
         cells_in_reach_of(obstacles, polygon->bounds, marking->offset), marking->cells);
+    const bool is_solid_box = !tl_i_is_one_way(polygon->material) && tl_i_polygon_is_box(polygon);
     for (tl_cell cell = {cells.x, cells.y}; cell.y < cells.y + cells.height; cell.y++)
         for (cell.x = cells.x; cell.x < cells.x + cells.width; cell.x++) {
             tl_i_obstruction *found = marked_cell(marking, cell.x, cell.y);
@@ -276,7 +303,11 @@ static void mark_polygon(tl_i_visit *visit, const tl_i_polygon *polygon) {
                 continue;
             const tl_point center = center_in_layer(obstacles, cell, marking->offset);
             const tl_box reach = box_about(center, obstacles->reach);
-            if (tl_i_boxes_touch(&reach, &polygon->bounds))
+            if (!tl_i_boxes_touch(&reach, &polygon->bounds))
+                continue;
+            if (is_solid_box)
+                obstruct_cell_by_box(obstacles, &polygon->bounds, center, found);
+            else
                 obstruct_cell(obstacles, visit, polygon, center, found);
         }
 }
@@ -360,15 +391,17 @@ static uint32_t footprint_tile(cell_marking *marking, uint32_t gid) {
     return tile;
 }
 
+static bool is_in_shifted_line(const tl_i_grid *grid, tl_cell cell) {
+    return grid->orientation != TL_ORTHOGONAL && tl_i_is_staggered(grid, cell.x, cell.y);
+}
+
 /* NULL if the tile has none that can be stamped. */
 static const tl_i_footprint *footprint_at(cell_marking *marking, tl_cell cell, uint32_t gid,
                                           uint32_t tile) {
     if (tile == FOOTPRINT_VARIES)
         return NULL;
-    const tl_i_grid *grid = &marking->obstacles->grid;
     const tl_layer layer = marking->visit.layer.number;
-    const bool shifted =
-        grid->orientation != TL_ORTHOGONAL && tl_i_is_staggered(grid, cell.x, cell.y);
+    const bool shifted = is_in_shifted_line(&marking->obstacles->grid, cell);
     /* Fibonacci hashing. The two footprints of a tile on a staggered grid lie side by side. */
     const uint32_t hash = (tile + layer * 1021) * 0x9E3779B1u / (UINT32_MAX / TL_I_FOOTPRINTS + 1);
     tl_i_footprint *footprint = &marking->obstacles->footprints[(hash + shifted) % TL_I_FOOTPRINTS];
@@ -381,10 +414,48 @@ static const tl_i_footprint *footprint_at(cell_marking *marking, tl_cell cell, u
     return footprint->too_large ? NULL : footprint;
 }
 
+/* Sets a filled cell aside for stamp_filled_cells(). False if its footprint cannot be stamped. */
+static bool note_filled_cell(cell_marking *marking, tl_cell cell, uint32_t gid) {
+    filled_cells *filled = &marking->filled[is_in_shifted_line(&marking->obstacles->grid, cell)];
+    if (!filled->gid) {
+        if (!footprint_at(marking, cell, gid, FOOTPRINT_OF_FILLED_CELL))
+            return false;
+        filled->sample = cell;
+        filled->gid = gid;
+    }
+    filled->rows[cell.y - marking->sources.y] |= 1u << (cell.x - marking->sources.x);
+    return true;
+}
+
+/* Most solid cells are filled, and lie among others. So their footprint is stamped a row of bits at
+ * a time: first the cells that it closes, and then the steps of the few cells that are left. */
+static void stamp_filled_cells(cell_marking *marking, const filled_cells *filled) {
+    const tl_i_footprint *footprint =
+        footprint_at(marking, filled->sample, filled->gid, FOOTPRINT_OF_FILLED_CELL);
+    for (int32_t y = 0; footprint && y < TL_CHUNK_SIZE; y++) {
+        uint32_t stamped[TL_I_FOOTPRINT_CELLS], closed = 0;
+        for (uint32_t i = 0; i < footprint->count; i++) {
+            const uint32_t row =
+                filled->rows[y + marking->spread.height - 1 - footprint->cells[i].y];
+            stamped[i] = (row >> (marking->spread.width - 1 - footprint->cells[i].x)) %
+                         (1u << TL_CHUNK_SIZE);
+            closed |= footprint->cells[i].obstruction.closed ? stamped[i] : 0;
+        }
+        tl_i_obstruction *found = marking->found + (ptrdiff_t)y * TL_CHUNK_SIZE;
+        for (uint32_t x = 0, bits = closed; bits; x++, bits >>= 1)
+            found[x].closed |= bits & 1;
+        for (uint32_t i = 0; i < footprint->count; i++)
+            for (uint32_t x = 0, bits = stamped[i] & ~closed; bits; x++, bits >>= 1)
+                if (bits & 1)
+                    found[x].blocked_steps |= footprint->cells[i].obstruction.blocked_steps;
+    }
+}
+
 static void stamp_cell(tl_i_visit *visit, tl_cell cell, uint32_t gid) {
     cell_marking *marking = (cell_marking *)visit;
     const uint32_t tile = footprint_tile(marking, gid);
-    if (tile == FOOTPRINT_OF_NOTHING)
+    if (tile == FOOTPRINT_OF_NOTHING ||
+        (tile == FOOTPRINT_OF_FILLED_CELL && note_filled_cell(marking, cell, gid)))
         return;
     const tl_i_footprint *footprint = footprint_at(marking, cell, gid, tile);
     if (!footprint) {
@@ -437,8 +508,13 @@ static void mark_layer(cell_marking *marking, tl_layer layer) {
                              cells.y - (spread.y + spread.height - 1),
                              cells.width + spread.width - 1, cells.height + spread.height - 1};
     memset(marking->gids, 0, sizeof marking->gids);
+    memset(marking->filled, 0, sizeof marking->filled);
+    marking->sources = sources;
     visit->on_cell = stamp_cell;
     tl_i_visit_cells(visit, tl_i_intersect(sources, tl_i_all_cells()));
+    for (uint32_t shifted = 0; shifted < 2; shifted++)
+        if (marking->filled[shifted].gid)
+            stamp_filled_cells(marking, &marking->filled[shifted]);
 }
 
 void tl_i_find_obstructions(tl_i_obstacles *obstacles, int32_t chunk_x, int32_t chunk_y,

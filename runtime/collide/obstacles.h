@@ -42,6 +42,7 @@ typedef struct tl_i_obstacles {
     tl_i_grid grid;                /* the map's */
     tl_i_walker walker;
     tl_point half;  /* of the box that is really swept: at least a sliver of a pixel */
+    tl_point core;  /* that less the slop of contact.h */
     tl_point reach; /* how far from a cell's centre that box gets in one step */
     tl_i_footprint footprints[TL_I_FOOTPRINTS]; /* a direct-mapped cache */
 } tl_i_obstacles;

@@ -81,22 +81,20 @@ void tl_i_solid_tile_init(tl_i_solid_tile *solid, const tl_i_solid_layer *layer,
                           const tl_object_record *object, const tl_collision_rule_record *rule) {
     const tl_level *level = layer->level;
     tl_i_tile tile = tl_i_tile_of(level, gid);
-    if (tile.file != level->file) { /* its rules lie in the base, so here it is a plain tile */
-        tile.tileset = 0;
-        tile.record = TL_RECORD(level->file, tiles, TL_I_NONE);
-    }
+    const tl_file *file = tile.file; /* the base, for one of its images */
     const tl_collision_rule_record *own =
-        tl_i_rule(level->file, TL_RULE_TILE, tl_i_tile_index(level->file, &tile));
+        tl_i_rule(file, TL_RULE_TILE, tl_i_tile_index(file, &tile));
     uint32_t traits = TL_TRAIT_SOLID | TL_TRAIT_OCCLUDER | (layer->traits & TL_TRAIT_ONE_WAY);
     if (tile.tileset)
-        traits = inherit_traits(traits, tl_i_rule(level->file, TL_RULE_TSET,
-                                                  tl_i_tileset_ref(level, tile.tileset)->tileset));
+        traits = inherit_traits(
+            traits, tl_i_rule(file, TL_RULE_TSET, tl_i_tileset_ref(level, tile.tileset)->tileset));
     traits = inherit_traits(traits, own);
     if (rule)
         traits = inherit_traits(traits, rule);
 
     const bool own_shadow = layer->occluders && traits & TL_TRAIT_OWN_OCCLUDER;
     const bool shaped = own_shadow || traits & TL_TRAIT_SHAPED;
+    const uint32_t tile_class = file == level->file ? tile.record->class_name : 0;
     const bool has_tile = (gid & TL_GID_MASK) != 0;
     memset(solid, 0, sizeof *solid);
     solid->gid = gid;
@@ -108,11 +106,11 @@ void tl_i_solid_tile_init(tl_i_solid_tile *solid, const tl_i_solid_layer *layer,
         return;
     solid->material = TL_I_PLAIN_MATERIAL;
     if (!layer->occluders)
-        solid->material = tl_i_material(object ? object->class_name : tile.record->class_name,
+        solid->material = tl_i_material(object ? object->class_name : tile_class,
                                         (traits & TL_TRAIT_ONE_WAY) != 0);
     if (shaped) {
         solid->kind = own_shadow ? TL_ITEM_OCCLUDER : TL_ITEM_POLYGON;
-        solid->items = tl_i_file_items(level->file, own->items);
+        solid->items = tl_i_file_items(file, own->items);
         solid->transform =
             object ? tl_i_object_tile(level, object, &tile)
                    : tl_i_fit_tile(level, &tile, gid, tl_i_cell_box(&tile, layer->record));

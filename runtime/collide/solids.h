@@ -82,9 +82,6 @@ typedef struct tl_i_visit {
                         tl_i_part_sink *sink);
 } tl_i_visit;
 
-/* Whether a box that moves would touch another that stands still. */
-bool tl_i_sweep_touches(const tl_box *moving, tl_point motion, const tl_box *still);
-
 void tl_i_visit_cell(tl_i_visit *visit, tl_cell cell, uint32_t gid);
 void tl_i_visit_cells(tl_i_visit *visit, tl_rect cells);
 

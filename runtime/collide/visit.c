@@ -4,19 +4,6 @@
 
 enum { VISIT_FEW_CHUNKS = 4 }; /* looking up so many is cheaper than seeking those that exist */
 
-bool tl_i_sweep_touches(const tl_box *moving, tl_point motion, const tl_box *still) {
-    /* The motions after which the two would touch, and the box around the segment from 0 to ours.
-     */
-    const tl_box target = {still->left - moving->right, still->top - moving->bottom,
-                           still->right - moving->left, still->bottom - moving->top};
-    const double x = motion.x, y = motion.y;
-    const tl_box path = {x < 0 ? x : 0, y < 0 ? y : 0, x > 0 ? x : 0, y > 0 ? y : 0};
-    /* The separating axis test: on x and y, and then across the segment. */
-    return tl_i_boxes_touch(&target, &path) &&
-           fabs(x * (target.top + target.bottom) - y * (target.left + target.right)) <=
-               fabs(x) * (target.bottom - target.top) + fabs(y) * (target.right - target.left);
-}
-
 void tl_i_visit_cell(tl_i_visit *visit, tl_cell cell, uint32_t gid) {
     const tl_i_solid_layer *layer = &visit->layer;
     const tl_point anchor = tl_i_solid_anchor(&layer->grid, cell.x, cell.y);

@@ -74,6 +74,7 @@ static void read_path_chunk(tl_pathfinder *finder, int32_t chunk_x, int32_t chun
 
     const tl_rect part = tl_i_part_in_chunk(rules->area, chunk_x, chunk_y);
     for (tl_cell cell = {part.x, part.y}; cell.y < part.y + part.height; cell.y++) {
+        tl_i_node_offset offset = 0;
         for (cell.x = part.x; cell.x < part.x + part.width; cell.x++) {
             const uint32_t i = tl_i_cell_index(cell.x, cell.y);
             const uint32_t ground_gid = rules->floor ? tl_i_chunk_gid(&ground, i) : 1;
@@ -81,7 +82,8 @@ static void read_path_chunk(tl_pathfinder *finder, int32_t chunk_x, int32_t chun
             const uint32_t tile_cost = cost_of_gid(finder, tl_i_chunk_gid(&costs, i));
             const uint32_t cost = in_the_way || !ground_gid ? 0 : tile_cost;
             const tl_i_path_node node = {0, 0, 0, (uint16_t)cost, 0, 0};
-            const tl_i_node_offset offset = tl_i_offset_of(finder, cell);
+            const bool follows = offset && !finder->lattice.staggered;
+            offset = follows ? offset + (uint32_t)sizeof node : tl_i_offset_of(finder, cell);
             *tl_i_node(finder, offset) = node;
             *tl_i_blocked_steps(finder, offset) = solids[i].blocked_steps;
         }

@@ -183,11 +183,35 @@ static void endless_ways_end_at_the_first_solid(void **state) {
     tl_close(level);
 }
 
+static void an_image_of_a_base_keeps_its_rule(void **state) {
+    (void)state;
+    put_sheet("ghost.png", 16, 16, 1, 1);
+    put_sheet("ledge.png", 16, 16, 1, 1);
+    put_text("over.tmx",
+             solid_map(SQUARE_GRID, solid_layer(COLLIDES, (tl_rect){0, 0, 1, 1}, &(uint32_t){0})));
+    assert_int_equal(run("tiledc ghost.png ledge.png --set tileset:ghost.png:solid=false "
+                         "--set tileset:ledge.png:one_way=true -o base.bin && tiledc over.tmx "
+                         "--base base.bin -o over.bin")
+                         .status,
+                     0);
+    tl_file *base = tl_file_open(&(tl_file_desc){.path = scratch("base.bin")}, NULL);
+    tl_level *level = tl_open_over(scratch("over.bin"), base, NULL);
+    assert_true(tl_set_gid(level, 1, 0, 0, tl_image_gid(level, "ghost", 0)));
+    assert_true(tl_set_gid(level, 1, 1, 0, tl_image_gid(level, "ledge", 0)));
+    tl_colliders *colliders = tl_colliders_create(level, NULL);
+    assert_int_equal(tl_solid_at(colliders, (tl_point){8, 8}, NULL).layer, 0);
+    assert_true(tl_solid_at(colliders, (tl_point){24, 8}, NULL).one_way);
+    tl_colliders_destroy(colliders);
+    tl_close(level);
+    tl_file_close(base);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_agree_with_brute_force),
         cmocka_unit_test(any_numbers_give_finite_results),
         cmocka_unit_test(endless_ways_end_at_the_first_solid),
+        cmocka_unit_test(an_image_of_a_base_keeps_its_rule),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
