@@ -4,7 +4,7 @@
 #include "../level/internal.h"
 
 /* Ear clipping takes quadratic time however little of the polygon is wanted. */
-enum { CUT_MOST_EAR_CORNERS = 32, CUT_MOST_STORED_CORNERS = 512 };
+enum { CUT_MOST_EAR_CORNERS = 32 };
 
 static double snap_to_grid_line(double value, double step) {
     const double line = floor(value / step + 0.5) * step;
@@ -72,16 +72,15 @@ static void cut_into_segments(const tl_i_outline *outline, tl_i_part_sink *sink)
     }
 }
 
-static void cut_stored_polygon(const tl_i_outline *outline, tl_i_part_sink *sink) {
-    tl_point points[CUT_MOST_STORED_CORNERS + 1];
+static void cut_small_polygon(const tl_i_outline *outline, tl_i_part_sink *sink) {
+    tl_point points[CUT_MOST_EAR_CORNERS + 1];
     tl_i_outline stored = *outline;
     for (uint32_t i = 0; i < outline->count; i++)
         points[i] = tl_i_traced_point(outline, i);
     stored.points = points;
     if (outline->object->shape == TL_RECTANGLE || outline->object->shape == TL_TILE)
         sink->add(sink, points, stored.count);
-    else if (stored.count > CUT_MOST_EAR_CORNERS ||
-             !tl_i_cut_into_ears(points, &stored.count, sink))
+    else if (!tl_i_cut_into_ears(points, &stored.count, sink))
         tl_i_cut_into_strips(&stored, sink);
 }
 
@@ -90,8 +89,8 @@ void tl_i_cut_outline(const tl_i_outline *outline, tl_i_part_sink *sink) {
         return;
     if (outline->object->shape == TL_POLYLINE)
         cut_into_segments(outline, sink);
-    else if (outline->count <= CUT_MOST_STORED_CORNERS)
-        cut_stored_polygon(outline, sink);
+    else if (outline->count <= CUT_MOST_EAR_CORNERS)
+        cut_small_polygon(outline, sink);
     else
-        tl_i_cut_into_strips(outline, sink);
+        tl_i_cut_by_windows(outline, sink);
 }

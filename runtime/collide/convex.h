@@ -1,8 +1,9 @@
 /* Convex decomposition: from the outline of any Tiled shape to convex polygons that cover it.
  *
- *     convex.c   traces an object's outline, and chooses between these two
- *     ears.c     ear clipping: few parts of good shape, for a small and simple polygon
- *     strips.c   trapezoids, for any polygon, and only those near a box
+ *     convex.c     traces an object's outline, and chooses among these
+ *     ears.c       ear clipping: few parts of good shape, for a small and simple polygon
+ *     strips.c     trapezoids, for any polygon
+ *     cropping.c   the same for a large one, of which it takes only what is near a box
  *
  * None of it allocates, since a query has to cut up whatever the game has just moved.
  */
@@ -31,8 +32,7 @@ typedef struct tl_i_outline {
 tl_i_outline tl_i_trace_object(const tl_object *object, const tl_i_drawing_space *space);
 tl_point tl_i_traced_point(const tl_i_outline *outline, uint32_t index);
 
-/* Cuts up any outline; a polyline gives its segments. The parts are not normalized, and do not
- * depend on the sink's `area`. */
+/* Cuts up any outline; a polyline gives its segments. The parts are not normalized. */
 void tl_i_cut_outline(const tl_i_outline *outline, tl_i_part_sink *sink);
 
 /* False, having added nothing, if the polygon crosses or touches itself. `points` has room for one
@@ -40,5 +40,6 @@ void tl_i_cut_outline(const tl_i_outline *outline, tl_i_part_sink *sink);
 bool tl_i_cut_into_ears(tl_point *points, uint32_t *count, tl_i_part_sink *sink);
 
 void tl_i_cut_into_strips(const tl_i_outline *outline, tl_i_part_sink *sink);
+void tl_i_cut_by_windows(const tl_i_outline *outline, tl_i_part_sink *sink);
 
 #endif

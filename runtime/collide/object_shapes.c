@@ -54,7 +54,7 @@ void tl_i_cut_polygon(const tl_i_builder *builder, tl_point *points, uint32_t co
     if (builder->sweep)
         builder->sweep(points, count, sink);
     else
-        tl_i_cut_into_strips(&outline, sink);
+        tl_i_cut_by_windows(&outline, sink);
 }
 
 typedef struct object_gathering {

@@ -10,8 +10,8 @@
  *       /   /\  \
  *      /___/  \__\
  *
- * Each strip takes two passes over the outline. That is quadratic for a whole polygon, where the
- * compiler uses a plane sweep instead, but a query needs only the few edges that are level with it.
+ * Each strip takes two passes over the outline, so the time is quadratic. The compiler, which may
+ * allocate, uses a plane sweep instead.
  */
 #include "convex.h"
 

@@ -1,7 +1,7 @@
 /* Colliders that are many or large: forests of round tiles, and polygons of thousands of points. */
 #include "support/random_solids.h"
 
-#include "tiledc/edit.h"
+#include "tiledc/objects.h"
 
 #include "format/records.h"
 
@@ -134,7 +134,9 @@ static void check_figure(figure kind, uint64_t *seed) {
                           "<object id='2' x='3' y='380' width='794' height='31'/></objectgroup>",
                           list + 1)));
     tl_colliders *colliders = tl_colliders_create(level, NULL);
-    for (int with_bar = 1; with_bar >= 0; with_bar--) {
+    /* In the last round the figure has been moved, by too little to matter here. */
+    for (int round = 0; round < 3; round++) {
+        const bool with_bar = round == 0;
         solids outlines = joined_outlines(colliders, 1, TL_COLLIDER_OUTLINE);
         if (kind == COAST && !with_bar)
             assert_int_equal(outlines.count, 1);
@@ -151,7 +153,8 @@ static void check_figure(figure kind, uint64_t *seed) {
             assert_int_equal(winding, inside);
         }
         free_solids(&outlines);
-        assert_true(tl_set_object_visible(level, 2, false));
+        assert_true(round ? tl_move_object(level, 1, (tl_point){0.03, 0.05})
+                          : tl_set_object_visible(level, 2, false));
         assert_true(tl_colliders_update(colliders, NULL, NULL));
     }
     tl_colliders_destroy(colliders);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { OBJECTS_IN_LAYER = 14, MOST_POINTS = 128 };
+enum { OBJECTS_IN_LAYER = 14, MOST_POINTS = 256 };
 
 static uint32_t random_object_gid(uint64_t *seed) {
     static const uint32_t gids[] = {GID_ROCK,   GID_SLOPE, GID_CORNER,
@@ -14,7 +14,7 @@ static uint32_t random_object_gid(uint64_t *seed) {
 
 /* A star with too many corners for ear clipping in a query. */
 static const char *jagged_object(uint64_t *seed, int id) {
-    const uint32_t corners = 40 + random_below(seed, 40);
+    const uint32_t corners = 40 + random_below(seed, 2) * random_below(seed, 160);
     const char *points = "";
     for (uint32_t i = 0; i < corners; i++) {
         const double angle = 2 * M_PI * i / corners, radius = random_between(seed, 30, 60);
