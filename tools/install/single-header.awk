@@ -27,6 +27,7 @@ BEGIN {
     print " */"
     for (m = 1; m <= module_count; m++)
         emit("runtime/tiledc/" modules[m] ".h")
+    emit("runtime/tiledc/character.h") # the second header of collide
 
     print "\n#if defined(TL_IMPLEMENTATION) && !defined(TL_IMPLEMENTED)\n#define TL_IMPLEMENTED"
     for (m = 1; m <= module_count; m++)
