@@ -11,11 +11,14 @@ void tl_i_unpack_chunk(const tl_i_chunk *chunk, uint32_t gids[TL_CHUNK_CELLS]) {
 }
 
 uint32_t tl_gid_at(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
+    if (!level)
+        return 0;
     const tl_i_chunk chunk = tl_i_chunk_at(level, layer, tl_i_chunk_of(x), tl_i_chunk_of(y));
     return tl_i_chunk_gid(&chunk, tl_i_cell_index(x, y));
 }
 
 tl_walk tl_walk_cells(const tl_level *level, tl_layer layer, tl_rect area) {
+    level = tl_i_level_or_empty(level);
     tl_walk walk;
     memset(&walk, 0, sizeof walk);
     walk.level = level;

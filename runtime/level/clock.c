@@ -19,20 +19,28 @@ static void clock_add(tl_level *level, double seconds) {
 }
 
 void tl_advance(tl_level *level, double seconds) {
+    if (!level)
+        return;
     clock_add(level, seconds * level->speed);
 }
 
 void tl_set_time(tl_level *level, double seconds) {
+    if (!level)
+        return;
     level->milliseconds = 0;
     level->fraction = 0;
     clock_add(level, seconds);
 }
 
 void tl_set_speed(tl_level *level, double speed) {
+    if (!level)
+        return;
     level->speed = speed;
 }
 
 double tl_time(const tl_level *level) {
+    if (!level)
+        return 0;
     return ((double)level->milliseconds + level->fraction) / 1000;
 }
 
@@ -68,6 +76,8 @@ int64_t tl_i_milliseconds(double seconds) {
 }
 
 uint32_t tl_current_frame(const tl_level *level, uint32_t gid) {
+    if (!level)
+        return 0;
     const tl_i_tile tile = tl_i_tile_of(level, gid);
     return gid - tile.id + tl_i_shown(level, &tile).id;
 }

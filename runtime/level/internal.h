@@ -136,6 +136,10 @@ struct tl_level {
 void tl_i_bind(tl_level *level, const tl_file *file, uint32_t map_index);
 void tl_i_unbind(tl_level *level);
 
+/* For public calls, which accept NULL. */
+const tl_file *tl_i_file_or_empty(const tl_file *file);
+const tl_level *tl_i_level_or_empty(const tl_level *level);
+
 /* Sets up a level in place, for one of the file's maps. It takes no reference. */
 void tl_i_level_init(tl_level *level, const tl_file *file, uint32_t map_index);
 

@@ -120,10 +120,13 @@ tl_layer_info tl_i_describe_layer(const tl_level *level, const tl_layer_record *
 }
 
 uint32_t tl_layer_count(const tl_level *level) {
+    if (!level)
+        return 0;
     return level->layer_count;
 }
 
 tl_layer_info tl_layer_get(const tl_level *level, tl_layer layer) {
+    level = tl_i_level_or_empty(level);
     return tl_i_describe_layer(level, tl_i_layer(level, layer), layer);
 }
 
@@ -141,9 +144,13 @@ static tl_layer layer_find(const tl_level *level, tl_span keys, const char *name
 }
 
 tl_layer tl_layer_with_id(const tl_level *level, uint32_t id) {
+    if (!level)
+        return 0;
     return layer_find(level, level->map.layer_ids, NULL, id);
 }
 
 tl_layer tl_layer_named(const tl_level *level, const char *name) {
+    if (!level)
+        return 0;
     return layer_find(level, level->map.layer_names, name, 0);
 }

@@ -51,6 +51,7 @@ static tl_map map_describe(const tl_file *file, const tl_map_record *record, uin
 }
 
 tl_map tl_map_of(const tl_level *level) {
+    level = tl_i_level_or_empty(level);
     tl_map map = map_describe(level->file, &level->map, level->map_index);
     map.props = tl_i_owned_props(level, TL_I_MAP_OWNER, map.props);
     if (level->made_from_code)
@@ -59,10 +60,12 @@ tl_map tl_map_of(const tl_level *level) {
 }
 
 uint32_t tl_map_count(const tl_file *file) {
+    file = tl_i_file_or_empty(file);
     return TL_COUNT(file, maps);
 }
 
 tl_map tl_map_at(const tl_file *file, uint32_t index) {
+    file = tl_i_file_or_empty(file);
     return map_describe(file, TL_RECORD(file, maps, index), index);
 }
 
@@ -78,6 +81,7 @@ static bool map_touches(const tl_map_record *record, double x, double y, const t
 }
 
 uint32_t tl_maps_touching(const tl_file *file, tl_box box, uint32_t *indices, uint32_t capacity) {
+    file = tl_i_file_or_empty(file);
     uint32_t count = 0;
     for (uint32_t i = 0; i < TL_COUNT(file, maps); i++) {
         const tl_map_record *record = TL_HOT_RECORD(file, maps, i);
@@ -94,10 +98,12 @@ uint32_t tl_maps_touching(const tl_file *file, tl_box box, uint32_t *indices, ui
 /* ---- Worlds ---- */
 
 uint32_t tl_world_count(const tl_file *file) {
+    file = tl_i_file_or_empty(file);
     return map_has_unnamed_world(file) ? 1 : TL_COUNT(file, worlds);
 }
 
 tl_world tl_world_get(const tl_file *file, uint32_t number) {
+    file = tl_i_file_or_empty(file);
     tl_world world = {0, "", 0, 0, file};
     if (number == 0 || number > tl_world_count(file))
         return world;
@@ -126,6 +132,7 @@ static bool world_names_end_alike(const char *a, const char *b) {
 }
 
 tl_world tl_world_named(const tl_file *file, const char *name) {
+    file = tl_i_file_or_empty(file);
     uint32_t found = 0, matches = 0;
     for (uint32_t i = 0; i < TL_COUNT(file, worlds); i++) {
         const char *own = tl_i_string(file, TL_RECORD(file, worlds, i)->name);

@@ -308,6 +308,7 @@ static tl_objects object_place_shapes(const tl_level *level, tl_layer layer, con
 }
 
 tl_objects tl_cell_shapes(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
+    level = tl_i_level_or_empty(level);
     const uint32_t gid = tl_gid_at(level, layer, x, y);
     const tl_i_tile tile = tl_i_tile_of(level, gid), shown = tl_i_shown(level, &tile);
     const tl_i_grid grid = tl_i_grid_of(level, layer);

@@ -51,6 +51,10 @@ static tl_file *reload_read_copy(const tl_file *old, const char *path, tl_error 
 }
 
 tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error) {
+    if (!level) {
+        tl_i_fail(error, TL_ERROR_ARGUMENT, "no level", NULL);
+        return TL_RELOAD_FAILED;
+    }
     uint64_t checksum;
     const bool has_header = tl_i_read_checksum(&level->file->allocator, path, &checksum);
     if (has_header && checksum == level->file->own_checksum && reload_own_bytes_are_whole(level))
@@ -64,6 +68,10 @@ tl_reloaded tl_reload(tl_level *level, const char *path, tl_error *error) {
 }
 
 tl_reloaded tl_reload_from(tl_level *level, const tl_file *file, tl_error *error) {
+    if (!level) {
+        tl_i_fail(error, TL_ERROR_ARGUMENT, "no level", NULL);
+        return TL_RELOAD_FAILED;
+    }
     if (file && file->checksum == level->file->checksum && reload_own_bytes_are_whole(level))
         return TL_RELOAD_UNCHANGED;
     /* A level is freed by its file's allocator, whichever file that is by then. */

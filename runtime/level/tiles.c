@@ -106,10 +106,13 @@ static tl_span tile_records_off_sheet(const tl_file *file, const tl_tileset_reco
 }
 
 uint32_t tl_tileset_count(const tl_level *level) {
+    if (!level)
+        return 0;
     return level->map.tilesets.count;
 }
 
 tl_tileset tl_tileset_get(const tl_level *level, uint32_t number) {
+    level = tl_i_level_or_empty(level);
     const tl_file *file = tl_i_tileset_file(level, number);
     const tl_tileset_ref_record *ref = tl_i_tileset_ref(level, number);
     const tl_tileset_record *record = tl_i_tileset(level, number);
@@ -148,6 +151,7 @@ tl_tileset tl_tileset_get(const tl_level *level, uint32_t number) {
 }
 
 tl_tileset tl_tileset_named(const tl_level *level, const char *name) {
+    level = tl_i_level_or_empty(level);
     return tl_tileset_get(level, tl_i_look_up(level->file, level->map.tileset_names, name, 0));
 }
 
@@ -186,10 +190,12 @@ static tl_tile tile_describe(const tl_level *level, tl_i_tile found) {
 }
 
 tl_tile tl_tile_of(const tl_level *level, uint32_t gid) {
+    level = tl_i_level_or_empty(level);
     return tile_describe(level, tl_i_tile_of(level, gid));
 }
 
 tl_tile tl_tile_at(const tl_level *level, uint32_t tileset, uint32_t index) {
+    level = tl_i_level_or_empty(level);
     const tl_tileset_record *set = tl_i_tileset(level, tileset);
     uint32_t id = index;
     if (index >= set->sheet_count) {

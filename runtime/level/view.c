@@ -12,6 +12,8 @@ static double view_or_one(double value) {
 }
 
 void tl_place(tl_level *level, const tl_placement *placement) {
+    if (!level)
+        return;
     const double up = placement->y_up ? -1 : 1;
     const tl_point origin = {placement->x, placement->y};
     level->placement = *placement;
@@ -27,10 +29,15 @@ void tl_place(tl_level *level, const tl_placement *placement) {
 }
 
 tl_transform tl_map_to_world(const tl_level *level) {
+    if (!level)
+        return tl_i_identity_transform;
     return level->to_world;
 }
 
 tl_box tl_bounds(const tl_level *level) {
+    const tl_box none = {0, 0, 0, 0};
+    if (!level)
+        return none;
     const tl_box bounds = tl_i_map_bounds(level);
     return tl_i_apply_box(&level->to_world, &bounds);
 }
@@ -53,18 +60,24 @@ tl_point tl_i_point_in_layer(const tl_level *level, tl_layer layer, tl_point wor
 }
 
 tl_point tl_cell_center(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
+    level = tl_i_level_or_empty(level);
     const tl_i_grid grid = tl_i_grid_of(level, layer);
     const tl_transform to_world = tl_i_layer_to_world(level, layer);
     return tl_apply(&to_world, tl_i_center(&grid, x, y));
 }
 
 tl_cell tl_cell_at(const tl_level *level, tl_layer layer, tl_point world) {
+    const tl_cell none = {0, 0};
+    if (!level)
+        return none;
     const tl_i_grid grid = tl_i_grid_of(level, layer);
     return tl_i_cell_at(&grid, tl_i_point_in_layer(level, layer, world));
 }
 
 uint32_t tl_cell_outline(const tl_level *level, tl_layer layer, int32_t x, int32_t y,
                          tl_point corners[6]) {
+    if (!level)
+        return 0;
     const tl_i_grid grid = tl_i_grid_of(level, layer);
     const tl_transform to_world = tl_i_layer_to_world(level, layer);
     const uint32_t count = tl_i_corners(&grid, x, y, corners);
@@ -111,12 +124,16 @@ static tl_transform view_of_layer(const tl_level *level, const tl_view *view, tl
 
 tl_point tl_world_to_screen(const tl_level *level, const tl_view *view, tl_layer layer,
                             tl_point world) {
+    if (!level)
+        return tl_i_point(0, 0);
     const tl_transform to_screen = view_of_layer(level, view, layer);
     return tl_apply(&to_screen, world);
 }
 
 tl_point tl_screen_to_world(const tl_level *level, const tl_view *view, tl_layer layer,
                             tl_point screen) {
+    if (!level)
+        return tl_i_point(0, 0);
     const tl_transform to_screen = view_of_layer(level, view, layer);
     const tl_transform to_world = tl_i_invert(&to_screen);
     return tl_apply(&to_world, screen);

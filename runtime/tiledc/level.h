@@ -9,8 +9,10 @@
  *     tl_close(level);
  *
  * Look-ups   A failed one returns a zeroed value with empty strings, on which no call crashes. But
- *            where a layer selects, as in a view, a filter or a collider walk, 0 means all. A
- *            failed open gives NULL, which only the calls that close accept.
+ *            where a layer selects, as in a view, a filter or a collider walk, 0 means all.
+ * NULL       Every call accepts it for a level, file, game, colliders, pathfinder or backend, and
+ *            then finds nothing, does nothing or fails. The error is TL_ERROR_ARGUMENT, but a NULL
+ *            file leaves `error` as the failed open filled it.
  * Lifetimes  A level keeps its file open, so files and levels may be closed in any order. Strings
  *            and values point into the file, and last until the level is closed or reloaded. They
  *            are copies: ask again after an edit or tl_place().
