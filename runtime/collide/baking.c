@@ -177,15 +177,15 @@ static void bake_object_layer(tl_i_baker *baker, const tl_i_solid_layer *layer) 
     tl_i_sort(&baker->objects, sizeof(tl_region_record), compare_object_regions);
 }
 
-tl_i_item_run tl_i_bake_region(tl_i_baker *baker, tl_layer number, tl_cell region) {
-    tl_i_solid_layer layer;
-    tl_i_solid_layer_init(&layer, &baker->level, number,
-                          tl_i_layer_rule(&baker->level, number)->traits);
+tl_i_item_run tl_i_bake_region(tl_i_baker *baker, tl_layer layer, tl_cell region) {
+    tl_i_solid_layer solids;
+    tl_i_solid_layer_init(&solids, &baker->level, layer,
+                          tl_i_layer_rule(&baker->level, layer)->traits);
     baker->objects.count = 0;
-    if (layer.record->kind == TL_OBJECT_LAYER)
-        bake_object_layer(baker, &layer);
+    if (solids.record->kind == TL_OBJECT_LAYER)
+        bake_object_layer(baker, &solids);
     else
-        tl_i_build_cells(&baker->builder, &layer, region);
+        tl_i_build_cells(&baker->builder, &solids, region);
     tl_i_item_run run = baked_run(baker, &baker->builder.words);
     run.objects = (const tl_region_record *)baker->objects.items;
     run.object_count = baker->objects.count;

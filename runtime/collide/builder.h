@@ -159,7 +159,7 @@ void tl_i_expose_edges(tl_i_builder *builder);
 /* The same in steps: building `nodes`, and then exposing some of the polygons, or one edge. That
  * edge's `owners` are the polygons that it goes round, which cannot cover it. */
 void tl_i_index_polygons(tl_i_builder *builder);
-void tl_i_expose_polygons(tl_i_builder *builder, tl_span polygons);
+void tl_i_expose_polygons(tl_i_builder *builder, tl_span span);
 void tl_i_expose_edge(tl_i_builder *builder, tl_span owners, tl_point from, tl_point to);
 
 /* Links `edges` into outlines and puts them, leaving that list empty. */

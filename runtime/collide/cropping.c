@@ -27,12 +27,16 @@ typedef struct polygon_cropping {
     tl_point kept[CROP_MOST_CORNERS];
 } polygon_cropping;
 
-enum { BEYOND_LEFT = 1, BEYOND_TOP = 2, BEYOND_RIGHT = 4, BEYOND_BOTTOM = 8 };
+enum { BEYOND_NONE = 0, BEYOND_LEFT = 1, BEYOND_TOP = 2, BEYOND_RIGHT = 4, BEYOND_BOTTOM = 8 };
 
 static uint32_t sides_beyond(const tl_box *window, tl_point point) {
-    return (point.x < window->left ? BEYOND_LEFT : 0u) | (point.y < window->top ? BEYOND_TOP : 0u) |
-           (point.x > window->right ? BEYOND_RIGHT : 0u) |
-           (point.y > window->bottom ? BEYOND_BOTTOM : 0u);
+    const int across = point.x < window->left    ? BEYOND_LEFT
+                       : point.x > window->right ? BEYOND_RIGHT
+                                                 : BEYOND_NONE;
+    const int down = point.y < window->top      ? BEYOND_TOP
+                     : point.y > window->bottom ? BEYOND_BOTTOM
+                                                : BEYOND_NONE;
+    return (uint32_t)(across | down);
 }
 
 /* Gives how many corners matter within a window, and stores as many as fit. */

@@ -80,7 +80,7 @@ tl_box tl_i_box_around(const tl_point *points, uint32_t count); /* one point or 
 void tl_i_enclose_box(tl_box *whole, const tl_box *part);
 
 /* Unlike qsort(), it never allocates, and orders ties alike everywhere. */
-void tl_i_sort_items(void *items, size_t count, size_t size,
+void tl_i_sort_items(void *array, size_t count, size_t size,
                      int (*compare)(const void *, const void *));
 
 /* A material says which shapes may merge: only those whose materials are equal. It packs a class,

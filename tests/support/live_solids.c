@@ -179,7 +179,7 @@ double distance_to_edges(const solids *list, tl_point point) {
         for (uint32_t i = 0, j = shape->count - 1; i < shape->count; j = i++) {
             const tl_point a = shape->points[j], b = shape->points[i];
             const double x = b.x - a.x, y = b.y - a.y, u = point.x - a.x, v = point.y - a.y;
-            const double along = x || y ? (u * x + v * y) / (x * x + y * y) : 0;
+            const double along = x != 0 || y != 0 ? (u * x + v * y) / (x * x + y * y) : 0;
             const double part = along < 0 ? 0 : along > 1 ? 1 : along;
             const double squared =
                 (u - part * x) * (u - part * x) + (v - part * y) * (v - part * y);
