@@ -1,7 +1,7 @@
 /* Gathers sprites into blocks, so that those that are needed together are unpacked together.
  *
  *   1. The kept sprites are sorted by the maps that show their sheets, and cut into page groups.
- *      No page is shared between groups, so loading one map brings in little of another's art.
+ *      No page is shared between groups.
  *   2. Each group is sorted by size, tallest first, with the sprites that no map shows last. Each
  *      run of one size and segment is cut into blocks, and the group's blocks are placed on pages.
  *   3. The blocks are encoded in parallel, and their bytes joined in order.
