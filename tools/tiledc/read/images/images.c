@@ -15,6 +15,7 @@
 #include "support/table.h"
 #include "usage.h"
 
+#include <assert.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -129,6 +130,7 @@ void read_images(document *doc) {
             ARRAY_ADD(reader.first_mentions, mention);
         } else if (path) {
             const image_file *file = known->pointer;
+            assert(reader.first_mentions.items && file->index < reader.first_mentions.count);
             check_later_mention(doc, reader.first_mentions.items[file->index], mention);
         }
         mention->contents = known->pointer;
