@@ -43,5 +43,7 @@ size_t tl_draw_sorted(const tl_level *level, const tl_view *view, tl_quad *quads
 }
 
 double tl_depth(const tl_level *level, tl_point world) {
+    if (!level)
+        return 0;
     return tl_apply(&level->to_map, world).y;
 }

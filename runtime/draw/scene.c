@@ -182,12 +182,16 @@ void tl_i_draw_scene(const tl_i_scene *scene, tl_i_sink *sink) {
 }
 
 void tl_draw(const tl_level *level, const tl_view *view, tl_quad_fn *emit, void *user) {
+    if (!level)
+        return;
     tl_i_sink sink = {emit, user, 0};
     for (tl_i_scene scene = tl_i_first_scene(level, view); tl_i_next_scene(&scene);)
         tl_i_draw_scene(&scene, &sink);
 }
 
 tl_color tl_background(const tl_level *level, const tl_view *view) {
+    if (!level)
+        return tl_i_color(0);
     const bool has_bottom =
         view->first_layer <= 1 && (view->pass == TL_PASS_ALL || view->pass == TL_PASS_BEHIND);
     if (view->no_background || !has_bottom)
@@ -199,6 +203,8 @@ tl_color tl_background(const tl_level *level, const tl_view *view) {
 
 void tl_draw_sprite(const tl_level *level, const tl_view *view, const tl_sprite *sprite,
                     tl_quad_fn *emit, void *user) {
+    if (!level)
+        return;
     const tl_appearance look = {true, 1, scene_tint(sprite->tint), {0, 0}, {1, 1}};
     tl_i_scene scene = tl_i_first_scene(level, view);
     scene_apply_appearance(&scene, &look);

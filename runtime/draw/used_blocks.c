@@ -93,6 +93,8 @@ static tl_span used_own_run(const tl_level *level, uint32_t index) {
 }
 
 uint32_t tl_used_blocks(const tl_level *level, uint32_t index, uint32_t *first_block) {
+    if (!level)
+        return 0;
     tl_span run = used_run_in_base(level, &index);
     if (run.count == 0)
         run = used_own_run(level, index);
