@@ -26,6 +26,8 @@ static bool store_tiled_blocks(tl_level *level, tl_layer layer, const tl_i_tiler
 
 bool tl_autotile_layer(tl_level *level, tl_layer layer, const tl_rules *rules,
                        const tl_terrain *terrain, tl_rect changed) {
+    if (!level)
+        return false;
     tl_i_tiler tiler;
     return tl_i_prepare_rules(&tiler, rules, level) && tl_i_suits_terrain(&tiler, terrain) &&
            store_tiled_blocks(level, layer, &tiler, terrain,
@@ -191,6 +193,8 @@ static bool follow_autolayer_changes(tl_level *level, tl_autolayer *autolayer,
 }
 
 bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer) {
+    if (!level)
+        return false;
     tl_i_tiler tiler;
     if (!tl_i_prepare_rules(&tiler, &autolayer->rules, level) ||
         tl_i_layer(level, autolayer->cells)->kind != TL_TILE_LAYER)

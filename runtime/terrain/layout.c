@@ -52,6 +52,8 @@ tl_layout tl_i_layout_for(uint32_t orientation, uint32_t map_flags) {
 }
 
 tl_layout tl_layout_of(const tl_level *level) {
+    if (!level)
+        return TL_LAYOUT_SQUARE;
     return tl_i_layout_for(level->map.orientation, level->map.flags);
 }
 

@@ -240,6 +240,8 @@ static bool paint_prepared(tl_level *level, tl_layer layer, const tl_i_tiler *ti
 
 bool tl_paint_cell(tl_level *level, tl_layer layer, const tl_rules *rules, int32_t x, int32_t y,
                    uint32_t terrain) {
+    if (!level)
+        return false;
     const tl_cell cell = {x, y};
     tl_i_tiler tiler;
     return prepare_painting(&tiler, level, layer, rules, terrain) &&
@@ -248,6 +250,8 @@ bool tl_paint_cell(tl_level *level, tl_layer layer, const tl_rules *rules, int32
 
 bool tl_paint_slot(tl_level *level, tl_layer layer, const tl_rules *rules, tl_cell cell,
                    uint32_t slot, uint32_t terrain) {
+    if (!level)
+        return false;
     tl_i_tiler tiler;
     return prepare_painting(&tiler, level, layer, rules, terrain) && !tl_i_by_whole_cells(&tiler) &&
            slot < 8 && tl_i_has_slot(tiler.slots, slot) &&
@@ -256,6 +260,8 @@ bool tl_paint_slot(tl_level *level, tl_layer layer, const tl_rules *rules, tl_ce
 
 bool tl_paint_at(tl_level *level, tl_layer layer, const tl_rules *rules, tl_point world,
                  uint32_t terrain) {
+    if (!level)
+        return false;
     tl_i_tiler tiler;
     if (!prepare_painting(&tiler, level, layer, rules, terrain))
         return false;

@@ -97,6 +97,8 @@ tl_terrain tl_i_window_around(tl_rect tiles, tl_rect bounds, uint8_t *values) {
 
 uint32_t tl_terrain_of_cell(const tl_level *level, tl_layer layer, const tl_rules *rules, int32_t x,
                             int32_t y) {
+    if (!level)
+        return 0;
     tl_i_tiler tiler;
     return tl_i_prepare_rules(&tiler, rules, level)
                ? tl_i_gid_terrain(&tiler, tl_gid_at(level, layer, x, y))
@@ -105,6 +107,8 @@ uint32_t tl_terrain_of_cell(const tl_level *level, tl_layer layer, const tl_rule
 
 uint32_t tl_terrain_at(const tl_level *level, tl_layer layer, const tl_rules *rules,
                        tl_point world) {
+    if (!level)
+        return 0;
     tl_i_tiler tiler;
     if (!tl_i_prepare_rules(&tiler, rules, level))
         return 0;
@@ -119,6 +123,8 @@ uint32_t tl_terrain_at(const tl_level *level, tl_layer layer, const tl_rules *ru
 
 bool tl_read_terrain(const tl_level *level, tl_layer layer, const tl_rules *rules, tl_rect area,
                      uint8_t *values) {
+    if (!level)
+        return false;
     tl_i_tiler tiler;
     if (!tl_i_prepare_rules(&tiler, rules, level) || rules->scheme != TL_SCHEME_WANG)
         return false;

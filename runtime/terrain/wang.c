@@ -10,6 +10,7 @@ static const tl_wang_set_record *wang_record_of(const tl_wang_set *set) {
 }
 
 tl_wang_set tl_wang_set_at(const tl_level *level, uint32_t tileset, uint32_t index) {
+    level = tl_i_level_or_empty(level);
     const tl_file *file = level->file;
     const tl_span sets = wang_sets_of(level, tileset);
     tl_wang_set set;
