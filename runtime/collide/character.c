@@ -165,6 +165,9 @@ bool tl_move_character(const tl_colliders *colliders, tl_character *character, d
 }
 
 tl_box tl_character_box(const tl_colliders *colliders, const tl_character *character) {
+    const tl_box none = {0, 0, 0, 0};
+    if (!colliders)
+        return none;
     tl_i_mover mover;
     place_mover(&mover, colliders, character);
     return tl_i_mover_box(&mover, character->position);

@@ -300,9 +300,11 @@ static bool colliders_lack_memory(tl_error *error) {
 }
 
 bool tl_colliders_update(tl_colliders *colliders, tl_rebuilt *rebuilt, tl_error *error) {
-    tl_i_list *changed = &colliders->changed;
     if (rebuilt)
         memset(rebuilt, 0, sizeof *rebuilt);
+    if (!colliders)
+        return tl_i_fail(error, TL_ERROR_ARGUMENT, "no colliders", NULL);
+    tl_i_list *changed = &colliders->changed;
     if (track_layers(colliders))
         follow_changes(colliders);
     for (tl_layer number = 1; number <= colliders->layers.count; number++)
@@ -362,6 +364,8 @@ void tl_colliders_destroy(tl_colliders *colliders) {
 
 bool tl_set_collision(tl_colliders *colliders, tl_layer layer, uint32_t collision,
                       tl_error *error) {
+    if (!colliders)
+        return tl_i_fail(error, TL_ERROR_ARGUMENT, "no colliders", NULL);
     const uint32_t kind = tl_i_layer(colliders->level, layer)->kind;
     collision = tl_i_layer_traits(collision);
     if (kind != TL_TILE_LAYER && kind != TL_OBJECT_LAYER && collision)
@@ -376,6 +380,8 @@ bool tl_set_collision(tl_colliders *colliders, tl_layer layer, uint32_t collisio
 }
 
 uint32_t tl_collision_of(const tl_colliders *colliders, tl_layer layer) {
+    if (!colliders)
+        return 0;
     const tl_i_collision_layer *state = tl_i_collision_layer_of(colliders, layer);
     return state->chosen ? state->wanted
                          : tl_i_edited_traits(colliders->level, layer, state->compiled);

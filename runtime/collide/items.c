@@ -161,7 +161,7 @@ const tl_i_collision_layer *tl_i_collision_layer_of(const tl_colliders *collider
                                               0,      false,
                                               false,  {NULL, 0, 0},
                                               0,      {0, 0, 0, 0, 0, 0}};
-    if (layer - 1 >= colliders->layers.count)
+    if (!colliders || layer - 1 >= colliders->layers.count)
         return &none;
     return (const tl_i_collision_layer *)colliders->layers.items + (layer - 1);
 }

@@ -125,9 +125,11 @@ static void gather_collider(tl_i_builder *builder, const tl_collider *collider) 
 
 bool tl_join_colliders(tl_colliders *colliders, tl_layer layer, uint32_t kinds, const tl_box *area,
                        tl_collider_walk *walk, tl_error *error) {
+    *walk = tl_walk_colliders(colliders, layer, kinds, area);
+    if (!colliders)
+        return tl_i_fail(error, TL_ERROR_ARGUMENT, "no colliders", NULL);
     tl_i_builder *builder = &colliders->builder;
     const tl_rect none = {0, 0, 0, 0};
-    *walk = tl_walk_colliders(colliders, layer, kinds, area);
     walk->last_layer = layer;
     tl_collider_walk parts = *walk;
     parts.with_tiny_outlines = true;

@@ -280,7 +280,7 @@ static tl_hit run_probe(solid_probe *probe, const tl_colliders *colliders) {
     if (probe->nowhere)
         return probe->best;
     probe->best.position = end;
-    for (tl_layer number = 1; number <= colliders->level->layer_count; number++) {
+    for (tl_layer number = 1; colliders && number <= colliders->level->layer_count; number++) {
         if (probe->filter->layer && probe->filter->layer != number)
             continue;
         const uint32_t traits = tl_i_traits_in_force(colliders->level, colliders, number);

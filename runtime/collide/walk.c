@@ -69,6 +69,8 @@ tl_collider_walk tl_walk_colliders(const tl_colliders *colliders, tl_layer layer
     tl_collider_walk walk;
     memset(&walk, 0, sizeof walk);
     walk.collider.class_name = walk.class_name = "";
+    if (!colliders)
+        return walk;
     walk.colliders = colliders;
     walk.kinds = kinds;
     walk.last_layer = layer ? layer : colliders->layers.count;
@@ -190,6 +192,8 @@ static bool walk_item(tl_collider_walk *walk, const tl_i_item *item) {
 }
 
 bool tl_next_collider(tl_collider_walk *walk) {
+    if (!walk->colliders)
+        return false;
     do {
         tl_i_item item;
         while (tl_i_advance_cursor(walk->colliders->level->file, &walk->cursor, &item))
