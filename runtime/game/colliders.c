@@ -12,8 +12,10 @@ static void release_game_colliders(tl_game *game, void *colliders) {
 tl_colliders *tl_game_colliders(tl_game *game, tl_rebuilt *rebuilt, tl_error *error) {
     if (rebuilt)
         memset(rebuilt, 0, sizeof *rebuilt);
-    if (!game)
+    if (!game) {
+        tl_i_fail(error, TL_ERROR_ARGUMENT, "no game", NULL);
         return NULL;
+    }
     tl_i_game_cache *cache = &game->colliders;
     if (cache->value && cache->epoch == game->epoch) {
         tl_colliders *colliders = (tl_colliders *)cache->value;

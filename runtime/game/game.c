@@ -95,8 +95,12 @@ tl_i_game_level *tl_i_game_level_of(tl_game *game, tl_i_game_map map, tl_error *
 }
 
 tl_level *tl_game_level(tl_game *game, const char *map, tl_error *error) {
+    if (!game) {
+        tl_i_fail(error, TL_ERROR_ARGUMENT, "no game", NULL);
+        return NULL;
+    }
     tl_i_game_map found;
-    if (!game || !tl_i_game_map_named(game, map, &found, error))
+    if (!tl_i_game_map_named(game, map, &found, error))
         return NULL;
     const tl_i_game_level *entry = tl_i_game_level_of(game, found, error);
     return entry ? entry->level : NULL;

@@ -44,8 +44,10 @@ static game_pathfinder *create_game_pathfinder(tl_game *game, const tl_path_rule
 }
 
 tl_pathfinder *tl_game_pathfinder(tl_game *game, const tl_path_rules *rules, tl_error *error) {
-    if (!game)
+    if (!game) {
+        tl_i_fail(error, TL_ERROR_ARGUMENT, "no game", NULL);
         return NULL;
+    }
     tl_path_rules defaults;
     memset(&defaults, 0, sizeof defaults);
     if (!rules)

@@ -73,8 +73,10 @@ static bool stage_game_reload(const tl_game *game, tl_file **files, tl_error *er
 }
 
 tl_reloaded tl_game_reload(tl_game *game, tl_error *error) {
-    if (!game)
+    if (!game) {
+        tl_i_fail(error, TL_ERROR_ARGUMENT, "no game", NULL);
         return TL_RELOAD_FAILED;
+    }
     bool changed = false;
     for (uint32_t i = 0; i < game->file_count && !changed; i++)
         changed = game_file_changed(game, i);

@@ -86,7 +86,7 @@ static bool stage_game_save(game_loader *load, const void *bytes, size_t size) {
 bool tl_game_load(tl_game *game, const void *bytes, size_t size, const tl_load_options *options,
                   tl_error *error) {
     if (!game)
-        return false;
+        return tl_i_fail(error, TL_ERROR_ARGUMENT, "no game", NULL);
     game_loader load;
     memset(&load, 0, sizeof load);
     load.game = game;

@@ -219,7 +219,7 @@ static void load(play *p) {
 
 bool start_play(play *p, const tl_file_desc *files, uint32_t count, tl_error *error) {
     p->game = tl_game_open(files, count, error);
-    if (!enter(p, "town", "start", error))
+    if (!p->game || !enter(p, "town", "start", error))
         return false;
     say(p, "Arrows walk. Space uses or digs. R rewinds. S saves, L loads.");
     return true;
