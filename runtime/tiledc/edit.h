@@ -150,6 +150,15 @@ typedef struct tl_load_options {
 bool tl_load_edits(tl_level *level, const void *bytes, size_t size, const tl_load_options *options,
                    tl_error *error);
 
+/* ---- Private: how the calls that take `x, y` take a tl_cell too (see overload.h) ---- */
+
+static inline bool tl_i_set_gid_by_cell(tl_level *level_, tl_layer layer_, tl_cell cell_,
+                                        uint32_t gid_) {
+    return tl_set_gid(level_, layer_, cell_.x, cell_.y, gid_);
+}
+
+#define tl_set_gid(...) TL_I_OVERLOAD_4(tl_i_set_gid_by_cell, tl_set_gid, __VA_ARGS__)
+
 #ifdef __cplusplus
 }
 #endif

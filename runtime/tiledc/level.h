@@ -26,6 +26,8 @@
 #ifndef TL_LEVEL_H
 #define TL_LEVEL_H
 
+#include "overload.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -46,6 +48,11 @@ typedef struct tl_box {
     double left, top, right, bottom; /* left <= right and top <= bottom, whichever way y points */
 } tl_box;
 
+/* Every call that takes a cell as `x, y` also takes one of these in their place:
+ *
+ *     tl_gid_at(level, ground, tl_cell_at(level, ground, feet))
+ *
+ * In that form, put parentheses around any argument that has commas between braces. */
 typedef struct tl_cell {
     int32_t x, y;
 } tl_cell;
@@ -703,6 +710,33 @@ tl_point tl_screen_to_world(const tl_level *level, const tl_view *view, tl_layer
 tl_point tl_world_to_screen(const tl_level *level, const tl_view *view, tl_layer layer,
                             tl_point world);
 tl_cell tl_pick(const tl_level *level, const tl_view *view, tl_layer layer, tl_point screen);
+
+/* ---- Private: how the calls that take `x, y` take a tl_cell too (see overload.h) ---- */
+
+static inline uint32_t tl_i_gid_at_by_cell(const tl_level *level_, tl_layer layer_, tl_cell cell_) {
+    return tl_gid_at(level_, layer_, cell_.x, cell_.y);
+}
+
+static inline tl_objects tl_i_cell_shapes_by_cell(const tl_level *level_, tl_layer layer_,
+                                                  tl_cell cell_) {
+    return tl_cell_shapes(level_, layer_, cell_.x, cell_.y);
+}
+
+static inline tl_point tl_i_cell_center_by_cell(const tl_level *level_, tl_layer layer_,
+                                                tl_cell cell_) {
+    return tl_cell_center(level_, layer_, cell_.x, cell_.y);
+}
+
+static inline uint32_t tl_i_cell_outline_by_cell(const tl_level *level_, tl_layer layer_,
+                                                 tl_cell cell_, tl_point corners_[6]) {
+    return tl_cell_outline(level_, layer_, cell_.x, cell_.y, corners_);
+}
+
+#define tl_gid_at(...) TL_I_OVERLOAD_3(tl_i_gid_at_by_cell, tl_gid_at, __VA_ARGS__)
+#define tl_cell_shapes(...) TL_I_OVERLOAD_3(tl_i_cell_shapes_by_cell, tl_cell_shapes, __VA_ARGS__)
+#define tl_cell_center(...) TL_I_OVERLOAD_3(tl_i_cell_center_by_cell, tl_cell_center, __VA_ARGS__)
+#define tl_cell_outline(...)                                                                       \
+    TL_I_OVERLOAD_4(tl_i_cell_outline_by_cell, tl_cell_outline, __VA_ARGS__)
 
 #ifdef __cplusplus
 }

@@ -235,6 +235,36 @@ typedef struct tl_autolayer {
  * is left out of saves, so call this after a load too. */
 bool tl_update_autolayer(tl_level *level, tl_autolayer *autolayer);
 
+/* ---- Private: how the calls that take `x, y` take a tl_cell too (see overload.h) ---- */
+
+static inline tl_cell tl_i_layout_neighbor_by_cell(tl_layout layout_, tl_cell cell_,
+                                                   uint32_t slot_) {
+    return tl_layout_neighbor(layout_, cell_.x, cell_.y, slot_);
+}
+
+static inline uint32_t tl_i_wang_gid_by_cell(const tl_rules *rules_, const uint8_t colors_[8],
+                                             tl_cell cell_) {
+    return tl_wang_gid(rules_, colors_, cell_.x, cell_.y);
+}
+
+static inline uint32_t tl_i_terrain_of_cell_by_cell(const tl_level *level_, tl_layer layer_,
+                                                    const tl_rules *rules_, tl_cell cell_) {
+    return tl_terrain_of_cell(level_, layer_, rules_, cell_.x, cell_.y);
+}
+
+static inline bool tl_i_paint_cell_by_cell(tl_level *level_, tl_layer layer_,
+                                           const tl_rules *rules_, tl_cell cell_,
+                                           uint32_t terrain_) {
+    return tl_paint_cell(level_, layer_, rules_, cell_.x, cell_.y, terrain_);
+}
+
+#define tl_layout_neighbor(...)                                                                    \
+    TL_I_OVERLOAD_3(tl_i_layout_neighbor_by_cell, tl_layout_neighbor, __VA_ARGS__)
+#define tl_wang_gid(...) TL_I_OVERLOAD_3(tl_i_wang_gid_by_cell, tl_wang_gid, __VA_ARGS__)
+#define tl_terrain_of_cell(...)                                                                    \
+    TL_I_OVERLOAD_4(tl_i_terrain_of_cell_by_cell, tl_terrain_of_cell, __VA_ARGS__)
+#define tl_paint_cell(...) TL_I_OVERLOAD_5(tl_i_paint_cell_by_cell, tl_paint_cell, __VA_ARGS__)
+
 #ifdef __cplusplus
 }
 #endif

@@ -84,8 +84,7 @@ static void walk_villager(play *p, tl_level *level, const tl_object *villager) {
     tl_point motion = {0, 0};
     if (tl_find_path(tl_game_pathfinder(p->game, &rules, NULL), &query, cells, 2).count >= 2)
         motion =
-            at_most(minus(tl_cell_center(level, 0, cells[1].x, cells[1].y), villager->position),
-                    VILLAGER_SPEED);
+            at_most(minus(tl_cell_center(level, 0, cells[1]), villager->position), VILLAGER_SPEED);
     else
         tl_set_prop_object(level, villager->props, "goal",
                            tl_prop_object(level, goal.props, "next").id);
@@ -124,9 +123,9 @@ static void dig(tl_level *level, tl_point at) {
     }
     const tl_cell cell = tl_cell_at(level, 0, at);
     if (tl_terrain_at(level, layer, &earth, at) == 0 &&
-        !tl_gid_at(level, tl_layer_named(level, "river"), cell.x, cell.y)) {
+        !tl_gid_at(level, tl_layer_named(level, "river"), cell)) {
         tl_paint_at(level, layer, &earth, at, tl_wang_color_named(&earth.set, "soil").number);
-        tl_set_gid(level, tl_layer_named(level, "flowers"), cell.x, cell.y, 0);
+        tl_set_gid(level, tl_layer_named(level, "flowers"), cell, 0);
     }
 }
 

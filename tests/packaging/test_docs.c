@@ -83,7 +83,7 @@ static void the_manual_names_every_function(void **state) {
     (void)state;
     const outcome missing =
         run("cd project && cc -E -P -x c build/tiledc.h | grep -v typedef | "
-            "grep -oE '\\<tl_[a-z0-9_]+\\(' | tr -d '(' | sort -u >../functions; "
+            "grep -oE '\\<tl_[a-z0-9_]+\\(' | tr -d '(' | grep -v ^tl_i_ | sort -u >../functions; "
             "while read name; do grep -qw $name man/tiledc.3 || echo $name; done <../functions");
     assert_contains(get_bytes("functions", NULL), "tl_find_path\n");
     assert_string_equal(missing.out, "");
