@@ -27,7 +27,3 @@ demo: $(BUILD)/tiledview $(BUILD)/samples/level.bin
 	else \
 		$^ --zoom 2 --png $(BUILD)/demo.png && echo "There is no display: see $(BUILD)/demo.png"; \
 	fi
-
-# The README's picture.
-docs/level.png: $(BUILD)/tiledview $(BUILD)/samples/level.bin
-	$^ --zoom 2 --png $@

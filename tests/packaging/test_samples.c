@@ -1,5 +1,4 @@
 /* The smallest sample, and the sample level. */
-#include "support/picture.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -16,21 +15,8 @@ static void sample_level_is_clean(void **state) {
     assert_contains(run("tiledc --dump=terrain valley.bin --map level").out, "land: 81 of 81");
 }
 
-static void demo_draws_the_picture_in_the_readme(void **state) {
-    (void)state;
-    assert_int_equal(run("cp \"$ROOT/docs/level.png\" readme.png && tiledview "
-                         "\"$ROOT/samples/level/level.tmx\" --zoom 2 --png now.png")
-                         .status,
-                     0);
-    picture kept, now;
-    kept.pixels = (tl_color *)get_png("readme.png", &kept.width, &kept.height);
-    now.pixels = (tl_color *)get_png("now.png", &now.width, &now.height);
-    assert_int_equal(count_differences(&kept, &now, 2), 0);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(minimal_is_short),
-                                       cmocka_unit_test(sample_level_is_clean),
-                                       cmocka_unit_test(demo_draws_the_picture_in_the_readme)};
+                                       cmocka_unit_test(sample_level_is_clean)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 # `make test-window` works tiledview and the samples on a virtual display. It needs Xvfb and xdotool.
 
 test-tiledview: $(BUILD)/tiledview
-test-samples: $(BUILD)/tiledview $(SMALL_SAMPLES)
+test-samples: $(SMALL_SAMPLES)
 
 $(BUILD)/tests/viewer/window.o: | need-compiler-packages need-cmocka need-sdl2
 
