@@ -62,9 +62,19 @@ void tl_i_free_difference(tl_level *level, tl_i_difference *difference) {
     tl_i_discard(level, difference);
 }
 
+/* A tree is at most as deep as a hash has bits. */
+static void free_difference_tree(tl_level *level, tl_i_difference *top) {
+    if (!top)
+        return;
+    free_difference_tree(level, top->branches[0]);
+    free_difference_tree(level, top->branches[1]);
+    tl_i_free_difference(level, top);
+}
+
 void tl_i_free_differences(tl_level *level, tl_i_differences *set) {
-    while (set->root)
-        tl_i_free_difference(level, tl_i_take_difference(set));
+    free_difference_tree(level, set->root);
+    set->root = NULL;
+    set->count = 0;
 }
 
 /* Small-to-large merging. Were the dropped version's set always the one to move, dropping snapshots
