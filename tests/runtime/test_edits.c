@@ -315,14 +315,21 @@ static void a_snapshot_costs_what_changes(void **state) {
 
 static void a_reload_voids_snapshots(void **state) {
     (void)state;
-    const tl_snapshot old = tl_take_snapshot(level);
+    /* A reloaded file keeps a note of its successor, so this one is not the file of all tests. */
+    ledger own_account;
+    tl_file *own_file = open_with_ledger(editing_map(), &own_account);
+    tl_level *own = tl_level_open(own_file, NULL, NULL);
+    const tl_snapshot old = tl_take_snapshot(own);
     put_text("other.tmx", "<map orientation='orthogonal' width='1' height='1' tilewidth='8' "
                           "tileheight='8'/>");
     assert_int_equal(run("tiledc other.tmx -o other.bin").status, 0);
-    assert_int_equal(tl_reload(level, scratch("other.bin"), NULL), TL_RELOAD_DONE);
-    assert_false(tl_restore_snapshot(level, old));
-    assert_int_not_equal(tl_take_snapshot(level), 0);
-    assert_false(tl_restore_snapshot(level, old));
+    assert_int_equal(tl_reload(own, scratch("other.bin"), NULL), TL_RELOAD_DONE);
+    assert_false(tl_restore_snapshot(own, old));
+    assert_int_not_equal(tl_take_snapshot(own), 0);
+    assert_false(tl_restore_snapshot(own, old));
+    tl_close(own);
+    tl_file_close(own_file);
+    assert_int_equal(own_account.bytes, 0);
 }
 
 static void another_levels_snapshot_is_refused(void **state) {
