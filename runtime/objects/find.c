@@ -15,7 +15,7 @@
 /* A quick test that leaves less than this to spare is repeated exactly. */
 #define FIND_SURE (4 * FIND_HAIR)
 
-typedef struct finder {
+typedef struct object_finder {
     tl_i_search search;
     const tl_object_filter *filter; /* may be NULL */
     bool upright, even;             /* the placement keeps boxes upright; it keeps circles round */
@@ -32,7 +32,7 @@ typedef struct finder {
 
     uint32_t *ids, capacity, count;
     tl_nearest nearest;
-} finder;
+} object_finder;
 
 /* ---- The placement ---- */
 
@@ -43,7 +43,7 @@ static double find_scale(const tl_level *level) {
     return sqrt(x < y ? x : y);
 }
 
-static inline tl_box find_box_in_map(const finder *find, const tl_box *world) {
+static inline tl_box find_box_in_map(const object_finder *find, const tl_box *world) {
     const tl_transform *to = &find->search.level->to_map;
     if (!find->upright)
         return tl_i_apply_box(to, world);
@@ -60,7 +60,8 @@ static inline double find_held(double value) {
     return value > limit ? limit : value < -limit ? -limit : value;
 }
 
-static inline void find_begin(finder *find, const tl_level *level, const tl_object_filter *filter,
+static inline void find_begin(object_finder *find, const tl_level *level,
+                              const tl_object_filter *filter,
                               void (*visit)(tl_i_search *, const tl_i_candidate *)) {
     const tl_transform *to = &level->to_map;
     find->search.level = level;
@@ -72,7 +73,7 @@ static inline void find_begin(finder *find, const tl_level *level, const tl_obje
     find->count = 0;
 }
 
-static void find_aim_at_circle(finder *find, tl_point center, double radius) {
+static void find_aim_at_circle(object_finder *find, tl_point center, double radius) {
     const tl_box box = {center.x - radius, center.y - radius, center.x + radius, center.y + radius};
     find->center = center;
     find->radius = radius;
@@ -81,7 +82,7 @@ static void find_aim_at_circle(finder *find, tl_point center, double radius) {
 
 /* ---- Layers and filters ---- */
 
-static inline void find_aim_search(finder *find) {
+static inline void find_aim_search(object_finder *find) {
     const tl_box *map = &find->in_map;
     const tl_box box = {
         map->left - find->offset.x - FIND_SURE, map->top - find->offset.y - FIND_SURE,
@@ -90,7 +91,7 @@ static inline void find_aim_search(finder *find) {
 }
 
 /* Moves on to the next object layer that the filter allows. Start with search.layer at 0. */
-static inline bool find_next_layer(finder *find) {
+static inline bool find_next_layer(object_finder *find) {
     const tl_level *level = find->search.level;
     const tl_layer only = find->filter ? find->filter->layer : 0;
     uint64_t last = level->layer_count;
@@ -112,7 +113,7 @@ static inline bool find_next_layer(finder *find) {
 }
 
 /* All of the filter but `accept`, which is asked last. */
-static bool find_passes_filter(const finder *find, const tl_i_candidate *candidate) {
+static bool find_passes_filter(const object_finder *find, const tl_i_candidate *candidate) {
     const tl_object_filter *filter = find->filter;
     if (filter->except && candidate->id == filter->except)
         return false;
@@ -124,7 +125,7 @@ static bool find_passes_filter(const finder *find, const tl_i_candidate *candida
            (!filter->class_name || strcmp(state->class_name, filter->class_name) == 0);
 }
 
-static inline bool find_is_accepted(const finder *find, const tl_i_candidate *candidate) {
+static inline bool find_is_accepted(const object_finder *find, const tl_i_candidate *candidate) {
     if (!find->filter || !find->filter->accept)
         return true;
     const tl_object object = tl_i_object_in_world(find->search.level, candidate->index);
@@ -172,7 +173,7 @@ static void find_sort(uint32_t *ids, uint32_t count) {
 }
 
 /* Once the game's array is full it is kept sorted, and a lower id pushes out the highest. */
-static void find_add_to_full(finder *find, uint32_t id) {
+static void find_add_to_full(object_finder *find, uint32_t id) {
     uint32_t *ids = find->ids, hole = find->capacity;
     if (find->count == find->capacity)
         find_sort(ids, find->capacity);
@@ -183,7 +184,7 @@ static void find_add_to_full(finder *find, uint32_t id) {
     ids[hole] = id;
 }
 
-static inline void find_add(finder *find, const tl_i_candidate *candidate) {
+static inline void find_add(object_finder *find, const tl_i_candidate *candidate) {
     if (!find_is_accepted(find, candidate))
         return;
     if (find->count < find->capacity)
@@ -193,13 +194,13 @@ static inline void find_add(finder *find, const tl_i_candidate *candidate) {
     find->count++;
 }
 
-static inline void find_collect_into(finder *find, uint32_t *ids, uint32_t capacity) {
+static inline void find_collect_into(object_finder *find, uint32_t *ids, uint32_t capacity) {
     find->ids = ids;
     find->capacity = ids ? capacity : 0;
     find->search.layer = 0;
 }
 
-static inline uint32_t find_finish(const finder *find) {
+static inline uint32_t find_finish(const object_finder *find) {
     if (find->count <= find->capacity)
         find_sort(find->ids, find->count);
     return find->count;
@@ -221,7 +222,7 @@ static tl_box find_shrunk_box(const tl_box *box, double hair, bool y_up) {
     return less;
 }
 
-static bool find_shape_is_in_box(const finder *find, uint32_t index) {
+static bool find_shape_is_in_box(const object_finder *find, uint32_t index) {
     const tl_level *level = find->search.level;
     const tl_object object = tl_i_object_in_world(level, index);
     const double hair = FIND_HAIR * find_scale(level);
@@ -232,7 +233,7 @@ static bool find_shape_is_in_box(const finder *find, uint32_t index) {
 }
 
 static void find_try_box(tl_i_search *search, const tl_i_candidate *candidate) {
-    finder *find = (finder *)search;
+    object_finder *find = (object_finder *)search;
     const tl_i_tree_box *box = &candidate->box;
     if (find->filter && !find_passes_filter(find, candidate))
         return;
@@ -249,7 +250,7 @@ uint32_t tl_objects_in_box(const tl_level *level, tl_box box, const tl_object_fi
         return 0;
     const tl_box held = {find_held(box.left), find_held(box.top), find_held(box.right),
                          find_held(box.bottom)};
-    finder find;
+    object_finder find;
     find_begin(&find, level, filter, find_try_box);
     find.box = held;
     find.in_map = find_box_in_map(&find, &held);
@@ -276,7 +277,7 @@ uint32_t tl_objects_at_point(const tl_level *level, tl_point point, const tl_obj
 typedef enum find_verdict { FIND_OUTSIDE, FIND_INSIDE, FIND_UNSURE } find_verdict;
 
 /* With an even scale and no turn, the circle fills the search's box. */
-static inline void find_localize_circle(finder *find) {
+static inline void find_localize_circle(object_finder *find) {
     const tl_box *around = &find->search.box;
     const double radius = (around->right - around->left) / 2 - FIND_SURE;
     const tl_point center = {(around->left + around->right) / 2,
@@ -295,14 +296,14 @@ static inline double find_gap(double at, double low, double high) {
 }
 
 /* How an object's box lies to the circle. */
-static inline find_verdict find_judge_by_box(const finder *find, const tl_i_tree_box *box) {
+static inline find_verdict find_judge_by_box(const object_finder *find, const tl_i_tree_box *box) {
     const double x = find_gap(find->local_center.x, box->left, box->right);
     const double y = find_gap(find->local_center.y, box->top, box->bottom);
     const double square = x * x + y * y;
     return square < find->inner ? FIND_INSIDE : square > find->outer ? FIND_OUTSIDE : FIND_UNSURE;
 }
 
-static bool find_shape_is_in_circle(const finder *find, uint32_t index) {
+static bool find_shape_is_in_circle(const object_finder *find, uint32_t index) {
     const tl_level *level = find->search.level;
     const tl_object object = tl_i_object_in_world(level, index);
     const double hair = FIND_HAIR * find_scale(level);
@@ -312,7 +313,7 @@ static bool find_shape_is_in_circle(const finder *find, uint32_t index) {
 }
 
 static void find_try_circle(tl_i_search *search, const tl_i_candidate *candidate) {
-    finder *find = (finder *)search;
+    object_finder *find = (object_finder *)search;
     const find_verdict verdict = find_judge_by_box(find, &candidate->box);
     if (verdict == FIND_OUTSIDE || (find->filter && !find_passes_filter(find, candidate)))
         return;
@@ -331,7 +332,7 @@ uint32_t tl_objects_in_circle(const tl_level *level, tl_point center, double rad
         return 0;
     if (radius <= FIND_HAIR * find_scale(level))
         return tl_objects_at_point(level, center, filter, ids, capacity);
-    finder find;
+    object_finder find;
     find_begin(&find, level, filter, find_try_circle);
     find_aim_at_circle(&find, center, find_held(radius));
     for (find_collect_into(&find, ids, capacity); find_next_layer(&find);) {
@@ -344,7 +345,7 @@ uint32_t tl_objects_in_circle(const tl_level *level, tl_point center, double rad
 /* ---- The nearest: the circle shrinks to each object that is found ---- */
 
 static void find_try_nearer(tl_i_search *search, const tl_i_candidate *candidate) {
-    finder *find = (finder *)search;
+    object_finder *find = (object_finder *)search;
     if (find_judge_by_box(find, &candidate->box) == FIND_OUTSIDE ||
         (find->filter && !find_passes_filter(find, candidate)))
         return;
@@ -363,7 +364,7 @@ static void find_try_nearer(tl_i_search *search, const tl_i_candidate *candidate
 
 tl_nearest tl_nearest_object(const tl_level *level, tl_point point, double reach,
                              const tl_object_filter *filter) {
-    finder find;
+    object_finder find;
     memset(&find.nearest, 0, sizeof find.nearest);
     if (!level || !find_is_circle(point, reach))
         return find.nearest;
