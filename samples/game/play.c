@@ -221,6 +221,7 @@ bool start_play(play *p, const tl_file_desc *files, uint32_t count, tl_error *er
     if (!p->game || !enter(p, "town", "start", error))
         return false;
     say(p, "Arrows walk. Space uses or digs. R rewinds. S saves, L loads.");
+    p->message_steps *= 3; /* there is more to read */
     return true;
 }
 

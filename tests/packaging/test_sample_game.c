@@ -157,7 +157,7 @@ static void the_mod_opens_the_cellar(void **state) {
     (void)state;
     run_script(&p, TO_THE_INN " " TO_THE_CELLAR);
     assert_in_map("cellar.tmx");
-    run_script(&p, "down 6 right 102 use");
+    run_script(&p, "down 6 right 89 use");
     assert_int_equal(coins(), 4);
     run_script(&p, "left 102 up 20 save");
     assert_in_map("inn.tmx");
