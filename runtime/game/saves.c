@@ -46,6 +46,8 @@ static bool skip_lost_map(const game_loader *load, const char *name) {
 static bool stage_level_save(game_loader *load, const void *bytes, size_t size) {
     tl_game *game = load->game;
     tl_i_save_reader in = tl_i_open_save(bytes, size);
+    if (in.status)
+        return tl_i_explain_save(in.status, load->error);
     const tl_i_map_identity saved = tl_i_read_saved_map(&in);
     if (in.status)
         return tl_i_explain_save(in.status, load->error);
