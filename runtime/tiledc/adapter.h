@@ -7,7 +7,7 @@
  *     tl_adapter_destroy(tiles);
  *
  * Textures  One adapter serves any number of levels, from any files. Art is uploaded as it comes
- *           into view and is known by its content, so a reload uploads only pages that changed.
+ *           into view and is identified by its hash, so a reload uploads only pages that changed.
  * Views     `viewport_x` and `viewport_y` count from the top left, as these libraries do. Nothing
  *           is drawn outside the view.
  * Blending  Normal, add, multiply, screen and exclusion. Other modes need a shader, and draw as
@@ -46,12 +46,12 @@ static inline bool tl_adapter_begin_bands(tl_adapter *adapter, const tl_level *l
                                           const tl_view *view);
 static inline bool tl_adapter_draw_band(tl_adapter *adapter, double depth);
 
-/* Why the last call that returned false did. */
+/* The error of the last call that returned false. */
 static inline const tl_error *tl_adapter_error(const tl_adapter *adapter);
 
 /* ---- Textures ---- */
 
-/* Past this many bytes, the textures drawn longest ago are freed. The default is 256 MiB. */
+/* Past this many bytes, the least recently drawn textures are freed. The default is 256 MiB. */
 static inline void tl_adapter_set_budget(tl_adapter *adapter, size_t bytes);
 
 /* Frees every texture; later draws upload again. Call it when the renderer has lost them. */

@@ -13,8 +13,8 @@
  *            and one that is hidden in Tiled is an invisible wall.
  * Space      Everything is in the world: layer offsets and tl_place() apply at once.
  * Edits      Queries see them at once, and shapes after tl_colliders_update().
- * Lifetimes  An update voids every walk and collider. After tl_reload(), update before anything
- *            else. Destroy the colliders before their level.
+ * Lifetimes  An update invalidates every walk and collider. After tl_reload(), update before
+ *            anything else. Destroy the colliders before their level.
  * Threads    Any number may use the calls that take const colliders.
  * Memory     Those calls allocate nothing.
  */
@@ -43,8 +43,8 @@ typedef enum tl_collision {
 } tl_collision;
 
 /* Gives a tile or object layer these tl_collision bits, for these colliders, from the next update
- * until a reload. That outranks its properties and tl_set_layer_collision(), which are edits of the
- * level, and so are seen at once and kept by snapshots and saves. */
+ * until a reload. That overrides its properties and tl_set_layer_collision(), which are edits of
+ * the level, and so are seen at once and kept by snapshots and saves. */
 bool tl_set_collision(tl_colliders *colliders, tl_layer layer, uint32_t collision, tl_error *error);
 uint32_t tl_collision_of(const tl_colliders *colliders, tl_layer layer);
 
@@ -140,7 +140,8 @@ bool tl_next_collider(tl_collider_walk *walk);
 
 /* Starts a walk over one layer's shapes, joined across regions: a wall of a hundred tiles is one
  * box, and one outline of four edges. An outline stays open only where it leaves the regions that
- * reach `area`. The next join voids the walk, and its colliders' `region` gives only the layer. */
+ * reach `area`. The next join invalidates the walk, and its colliders' `region` gives only the
+ * layer. */
 bool tl_join_colliders(tl_colliders *colliders, tl_layer layer, uint32_t kinds, const tl_box *area,
                        tl_collider_walk *walk, tl_error *error);
 
@@ -156,11 +157,12 @@ typedef struct tl_hit {
     uint32_t object; /* an id, in an object layer */
     bool one_way;
     const char *class_name;
-    double time;       /* the part of the way that is free, from 0 to 1; 1 if nothing was hit */
+    double time; /* the fraction of the motion that is free, from 0 to 1; 1 if nothing was hit */
     tl_point position; /* of the point, or of the middle of the box, at that time */
     tl_point normal;   /* of length 1, out of the solid */
-    /* For what starts inside: how far along the normal it is out. For a box that is out of every
-     * solid, or 0 if it is buried about eight tiles deep; for a point or ray, out of this one. */
+    /* If the query starts inside a solid: how far to move along the normal to get out. For a point
+     * or ray, that is out of this solid. For a box it is out of every solid, or 0 if the box is
+     * buried about eight tiles deep. */
     double depth;
 } tl_hit;
 
@@ -173,7 +175,7 @@ typedef struct tl_filter {
 } tl_filter;
 
 /* What is solid at a point; of several, the highest layer. A point on an edge belongs to the right,
- * or below a level edge. */
+ * or below a horizontal edge. */
 tl_hit tl_solid_at(const tl_colliders *colliders, tl_point point, const tl_filter *filter);
 
 /* Gives how many cells and objects a box overlaps, and stores the first `capacity`: by layer, and

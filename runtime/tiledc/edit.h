@@ -7,7 +7,7 @@
  *
  * Storage    The file is never written. A level copies a chunk of 16 by 16 cells when it first
  *            changes it, so levels that share a file stay independent.
- * Failure    A call that fails, for a bad argument or for want of memory, changes nothing.
+ * Failure    A call that fails, because of a bad argument or lack of memory, changes nothing.
  * Readers    Every call in level.h and draw.h sees an edit at once, and tl_next_change() reports
  *            it. Setting what is already there reports nothing. Only a restore, load or revert that
  *            takes away an added layer, or a restore that brings one back, reports TL_CHANGED_ALL.
@@ -28,7 +28,7 @@ extern "C" {
 #define TL_FILL_LIMIT 0x10000000
 
 /* A gid of 0 clears. A layer grows in any direction, as far as TL_CELL_LIMIT. These fail for a
- * layer that is no tile layer, and for a gid that names no tile. `gids` runs row by row. */
+ * layer that is not a tile layer, and for a gid that names no tile. `gids` runs row by row. */
 bool tl_set_gid(tl_level *level, tl_layer layer, int32_t x, int32_t y, uint32_t gid);
 bool tl_fill(tl_level *level, tl_layer layer, tl_rect cells, uint32_t gid);
 bool tl_set_gids(tl_level *level, tl_layer layer, tl_rect cells, const uint32_t *gids);
@@ -37,7 +37,7 @@ bool tl_set_gids(tl_level *level, tl_layer layer, tl_rect cells, const uint32_t 
 
 /* These set a layer's own values, of any kind of layer. Numbers must be finite. */
 bool tl_set_layer_visible(tl_level *level, tl_layer layer, bool visible);
-bool tl_set_layer_opacity(tl_level *level, tl_layer layer, float opacity); /* held to 0..1 */
+bool tl_set_layer_opacity(tl_level *level, tl_layer layer, float opacity); /* clamped to 0..1 */
 bool tl_set_layer_tint(tl_level *level, tl_layer layer, tl_color tint);
 bool tl_set_layer_offset(tl_level *level, tl_layer layer, tl_point offset); /* in map pixels */
 
@@ -63,8 +63,8 @@ bool tl_revert_edits(tl_level *level);
  *     tl_set_prop_int(level, tl_object_named(level, "boss").props, "hp", 40);
  *
  * Each replaces a property of any type. Names and strings are copied, and each different one is
- * kept until the level is closed or reloaded. A string is only text, whatever it spells. The flags
- * that tiledc made of `y_sort` and `draw` stay as they are. */
+ * kept until the level is closed or reloaded. A string set here is never converted to a number. The
+ * flags that tiledc made of `y_sort` and `draw` stay as they are. */
 bool tl_set_prop_int(tl_level *level, tl_props props, const char *name, int value);
 bool tl_set_prop_float(tl_level *level, tl_props props, const char *name, double value);
 bool tl_set_prop_bool(tl_level *level, tl_props props, const char *name, bool value);
@@ -92,7 +92,7 @@ tl_level *tl_level_create(const tl_file *file, const tl_level_desc *desc, tl_err
 
 /* ---- Snapshots ---- */
 
-/* Stands for all of one level's edits at some moment, but not its clock or placement. 0 is none.
+/* Captures all of one level's edits at some moment, but not its clock or placement. 0 is none.
  * Like a pointer, its value differs from run to run. */
 typedef uint64_t tl_snapshot;
 
@@ -105,7 +105,7 @@ tl_snapshot tl_take_snapshot(tl_level *level);
  * from before a reload. */
 bool tl_restore_snapshot(tl_level *level, tl_snapshot snapshot);
 
-/* Frees what only this snapshot needed. Ignores one that is already void. */
+/* Frees what only this snapshot needed. Ignores one that is already invalid. */
 void tl_drop_snapshot(tl_level *level, tl_snapshot snapshot);
 
 /* ---- Saves (format/edits.md) ---- */
@@ -135,7 +135,7 @@ typedef struct tl_misfit {
 
 typedef struct tl_load_options {
     bool take_rest; /* leave out the misfits and load the rest, unless it is another map's save */
-    /* Hears of each misfit before anything changes. It must not edit the level. */
+    /* Called for each misfit before anything changes. It must not edit the level. */
     void (*report)(void *user, const tl_misfit *misfit);
     void *user;
     /* For a map that was renamed or moved: a save of the map of this name, with or without its

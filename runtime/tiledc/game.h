@@ -8,10 +8,10 @@
  *     tl_game_close(game);
  *
  * Levels     The game owns them: do not close or reload one. A level stays at its address until the
- *            game is closed. A load, or a reload of its file, keeps its clock and placement, voids
- *            its snapshots and all values from before, and reports TL_CHANGED_ALL.
+ *            game is closed. A load, or a reload of its file, keeps its clock and placement,
+ *            invalidates its snapshots and all earlier results, and reports TL_CHANGED_ALL.
  * Failure    A call that fails changes nothing.
- * Threads    One calls at a time.
+ * Threads    Only one may call at a time.
  */
 #ifndef TL_GAME_H
 #define TL_GAME_H
@@ -50,7 +50,7 @@ struct tl_path_rules; /* tiledc/path.h */
 /* `rebuilt` is as for tl_colliders_update(), and says `everything` when the colliders are new. */
 struct tl_colliders *tl_game_colliders(tl_game *game, struct tl_rebuilt *rebuilt, tl_error *error);
 
-/* Other rules than last time set it up again. `rules` may be NULL. */
+/* It is set up again if the rules differ from the last call's. `rules` may be NULL. */
 struct tl_pathfinder *tl_game_pathfinder(tl_game *game, const struct tl_path_rules *rules,
                                          tl_error *error);
 

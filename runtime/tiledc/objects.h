@@ -37,10 +37,10 @@ bool tl_set_object_size(tl_level *level, uint32_t id, double width, double heigh
  * another tile at a size of its own. Its class and properties stay. */
 bool tl_set_object_gid(tl_level *level, uint32_t id, uint32_t gid);
 
-bool tl_set_object_opacity(tl_level *level, uint32_t id, float opacity); /* held to 0..1 */
+bool tl_set_object_opacity(tl_level *level, uint32_t id, float opacity); /* clamped to 0..1 */
 bool tl_set_object_tint(tl_level *level, uint32_t id, tl_color tint);
 
-/* Puts the object's animation at so many seconds, from where it runs on with the level's clock. 0
+/* Seeks the object's animation to `seconds`, from where it plays on with the level's clock. 0
  * starts it. Until this is called, it is in step with the level's other tiles. */
 bool tl_set_object_time(tl_level *level, uint32_t id, double seconds);
 
@@ -90,9 +90,9 @@ typedef struct tl_object_filter {
 
 /* Each gives how many objects it found, and stores the lowest `capacity` of their ids, rising.
  *
- * Objects have their true shapes; that of a tile or text is its rectangle. To touch an object's
- * edge is not to overlap it, but a point on an edge belongs to the object on its right, or below a
- * level edge. Points and polylines have no inside, so they count when touched. */
+ * Objects have their exact shapes; that of a tile or text is its rectangle. Touching an object's
+ * edge does not count as overlapping it, but a point on an edge belongs to the object on its right,
+ * or below a horizontal edge. Points and polylines have no inside, so they count when touched. */
 uint32_t tl_objects_at_point(const tl_level *level, tl_point point, const tl_object_filter *filter,
                              uint32_t *ids, uint32_t capacity);
 uint32_t tl_objects_in_box(const tl_level *level, tl_box box, const tl_object_filter *filter,
@@ -128,7 +128,7 @@ typedef struct tl_waypoint {
 } tl_waypoint;
 
 /* The place at a distance along an object's outline in the world, from its first point. A polyline
- * stops at its ends, and any other outline goes round and round, backwards too. */
+ * stops at its ends, and any other outline loops, in either direction. */
 tl_waypoint tl_point_along(const tl_object *object, double distance);
 
 #ifdef __cplusplus

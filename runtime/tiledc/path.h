@@ -24,8 +24,9 @@ extern "C" {
 /* ---- The grid ---- */
 
 /* A diagonal step crosses a corner, between two other cells; on isometric and staggered maps it
- * looks level or upright. A hexagon always has its six neighbours. Whatever the moves, no step cuts
- * the corner of a solid: to allow that for a layer of whole cells, give it as `walls` instead. */
+ * looks horizontal or vertical. A hexagon always has its six neighbours. Whatever the moves, no
+ * step cuts the corner of a solid: to allow that for a layer of whole cells, give it as `walls`
+ * instead. */
 typedef enum tl_moves {
     TL_FOUR_WAY,
     TL_EIGHT_WAY,   /* diagonally too, where both of those cells are open */
@@ -41,11 +42,11 @@ uint32_t tl_distance(const tl_level *level, tl_cell from, tl_cell to, tl_moves m
 
 /* ---- Paths ---- */
 
-/* A step costs what the cell that it enters does, times the square root of 2 if it is diagonal.
+/* A step's cost is that of the cell that it enters, times the square root of 2 if it is diagonal.
  * Both are rounded to tenths, and a cell costs at most this. */
 #define TL_PATH_COST_MAX 100
 
-/* A cell is open if every rule lets it be. Zeroed rules, or NULL, mean four ways over the whole
+/* A cell is open unless a rule closes it. Zeroed rules, or NULL, mean four ways over the whole
  * map, around what its collision layers make solid. */
 typedef struct tl_path_rules {
     tl_moves moves;
@@ -92,8 +93,8 @@ bool tl_is_walkable(tl_pathfinder *finder, tl_cell cell);
 
 typedef struct tl_path_query {
     tl_cell from, to; /* `from` may be closed: the first step then leaves the solid that it is in */
-    uint32_t limit;   /* give up after searching about so many cells; 0 means never */
-    bool nearest;     /* short of the goal, give the path to the closest cell that was reached */
+    uint32_t limit;   /* give up after searching about this many cells; 0 means never */
+    bool nearest;     /* if the goal is not reached, give the path to the closest cell that was */
 } tl_path_query;
 
 typedef enum tl_path_status {

@@ -1,4 +1,4 @@
-/* Runs the recipes of docs/build.md for one pack, and for a base with a file a map. */
+/* Runs the recipes of docs/build.md for one pack, and for a base with one file per map. */
 #include "support/mods.h"
 #include "support/small_game.h"
 
@@ -66,7 +66,7 @@ static void make_ships_both_ways(void **state) {
     put_text("pack.mk", recipe_after("In Make, one pack is"));
     must("make -f pack.mk");
     assert_holds_both_maps("game.bin");
-    put_text("Makefile", recipe_after("with a file a map, is"));
+    put_text("Makefile", recipe_after("with one file per map, is"));
     assert_follows_changes("make -j4", "-o ", ".");
 }
 
