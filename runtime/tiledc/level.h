@@ -36,7 +36,7 @@
 extern "C" {
 #endif
 
-#define TL_VERSION "1.0.0"
+#define TL_VERSION "1.1.0"
 
 /* ---- Plain values ---- */
 
