@@ -73,7 +73,7 @@ static void art_emit_slices(const tl_i_scene *scene, tl_i_sink *sink, tl_i_slice
     const tl_transform to_picture = tl_i_invert(place);
     const tl_box seen = tl_i_apply_box(&to_picture, &scene->visible);
     const tl_rect slices =
-        tl_i_intersect(tl_i_cells_under(&seen, TL_SLICE_SIZE, TL_SLICE_SIZE), all);
+        tl_i_intersect(tl_i_squares_under(&seen, TL_SLICE_SIZE), all);
     for (int32_t y = slices.y; y < slices.y + slices.height; y++) {
         for (int32_t x = slices.x; x < slices.x + slices.width; x++) {
             const tl_box part = {art_slice_edge(x, width), art_slice_edge(y, height),

@@ -19,7 +19,6 @@
  *   shaders.c    the GLSL, compiled for each set of features that a draw needs
  *   device.c     errors, memory and textures
  *   state.c      saving, setting and restoring the GL state that the game shares
- *   squares.c    boxes and square grids
  */
 #ifndef TL_GL_INTERNAL_H
 #define TL_GL_INTERNAL_H
@@ -256,10 +255,6 @@ void tl_i_gl_close_target(tl_gl *gl); /* puts back the bindings that copying cha
 
 /* shaders.c. Makes a variant current, for the call's view. `features` are tl_i_shader_feature. */
 bool tl_i_gl_use_program(tl_gl *gl, uint32_t features, tl_blend blend);
-
-/* squares.c. The squares of a grid that a box overlaps; and the box around squares and a margin. */
-tl_rect tl_i_squares_under(const tl_box *box, double side);
-tl_box tl_i_box_of_squares(tl_rect squares, double side, double margin);
 
 /* device.c. A failure is recorded for the call in progress. */
 bool tl_i_gl_fail(tl_gl *gl, tl_status status, const char *what, const char *detail);

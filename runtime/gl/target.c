@@ -118,7 +118,7 @@ bool tl_i_gl_copy_backdrop(tl_gl *gl, const tl_box *screen) {
     const double top = (double)view->viewport_y + view->height;
     const tl_box flipped = {view->viewport_x + screen->left - 1, top - screen->bottom,
                             view->viewport_x + screen->right, top - screen->top + 1};
-    const tl_rect area = tl_i_intersect(tl_i_cells_under(&flipped, 1, 1), reachable);
+    const tl_rect area = tl_i_intersect(tl_i_squares_under(&flipped, 1), reachable);
     if (!area.width)
         return false;
     if (!gl->target.open)

@@ -57,16 +57,17 @@ tl_point tl_i_cell_box(const tl_i_tile *tile, const tl_layer_record *layer) {
 
 tl_point tl_i_align(const tl_level *level, const tl_i_tile *tile, tl_alignment alignment,
                     tl_point size) {
-    /* By tl_alignment: where its point lies in the box, as parts of the width and height. */
-    static const tl_point anchors[] = {{0, 0},     {0, 0},   {0.5, 0}, {1, 0},   {0, 0.5},
-                                       {0.5, 0.5}, {1, 0.5}, {0, 1},   {0.5, 1}, {1, 1}};
+    /* By tl_alignment: where its point lies in the box, in half widths and half heights. */
+    static const struct fit_halves {
+        uint8_t across, down;
+    } anchors[] = {{0, 0}, {0, 0}, {1, 0}, {2, 0}, {0, 1}, {1, 1}, {2, 1}, {0, 2}, {1, 2}, {2, 2}};
     if (alignment == TL_ALIGN_UNSPECIFIED)
         alignment = TL_I_ENUM(tl_alignment, tile->set->alignment, TL_ALIGN_BOTTOM_RIGHT);
     if (alignment == TL_ALIGN_UNSPECIFIED)
         alignment = level->map.orientation == TL_ISOMETRIC ? TL_ALIGN_BOTTOM : TL_ALIGN_BOTTOM_LEFT;
-    const tl_point anchor =
+    const struct fit_halves anchor =
         anchors[TL_I_ENUM(tl_alignment, (uint32_t)alignment, TL_ALIGN_BOTTOM_RIGHT)];
-    return tl_i_point(-size.x * anchor.x, size.y * (1 - anchor.y));
+    return tl_i_point(-size.x * anchor.across / 2, size.y * (2 - anchor.down) / 2);
 }
 
 tl_transform tl_i_stand_tile(const tl_level *level, const tl_i_tile *shown, uint32_t gid,

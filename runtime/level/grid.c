@@ -25,34 +25,41 @@ static bool grid_is_staggered(const tl_i_grid *grid) {
 }
 
 /* Tiled halves a hexagon's slanted part in integers, which trims an odd size by a pixel. */
-static double grid_trim(double size, double side) {
-    return side + 2 * trunc((size - side) / 2);
+static double grid_trim(int64_t size, int64_t side) {
+    const int64_t slant = (size - side) / 2;
+    return (double)(side + 2 * slant);
 }
 
 tl_i_grid tl_i_grid_of(const tl_level *level, tl_layer layer) {
     const tl_map_record *map = &level->map;
     const tl_layer_record *record = tl_i_layer(level, layer);
     const bool has_own_size = record->kind == TL_TILE_LAYER;
+    const int32_t width = has_own_size ? record->tile_width : map->tile_width;
+    const int32_t height = has_own_size ? record->tile_height : map->tile_height;
     tl_i_grid grid;
     memset(&grid, 0, sizeof grid);
     grid.orientation = TL_I_ENUM(tl_orientation, map->orientation, TL_OBLIQUE);
-    grid.step_x = grid.width = has_own_size ? record->tile_width : map->tile_width;
-    grid.step_y = grid.height = has_own_size ? record->tile_height : map->tile_height;
+    grid.step_x = grid.width = width;
+    grid.step_y = grid.height = height;
     if (grid.orientation == TL_ISOMETRIC) {
+        const int64_t whole_pixels = (int64_t)map->height * width / 2;
+        grid.origin_x = (double)whole_pixels;
         grid.step_x /= 2;
         grid.step_y /= 2;
-        grid.origin_x = floor(map->height * grid.step_x);
     } else if (grid.orientation == TL_OBLIQUE) {
         grid.skew_x = map->skew_x;
         grid.skew_y = map->skew_y;
     } else if (grid_is_staggered(&grid)) {
+        const int32_t side = grid.orientation == TL_HEXAGONAL ? map->hex_side : 0;
         grid.stagger_x = map->flags & TL_MAP_STAGGER_X;
         grid.stagger_even = map->flags & TL_MAP_STAGGER_EVEN;
-        grid.side = grid.orientation == TL_HEXAGONAL ? map->hex_side : 0;
-        grid.width = grid_trim(grid.width, grid.stagger_x ? grid.side : 0);
-        grid.height = grid_trim(grid.height, grid.stagger_x ? 0 : grid.side);
-        grid.step_x = grid.stagger_x ? (grid.width + grid.side) / 2 : grid.width;
-        grid.step_y = grid.stagger_x ? grid.height : (grid.height + grid.side) / 2;
+        grid.side = side;
+        grid.step_x = grid.width = grid_trim(width, grid.stagger_x ? side : 0);
+        grid.step_y = grid.height = grid_trim(height, grid.stagger_x ? 0 : side);
+        if (grid.stagger_x)
+            grid.step_x = (grid.width + grid.side) / 2;
+        else
+            grid.step_y = (grid.height + grid.side) / 2;
     }
     return grid;
 }
@@ -61,7 +68,8 @@ bool tl_i_is_staggered(const tl_i_grid *grid, int32_t x, int32_t y) {
     return grid_is_staggered(grid) && ((grid->stagger_x ? x : y) & 1) != grid->stagger_even;
 }
 
-/* From cell coordinates to pixels, where cells are parallelograms. */
+/* From cell coordinates to pixels, where cells are parallelograms. Of other grids it gives only the
+ * spacing: it leaves out the shift of every second line, and how far lines reach into each other. */
 static tl_transform grid_lattice(const tl_i_grid *grid) {
     const bool diamonds = grid->orientation == TL_ISOMETRIC;
     const tl_transform lattice = {grid->step_x,
@@ -156,10 +164,8 @@ static tl_cell grid_staggered_cell(const tl_i_grid *grid, tl_point point) {
     return cell;
 }
 
-tl_cell tl_i_cell_at(const tl_i_grid *grid, tl_point point) {
-    if (grid_is_staggered(grid))
-        return grid_staggered_cell(grid, point);
-    /* Dividing last keeps points on an edge exactly on it. */
+/* Dividing last keeps points on an edge exactly on it. */
+static inline tl_cell grid_lattice_cell(const tl_i_grid *grid, tl_point point) {
     const tl_transform lattice = grid_lattice(grid);
     const double x = point.x - lattice.x, y = point.y;
     const double area = lattice.xx * lattice.yy - lattice.xy * lattice.yx;
@@ -168,18 +174,26 @@ tl_cell tl_i_cell_at(const tl_i_grid *grid, tl_point point) {
     return cell;
 }
 
-tl_rect tl_i_cells_reaching(const tl_i_grid *grid, const tl_box *reach, const tl_box *box) {
-    const tl_box anchors = {box->left - reach->right, box->top - reach->bottom,
-                            box->right - reach->left, box->bottom - reach->top};
-    /* An upright cell's anchor lies in the cell below it. Others' lie within two cells. */
+tl_cell tl_i_cell_at(const tl_i_grid *grid, tl_point point) {
+    return grid_is_staggered(grid) ? grid_staggered_cell(grid, point)
+                                   : grid_lattice_cell(grid, point);
+}
+
+/* An upright cell's anchor lies in the lattice's cell below it. Others' lie within two of that. */
+tl_rect tl_i_cells_anchored_in(const tl_i_grid *grid, const tl_box *anchors) {
     const int32_t slack = grid->orientation == TL_ORTHOGONAL ? 0 : 2;
     tl_rect cells = {0, 0, 0, 0};
     for (uint32_t corner = 0; corner < 4; corner++) {
-        const tl_cell cell = tl_i_cell_at(grid, tl_i_box_corner(&anchors, corner));
+        const tl_cell cell = grid_lattice_cell(grid, tl_i_box_corner(anchors, corner));
         const tl_rect around = {cell.x - slack, cell.y - slack - 1, 1 + 2 * slack, 1 + 2 * slack};
         tl_i_unite(&cells, around);
     }
     return cells;
+}
+
+tl_rect tl_i_cells_reaching(const tl_i_grid *grid, const tl_box *reach, const tl_box *box) {
+    const tl_box anchors = tl_i_anchors_reaching(reach, box);
+    return tl_i_cells_anchored_in(grid, &anchors);
 }
 
 tl_transform tl_i_object_projection(const tl_i_grid *grid) {
@@ -195,38 +209,44 @@ tl_transform tl_i_object_projection(const tl_i_grid *grid) {
     return projection;
 }
 
-static void grid_enclose_cell(tl_box *box, const tl_i_grid *grid, int32_t x, int32_t y) {
-    tl_point corners[6];
-    const uint32_t count = tl_i_corners(grid, x, y, corners);
-    for (uint32_t i = 0; i < count; i++)
-        tl_i_enclose(box, corners[i]);
+/* On a staggered grid, allows for the shifted lines among `cells`, whose box is in cell
+ * coordinates. Two lines or more have one of each kind. */
+static void grid_allow_for_shift(tl_box *box, const tl_i_grid *grid, tl_rect cells) {
+    const bool is_one_line = (grid->stagger_x ? cells.width : cells.height) == 1;
+    double *start = grid->stagger_x ? &box->top : &box->left;
+    double *end = grid->stagger_x ? &box->bottom : &box->right;
+    if (is_one_line && !tl_i_is_staggered(grid, cells.x, cells.y))
+        return;
+    *end += 0.5;
+    if (is_one_line)
+        *start += 0.5;
 }
 
-/* It takes the two outermost cells each way, since every second line may be the one that sticks
- * out. */
-static void grid_enclose_cells(tl_box *box, const tl_i_grid *grid, tl_rect cells) {
+static void grid_enclose_cells(tl_box *whole, const tl_level *level, tl_layer layer,
+                               tl_rect cells) {
     if (cells.width <= 0 || cells.height <= 0)
         return;
-    const int32_t last_x = cells.width - 1, last_y = cells.height - 1;
-    const int32_t inset_x = last_x > 0 ? 1 : 0, inset_y = last_y > 0 ? 1 : 0;
-    const int32_t columns[4] = {0, inset_x, last_x - inset_x, last_x};
-    const int32_t rows[4] = {0, inset_y, last_y - inset_y, last_y};
-    for (size_t row = 0; row < 4; row++)
-        for (size_t column = 0; column < 4; column++)
-            grid_enclose_cell(box, grid, cells.x + columns[column], cells.y + rows[row]);
+    const tl_i_grid grid = tl_i_grid_of(level, layer);
+    const tl_transform lattice = grid_lattice(&grid);
+    tl_box in_cells = tl_i_box_of_squares(cells, 1, 0);
+    if (grid_is_staggered(&grid))
+        grid_allow_for_shift(&in_cells, &grid, cells);
+    tl_box box = tl_i_apply_box(&lattice, &in_cells);
+    if (grid_is_staggered(&grid)) { /* the last line's tips reach past its step */
+        box.right += grid.width - grid.step_x;
+        box.bottom += grid.height - grid.step_y;
+    }
+    tl_i_enclose(whole, tl_i_point(box.left, box.top));
+    tl_i_enclose(whole, tl_i_point(box.right, box.bottom));
 }
 
 tl_box tl_i_map_bounds(const tl_level *level) {
     tl_box box = TL_I_NO_BOX;
-    if (!(level->map.flags & TL_MAP_INFINITE)) {
-        const tl_i_grid grid = tl_i_grid_of(level, 0);
-        const tl_rect declared = {0, 0, level->map.width, level->map.height};
-        grid_enclose_cells(&box, &grid, declared);
-    }
-    for (tl_layer layer = 1; layer <= level->layer_count; layer++) {
-        const tl_i_grid grid = tl_i_grid_of(level, layer);
-        grid_enclose_cells(&box, &grid, tl_i_layer_cells(tl_i_layer(level, layer)));
-    }
+    const tl_rect declared = {0, 0, level->map.width, level->map.height};
+    if (!(level->map.flags & TL_MAP_INFINITE))
+        grid_enclose_cells(&box, level, 0, declared);
+    for (tl_layer layer = 1; layer <= level->layer_count; layer++)
+        grid_enclose_cells(&box, level, layer, tl_i_layer_cells(tl_i_layer(level, layer)));
     if (!(box.left <= box.right))
         memset(&box, 0, sizeof box);
     return box;

@@ -162,8 +162,9 @@ void tl_i_unite(tl_rect *rect, tl_rect more);         /* neither may reach far b
 tl_rect tl_i_grow_rect(tl_rect rect, int32_t margin); /* but not beyond all cells */
 tl_rect tl_i_part_in_chunk(tl_rect cells, int32_t x, int32_t y);
 
-/* On an upright grid of that cell size, the cells that hold a box's corners and all between. */
-tl_rect tl_i_cells_under(const tl_box *box, double width, double height);
+/* The squares of a grid that a box overlaps; and the box around squares and a margin. */
+tl_rect tl_i_squares_under(const tl_box *box, double side);
+tl_box tl_i_box_of_squares(tl_rect squares, double side, double margin);
 
 static inline bool tl_i_is_cell(int32_t x, int32_t y) {
     return x >= -TL_CELL_LIMIT && x <= TL_CELL_LIMIT && y >= -TL_CELL_LIMIT && y <= TL_CELL_LIMIT;
@@ -320,7 +321,15 @@ tl_point tl_i_center(const tl_i_grid *grid, int32_t x, int32_t y);
 uint32_t tl_i_corners(const tl_i_grid *grid, int32_t x, int32_t y, tl_point corners[6]);
 tl_cell tl_i_cell_at(const tl_i_grid *grid, tl_point point);
 
-/* Holds every cell that could touch `box`, if what it holds stays within `reach` of its anchor. */
+/* Where an anchor must lie for something that stays within `reach` of it to touch `box`. */
+static inline tl_box tl_i_anchors_reaching(const tl_box *reach, const tl_box *box) {
+    const tl_box anchors = {box->left - reach->right, box->top - reach->bottom,
+                            box->right - reach->left, box->bottom - reach->top};
+    return anchors;
+}
+
+/* Each holds every cell whose anchor lies in such a box, and maybe more. */
+tl_rect tl_i_cells_anchored_in(const tl_i_grid *grid, const tl_box *anchors);
 tl_rect tl_i_cells_reaching(const tl_i_grid *grid, const tl_box *reach, const tl_box *box);
 
 /* From Tiled's object coordinates to layer pixels. */

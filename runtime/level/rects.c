@@ -63,9 +63,16 @@ tl_rect tl_i_part_in_chunk(tl_rect cells, int32_t x, int32_t y) {
     return tl_i_intersect(cells, whole);
 }
 
-tl_rect tl_i_cells_under(const tl_box *box, double width, double height) {
-    const int32_t left = tl_i_floor(box->left / width), top = tl_i_floor(box->top / height);
-    const tl_rect cells = {left, top, tl_i_floor(box->right / width) + 1 - left,
-                           tl_i_floor(box->bottom / height) + 1 - top};
-    return cells;
+tl_rect tl_i_squares_under(const tl_box *box, double side) {
+    const int32_t left = tl_i_floor(box->left / side), top = tl_i_floor(box->top / side);
+    const tl_rect squares = {left, top, -tl_i_floor(-box->right / side) - left,
+                             -tl_i_floor(-box->bottom / side) - top};
+    return squares;
+}
+
+tl_box tl_i_box_of_squares(tl_rect squares, double side, double margin) {
+    const tl_box box = {squares.x * side - margin, squares.y * side - margin,
+                        (squares.x + squares.width) * side + margin,
+                        (squares.y + squares.height) * side + margin};
+    return box;
 }
