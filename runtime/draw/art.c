@@ -17,7 +17,7 @@ bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad) {
     quad->y = (uint16_t)(block->y + slot / block->columns * (block->height + 2u) + 1);
     quad->width = block->width;
     quad->height = block->height;
-    quad->page = tl_i_first_page(holder) + block->page;
+    quad->page = holder->first_page + block->page;
     quad->block = index;
     return true;
 }
@@ -72,8 +72,7 @@ static void art_emit_slices(const tl_i_scene *scene, tl_i_sink *sink, tl_i_slice
         return;
     const tl_transform to_picture = tl_i_invert(place);
     const tl_box seen = tl_i_apply_box(&to_picture, &scene->visible);
-    const tl_rect slices =
-        tl_i_intersect(tl_i_squares_under(&seen, TL_SLICE_SIZE), all);
+    const tl_rect slices = tl_i_intersect(tl_i_squares_under(&seen, TL_SLICE_SIZE), all);
     for (int32_t y = slices.y; y < slices.y + slices.height; y++) {
         for (int32_t x = slices.x; x < slices.x + slices.width; x++) {
             const tl_box part = {art_slice_edge(x, width), art_slice_edge(y, height),

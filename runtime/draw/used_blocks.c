@@ -64,7 +64,7 @@ static tl_span used_run_in_base(const tl_level *level, uint32_t *index) {
     const tl_file *file = level->file;
     const tl_span pictures =
         TL_SPAN(file, lists, *TL_RECORD(file, borrowed_by_maps, level->map_index));
-    const uint32_t end = tl_i_first_block(file);
+    const uint32_t end = file->first_block;
     tl_span run = {0, 0};
     used_window window;
     for (window.first = 0; window.first < end && run.count == 0; window.first += window.count) {
@@ -87,7 +87,7 @@ static tl_span used_own_run(const tl_level *level, uint32_t index) {
         run.first = *TL_RECORD(file, lists, runs.first + 2 * index);
         run.count = *TL_RECORD(file, lists, runs.first + 2 * index + 1);
         run = TL_SPAN(file, blocks, run);
-        run.first += tl_i_first_block(file);
+        run.first += file->first_block;
     }
     return run;
 }

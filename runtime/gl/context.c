@@ -67,9 +67,9 @@ tl_gl *tl_gl_create_with(const tl_gl_desc *desc, tl_error *error) {
     gl->desc = *desc;
     if (!desc->budget)
         gl->desc.budget = TL_I_DEFAULT_BUDGET;
-    if (tl_gl_restore(gl, error))
+    if (load_gl_functions(gl, error))
         return gl;
-    tl_gl_destroy(gl);
+    tl_i_resize(&desc->allocator, gl, 0);
     return NULL;
 }
 

@@ -48,7 +48,7 @@ static uint32_t base_art(const tl_file *file, uint32_t stored) {
         return stored ? base_borrowed_art(file, stored) : 0;
     if (kind == TL_ART_SLICES)
         return stored | TL_I_SLICES_OVER_BASE;
-    const uint32_t block = (stored & TL_ART_BLOCK) + (tl_i_first_block(file) << TL_ART_BLOCK_SHIFT);
+    const uint32_t block = (stored & TL_ART_BLOCK) + (file->first_block << TL_ART_BLOCK_SHIFT);
     return (stored & ~TL_ART_BLOCK) | (block & TL_ART_BLOCK);
 }
 
@@ -129,6 +129,8 @@ static bool base_link(tl_file *file, const tl_file *base, tl_error *error) {
     file->base_link->sheets = (uint32_t *)(file->base_link + 1);
     tl_i_retain_file(base);
     file->base = base;
+    file->first_page = TL_COUNT(base, pages);
+    file->first_block = TL_COUNT(base, blocks);
     file->checksum = tl_i_hash(file->checksum, &base->checksum, sizeof base->checksum);
 
     for (uint32_t i = 0; i < count; i++)

@@ -38,20 +38,11 @@ static inline tl_i_slice_list tl_i_slices_of(const tl_file *file, uint32_t art) 
     return list;
 }
 
-/* The numbers of a file's own first page and block. */
-static inline uint32_t tl_i_first_page(const tl_file *file) {
-    return file->base ? TL_COUNT(file->base, pages) : 0;
-}
-
-static inline uint32_t tl_i_first_block(const tl_file *file) {
-    return file->base ? TL_COUNT(file->base, blocks) : 0;
-}
-
 /* Gives the file that holds a block, and turns `*block` into the index of its record there. */
 static inline const tl_file *tl_i_block_holder(const tl_file *file, uint32_t *block) {
-    if (*block < tl_i_first_block(file))
+    if (*block < file->first_block)
         return file->base;
-    *block -= tl_i_first_block(file);
+    *block -= file->first_block;
     return file;
 }
 

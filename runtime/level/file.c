@@ -94,7 +94,8 @@ static bool file_index(tl_file *file, tl_error *error) {
 
 static bool file_take_bytes(tl_file *file, const tl_file_desc *desc, tl_error *error) {
     if (desc->path)
-        return tl_i_load(file, desc->path, desc->copy, UINT32_MAX, error);
+        return desc->copy ? tl_i_load_copy(file, desc->path, UINT32_MAX, error)
+                          : tl_i_load_mapped(file, desc->path, error);
     if (!desc->bytes || (!desc->copy && (uintptr_t)desc->bytes % 4))
         return tl_i_fail(error, TL_ERROR_ARGUMENT, "give a path, or bytes aligned to 4", NULL);
     file->bytes = desc->bytes;
@@ -126,19 +127,29 @@ tl_file *tl_i_open_sections(const tl_file_desc *desc, tl_error *error) {
     return NULL;
 }
 
-tl_file *tl_i_open_unverified(const tl_file_desc *desc, tl_error *error) {
-    tl_file *file = tl_i_open_sections(desc, error);
-    if (!file || TL_COUNT(file, bases) == 0)
+static bool file_needs_no_base(const tl_file *file, tl_error *error) {
+    return TL_COUNT(file, bases) == 0 ||
+           tl_i_fail(error, TL_ERROR_NOT_FOUND, "the level must be opened over its base",
+                     tl_i_string(file, TL_RECORD(file, bases, 0)->name));
+}
+
+tl_file *tl_i_open_mapped(const char *path, tl_error *error) {
+    const tl_allocator standard = {NULL, NULL};
+    if (!path) {
+        tl_i_fail(error, TL_ERROR_ARGUMENT, "give a path", NULL);
+        return NULL;
+    }
+    tl_file *file = file_create(&standard, error);
+    if (file && tl_i_load_mapped(file, path, error) && file_index(file, error) &&
+        file_needs_no_base(file, error))
         return file;
-    tl_i_fail(error, TL_ERROR_NOT_FOUND, "the level must be opened over its base",
-              tl_i_string(file, TL_RECORD(file, bases, 0)->name));
     tl_file_close(file);
     return NULL;
 }
 
 tl_file *tl_file_open(const tl_file_desc *desc, tl_error *error) {
-    tl_file *file = tl_i_open_unverified(desc, error);
-    if (!desc->copy || tl_file_verify(file, error))
+    tl_file *file = tl_i_open_sections(desc, error);
+    if (file && file_needs_no_base(file, error) && (!desc->copy || tl_file_verify(file, error)))
         return file;
     tl_file_close(file);
     return NULL;

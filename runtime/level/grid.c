@@ -69,7 +69,8 @@ bool tl_i_is_staggered(const tl_i_grid *grid, int32_t x, int32_t y) {
 }
 
 /* From cell coordinates to pixels, where cells are parallelograms. Of other grids it gives only the
- * spacing: it leaves out the shift of every second line, and how far lines reach into each other. */
+ * spacing: it leaves out the shift of every second line, and how far lines reach into each other.
+ */
 static tl_transform grid_lattice(const tl_i_grid *grid) {
     const bool diamonds = grid->orientation == TL_ISOMETRIC;
     const tl_transform lattice = {grid->step_x,

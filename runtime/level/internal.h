@@ -27,6 +27,7 @@ struct tl_file {
     uint64_t checksum;     /* its identity, for caches: that, mixed with its base's if it has one */
     const tl_file *base;   /* NULL if it has none; else it holds a reference, and `base_link` */
     tl_i_base_link *base_link;
+    uint32_t first_page, first_block; /* the numbers of its own, which follow its base's */
     const void *bytes;
     size_t size;
     tl_i_storage storage;
@@ -89,17 +90,18 @@ bool tl_i_fail(tl_error *error, tl_status status, const char *what, const char *
 void *tl_i_resize(const tl_allocator *allocator, void *memory, size_t size);      /* 0 frees */
 void *tl_i_allocate(const tl_allocator *allocator, size_t size, tl_error *error); /* zeroed */
 
-/* As tl_file_open(), which it leaves the checksum to, so that tl_open() links no hash. */
-tl_file *tl_i_open_unverified(const tl_file_desc *desc, tl_error *error);
+/* Opens a file by mapping it. tl_open() needs no more, and so links no copying and no checksum. */
+tl_file *tl_i_open_mapped(const char *path, tl_error *error);
 
-/* The same, but it also accepts a file that needs a base, which the caller must give it. */
+/* As tl_file_open(), but verifying a copy, and giving the file a base, are left to the caller. */
 tl_file *tl_i_open_sections(const tl_file_desc *desc, tl_error *error);
 
 void tl_i_retain_file(const tl_file *file);
 void tl_i_release_file(const tl_file *file);
 
-/* Gives the file its bytes and their storage. At most `limit` bytes are read into a copy. */
-bool tl_i_load(tl_file *file, const char *path, bool copy, size_t limit, tl_error *error);
+/* These give the file its bytes and their storage. At most `limit` bytes are read into a copy. */
+bool tl_i_load_mapped(tl_file *file, const char *path, tl_error *error);
+bool tl_i_load_copy(tl_file *file, const char *path, size_t limit, tl_error *error);
 void tl_i_unload(tl_file *file);
 
 /* Takes more bytes into an FNV-1a hash, which starts as TL_I_HASH_START. */

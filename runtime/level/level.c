@@ -48,8 +48,7 @@ tl_level *tl_level_open(const tl_file *file, const char *map, tl_error *error) {
 }
 
 tl_level *tl_open(const char *path, tl_error *error) {
-    const tl_file_desc desc = {path, NULL, 0, false, {NULL, NULL}};
-    tl_file *file = tl_i_open_unverified(&desc, error);
+    tl_file *file = tl_i_open_mapped(path, error);
     /* Not tl_level_open(), so that a game with one map links none of the matching of names. */
     tl_level *level = file && TL_COUNT(file, maps) ? tl_i_open_map(file, 0, error) : NULL;
     if (file && !TL_COUNT(file, maps))

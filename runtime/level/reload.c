@@ -14,7 +14,7 @@ bool tl_i_read_checksum(const tl_allocator *allocator, const char *path, uint64_
     tl_file head;
     memset(&head, 0, sizeof head);
     head.allocator = *allocator;
-    const bool has_header = tl_i_load(&head, path, true, sizeof(tl_header_record), NULL) &&
+    const bool has_header = tl_i_load_copy(&head, path, sizeof(tl_header_record), NULL) &&
                             head.size == sizeof(tl_header_record);
     *checksum = has_header ? tl_i_checksum(head.bytes) : 0;
     tl_i_unload(&head);

@@ -1,6 +1,6 @@
 /* Gets a file's bytes from the operating system, by mapping the file into memory or by reading a
  * copy. These are the runtime's only system calls. Windows and POSIX each supply the same six
- * functions, and the end of the file builds tl_i_load() on them:
+ * functions, and the end of the file builds the two kinds of loading on them:
  *
  *     os_open, os_close   os_open also gives the size, or TL_OS_NOT_REGULAR
  *     os_read             reads some of the bytes asked for; none means the end of the file
@@ -216,7 +216,11 @@ static bool os_load_mapped(tl_file *file, os_file opened, size_t size, const cha
     return true;
 }
 
-bool tl_i_load(tl_file *file, const char *path, bool copy, size_t limit, tl_error *error) {
+typedef bool os_loader(tl_file *file, os_file opened, size_t size, const char *path,
+                       tl_error *error);
+
+static bool os_load(tl_file *file, const char *path, os_loader *load, size_t limit,
+                    tl_error *error) {
     os_file opened;
     uint64_t whole_size = 0;
     if (!os_open(path, &opened, &whole_size))
@@ -227,12 +231,18 @@ bool tl_i_load(tl_file *file, const char *path, bool copy, size_t limit, tl_erro
         loaded = tl_i_fail(error, TL_ERROR_IO, "not a regular file", path);
     else if (size == 0)
         loaded = true; /* no system maps an empty file, and the caller finds it cut short */
-    else if (copy)
-        loaded = os_load_copy(file, opened, size, path, error);
     else
-        loaded = os_load_mapped(file, opened, size, path, error);
+        loaded = load(file, opened, size, path, error);
     os_close(opened);
     return loaded;
+}
+
+bool tl_i_load_mapped(tl_file *file, const char *path, tl_error *error) {
+    return os_load(file, path, os_load_mapped, UINT32_MAX, error);
+}
+
+bool tl_i_load_copy(tl_file *file, const char *path, size_t limit, tl_error *error) {
+    return os_load(file, path, os_load_copy, limit, error);
 }
 
 void tl_i_unload(tl_file *file) {
