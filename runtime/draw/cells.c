@@ -7,28 +7,31 @@
 
 #include <string.h>
 
-bool tl_i_start_drawer(tl_i_cell_drawer *drawer, const tl_i_scene *scene, tl_i_sink *sink) {
+void tl_i_cull_layer(tl_i_layer_part *part, const tl_i_scene *scene, const tl_box *box) {
     /* A layer's reach is how far any of its tiles sticks out from its anchor. */
     const float *edges = scene->record->reach;
-    const tl_box reach = {edges[0], edges[1], edges[2], edges[3]}, *visible = &scene->visible;
-    const tl_box anchors = {visible->left - reach.right, visible->top - reach.bottom,
-                            visible->right - reach.left, visible->bottom - reach.top};
+    const tl_box reach = {edges[0], edges[1], edges[2], edges[3]};
+    part->anchors = tl_i_anchors_reaching(&reach, box);
+    part->grid = tl_i_grid_of(scene->level, scene->layer);
+    part->cells = tl_i_intersect(tl_i_cells_anchored_in(&part->grid, &part->anchors),
+                                 tl_i_layer_cells(scene->record));
+    part->chunks = tl_i_chunks_of(part->cells);
+    tl_i_list_chunks(&part->all_chunks, scene->level, scene->layer);
+}
+
+bool tl_i_start_drawer(tl_i_cell_drawer *drawer, const tl_i_scene *scene, tl_i_sink *sink) {
     drawer->scene = scene;
     drawer->sink = sink;
-    drawer->grid = tl_i_grid_of(scene->level, scene->layer);
-    drawer->anchors = anchors;
-    drawer->cells = tl_i_intersect(tl_i_cells_reaching(&drawer->grid, &reach, visible),
-                                   tl_i_layer_cells(scene->record));
-    drawer->chunks = tl_i_chunks_of(drawer->cells);
+    tl_i_cull_layer(&drawer->view, scene, &scene->visible);
 
-    const tl_orientation orientation = drawer->grid.orientation;
+    const tl_orientation orientation = drawer->view.grid.orientation;
     const bool stands_on_edge = orientation == TL_ORTHOGONAL || orientation == TL_OBLIQUE;
-    drawer->depth_offset = scene->offset_y - (stands_on_edge ? 0 : drawer->grid.height / 2);
+    drawer->depth_offset = scene->offset_y - (stands_on_edge ? 0 : drawer->view.grid.height / 2);
 
     memset(&drawer->shape_key, 0, sizeof drawer->shape_key); /* the key of no tile at all, */
     memset(&drawer->shape, 0, sizeof drawer->shape);         /* which has no size */
     memset(drawer->look_gids, 0, sizeof drawer->look_gids);
-    return drawer->cells.width > 0;
+    return drawer->view.cells.width > 0;
 }
 
 /* From the pixels of `shown`, the frame that `tile` shows, to those around a cell's anchor. */
@@ -85,9 +88,9 @@ static void cells_draw_slices(tl_i_cell_drawer *drawer, uint32_t gid, tl_cell ce
 
 static void cells_draw_one(tl_i_cell_drawer *drawer, uint32_t gid, int32_t x, int32_t y) {
     const tl_i_scene *scene = drawer->scene;
-    const tl_point anchor = tl_i_anchor(&drawer->grid, x, y);
+    const tl_point anchor = tl_i_anchor(&drawer->view.grid, x, y);
     const tl_box spot = {anchor.x, anchor.y, anchor.x, anchor.y};
-    if (!tl_i_overlap(&spot, &drawer->anchors))
+    if (!tl_i_overlap(&spot, &drawer->view.anchors))
         return;
     tl_i_tile_look *look = cells_look_of(drawer, gid);
     const tl_i_tile_shape *shape = &look->shape;

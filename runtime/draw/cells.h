@@ -30,11 +30,8 @@ enum { TL_I_CACHED_LOOKS = 64 };
 typedef struct tl_i_cell_drawer {
     const tl_i_scene *scene;
     tl_i_sink *sink;
-    tl_i_grid grid;
-    tl_box anchors;      /* a tile whose anchor is outside this cannot reach the view */
-    tl_rect cells;       /* holds each cell that may show; within TL_CELL_LIMIT, and not empty */
-    tl_rect chunks;      /* the chunks that hold those */
-    double depth_offset; /* from an anchor's y to its tile's depth */
+    tl_i_layer_part view; /* what may show; not empty */
+    double depth_offset;  /* from an anchor's y to its tile's depth */
 
     /* The shape that was worked out last. A sheet's tiles all share one, unless they are flipped.
      */
@@ -48,18 +45,6 @@ typedef struct tl_i_cell_drawer {
 
 /* False if none of the layer's cells can be in view. */
 bool tl_i_start_drawer(tl_i_cell_drawer *drawer, const tl_i_scene *scene, tl_i_sink *sink);
-
-/* A chunk, and where it is. */
-typedef struct tl_i_placed_chunk {
-    tl_cell at; /* in chunks */
-    tl_i_chunk content;
-} tl_i_placed_chunk;
-
-static inline tl_i_placed_chunk tl_i_load_chunk(const tl_i_cell_drawer *drawer, tl_cell at) {
-    const tl_i_scene *scene = drawer->scene;
-    const tl_i_placed_chunk chunk = {at, tl_i_chunk_at(scene->level, scene->layer, at.x, at.y)};
-    return chunk;
-}
 
 /* Draws the cells from (x, y) within a chunk, by steps of (dx, dy), until that leaves the chunk. */
 void tl_i_draw_run(tl_i_cell_drawer *drawer, const tl_i_placed_chunk *chunk, int32_t x, int32_t y,

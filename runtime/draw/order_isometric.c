@@ -131,17 +131,10 @@ static void iso_gather(iso_batch *batch, const tl_i_places *list, tl_rect area) 
 }
 
 static void iso_fill_batch(const tl_i_cell_drawer *drawer, iso_batch *batch, iso_half from) {
-    const tl_i_scene *scene = drawer->scene;
-    const tl_level *level = scene->level;
     batch->from = from;
     batch->count = 0;
-    const tl_i_places compiled =
-        tl_i_file_places(level->file, tl_i_section_chunks, scene->record->items);
-    iso_gather(batch, &compiled, drawer->chunks);
-    if (level->overlay) {
-        const tl_i_places edited = tl_i_edited_places(&level->overlay->layers[scene->layer - 1]);
-        iso_gather(batch, &edited, drawer->chunks);
-    }
+    for (int i = 0; i < 2; i++)
+        iso_gather(batch, &drawer->view.all_chunks.lists[i], drawer->view.chunks);
     batch->is_full = batch->count == ISO_BATCH_SIZE;
 
     /* Heap sort: the latest goes to the end, and the heap shrinks. */
@@ -191,38 +184,42 @@ static iso_range iso_part_in_strip(iso_range range, int32_t strip) {
     return part;
 }
 
+static void iso_load_chunk(const tl_i_cell_drawer *drawer, iso_half half,
+                           tl_i_placed_chunk *chunk) {
+    chunk->at = iso_chunk_of(half);
+    tl_i_load_chunk(&drawer->view.all_chunks, chunk);
+}
+
 /* Takes all the halves of one strip. Each diagonal crosses the same chunks, so the first of them
  * are looked up once. */
 static void iso_draw_strip(tl_i_cell_drawer *drawer, const iso_half *halves, uint32_t count,
                            iso_range diagonals) {
     enum { MOST_CACHED = 64 };
-    tl_i_placed_chunk cached[MOST_CACHED];
-    const uint32_t cached_count = count < MOST_CACHED ? count : (uint32_t)MOST_CACHED;
-    for (uint32_t i = 0; i < cached_count; i++)
-        cached[i] = tl_i_load_chunk(drawer, iso_chunk_of(halves[i]));
-    for (int32_t diagonal = diagonals.first; diagonal <= diagonals.last; diagonal++) {
-        for (uint32_t i = 0; i < cached_count; i++)
-            iso_cross_chunk(drawer, &cached[i], diagonal);
-        for (uint32_t i = cached_count; i < count; i++) {
-            const tl_i_placed_chunk chunk = tl_i_load_chunk(drawer, iso_chunk_of(halves[i]));
-            iso_cross_chunk(drawer, &chunk, diagonal);
+    tl_i_placed_chunk cached[MOST_CACHED], uncached;
+    for (int32_t diagonal = diagonals.first; diagonal <= diagonals.last; diagonal++)
+        for (uint32_t i = 0; i < count; i++) {
+            tl_i_placed_chunk *chunk = i < MOST_CACHED ? &cached[i] : &uncached;
+            if (diagonal == diagonals.first || i >= MOST_CACHED)
+                iso_load_chunk(drawer, halves[i], chunk);
+            iso_cross_chunk(drawer, chunk, diagonal);
         }
-    }
 }
 
 /* For a strip with more halves than a batch holds. It needs no sorting: going from the left means
  * going through the rows of chunks backwards, and each row has at most two of the strip's halves.
  */
 static void iso_draw_long_strip(tl_i_cell_drawer *drawer, iso_half leftmost, iso_range diagonals) {
-    const tl_i_scene *scene = drawer->scene;
+    const tl_i_chunk_lists *chunks = &drawer->view.all_chunks;
     const int32_t strip = iso_strip_of(leftmost),
-                  last_x = drawer->chunks.x + drawer->chunks.width - 1;
+                  last_x = drawer->view.chunks.x + drawer->view.chunks.width - 1;
     for (int32_t diagonal = diagonals.first; diagonal <= diagonals.last; diagonal++) {
         tl_cell row = {last_x, iso_chunk_of(leftmost).y};
-        while (tl_i_step_chunk(scene->level, scene->layer, drawer->chunks, &row, -1)) {
+        while (tl_i_step_place(chunks->lists, drawer->view.chunks, &row, -1)) {
             for (tl_cell at = {strip - 1 - row.y, row.y}; at.x + at.y <= strip; at.x++) {
-                const tl_i_placed_chunk chunk = tl_i_load_chunk(drawer, at);
-                if (chunk.content.count && tl_i_rect_holds(&drawer->chunks, at.x, at.y))
+                tl_i_placed_chunk chunk;
+                chunk.at = at;
+                tl_i_load_chunk(chunks, &chunk);
+                if (chunk.content.count && tl_i_rect_holds(&drawer->view.chunks, at.x, at.y))
                     iso_cross_chunk(drawer, &chunk, diagonal);
             }
             row.x = last_x;
@@ -234,8 +231,8 @@ static void iso_draw_long_strip(tl_i_cell_drawer *drawer, iso_half leftmost, iso
 /* The anchors of diagonal d are at y = (d + 2) * step_y. Diagonals are numbered up to twice
  * TL_CELL_LIMIT, where tl_i_floor() saturates, so this counts them in pairs. */
 static iso_range iso_diagonals_in_view(const tl_i_cell_drawer *drawer) {
-    const double top = drawer->anchors.top / drawer->grid.step_y - 2;
-    const double bottom = drawer->anchors.bottom / drawer->grid.step_y - 2;
+    const double top = drawer->view.anchors.top / drawer->view.grid.step_y - 2;
+    const double bottom = drawer->view.anchors.bottom / drawer->view.grid.step_y - 2;
     const iso_range range = {2 * tl_i_floor(top / 2), 2 * tl_i_floor(bottom / 2) + 1};
     return range;
 }

@@ -15,27 +15,27 @@ typedef struct rows_chunk_row {
     tl_i_placed_chunk cached[ROWS_CACHED_CHUNKS];
 } rows_chunk_row;
 
-/* Moves `*at` to the next chunk of `area` that may hold something, itself included. Chunks go by y
- * then x, and with a `direction` of -1 backwards. */
-static bool rows_find_chunk(const tl_i_cell_drawer *drawer, tl_rect area, tl_cell *at,
-                            int32_t direction) {
-    return tl_i_step_chunk(drawer->scene->level, drawer->scene->layer, area, at, direction);
-}
-
 /* The first of `count` numbers from `low`, when going in a direction. */
 static int32_t rows_start(int32_t low, int32_t count, int32_t direction) {
     return direction > 0 ? low : low + count - 1;
 }
 
+/* Moves on to the row's next chunk that may hold something. */
+static bool rows_next_chunk(const tl_i_cell_drawer *drawer, const rows_chunk_row *row,
+                            tl_i_placed_chunk *chunk) {
+    chunk->at.x += row->direction;
+    return tl_i_step_chunk(&drawer->view.all_chunks, row->area, chunk, row->direction);
+}
+
 static void rows_load(const tl_i_cell_drawer *drawer, int32_t y, rows_chunk_row *row) {
-    const tl_rect area = {drawer->chunks.x, y, drawer->chunks.width, 1};
-    tl_cell at = {rows_start(area.x, area.width, row->direction), y};
+    const tl_rect area = {drawer->view.chunks.x, y, drawer->view.chunks.width, 1};
+    tl_i_placed_chunk chunk;
+    chunk.at.x = rows_start(area.x, area.width, row->direction) - row->direction;
+    chunk.at.y = y;
     row->area = area;
     row->count = 0;
-    while (row->count < ROWS_CACHED_CHUNKS && rows_find_chunk(drawer, area, &at, row->direction)) {
-        row->cached[row->count++] = tl_i_load_chunk(drawer, at);
-        at.x += row->direction;
-    }
+    while (row->count < ROWS_CACHED_CHUNKS && rows_next_chunk(drawer, row, &chunk))
+        row->cached[row->count++] = chunk;
 }
 
 /* Draws one row of cells. In each chunk it starts at (x, y), and goes by steps of dx. */
@@ -45,22 +45,20 @@ static void rows_draw_cells(tl_i_cell_drawer *drawer, const rows_chunk_row *row,
         tl_i_draw_run(drawer, &row->cached[i], x, y, dx, 0);
     if (row->count < ROWS_CACHED_CHUNKS)
         return;
-    tl_cell at = row->cached[row->count - 1].at;
-    for (at.x += row->direction; rows_find_chunk(drawer, row->area, &at, row->direction);
-         at.x += row->direction) {
-        const tl_i_placed_chunk chunk = tl_i_load_chunk(drawer, at);
+    tl_i_placed_chunk chunk = row->cached[row->count - 1];
+    while (rows_next_chunk(drawer, row, &chunk))
         tl_i_draw_run(drawer, &chunk, x, y, dx, 0);
-    }
 }
 
 static void rows_draw_chunks(tl_i_cell_drawer *drawer, const rows_chunk_row *row, int32_t dy) {
     const int32_t dx = row->direction;
     for (int32_t y = rows_start(0, TL_CHUNK_SIZE, dy); y >= 0 && y < TL_CHUNK_SIZE; y += dy) {
-        if (!tl_i_rect_holds(&drawer->cells, drawer->cells.x, row->area.y * TL_CHUNK_SIZE + y))
+        if (!tl_i_rect_holds(&drawer->view.cells, drawer->view.cells.x,
+                             row->area.y * TL_CHUNK_SIZE + y))
             continue;
-        if (drawer->grid.stagger_x) {
+        if (drawer->view.grid.stagger_x) {
             /* Every second column is shifted down, so a row is two lines on the screen. */
-            const int32_t first_upper = drawer->grid.stagger_even ? 1 : 0;
+            const int32_t first_upper = drawer->view.grid.stagger_even ? 1 : 0;
             rows_draw_cells(drawer, row, first_upper, y, 2);
             rows_draw_cells(drawer, row, 1 - first_upper, y, 2);
         } else {
@@ -71,7 +69,7 @@ static void rows_draw_chunks(tl_i_cell_drawer *drawer, const rows_chunk_row *row
 
 void tl_i_draw_rows(tl_i_cell_drawer *drawer) {
     /* Tiled heeds a map's render order on these two grids only. */
-    const tl_orientation orientation = drawer->grid.orientation;
+    const tl_orientation orientation = drawer->view.grid.orientation;
     const tl_render_order order =
         orientation == TL_ORTHOGONAL || orientation == TL_OBLIQUE
             ? TL_I_ENUM(tl_render_order, drawer->scene->level->map.render_order, TL_LEFT_UP)
@@ -80,10 +78,10 @@ void tl_i_draw_rows(tl_i_cell_drawer *drawer) {
     rows_chunk_row row;
     row.direction = order == TL_LEFT_DOWN || order == TL_LEFT_UP ? -1 : 1;
 
-    const tl_rect chunks = drawer->chunks;
+    const tl_rect chunks = drawer->view.chunks;
     const int32_t search_from_x = rows_start(chunks.x, chunks.width, dy);
     tl_cell at = {search_from_x, rows_start(chunks.y, chunks.height, dy)};
-    while (rows_find_chunk(drawer, chunks, &at, dy)) {
+    while (tl_i_step_place(drawer->view.all_chunks.lists, chunks, &at, dy)) {
         rows_load(drawer, at.y, &row);
         rows_draw_chunks(drawer, &row, dy);
         at.x = search_from_x;

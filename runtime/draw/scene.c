@@ -162,11 +162,11 @@ static void scene_draw_image(const tl_i_scene *scene, tl_i_sink *sink) {
     }
 }
 
-void tl_i_draw_cells(const tl_i_scene *scene, tl_i_sink *sink) {
+static void scene_draw_cells(const tl_i_scene *scene, tl_i_sink *sink) {
     tl_i_cell_drawer drawer;
     if (!tl_i_start_drawer(&drawer, scene, sink))
         return;
-    if (drawer.grid.orientation == TL_ISOMETRIC)
+    if (drawer.view.grid.orientation == TL_ISOMETRIC)
         tl_i_draw_diagonals(&drawer);
     else
         tl_i_draw_rows(&drawer);
@@ -174,7 +174,7 @@ void tl_i_draw_cells(const tl_i_scene *scene, tl_i_sink *sink) {
 
 void tl_i_draw_scene(const tl_i_scene *scene, tl_i_sink *sink) {
     if (scene->record->kind == TL_TILE_LAYER)
-        tl_i_draw_cells(scene, sink);
+        scene_draw_cells(scene, sink);
     else if (scene->record->kind == TL_OBJECT_LAYER)
         scene_draw_objects(scene, sink);
     else if (scene->record->kind == TL_IMAGE_LAYER)

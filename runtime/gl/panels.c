@@ -70,19 +70,19 @@ static uint64_t stamp_box(tl_gl *gl, const tl_box *box, bool *animated) {
         const bool has_frames = layer->scene.record->flags & TL_LAYER_ANIMATED;
         if (!layer->edits && !has_frames)
             continue;
-        const float *edges = layer->scene.record->reach;
-        const tl_box reach = {edges[0], edges[1], edges[2], edges[3]};
         const tl_box in_layer = tl_i_box_in_layer(layer, box);
-        const tl_i_grid grid = tl_i_grid_of(gl->level, number);
-        const tl_rect chunks = tl_i_chunks_of(tl_i_cells_reaching(&grid, &reach, &in_layer));
-        for (tl_cell at = {chunks.x, chunks.y}; tl_i_step_chunk(gl->level, number, chunks, &at, 1);
-             at.x++) {
-            const tl_i_chunk chunk = tl_i_chunk_at(gl->level, number, at.x, at.y);
-            const uint64_t edit[] = {chunk.stamp, number, (uint64_t)at.x, (uint64_t)at.y};
-            if (chunk.stamp)
+        tl_i_layer_part part;
+        tl_i_cull_layer(&part, &layer->scene, &in_layer);
+        tl_i_placed_chunk chunk;
+        chunk.at.x = part.chunks.x;
+        chunk.at.y = part.chunks.y;
+        for (; tl_i_step_chunk(&part.all_chunks, part.chunks, &chunk, 1); chunk.at.x++) {
+            const uint64_t edit[] = {chunk.content.stamp, number, (uint64_t)chunk.at.x,
+                                     (uint64_t)chunk.at.y};
+            if (chunk.content.stamp)
                 stamp = tl_i_hash(stamp, edit, sizeof edit);
             if (has_frames)
-                stamp = stamp_frames(gl, stamp, &chunk, animated);
+                stamp = stamp_frames(gl, stamp, &chunk.content, animated);
         }
     }
     return stamp;

@@ -3,7 +3,7 @@
  * One chunk of the file is found through an open-addressing hash table, and its cells are indices
  * into a palette (format/README.md). The overlay's chunks, which hide the file's, are found by
  * binary search. Both lists are sorted by y then x, so a walk over an area goes from one chunk that
- * exists to the next, and pays nothing for the empty space between. */
+ * exists to the next, and pays nothing for the empty space between. A walk needs no hash table. */
 #include "internal.h"
 
 uint32_t tl_i_chunk_hash(int32_t x, int32_t y, uint32_t seed) {
@@ -12,7 +12,7 @@ uint32_t tl_i_chunk_hash(int32_t x, int32_t y, uint32_t seed) {
     return hash ^ hash >> 16;
 }
 
-static tl_i_chunk chunk_packed(const tl_file *file, uint32_t first) {
+static inline tl_i_chunk chunk_packed(const tl_file *file, uint32_t first) {
     tl_i_chunk chunk = {NULL, NULL, 0, 0, 0};
     const uint32_t *words = TL_HOT_RECORD(file, cells, first);
     const uint32_t count = words[0];
@@ -91,17 +91,22 @@ tl_i_edited_chunk *tl_i_edited_at(const tl_i_edited_layer *layer, int32_t x, int
     return found <= last && found->x == x && found->y == y ? found : NULL;
 }
 
+static tl_i_chunk chunk_edited(const tl_i_edited_chunk *edited) {
+    const tl_i_chunk chunk = {edited->gids, NULL, edited->gids ? TL_CHUNK_CELLS + 0u : 0u, 0,
+                              edited->stamp};
+    return chunk;
+}
+
 tl_i_chunk tl_i_chunk_at(const tl_level *level, tl_layer layer, int32_t x, int32_t y) {
     if (level->overlay && layer - 1 < level->layer_count) {
         const tl_i_edited_chunk *found = tl_i_edited_at(&level->overlay->layers[layer - 1], x, y);
-        if (found) {
-            const tl_i_chunk chunk = {found->gids, NULL, found->gids ? TL_CHUNK_CELLS + 0u : 0u, 0,
-                                      found->stamp};
-            return chunk;
-        }
+        if (found)
+            return chunk_edited(found);
     }
     return tl_i_file_chunk(level->file, tl_i_layer(level, layer), x, y);
 }
+
+/* ---- Walks ---- */
 
 /* Moves `at` to the nearest chunk of either list in one direction, itself included. The search
  * never goes backwards, even in a list that is out of order. */
@@ -142,18 +147,47 @@ bool tl_i_step_place(const tl_i_places lists[2], tl_rect area, tl_cell *at, int3
     }
 }
 
-bool tl_i_step_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at,
-                     int32_t step) {
+void tl_i_list_chunks(tl_i_chunk_lists *chunks, const tl_level *level, tl_layer layer) {
     const tl_layer_record *record = tl_i_layer(level, layer);
+    const tl_i_places none = {NULL, 0, 0};
+    chunks->file = level->file;
+    chunks->lists[0] = chunks->lists[1] = none;
     if (record->kind != TL_TILE_LAYER)
-        return false;
-    tl_i_places lists[2] = {tl_i_file_places(level->file, tl_i_section_chunks, record->items),
-                            {NULL, 0, 0}};
+        return;
+    chunks->lists[0] = tl_i_file_places(level->file, tl_i_section_chunks, record->items);
     if (level->overlay)
-        lists[1] = tl_i_edited_places(&level->overlay->layers[layer - 1]);
-    return tl_i_step_place(lists, area, at, step);
+        chunks->lists[1] = tl_i_edited_places(&level->overlay->layers[layer - 1]);
+}
+
+/* The list's record for a place, or NULL. */
+static const void *chunk_find(const tl_i_places *list, tl_cell at) {
+    const uint32_t index = chunk_bound(list, at);
+    if (index == list->count || chunk_precedes(at, tl_i_place_at(list, index)))
+        return NULL;
+    return tl_i_place_record(list, index);
+}
+
+void tl_i_load_chunk(const tl_i_chunk_lists *chunks, tl_i_placed_chunk *chunk) {
+    const void *edited = chunk_find(&chunks->lists[1], chunk->at);
+    if (edited) {
+        chunk->content = chunk_edited((const tl_i_edited_chunk *)edited);
+        return;
+    }
+    const tl_chunk_record *record =
+        (const tl_chunk_record *)chunk_find(&chunks->lists[0], chunk->at);
+    chunk->content = chunk_packed(chunks->file, record ? record->cells : TL_I_NONE);
+}
+
+bool tl_i_step_chunk(const tl_i_chunk_lists *chunks, tl_rect area, tl_i_placed_chunk *chunk,
+                     int32_t step) {
+    if (!tl_i_step_place(chunks->lists, area, &chunk->at, step))
+        return false;
+    tl_i_load_chunk(chunks, chunk);
+    return true;
 }
 
 bool tl_i_seek_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at) {
-    return tl_i_step_chunk(level, layer, area, at, 1);
+    tl_i_chunk_lists chunks;
+    tl_i_list_chunks(&chunks, level, layer);
+    return tl_i_step_place(chunks.lists, area, at, 1);
 }

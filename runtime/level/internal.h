@@ -190,9 +190,12 @@ typedef struct tl_i_places {
     uint32_t count, stride;
 } tl_i_places;
 
+static inline const void *tl_i_place_record(const tl_i_places *list, uint32_t index) {
+    return (const uint8_t *)list->records + (size_t)index * list->stride;
+}
+
 static inline tl_cell tl_i_place_at(const tl_i_places *list, uint32_t index) {
-    const int32_t *pair =
-        (const int32_t *)((const uint8_t *)list->records + (size_t)index * list->stride);
+    const int32_t *pair = (const int32_t *)tl_i_place_record(list, index);
     const tl_cell at = {pair[0], pair[1]};
     return at;
 }
@@ -223,8 +226,25 @@ tl_i_chunk tl_i_file_chunk(const tl_file *file, const tl_layer_record *layer, in
  * `area`, which also counts chunks. False if there is none. */
 bool tl_i_seek_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at);
 
-/* The same with a `step` of 1; with -1, the last such chunk at or before `*at`. */
-bool tl_i_step_chunk(const tl_level *level, tl_layer layer, tl_rect area, tl_cell *at,
+/* A layer's chunks, for a walk that reads them as it goes. Void after an edit. */
+typedef struct tl_i_chunk_lists {
+    const tl_file *file;
+    tl_i_places lists[2]; /* the file's, and the overlay's, which hide those */
+} tl_i_chunk_lists;
+
+/* A chunk, and where it is. */
+typedef struct tl_i_placed_chunk {
+    tl_cell at; /* in chunks */
+    tl_i_chunk content;
+} tl_i_placed_chunk;
+
+void tl_i_list_chunks(tl_i_chunk_lists *chunks, const tl_level *level, tl_layer layer);
+
+/* Fills in the content of the chunk at `chunk->at`. */
+void tl_i_load_chunk(const tl_i_chunk_lists *chunks, tl_i_placed_chunk *chunk);
+
+/* Moves `chunk->at` as tl_i_step_place() does, and loads the chunk there. */
+bool tl_i_step_chunk(const tl_i_chunk_lists *chunks, tl_rect area, tl_i_placed_chunk *chunk,
                      int32_t step);
 
 /* NULL if the overlay has no such chunk. */
