@@ -33,6 +33,20 @@ bool tl_i_prepare_quad(const tl_i_scene *scene, uint32_t art, tl_quad *quad) {
     return tl_i_locate_sprite(scene->level->file, art, quad);
 }
 
+/* Neighbours reach the same corner by the same sums, so they leave no gap. */
+void tl_i_emit_quad(const tl_i_scene *scene, tl_i_sink *sink, tl_quad *quad,
+                    const tl_point corners[4], tl_point anchor, double depth) {
+    const tl_transform *to_screen = &scene->to_screen;
+    for (uint32_t i = 0; i < 4; i++) {
+        const double x = anchor.x + corners[i].x, y = anchor.y + corners[i].y;
+        quad->corners[i].x = (float)(to_screen->xx * x + to_screen->xy * y + to_screen->x);
+        quad->corners[i].y = (float)(to_screen->yx * x + to_screen->yy * y + to_screen->y);
+    }
+    quad->depth = depth;
+    quad->order = sink->count++;
+    sink->emit(quad, sink->user);
+}
+
 /* Emits a sprite if it is in view. `part` is its place in the picture. A slice also holds a
  * `border` of its neighbours' pixels, which is there for filtering and is not drawn. */
 static void art_emit(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, const tl_box *part,
@@ -44,17 +58,11 @@ static void art_emit(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, con
     quad.y = (uint16_t)(quad.y + border);
     quad.width = (uint16_t)(quad.width - 2 * border);
     quad.height = (uint16_t)(quad.height - 2 * border);
-    tl_box bounds = TL_I_NO_BOX;
-    for (uint32_t i = 0; i < 4; i++) {
-        const tl_point corner = tl_apply(place, tl_i_box_corner(part, i));
-        tl_i_enclose(&bounds, corner);
-        quad.corners[i] = tl_i_vertex(&scene->to_screen, corner.x, corner.y);
-    }
-    if (!tl_i_overlap(&bounds, &scene->visible))
-        return;
-    quad.depth = depth;
-    quad.order = sink->count++;
-    sink->emit(&quad, sink->user);
+    const tl_point origin = {0, 0};
+    tl_point corners[4];
+    const tl_box bounds = tl_i_apply_corners(place, part, corners);
+    if (tl_i_overlap(&bounds, &scene->visible))
+        tl_i_emit_quad(scene, sink, &quad, corners, origin, depth);
 }
 
 /* Where a column or row of slices begins, in a picture that is `size` pixels that way. */

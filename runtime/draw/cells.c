@@ -34,25 +34,20 @@ bool tl_i_start_drawer(tl_i_cell_drawer *drawer, const tl_i_scene *scene, tl_i_s
     return drawer->view.cells.width > 0;
 }
 
-/* From the pixels of `shown`, the frame that `tile` shows, to those around a cell's anchor. */
-static tl_transform cells_fit(const tl_i_scene *scene, const tl_i_tile *tile,
-                              const tl_i_tile *shown, uint32_t gid) {
-    return tl_i_fit_tile(scene->level, shown, gid, tl_i_cell_box(tile, scene->record));
-}
-
+/* `shown` is the frame that `tile` shows. */
 static const tl_i_tile_shape *cells_shape_of(tl_i_cell_drawer *drawer, const tl_i_tile *tile,
                                              const tl_i_tile *shown, uint32_t gid) {
+    const tl_i_scene *scene = drawer->scene;
     const tl_i_shape_key key = {tile->tileset, gid & ~TL_GID_MASK, tile->width,
                                 tile->height,  shown->width,       shown->height};
+    tl_i_tile_shape *shape = &drawer->shape;
     if (memcmp(&key, &drawer->shape_key, sizeof key) != 0) {
-        const tl_transform place = cells_fit(drawer->scene, tile, shown, gid);
         const tl_box picture = {0, 0, (double)shown->width, (double)shown->height};
-        for (uint32_t i = 0; i < 4; i++)
-            drawer->shape.corners[i] = tl_apply(&place, tl_i_box_corner(&picture, i));
-        drawer->shape.bounds = tl_i_apply_box(&place, &picture);
         drawer->shape_key = key;
+        shape->place = tl_i_fit_tile(scene->level, shown, gid, tl_i_cell_box(tile, scene->record));
+        shape->bounds = tl_i_apply_corners(&shape->place, &picture, shape->corners);
     }
-    return &drawer->shape;
+    return shape;
 }
 
 static tl_i_tile_look *cells_look_of(tl_i_cell_drawer *drawer, uint32_t gid) {
@@ -64,26 +59,24 @@ static tl_i_tile_look *cells_look_of(tl_i_cell_drawer *drawer, uint32_t gid) {
     drawer->look_gids[slot] = gid;
     const tl_level *level = drawer->scene->level;
     const tl_i_tile tile = tl_i_tile_of(level, gid), shown = tl_i_shown(level, &tile);
-    const tl_box nowhere = TL_I_NO_BOX;
+    look->art = shown.art;
+    look->width = shown.width;
+    look->height = shown.height;
     look->is_sprite = tl_i_prepare_quad(drawer->scene, shown.art, &look->quad);
     look->quad.gid = gid;
     look->shape = *cells_shape_of(drawer, &tile, &shown, gid);
-    if (!shown.art)
-        look->shape.bounds = nowhere;
     return look;
 }
 
-static void cells_draw_slices(tl_i_cell_drawer *drawer, uint32_t gid, tl_cell cell, tl_point anchor,
-                              double depth) {
-    tl_i_scene of_cell = *drawer->scene;
-    const tl_i_scene *scene = &of_cell;
-    of_cell.gid = gid;
-    of_cell.cell = cell;
-    const tl_i_tile tile = tl_i_tile_of(scene->level, gid), shown = tl_i_shown(scene->level, &tile);
-    tl_transform place = cells_fit(scene, &tile, &shown, gid);
+static void cells_draw_slices(const tl_i_cell_drawer *drawer, const tl_i_tile_look *look,
+                              tl_point anchor, double depth) {
+    tl_i_scene scene = *drawer->scene;
+    scene.gid = look->quad.gid;
+    scene.cell = look->quad.cell;
+    tl_transform place = look->shape.place;
     place.x += anchor.x;
     place.y += anchor.y;
-    tl_i_draw_art(scene, drawer->sink, shown.art, shown.width, shown.height, &place, depth);
+    tl_i_draw_art(&scene, drawer->sink, look->art, look->width, look->height, &place, depth);
 }
 
 static void cells_draw_one(tl_i_cell_drawer *drawer, uint32_t gid, int32_t x, int32_t y) {
@@ -99,19 +92,12 @@ static void cells_draw_one(tl_i_cell_drawer *drawer, uint32_t gid, int32_t x, in
     if (!tl_i_overlap(&bounds, &scene->visible))
         return;
     const double depth = anchor.y + drawer->depth_offset;
-    const tl_cell cell = {x, y};
-    if (!look->is_sprite) {
-        cells_draw_slices(drawer, gid, cell, anchor, depth);
-        return;
-    }
-    /* Neighbours reach the same corner by the same sums, so they leave no gap. */
-    for (uint32_t i = 0; i < 4; i++)
-        look->quad.corners[i] = tl_i_vertex(&scene->to_screen, anchor.x + shape->corners[i].x,
-                                            anchor.y + shape->corners[i].y);
-    look->quad.cell = cell;
-    look->quad.depth = depth;
-    look->quad.order = drawer->sink->count++;
-    drawer->sink->emit(&look->quad, drawer->sink->user);
+    look->quad.cell.x = x;
+    look->quad.cell.y = y;
+    if (look->is_sprite)
+        tl_i_emit_quad(scene, drawer->sink, &look->quad, shape->corners, anchor, depth);
+    else if (look->art)
+        cells_draw_slices(drawer, look, anchor, depth);
 }
 
 void tl_i_draw_run(tl_i_cell_drawer *drawer, const tl_i_placed_chunk *chunk, int32_t x, int32_t y,

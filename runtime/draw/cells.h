@@ -10,6 +10,7 @@
 typedef struct tl_i_tile_shape {
     tl_box bounds;
     tl_point corners[4];
+    tl_transform place; /* from the picture's pixels */
 } tl_i_tile_shape;
 
 /* All that a shape depends on, within one layer. Compared as bytes. */
@@ -21,7 +22,9 @@ typedef struct tl_i_shape_key {
 /* How a gid is drawn at this moment, in any cell. */
 typedef struct tl_i_tile_look {
     bool is_sprite; /* else it is blank, or a large picture in slices */
-    tl_quad quad;   /* of a sprite: all but its corners, cell, depth and order */
+    uint32_t art;
+    int32_t width, height;
+    tl_quad quad; /* of a sprite: all but its corners, cell, depth and order */
     tl_i_tile_shape shape;
 } tl_i_tile_look;
 

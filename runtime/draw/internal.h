@@ -25,6 +25,19 @@ typedef struct tl_i_scene {
 tl_i_scene tl_i_first_scene(const tl_level *level, const tl_view *view);
 bool tl_i_next_scene(tl_i_scene *scene);
 
+static inline bool tl_i_is_same_color(tl_color a, tl_color b) {
+    uint32_t first, second;
+    memcpy(&first, &a, sizeof first);
+    memcpy(&second, &b, sizeof second);
+    return first == second;
+}
+
+/* A game's tint: a zeroed one means none, which is white. */
+static inline tl_color tl_i_tint_or_white(tl_color tint) {
+    const tl_color zeroed = {0, 0, 0, 0}, white = {255, 255, 255, 255};
+    return tl_i_is_same_color(tint, zeroed) ? white : tint;
+}
+
 /* Where quads go. `count` is how many have gone, and so the `order` of the next. */
 typedef struct tl_i_sink {
     tl_quad_fn *emit;
@@ -56,11 +69,9 @@ bool tl_i_unpack_record(const tl_file *file, const tl_block_record *record, tl_b
 /* Also fills its colour, blend mode, layer, `opaque` and what it shows. */
 bool tl_i_prepare_quad(const tl_i_scene *scene, uint32_t art, tl_quad *quad);
 
-static inline tl_vertex tl_i_vertex(const tl_transform *to_screen, double x, double y) {
-    const tl_vertex vertex = {(float)(to_screen->xx * x + to_screen->xy * y + to_screen->x),
-                              (float)(to_screen->yx * x + to_screen->yy * y + to_screen->y)};
-    return vertex;
-}
+/* Emits a prepared quad, whose corners lie around `anchor` in the layer's pixels. */
+void tl_i_emit_quad(const tl_i_scene *scene, tl_i_sink *sink, tl_quad *quad,
+                    const tl_point corners[4], tl_point anchor, double depth);
 
 /* Emits what is in view of a picture. `place` takes its pixels to the layer's. */
 void tl_i_draw_art(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, int32_t width,

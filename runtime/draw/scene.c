@@ -7,13 +7,8 @@
 
 #include <string.h>
 
-/* A zeroed tint means none, which is white. */
-static tl_color scene_tint(tl_color tint) {
-    const tl_color white = {255, 255, 255, 255};
-    return tint.r || tint.g || tint.b || tint.a ? tint : white;
-}
-
-static tl_color scene_fade(tl_color color, float opacity) {
+static tl_color scene_tinted(tl_color color, tl_color tint, float opacity) {
+    color = tl_i_multiply(color, tint);
     if (!(opacity >= 1)) /* NaN counts as 0 */
         color.a = (uint8_t)(opacity > 0 ? (float)color.a * opacity + 0.5f : 0);
     return color;
@@ -26,7 +21,7 @@ static void scene_apply_appearance(tl_i_scene *scene, const tl_appearance *look)
     const tl_transform from_screen = tl_i_invert(&scene->to_screen);
     scene->visible = tl_i_picture_box(&from_screen, view->width, view->height);
     scene->offset_y = look->offset.y;
-    scene->color = scene_fade(tl_i_multiply(look->tint, scene_tint(view->tint)), look->opacity);
+    scene->color = scene_tinted(look->tint, tl_i_tint_or_white(view->tint), look->opacity);
 }
 
 tl_i_scene tl_i_first_scene(const tl_level *level, const tl_view *view) {
@@ -83,7 +78,7 @@ static void scene_draw_object(uint32_t index, void *user) {
     tl_i_object_state scratch;
     const tl_i_object_state *state = tl_i_object(level, index, &scratch);
     const tl_object_record *object = &state->record;
-    scene.color = scene_fade(tl_i_multiply(scene.color, state->tint), object->opacity);
+    scene.color = scene_tinted(scene.color, state->tint, object->opacity);
     if (!scene.color.a || object->flags & TL_OBJECT_HIDDEN)
         return;
     scene.gid = object->gid;
@@ -125,20 +120,16 @@ typedef struct scene_copies {
 } scene_copies;
 
 /* For an image `size` long, in a view that reaches from `low` to `high`. */
-static scene_copies scene_repeat(const tl_i_scene *scene, bool repeat, double size, double low,
-                                 double high) {
-    scene_copies copies = {0, 1, 1};
-    if (!repeat)
-        return copies;
+static void scene_repeat(scene_copies *copies, const tl_view *view, double size, double low,
+                         double high) {
     /* Zoomed far out, the copies would be countless and each smaller than a pixel. Enlarging them
      * bounds their number, and looks much the same. */
     const double quads = (high - low) / (size < TL_SLICE_SIZE ? size : (double)TL_SLICE_SIZE);
-    const double excess = quads / ((double)scene->view->width + scene->view->height);
-    copies.scale = excess > 1 ? ceil(excess) : 1;
-    size *= copies.scale;
-    copies.first = floor(low / size);
-    copies.count = tl_i_floor(ceil(high / size) - copies.first);
-    return copies;
+    const double excess = quads / ((double)view->width + view->height);
+    copies->scale = excess > 1 ? ceil(excess) : 1;
+    size *= copies->scale;
+    copies->first = floor(low / size);
+    copies->count = tl_i_floor(ceil(high / size) - copies->first);
 }
 
 static void scene_draw_image(const tl_i_scene *scene, tl_i_sink *sink) {
@@ -148,10 +139,11 @@ static void scene_draw_image(const tl_i_scene *scene, tl_i_sink *sink) {
     const uint32_t art = tl_i_art(scene->level->file, layer->art);
     if (!art || width <= 0 || height <= 0)
         return;
-    const scene_copies across =
-        scene_repeat(scene, layer->flags & TL_LAYER_REPEAT_X, width, seen->left, seen->right);
-    const scene_copies down =
-        scene_repeat(scene, layer->flags & TL_LAYER_REPEAT_Y, height, seen->top, seen->bottom);
+    scene_copies across = {0, 1, 1}, down = {0, 1, 1};
+    if (layer->flags & TL_LAYER_REPEAT_X)
+        scene_repeat(&across, scene->view, width, seen->left, seen->right);
+    if (layer->flags & TL_LAYER_REPEAT_Y)
+        scene_repeat(&down, scene->view, height, seen->top, seen->bottom);
     tl_transform place = {across.scale, 0, 0, down.scale, 0, 0};
     for (int32_t row = 0; row < down.count; row++) {
         for (int32_t column = 0; column < across.count; column++) {
@@ -198,14 +190,14 @@ tl_color tl_background(const tl_level *level, const tl_view *view) {
         return tl_i_color(0);
     const bool own = level->map.flags & TL_MAP_HAS_BACKGROUND;
     return tl_i_multiply(own ? tl_i_color(level->map.background) : view->backdrop,
-                         scene_tint(view->tint));
+                         tl_i_tint_or_white(view->tint));
 }
 
 void tl_draw_sprite(const tl_level *level, const tl_view *view, const tl_sprite *sprite,
                     tl_quad_fn *emit, void *user) {
     if (!level)
         return;
-    const tl_appearance look = {true, 1, scene_tint(sprite->tint), {0, 0}, {1, 1}};
+    const tl_appearance look = {true, 1, tl_i_tint_or_white(sprite->tint), {0, 0}, {1, 1}};
     tl_i_scene scene = tl_i_first_scene(level, view);
     scene_apply_appearance(&scene, &look);
     scene.blend = TL_I_ENUM(tl_blend, (uint32_t)sprite->blend, TL_BLEND_EXCLUSION);

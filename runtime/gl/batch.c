@@ -216,11 +216,12 @@ void tl_i_gl_add_quad(tl_gl *gl, const tl_quad *quad, const tl_i_source *source)
     batch->count++;
 }
 
-void tl_i_gl_add_box(tl_gl *gl, tl_quad *quad, const tl_i_source *source, const tl_box *box,
-                     const tl_transform *to_screen) {
+void tl_i_gl_add_shown(tl_gl *gl, tl_quad *quad, const tl_i_source *source,
+                       const tl_transform *to_screen) {
     for (uint32_t i = 0; i < 4; i++) {
-        const tl_point corner = tl_i_box_corner(box, i);
-        quad->corners[i] = tl_i_vertex(to_screen, corner.x, corner.y);
+        const tl_point corner = tl_apply(to_screen, tl_i_box_corner(&source->shown, i));
+        quad->corners[i].x = (float)corner.x;
+        quad->corners[i].y = (float)corner.y;
     }
     tl_i_gl_add_quad(gl, quad, source);
 }

@@ -22,9 +22,7 @@ typedef struct tl_i_painter {
     tl_gl *gl;
     int32_t side; /* in samples */
     tl_i_flattened result;
-    /* Where in its square a sample lies, by its row. Where a square holds many pixels, the rows
-     * take different ones, or they could all meet the same pixel of every tile. */
-    tl_point places[TL_I_TEXEL_SAMPLES];
+    double places[TL_I_TEXEL_SAMPLES]; /* by quarter: see place_in_square() */
 } tl_i_painter;
 
 /* Multiplies the two bytes of TL_I_RED_AND_BLUE by factor / 255 at once, and rounds. */
@@ -67,6 +65,15 @@ static void paint_rows(const tl_i_painter *painter, tl_rect area, const uint32_t
     }
 }
 
+/* Where in its square a sample lies, by its row. Where a square holds many pixels, the rows take
+ * different ones, or they could all meet the same pixel of every tile. */
+static tl_point sample_place(const tl_i_painter *painter, int32_t y) {
+    static const uint8_t quarters_down[TL_I_TEXEL_SAMPLES] = {1, 3, 0, 2};
+    const uint32_t row = (uint32_t)y % TL_I_TEXEL_SAMPLES;
+    const tl_point place = {painter->places[row], painter->places[quarters_down[row]]};
+    return place;
+}
+
 /* Any case: each sample of `area` is traced back to the nearest pixel of the sprite. */
 static void paint_samples(const tl_i_painter *painter, tl_rect area, const tl_quad *quad,
                           const tl_transform *place, const uint32_t *sprite, int32_t pitch,
@@ -74,7 +81,7 @@ static void paint_samples(const tl_i_painter *painter, tl_rect area, const tl_qu
     const tl_transform to_sprite = tl_i_invert(place);
     const double width = quad->width, height = quad->height;
     for (int32_t y = area.y; y < area.y + area.height; y++) {
-        const tl_point within = painter->places[y % TL_I_TEXEL_SAMPLES];
+        const tl_point within = sample_place(painter, y);
         tl_point at = tl_apply(&to_sprite, tl_i_point(area.x + within.x, y + within.y));
         uint32_t *to = &painter->gl->samples[y * painter->side + area.x];
         for (int32_t x = 0; x < area.width; x++, at.x += to_sprite.xx, at.y += to_sprite.yx) {
@@ -158,8 +165,14 @@ static double place_in_square(uint32_t quarter, double step) {
     return (floor((quarter + 0.5) / 4 * step) + 0.5 + TL_I_NUDGE) / step;
 }
 
+tl_box tl_i_box_in_layer(const tl_i_stack_layer *layer, const tl_box *in_map) {
+    const tl_point offset = layer->paint.offset;
+    const tl_box box = {in_map->left - offset.x, in_map->top - offset.y, in_map->right - offset.x,
+                        in_map->bottom - offset.y};
+    return box;
+}
+
 tl_i_flattened tl_i_gl_flatten(tl_gl *gl, const tl_box *box, int32_t side) {
-    static const uint8_t quarters_down[TL_I_TEXEL_SAMPLES] = {1, 3, 0, 2};
     const tl_i_stack *stack = &gl->stack;
     const int32_t samples = tl_i_clamp(tl_i_floor(stack->texel), 1, TL_I_TEXEL_SAMPLES);
     const double step = stack->texel / samples; /* map pixels from sample to sample */
@@ -168,18 +181,18 @@ tl_i_flattened tl_i_gl_flatten(tl_gl *gl, const tl_box *box, int32_t side) {
     painter.side = side * samples;
     painter.result = TL_I_FLATTENED_NOTHING;
     TL_I_ASSERT(painter.side <= TL_I_SAMPLE_ROWS);
-    for (uint32_t row = 0; row < TL_I_TEXEL_SAMPLES; row++)
-        painter.places[row] =
-            tl_i_point(place_in_square(row, step), place_in_square(quarters_down[row], step));
+    for (uint32_t quarter = 0; quarter < TL_I_TEXEL_SAMPLES; quarter++)
+        painter.places[quarter] = place_in_square(quarter, step);
 
     tl_i_sink sink = {paint_quad_on_samples, &painter, 0};
     for (uint32_t i = 0; i < stack->count; i++) {
         const tl_i_stack_layer *layer = &stack->layers[i];
         tl_i_scene scene = layer->scene;
         scene.visible = tl_i_box_in_layer(layer, box);
-        scene.color = layer->color;
-        scene.to_screen = tl_i_make_transform(tl_i_point(0, 0), 0, 1 / step, 1 / step);
-        tl_i_shift(&scene.to_screen, -scene.visible.left, -scene.visible.top);
+        scene.color = layer->paint.color;
+        const tl_transform to_samples = {
+            1 / step, 0, 0, 1 / step, -scene.visible.left / step, -scene.visible.top / step};
+        scene.to_screen = to_samples;
         tl_i_draw_scene(&scene, &sink);
     }
     for (int32_t size = painter.side; painter.result == TL_I_FLATTENED_PIXELS && size > side;

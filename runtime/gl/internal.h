@@ -244,9 +244,9 @@ void tl_i_gl_discard_batch(tl_gl *gl);
 /* Takes a quad's corners, colour, blend mode and `opaque`. */
 void tl_i_gl_add_quad(tl_gl *gl, const tl_quad *quad, const tl_i_source *source);
 
-/* The same, with the corners of a box. */
-void tl_i_gl_add_box(tl_gl *gl, tl_quad *quad, const tl_i_source *source, const tl_box *box,
-                     const tl_transform *to_screen);
+/* The same, with the corners to which a transform takes the source's `shown`. */
+void tl_i_gl_add_shown(tl_gl *gl, tl_quad *quad, const tl_i_source *source,
+                       const tl_transform *to_screen);
 
 /* target.c */
 bool tl_i_gl_target_encodes(tl_gl *gl); /* it converts to sRGB, and cannot be told not to */
@@ -269,7 +269,8 @@ void tl_i_gl_upload(tl_gl *gl, tl_i_gl_texture *texture, tl_rect area, const uin
 void tl_i_gl_delete_texture(tl_gl *gl, const tl_i_gl_texture *texture); /* if it was made */
 
 static inline bool tl_i_is_white(tl_color color) {
-    return color.r == 255 && color.g == 255 && color.b == 255 && color.a == 255;
+    const tl_color white = {255, 255, 255, 255};
+    return tl_i_is_same_color(color, white);
 }
 
 static inline size_t tl_i_rgba_bytes(int32_t width, int32_t height) {

@@ -168,22 +168,26 @@ static tl_box part_of_plane(const tl_box *map, uint32_t index) {
 }
 
 static void clip_box(tl_box *box, const tl_box *limits) {
-    box->left = fmax(box->left, limits->left);
-    box->top = fmax(box->top, limits->top);
-    box->right = fmin(box->right, limits->right);
-    box->bottom = fmin(box->bottom, limits->bottom);
+    box->left = limits->left > box->left ? limits->left : box->left;
+    box->top = limits->top > box->top ? limits->top : box->top;
+    box->right = limits->right < box->right ? limits->right : box->right;
+    box->bottom = limits->bottom < box->bottom ? limits->bottom : box->bottom;
+}
+
+/* The texels of some of a panel's patches, and a margin. */
+static tl_box box_of_patches(const tl_i_panel *panel, tl_rect patches, int32_t margin) {
+    const tl_box in_panel = tl_i_box_of_squares(patches, TL_I_PATCH_SIDE, margin);
+    const double x = panel->area.x * (double)TL_I_SECTOR_SIDE;
+    const double y = panel->area.y * (double)TL_I_SECTOR_SIDE;
+    const tl_box box = {in_panel.left + x, in_panel.top + y, in_panel.right + x,
+                        in_panel.bottom + y};
+    return box;
 }
 
 /* Each part of the plane is drawn apart, and reads only the texels that lie wholly within it.
  * Filtering would otherwise fade a map's edge, and maps that meet would show a seam. */
 static void draw_patches(tl_gl *gl, tl_i_panel *panel, tl_rect patches, tl_i_coverage coverage) {
     const tl_i_stack *stack = &gl->stack;
-    tl_transform to_map = {stack->texel, 0, 0, stack->texel, 0, 0};
-    tl_i_shift(&to_map, panel->area.x * (double)TL_I_SECTOR_SIDE,
-               panel->area.y * (double)TL_I_SECTOR_SIDE);
-    const tl_transform to_texture = tl_i_invert(&to_map);
-    const tl_box map = tl_i_apply_box(&to_texture, &stack->map);
-    const tl_box visible = tl_i_apply_box(&to_texture, &stack->visible);
     const int32_t margin = panel_margin(stack);
     tl_quad quad;
     quad.color = stack->look.color;
@@ -191,23 +195,23 @@ static void draw_patches(tl_gl *gl, tl_i_panel *panel, tl_rect patches, tl_i_cov
     quad.opaque = coverage == TL_I_OPAQUE && tl_i_look_is_solid(&stack->look);
     tl_i_source source;
     source.texture = &panel->texture;
-    source.origin = tl_i_point(margin, margin);
+    source.origin.x = margin - panel->area.x * (double)TL_I_SECTOR_SIDE;
+    source.origin.y = margin - panel->area.y * (double)TL_I_SECTOR_SIDE;
     source.filter = stack->filter;
     source.is_in_view = !stack->turned;
     for (uint32_t i = 0; i < TL_I_PLANE_PARTS; i++) {
-        const tl_box part = part_of_plane(&map, i);
-        const tl_box whole_texels = {ceil(part.left), ceil(part.top), floor(part.right),
-                                     floor(part.bottom)};
-        source.shown = tl_i_box_of_squares(patches, TL_I_PATCH_SIDE, 0);
+        const tl_box part = part_of_plane(&stack->map_texels, i);
+        source.shown = box_of_patches(panel, patches, 0);
         clip_box(&source.shown, &part);
-        clip_box(&source.shown, &visible);
+        clip_box(&source.shown, &stack->visible_texels);
         if (!(source.shown.left < source.shown.right && source.shown.top < source.shown.bottom))
             continue;
-        source.readable = tl_i_box_of_squares(patches, TL_I_PATCH_SIDE, margin);
+        const tl_box whole_texels = {ceil(part.left), ceil(part.top), floor(part.right),
+                                     floor(part.bottom)};
+        source.readable = box_of_patches(panel, patches, margin);
         clip_box(&source.readable, &whole_texels);
-        /* By way of the map's pixels, neighbouring panels reach a corner by the same sums. */
-        const tl_box box = tl_i_apply_box(&to_map, &source.shown);
-        tl_i_gl_add_box(gl, &quad, &source, &box, &stack->look.to_screen);
+        /* Neighbouring panels reach a corner by the same sums, so they leave no gap. */
+        tl_i_gl_add_shown(gl, &quad, &source, &stack->look.to_screen);
     }
 }
 
@@ -260,7 +264,7 @@ static int32_t panel_start(int32_t sector) {
 bool tl_i_gl_draw_panels(tl_gl *gl) {
     const tl_i_stack *stack = &gl->stack;
     const double side = stack->texel * (int)TL_I_SECTOR_SIDE;
-    const tl_rect viewed = tl_i_squares_under(&stack->visible, side);
+    const tl_rect viewed = tl_i_squares_under(&stack->visible_texels, TL_I_SECTOR_SIDE);
     const tl_rect bounds = tl_i_squares_under(&stack->bounds, side);
     const tl_rect wanted = tl_i_intersect(viewed, bounds);
     /* Panels that cannot all be held must not first evict everything else. */

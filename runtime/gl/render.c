@@ -57,15 +57,16 @@ static bool end_drawing(tl_gl *gl) {
 }
 
 static void fill_background(tl_gl *gl) {
-    const tl_box all = {0, 0, gl->view->width + TL_I_NUDGE, gl->view->height + TL_I_NUDGE};
     tl_i_source plain;
     memset(&plain, 0, sizeof plain);
+    plain.shown.right = gl->view->width + TL_I_NUDGE;
+    plain.shown.bottom = gl->view->height + TL_I_NUDGE;
     tl_quad quad;
     quad.color = tl_background(gl->level, gl->view);
     quad.blend = TL_BLEND_NORMAL;
     quad.opaque = quad.color.a == 255;
     if (quad.color.a)
-        tl_i_gl_add_box(gl, &quad, &plain, &all, &tl_i_identity_transform);
+        tl_i_gl_add_shown(gl, &quad, &plain, &tl_i_identity_transform);
 }
 
 bool tl_gl_draw(tl_gl *gl, const tl_level *level, const tl_view *view) {

@@ -9,10 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool is_same_color(tl_color a, tl_color b) {
-    return memcmp(&a, &b, sizeof a) == 0;
-}
-
 static bool has_changed_objects(const tl_level *level, tl_layer layer) {
     const tl_i_overlay *overlay = level->overlay;
     return overlay && layer < overlay->trees.layer_capacity &&
@@ -36,36 +32,36 @@ static bool may_flatten(const tl_gl *gl, const tl_layer_record *record) {
            !(record->flags & (TL_LAYER_REPEAT_X | TL_LAYER_REPEAT_Y));
 }
 
-/* Splits a layer's appearance between the layer's place in a stack and the stack's look. */
-static tl_i_stack_look split_appearance(tl_i_stack_layer *layer) {
-    const tl_i_scene *scene = &layer->scene;
-    const tl_color white = {255, 255, 255, 255}, no_tint = {0, 0, 0, 0};
+/* Splits a layer's appearance between how it is painted into a stack and the stack's look. */
+static void split_appearance(const tl_i_scene *scene, double texel, tl_i_paint *paint,
+                             tl_i_stack_look *look) {
+    const tl_color white = {255, 255, 255, 255};
     tl_level unedited = *scene->level;
     unedited.overlay = NULL;
     unedited.layer_count = unedited.map.layers.count;
     const tl_appearance compiled = tl_i_appearance(&unedited, scene->layer, NULL);
     const tl_appearance seen = tl_i_appearance(scene->level, scene->layer, scene->view);
-    const tl_color view_tint =
-        is_same_color(scene->view->tint, no_tint) ? white : scene->view->tint;
+    const tl_color view_tint = tl_i_tint_or_white(scene->view->tint);
 
-    tl_i_stack_look look = {scene->to_screen, scene->color,
-                            TL_I_ENUM(tl_blend, scene->record->blend, TL_BLEND_EXCLUSION)};
-    layer->offset = tl_i_point(floor(compiled.offset.x), floor(compiled.offset.y));
-    tl_i_shift(&look.to_screen, -layer->offset.x, -layer->offset.y);
-    layer->color = white;
-    if (is_same_color(seen.tint, compiled.tint) && seen.opacity == compiled.opacity &&
-        view_tint.a == 255 && look.blend == TL_BLEND_NORMAL) {
-        layer->color = compiled.tint;
-        layer->color.a = scene->color.a;
-        look.color = view_tint;
+    paint->offset.x = floor(compiled.offset.x);
+    paint->offset.y = floor(compiled.offset.y);
+    paint->color = white;
+    const tl_transform to_layer = {texel, 0, 0, texel, -paint->offset.x, -paint->offset.y};
+    look->to_screen = tl_i_compose(&scene->to_screen, &to_layer);
+    look->color = scene->color;
+    look->blend = scene->blend;
+    if (tl_i_is_same_color(seen.tint, compiled.tint) && seen.opacity == compiled.opacity &&
+        view_tint.a == 255 && look->blend == TL_BLEND_NORMAL) {
+        paint->color = compiled.tint;
+        paint->color.a = scene->color.a;
+        look->color = view_tint;
     }
-    return look;
 }
 
 static bool may_join_stack(const tl_i_stack *stack, const tl_i_stack_look *look) {
     const tl_transform *a = &stack->look.to_screen, *b = &look->to_screen;
     const double rounding = 1e-6; /* the layers of a view differ only in where they are */
-    return stack->count < TL_I_STACK_LAYERS && is_same_color(stack->look.color, look->color) &&
+    return stack->count < TL_I_STACK_LAYERS && tl_i_is_same_color(stack->look.color, look->color) &&
            fabs(a->x - b->x) + fabs(a->y - b->y) < rounding;
 }
 
@@ -81,9 +77,11 @@ static void enclose_layer(tl_i_stack *stack, const tl_i_stack_layer *layer) {
         box.right += record->reach[2];
         box.bottom += record->reach[3];
     }
-    tl_i_enclose(&stack->bounds, tl_i_point(box.left + layer->offset.x, box.top + layer->offset.y));
-    tl_i_enclose(&stack->bounds,
-                 tl_i_point(box.right + layer->offset.x, box.bottom + layer->offset.y));
+    const tl_point offset = layer->paint.offset;
+    const tl_point least = {box.left + offset.x, box.top + offset.y};
+    const tl_point most = {box.right + offset.x, box.bottom + offset.y};
+    tl_i_enclose(&stack->bounds, least);
+    tl_i_enclose(&stack->bounds, most);
 }
 
 /* Fills in the stack's hashes and bounds. A level is known by its address only so that two levels
@@ -105,7 +103,7 @@ static void describe_stack(tl_gl *gl) {
         const tl_layer number = layer->scene.layer;
         layer->edits = level->overlay ? level->overlay->layers[number - 1].stamp : 0;
         stack->key = tl_i_hash(stack->key, &number, sizeof number);
-        stack->colors = tl_i_hash(stack->colors, &layer->color, sizeof layer->color);
+        stack->colors = tl_i_hash(stack->colors, &layer->paint.color, sizeof layer->paint.color);
         stack->edits = tl_i_hash(stack->edits ^ stack->colors, &layer->edits, sizeof layer->edits);
         enclose_layer(stack, layer);
     }
@@ -124,8 +122,8 @@ static void aim_stack(tl_gl *gl) {
      * triangles, which sample the wrong texels. */
     const tl_rect pixels = {0, 0, gl->view->width, gl->view->height};
     const tl_box inside = tl_i_box_of_squares(pixels, 1, -4 * TL_I_NUDGE);
-    const tl_transform to_map = tl_i_invert(to_screen);
-    stack->visible = tl_i_apply_box(&to_map, &inside);
+    const tl_transform to_texels = tl_i_invert(to_screen);
+    stack->visible_texels = tl_i_apply_box(&to_texels, &inside);
 }
 
 static void draw_scene_as_quads(tl_gl *gl, const tl_i_scene *scene) {
@@ -151,9 +149,9 @@ static void finish_stack(tl_gl *gl) {
  * only if it is reduced. Where such a layer's tiles may overlap, its fade must be painted in. */
 static void add_layer(tl_gl *gl, const tl_i_scene *scene) {
     tl_i_stack *stack = &gl->stack;
-    tl_i_stack_layer layer;
-    layer.scene = *scene;
-    tl_i_stack_look look = split_appearance(&layer);
+    tl_i_paint paint;
+    tl_i_stack_look look;
+    split_appearance(scene, stack->texel, &paint, &look);
     const bool is_alone = !tl_i_look_is_solid(&look) || gl->srgb;
     const bool may_overlap = scene->record->flags & TL_LAYER_IRREGULAR;
     if (!may_flatten(gl, scene->record) || (is_alone && !stack->reduced) ||
@@ -163,13 +161,15 @@ static void add_layer(tl_gl *gl, const tl_i_scene *scene) {
         return;
     }
     if (may_overlap && look.color.a != 255) {
-        layer.color.a = look.color.a;
+        paint.color.a = look.color.a;
         look.color.a = 255;
     }
     if (is_alone || !may_join_stack(stack, &look))
         finish_stack(gl);
     stack->look = look;
-    stack->layers[stack->count++] = layer;
+    tl_i_stack_layer *layer = &stack->layers[stack->count++];
+    layer->paint = paint;
+    layer->scene = *scene;
     if (is_alone)
         finish_stack(gl);
 }
@@ -208,6 +208,8 @@ void tl_i_gl_draw_layers(tl_gl *gl) {
     stack->texel = 1;
     while (stack->texel * gl->scale <= 0.5 && stack->texel < TL_CELL_LIMIT)
         stack->texel *= 2;
+    const tl_transform to_texels = {1 / stack->texel, 0, 0, 1 / stack->texel, 0, 0};
+    stack->map_texels = tl_i_apply_box(&to_texels, &stack->map);
     memset(stack->frames, 0, sizeof stack->frames);
 
     /* The layers with y_sort are drawn together, where the first stands. But a minimap must not

@@ -51,23 +51,24 @@ typedef enum tl_i_filter {
     TL_I_FILTER_BOX /* four linear samples, for art that is shown at under half its size */
 } tl_i_filter;
 
+/* How a layer is painted into a stack. */
+typedef struct tl_i_paint {
+    tl_point offset; /* from its pixels to the map's: whole numbers */
+    tl_color color;
+} tl_i_paint;
+
 typedef struct tl_i_stack_layer {
-    tl_i_scene scene; /* as the view sees it */
-    tl_point offset;  /* from its pixels to the map's: whole numbers */
-    tl_color color;   /* what it is painted in */
+    tl_i_paint paint;
     uint64_t edits;   /* the stamp of all its edits: 0 if it has none */
+    tl_i_scene scene; /* as the view sees it */
 } tl_i_stack_layer;
 
-static inline tl_box tl_i_box_in_layer(const tl_i_stack_layer *layer, const tl_box *in_map) {
-    const tl_box box = {in_map->left - layer->offset.x, in_map->top - layer->offset.y,
-                        in_map->right - layer->offset.x, in_map->bottom - layer->offset.y};
-    return box;
-}
+tl_box tl_i_box_in_layer(const tl_i_stack_layer *layer, const tl_box *in_map);
 
 /* How the flattened picture is drawn. None of this is in the textures, so it may change in every
  * frame for nothing. */
 typedef struct tl_i_stack_look {
-    tl_transform to_screen; /* from the map's pixels */
+    tl_transform to_screen; /* from the stack's texels */
     tl_color color;
     tl_blend blend;
 } tl_i_stack_look;
@@ -88,9 +89,10 @@ typedef struct tl_i_stack {
     tl_i_filter filter;
     double texel; /* its side in map pixels: a power of two, and 1 unless the stack is reduced */
     tl_i_stack_look look;
-    tl_box visible;  /* the map's pixels that the view may show */
-    tl_box map;      /* the map's bounds */
-    tl_box bounds;   /* holds all that the layers draw */
+    tl_box visible_texels; /* those that the view may show; they count from the map's origin */
+    tl_box map_texels;     /* the map's bounds */
+    tl_box map;            /* the same, in its pixels */
+    tl_box bounds;         /* holds all the map's pixels that the layers draw */
     uint64_t key;    /* a hash of which layers these are, of which level, at which size of texel */
     uint64_t colors; /* a hash of the layers' colours */
     uint64_t edits;  /* a hash of those, and of all the layers' edits */

@@ -382,6 +382,9 @@ tl_transform tl_i_compose(const tl_transform *outer, const tl_transform *inner);
 void tl_i_shift(tl_transform *transform, double x, double y); /* adds them to what goes in */
 tl_transform tl_i_invert(const tl_transform *transform);
 tl_box tl_i_apply_box(const tl_transform *transform, const tl_box *box);
+
+/* The same, but it also gives the corners, in the order of tl_i_box_corner(). */
+tl_box tl_i_apply_corners(const tl_transform *transform, const tl_box *box, tl_point corners[4]);
 tl_box tl_i_picture_box(const tl_transform *place, int32_t width, int32_t height);
 tl_point tl_i_box_corner(const tl_box *box, uint32_t corner); /* clockwise from the top left */
 int32_t tl_i_floor(double value); /* saturates just past TL_CELL_LIMIT; NaN gives the low end */

@@ -88,11 +88,18 @@ tl_point tl_i_box_corner(const tl_box *box, uint32_t corner) {
     return tl_i_point(on_right ? box->right : box->left, on_bottom ? box->bottom : box->top);
 }
 
-tl_box tl_i_apply_box(const tl_transform *transform, const tl_box *box) {
+tl_box tl_i_apply_corners(const tl_transform *transform, const tl_box *box, tl_point corners[4]) {
     tl_box around = TL_I_NO_BOX;
-    for (uint32_t corner = 0; corner < 4; corner++)
-        tl_i_enclose(&around, tl_apply(transform, tl_i_box_corner(box, corner)));
+    for (uint32_t i = 0; i < 4; i++) {
+        corners[i] = tl_apply(transform, tl_i_box_corner(box, i));
+        tl_i_enclose(&around, corners[i]);
+    }
     return around;
+}
+
+tl_box tl_i_apply_box(const tl_transform *transform, const tl_box *box) {
+    tl_point corners[4];
+    return tl_i_apply_corners(transform, box, corners);
 }
 
 tl_box tl_i_picture_box(const tl_transform *place, int32_t width, int32_t height) {
