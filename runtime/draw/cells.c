@@ -100,13 +100,14 @@ static void cells_draw_one(tl_i_cell_drawer *drawer, uint32_t gid, int32_t x, in
         cells_draw_slices(drawer, look, anchor, depth);
 }
 
-void tl_i_draw_run(tl_i_cell_drawer *drawer, const tl_i_placed_chunk *chunk, int32_t x, int32_t y,
-                   int32_t dx, int32_t dy) {
+void tl_i_draw_run(tl_i_cell_drawer *drawer, const tl_i_placed_chunk *chunk, int32_t first,
+                   int32_t step, int32_t count) {
     const tl_i_chunk content = chunk->content;
-    for (; x >= 0 && x < TL_CHUNK_SIZE && y >= 0 && y < TL_CHUNK_SIZE; x += dx, y += dy) {
-        const uint32_t gid = tl_i_chunk_gid(&content, (uint32_t)(y * TL_CHUNK_SIZE + x));
+    for (int32_t index = first; count > 0; count--, index += step) {
+        TL_I_ASSERT(index >= 0 && index < TL_CHUNK_CELLS);
+        const uint32_t gid = tl_i_chunk_gid(&content, (uint32_t)index);
         if (gid & TL_GID_MASK)
-            cells_draw_one(drawer, gid, chunk->at.x * TL_CHUNK_SIZE + x,
-                           chunk->at.y * TL_CHUNK_SIZE + y);
+            cells_draw_one(drawer, gid, chunk->at.x * TL_CHUNK_SIZE + index % TL_CHUNK_SIZE,
+                           chunk->at.y * TL_CHUNK_SIZE + index / TL_CHUNK_SIZE);
     }
 }

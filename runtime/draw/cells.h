@@ -49,9 +49,9 @@ typedef struct tl_i_cell_drawer {
 /* False if none of the layer's cells can be in view. */
 bool tl_i_start_drawer(tl_i_cell_drawer *drawer, const tl_i_scene *scene, tl_i_sink *sink);
 
-/* Draws the cells from (x, y) within a chunk, by steps of (dx, dy), until that leaves the chunk. */
-void tl_i_draw_run(tl_i_cell_drawer *drawer, const tl_i_placed_chunk *chunk, int32_t x, int32_t y,
-                   int32_t dx, int32_t dy);
+/* Draws `count` cells in a straight line within a chunk. `first` and `step` are in its indices. */
+void tl_i_draw_run(tl_i_cell_drawer *drawer, const tl_i_placed_chunk *chunk, int32_t first,
+                   int32_t step, int32_t count);
 
 void tl_i_draw_rows(tl_i_cell_drawer *drawer);      /* for every orientation but isometric */
 void tl_i_draw_diagonals(tl_i_cell_drawer *drawer); /* for isometric */

@@ -169,7 +169,8 @@ static void iso_cross_chunk(tl_i_cell_drawer *drawer, const tl_i_placed_chunk *c
                             int32_t diagonal) {
     const int32_t within = diagonal - (chunk->at.x + chunk->at.y) * TL_CHUNK_SIZE;
     const int32_t y = within < TL_CHUNK_SIZE ? within : TL_CHUNK_SIZE - 1;
-    tl_i_draw_run(drawer, chunk, within - y, y, 1, -1);
+    const int32_t x = within - y, up_and_right = 1 - TL_CHUNK_SIZE;
+    tl_i_draw_run(drawer, chunk, y * TL_CHUNK_SIZE + x, up_and_right, y - x + 1);
 }
 
 /* A range of diagonals, both ends included. */
@@ -194,7 +195,7 @@ static void iso_load_chunk(const tl_i_cell_drawer *drawer, iso_half half,
  * are looked up once. */
 static void iso_draw_strip(tl_i_cell_drawer *drawer, const iso_half *halves, uint32_t count,
                            iso_range diagonals) {
-    enum { MOST_CACHED = 64 };
+    enum { MOST_CACHED = 128 };
     tl_i_placed_chunk cached[MOST_CACHED], uncached;
     for (int32_t diagonal = diagonals.first; diagonal <= diagonals.last; diagonal++)
         for (uint32_t i = 0; i < count; i++) {

@@ -38,16 +38,16 @@ static void rows_load(const tl_i_cell_drawer *drawer, int32_t y, rows_chunk_row 
         row->cached[row->count++] = chunk;
 }
 
-/* Draws one row of cells. In each chunk it starts at (x, y), and goes by steps of dx. */
-static void rows_draw_cells(tl_i_cell_drawer *drawer, const rows_chunk_row *row, int32_t x,
-                            int32_t y, int32_t dx) {
+/* Draws one row of cells. In each chunk it starts at the index `first`, and goes by steps of dx. */
+static void rows_draw_cells(tl_i_cell_drawer *drawer, const rows_chunk_row *row, int32_t first,
+                            int32_t dx, int32_t count) {
     for (uint32_t i = 0; i < row->count; i++)
-        tl_i_draw_run(drawer, &row->cached[i], x, y, dx, 0);
+        tl_i_draw_run(drawer, &row->cached[i], first, dx, count);
     if (row->count < ROWS_CACHED_CHUNKS)
         return;
     tl_i_placed_chunk chunk = row->cached[row->count - 1];
     while (rows_next_chunk(drawer, row, &chunk))
-        tl_i_draw_run(drawer, &chunk, x, y, dx, 0);
+        tl_i_draw_run(drawer, &chunk, first, dx, count);
 }
 
 static void rows_draw_chunks(tl_i_cell_drawer *drawer, const rows_chunk_row *row, int32_t dy) {
@@ -56,13 +56,15 @@ static void rows_draw_chunks(tl_i_cell_drawer *drawer, const rows_chunk_row *row
         if (!tl_i_rect_holds(&drawer->view.cells, drawer->view.cells.x,
                              row->area.y * TL_CHUNK_SIZE + y))
             continue;
+        const int32_t leftmost = y * TL_CHUNK_SIZE;
         if (drawer->view.grid.stagger_x) {
             /* Every second column is shifted down, so a row is two lines on the screen. */
             const int32_t first_upper = drawer->view.grid.stagger_even ? 1 : 0;
-            rows_draw_cells(drawer, row, first_upper, y, 2);
-            rows_draw_cells(drawer, row, 1 - first_upper, y, 2);
+            rows_draw_cells(drawer, row, leftmost + first_upper, 2, TL_CHUNK_SIZE / 2);
+            rows_draw_cells(drawer, row, leftmost + 1 - first_upper, 2, TL_CHUNK_SIZE / 2);
         } else {
-            rows_draw_cells(drawer, row, rows_start(0, TL_CHUNK_SIZE, dx), y, dx);
+            rows_draw_cells(drawer, row, rows_start(leftmost, TL_CHUNK_SIZE, dx), dx,
+                            TL_CHUNK_SIZE);
         }
     }
 }
