@@ -65,12 +65,6 @@ static void art_emit(const tl_i_scene *scene, tl_i_sink *sink, uint32_t art, con
         tl_i_emit_quad(scene, sink, &quad, corners, origin, depth);
 }
 
-/* Where a column or row of slices begins, in a picture that is `size` pixels that way. */
-static double art_slice_edge(int32_t slice, int32_t size) {
-    const double edge = (double)slice * TL_SLICE_SIZE;
-    return edge < size ? edge : size;
-}
-
 /* Emits the slices in view. Their art words are listed by row. */
 static void art_emit_slices(const tl_i_scene *scene, tl_i_sink *sink, tl_i_slice_list list,
                             int32_t width, int32_t height, const tl_transform *place,
@@ -83,8 +77,10 @@ static void art_emit_slices(const tl_i_scene *scene, tl_i_sink *sink, tl_i_slice
     const tl_rect slices = tl_i_intersect(tl_i_squares_under(&seen, TL_SLICE_SIZE), all);
     for (int32_t y = slices.y; y < slices.y + slices.height; y++) {
         for (int32_t x = slices.x; x < slices.x + slices.width; x++) {
-            const tl_box part = {art_slice_edge(x, width), art_slice_edge(y, height),
-                                 art_slice_edge(x + 1, width), art_slice_edge(y + 1, height)};
+            const tl_rect slice = {x, y, 1, 1};
+            tl_box part = tl_i_box_of_squares(slice, TL_SLICE_SIZE, 0);
+            part.right = part.right < width ? part.right : width;
+            part.bottom = part.bottom < height ? part.bottom : height;
             const uint32_t index = list.first + (uint32_t)(y * all.width + x);
             const uint32_t art = tl_i_art(list.file, *TL_RECORD(list.file, lists, index));
             art_emit(scene, sink, art, &part, 1, place, depth);

@@ -64,21 +64,22 @@ static void set_blending(tl_gl *gl) {
                                TL_GL_ONE, under_alpha);
 }
 
-/* The box around vertices, along the direction `across` and at right angles to it. */
-static tl_box box_along(const tl_i_gl_vertex *vertices, uint32_t count, tl_point across) {
-    tl_box box = TL_I_NO_BOX;
+/* Fills in the box around vertices, as a transform would place them. */
+static void measure_vertices(tl_box *box, const tl_i_gl_vertex *vertices, uint32_t count,
+                             const tl_transform *transform) {
+    const tl_box nothing = TL_I_NO_BOX;
+    *box = nothing;
     for (uint32_t i = 0; i < count; i++) {
-        const tl_vertex at = vertices[i].position;
-        tl_i_enclose(
-            &box, tl_i_point(at.x * across.x + at.y * across.y, at.y * across.x - at.x * across.y));
+        const tl_point at = {vertices[i].position.x, vertices[i].position.y};
+        tl_i_enclose(box, tl_apply(transform, at));
     }
-    return box;
 }
 
 static void draw_batch(tl_gl *gl) {
     const tl_i_batch *batch = &gl->batch;
     if (batch->features & TL_I_SHADE_BACKDROP) {
-        const tl_box box = box_along(batch->vertices, batch->count * 4, tl_i_point(1, 0));
+        tl_box box;
+        measure_vertices(&box, batch->vertices, batch->count * 4, &tl_i_identity_transform);
         if (!tl_i_gl_copy_backdrop(gl, &box))
             return;
     }
@@ -163,11 +164,13 @@ static bool overlaps_batch(tl_i_batch *batch, const tl_quad *quad) {
     if (!(length > 0) || batch->count == TL_I_BACKDROP_QUADS)
         return true;
     const tl_point across = {(to.x - from.x) / length, (to.y - from.y) / length};
+    const tl_transform unturn = {across.x, -across.y, across.y, across.x, 0, 0};
+    tl_box *box = &batch->boxes[batch->count];
     place_vertices(batch, quad);
-    batch->boxes[0] = box_along(batch->vertices, 4, across);
-    const tl_box box = batch->boxes[batch->count] = box_along(next_vertices(batch), 4, across);
-    const tl_box inner = {box.left + TL_I_NUDGE, box.top + TL_I_NUDGE, box.right - TL_I_NUDGE,
-                          box.bottom - TL_I_NUDGE};
+    measure_vertices(&batch->boxes[0], batch->vertices, 4, &unturn);
+    measure_vertices(box, next_vertices(batch), 4, &unturn);
+    const tl_box inner = {box->left + TL_I_NUDGE, box->top + TL_I_NUDGE, box->right - TL_I_NUDGE,
+                          box->bottom - TL_I_NUDGE};
     for (uint32_t i = 0; i < batch->count; i++)
         if (tl_i_overlap(&batch->boxes[i], &inner))
             return true;

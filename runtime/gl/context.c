@@ -111,7 +111,8 @@ void tl_gl_destroy(tl_gl *gl) {
 }
 
 const tl_error *tl_gl_error(const tl_gl *gl) {
-    return gl ? &gl->error : (const tl_error *)tl_i_zeros;
+    static const tl_error none = {TL_OK, ""};
+    return gl ? &gl->error : &none;
 }
 
 tl_gl_stats tl_gl_get_stats(const tl_gl *gl) {

@@ -95,12 +95,10 @@ static void paint_samples(const tl_i_painter *painter, tl_rect area, const tl_qu
     }
 }
 
-/* Whether a transform takes whole pixels to whole pixels: it only flips, turns by quarters and
- * moves by whole numbers. */
-static bool keeps_to_grid(const tl_transform *place) {
+/* Whether a transform keeps a pixel's shape: it only moves, flips and turns by quarters. */
+static bool keeps_pixel_shape(const tl_transform *place) {
     return fabs(place->xx + place->yx) == 1 && fabs(place->xy + place->yy) == 1 &&
-           place->xx * place->yx == 0 && place->xy * place->yy == 0 &&
-           place->x == tl_i_floor(place->x) && place->y == tl_i_floor(place->y);
+           place->xx * place->yx == 0 && place->xy * place->yy == 0;
 }
 
 static void paint_quad_on_samples(const tl_quad *quad, void *user) {
@@ -134,7 +132,7 @@ static void paint_quad_on_samples(const tl_quad *quad, void *user) {
     const tl_box box = tl_i_picture_box(&place, quad->width, quad->height);
     const tl_rect whole = tl_i_squares_under(&box, 1), all = {0, 0, painter->side, painter->side};
     const tl_rect area = tl_i_intersect(whole, all);
-    const bool on_grid = keeps_to_grid(&place);
+    const bool on_grid = keeps_pixel_shape(&place) && box.left == whole.x && box.top == whole.y;
     const bool tinted = !tl_i_is_white(quad->color);
     if (!on_grid && !gl->stack.reduced)
         painter->result = TL_I_FLATTENED_OFF_GRID;

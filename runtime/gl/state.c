@@ -75,6 +75,12 @@ static bool controls_setting(const tl_gl *gl, const tl_i_gl_setting *setting) {
     }
 }
 
+/* Reads a value that is to be restored, unless none are. */
+static void save_integer(const tl_gl *gl, unsigned name, int *value) {
+    if (!gl->desc.no_restore)
+        gl->call.GetIntegerv(name, value);
+}
+
 /* ---- The pipeline ---- */
 
 /* Where glGetIntegerv() stores each part of a tl_i_gl_pipeline. */
@@ -198,10 +204,9 @@ static void give_back_pipeline(const tl_gl *gl, const tl_i_gl_pipeline *pipeline
 void tl_i_gl_borrow_unit(tl_gl *gl, unsigned unit) {
     const tl_i_gl_functions *call = &gl->call;
     tl_i_gl_state *state = &gl->state;
-    const bool restores = !gl->desc.no_restore;
     TL_I_ASSERT(unit < TL_I_GL_UNITS);
-    if (restores && !state->units_borrowed)
-        call->GetIntegerv(TL_GL_ACTIVE_TEXTURE, &state->active_texture);
+    if (!state->units_borrowed)
+        save_integer(gl, TL_GL_ACTIVE_TEXTURE, &state->active_texture);
     state->units_borrowed = true;
     call->ActiveTexture(TL_GL_TEXTURE0 + unit);
 
@@ -209,10 +214,8 @@ void tl_i_gl_borrow_unit(tl_gl *gl, unsigned unit) {
     if (saved->borrowed)
         return;
     saved->borrowed = true;
-    if (restores) {
-        call->GetIntegerv(TL_GL_TEXTURE_BINDING_2D, &saved->texture_2d);
-        call->GetIntegerv(TL_GL_SAMPLER_BINDING, &saved->sampler);
-    }
+    save_integer(gl, TL_GL_TEXTURE_BINDING_2D, &saved->texture_2d);
+    save_integer(gl, TL_GL_SAMPLER_BINDING, &saved->sampler);
     call->BindSampler(unit, 0);
 }
 
@@ -234,19 +237,16 @@ static void give_back_units(const tl_gl *gl, const tl_i_gl_state *state) {
 void tl_i_gl_borrow_unpacking(tl_gl *gl) {
     const tl_i_gl_functions *call = &gl->call;
     tl_i_gl_state *state = &gl->state;
-    const bool restores = !gl->desc.no_restore;
     if (state->unpacking_borrowed)
         return;
     state->unpacking_borrowed = true;
-    if (restores)
-        call->GetIntegerv(TL_GL_PIXEL_UNPACK_BUFFER_BINDING, &state->unpack_buffer);
+    save_integer(gl, TL_GL_PIXEL_UNPACK_BUFFER_BINDING, &state->unpack_buffer);
     call->BindBuffer(TL_GL_PIXEL_UNPACK_BUFFER, 0);
     for (size_t i = 0; i < TL_I_GL_UNPACK_SETTINGS; i++) {
         const tl_i_gl_setting *setting = &gl_unpack_settings[i];
         if (!controls_setting(gl, setting))
             continue;
-        if (restores)
-            call->GetIntegerv(setting->name, &state->unpack_settings[i]);
+        save_integer(gl, setting->name, &state->unpack_settings[i]);
         call->PixelStorei(setting->name, setting->value);
     }
 }

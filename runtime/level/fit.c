@@ -16,17 +16,21 @@ static tl_point fit_scale(const tl_i_tile *shown, tl_point size) {
     return scale;
 }
 
+static tl_point fit_offset(const tl_i_tile *shown, tl_point scale) {
+    const tl_point offset = {shown->set->offset_x * scale.x, shown->set->offset_y * scale.y};
+    return offset;
+}
+
 tl_point tl_i_tile_offset(const tl_i_tile *shown, tl_point size) {
     if (shown->width <= 0 || shown->height <= 0)
         return tl_i_point(0, 0);
-    const tl_point scale = fit_scale(shown, size);
-    return tl_i_point(shown->set->offset_x * scale.x, shown->set->offset_y * scale.y);
+    return fit_offset(shown, fit_scale(shown, size));
 }
 
 tl_transform tl_i_fit_tile(const tl_level *level, const tl_i_tile *shown, uint32_t gid,
                            tl_point size) {
     const tl_point scale = fit_scale(shown, size);
-    tl_point center = tl_i_tile_offset(shown, size);
+    tl_point center = fit_offset(shown, scale);
     center.x += size.x / 2;
     center.y -= size.y / 2;
     bool mirror_x = gid & TL_FLIP_HORIZONTAL, mirror_y = gid & TL_FLIP_VERTICAL;

@@ -165,35 +165,30 @@ static tl_cell grid_staggered_cell(const tl_i_grid *grid, tl_point point) {
     return cell;
 }
 
-/* From pixels to cell coordinates. Dividing last keeps points on an edge exactly on it. */
-static inline tl_point grid_in_cells(const tl_transform *lattice, tl_point point) {
-    const double x = point.x - lattice->x, y = point.y;
-    const double area = lattice->xx * lattice->yy - lattice->xy * lattice->yx;
-    const tl_point in_cells = {(x * lattice->yy - y * lattice->xy) / area,
-                               (y * lattice->xx - x * lattice->yx) / area};
-    return in_cells;
-}
-
 tl_cell tl_i_cell_at(const tl_i_grid *grid, tl_point point) {
     if (grid_is_staggered(grid))
         return grid_staggered_cell(grid, point);
+    /* Dividing last keeps points on an edge exactly on it. */
     const tl_transform lattice = grid_lattice(grid);
-    const tl_point in_cells = grid_in_cells(&lattice, point);
-    const tl_cell cell = {tl_i_floor(in_cells.x), tl_i_floor(in_cells.y)};
+    const double x = point.x - lattice.x, y = point.y;
+    const double area = lattice.xx * lattice.yy - lattice.xy * lattice.yx;
+    const tl_cell cell = {tl_i_floor((x * lattice.yy - y * lattice.xy) / area),
+                          tl_i_floor((y * lattice.xx - x * lattice.yx) / area)};
     return cell;
 }
 
 /* An upright cell's anchor lies in the lattice's cell below it. Others' lie within two of that. */
 tl_rect tl_i_cells_anchored_in(const tl_i_grid *grid, const tl_box *anchors) {
-    const tl_transform lattice = grid_lattice(grid);
-    tl_box box = TL_I_NO_BOX;
-    for (uint32_t corner = 0; corner < 4; corner++)
-        tl_i_enclose(&box, grid_in_cells(&lattice, tl_i_box_corner(anchors, corner)));
+    const double rounding = 1e-6; /* which must not lose an anchor on the right or bottom edge */
+    const tl_transform lattice = grid_lattice(grid), to_cells = tl_i_invert(&lattice);
+    tl_box box = tl_i_apply_box(&to_cells, anchors);
+    box.right += rounding;
+    box.bottom += rounding;
+    const tl_rect under = tl_i_squares_under(&box, 1), none = {0, 0, 0, 0};
     const int32_t slack = grid->orientation == TL_ORTHOGONAL ? 0 : 2;
-    const int32_t left = tl_i_floor(box.left) - slack, right = tl_i_floor(box.right) + slack;
-    const int32_t top = tl_i_floor(box.top) - slack, bottom = tl_i_floor(box.bottom) + slack;
-    const tl_rect cells = {left, top - 1, right - left + 1, bottom - top + 1}, none = {0, 0, 0, 0};
-    return left <= right && top <= bottom ? cells : none; /* none for NaN */
+    const tl_rect cells = {under.x - slack, under.y - slack - 1, under.width + 2 * slack,
+                           under.height + 2 * slack};
+    return under.width < 0 || under.height < 0 ? none : cells; /* where cells have no area */
 }
 
 tl_rect tl_i_cells_reaching(const tl_i_grid *grid, const tl_box *reach, const tl_box *box) {

@@ -40,7 +40,13 @@ struct tl_file {
     long lineage_lock; /* guards those two */
 };
 
-extern const uint32_t tl_i_zeros[64]; /* stands for any record that is not there */
+#define TL_I_RECORD_MEMBER(name, tag, record) record name;
+typedef union tl_i_any_record {
+    TL_SECTIONS(TL_I_RECORD_MEMBER)
+} tl_i_any_record;
+
+/* Stands for any record that is not there. */
+extern const uint32_t tl_i_zeros[sizeof(tl_i_any_record) / sizeof(uint32_t)];
 
 static inline const void *tl_i_hot_record(const tl_file *file, tl_i_section_id id, uint32_t index) {
     const tl_i_section *section = &file->sections[id];

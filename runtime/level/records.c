@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-const uint32_t tl_i_zeros[64] = {0};
+const uint32_t tl_i_zeros[sizeof(tl_i_any_record) / sizeof(uint32_t)] = {0};
 
 const void *tl_i_record(const tl_file *file, tl_i_section_id id, uint32_t index) {
     return tl_i_hot_record(file, id, index);
