@@ -37,7 +37,7 @@ bench: $(BENCH_PROGRAMS) $(BUILD)/tiledc $(LIBTILED_PEER) size
 $(BENCH_NAMES:%=bench-%): bench-%: $(BUILD)/tests/bench/bench_% $(BUILD)/tiledc $(LIBTILED_PEER)
 	@$(call run_bench,$*)
 
-.PHONY: deps-bench size
+.PHONY: deps-bench size check-size
 deps-bench: deps
 	@$(call apt_install,libtiled-dev qtbase5-dev)
 
@@ -57,6 +57,20 @@ size:
 	@$(LD) -r --gc-sections $(MINIMAL_CALLS:%=-u tl_%) -o $(BUILD)/small/minimal.o \
 		$(BUILD)/small/libtiledc.a
 	@size $(BUILD)/small/minimal.o | awk 'NR > 1 { print "| what samples/minimal.c links |", $$4, "|" }'
+
+# samples/minimal.c links at most 48 KB. Other compilers and processors make code of other sizes.
+MINIMAL_LIMIT := 49152
+check-size: size
+	@bytes=$$(size $(BUILD)/small/minimal.o | awk 'NR > 1 { print $$4 }'); \
+	macros=$$($(CC) -dM -E -x c /dev/null); \
+	case "$$macros" in *__clang__*) checked=no ;; *__x86_64__*) checked=yes ;; *) checked=no ;; esac; \
+	if [ $$checked = no ]; then \
+		echo "The limit of $(MINIMAL_LIMIT) bytes is for gcc on x86-64, so it was not checked."; \
+	elif ! [ "$$bytes" -le $(MINIMAL_LIMIT) ]; then \
+		echo "samples/minimal.c links $$bytes bytes, and may link $(MINIMAL_LIMIT). To see what they are:" >&2; \
+		echo "  nm -S -t d --size-sort $(BUILD)/small/minimal.o" >&2; \
+		exit 1; \
+	fi
 
 .PHONY: benchmarks
 benchmarks: $(BENCH_PROGRAMS)
