@@ -132,7 +132,8 @@ static tl_box bounds_of_outline(const tl_i_outline *outline) {
 }
 
 static double window_edge(double edge, double steps_out) {
-    return (floor(edge / CROP_WINDOW_STEP) + steps_out) * CROP_WINDOW_STEP;
+    const double step = CROP_WINDOW_STEP;
+    return (floor(edge / step) + steps_out) * step;
 }
 
 void tl_i_cut_by_windows(const tl_i_outline *outline, tl_i_part_sink *sink) {
