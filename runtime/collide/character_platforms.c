@@ -179,10 +179,16 @@ tl_i_platform_effects tl_i_follow_platforms(tl_i_mover *mover, tl_character *cha
 
 /* ---- Choosing which to watch ---- */
 
+/* From the lowest. An object that the game has changed is likely to move again. A one-way object
+ * comes before a solid one, from which the character is freed even if it was not watched. */
 typedef enum watch_priority {
+    WATCH_PASSING, /* one-way, and above its feet, so that it cannot push */
     WATCH_TILE_LAYER,
     WATCH_OBJECT,
-    WATCH_CHANGED_OBJECT, /* one that the game has changed is likely to move again */
+    WATCH_ONE_WAY,
+    WATCH_CHANGED_OBJECT,
+    WATCH_CHANGED_ONE_WAY,
+    WATCH_NEAREST, /* of one of the five kinds above, so that no crowd of another kind hides it */
     WATCH_GROUND
 } watch_priority;
 
@@ -198,6 +204,7 @@ typedef struct watch_list {
     const tl_i_mover *mover;
     watch_entry entries[TL_CHARACTER_PLATFORMS + 1]; /* the last is room to insert */
     uint32_t count;
+    watch_entry nearest[WATCH_NEAREST]; /* by priority, but for the ground; layer 0 if none */
 } watch_list;
 
 /* A total order, so that the choice does not depend on the order in which objects are found. */
@@ -224,15 +231,53 @@ static void offer_to_watch(watch_list *list, watch_entry entry) {
     entries[at] = entry;
 }
 
+static void offer_candidate(watch_list *list, watch_entry entry) {
+    const tl_hit *ground = &list->mover->contacts.ground;
+    watch_entry *nearest = &list->nearest[entry.priority];
+    if (entry.layer == ground->layer && entry.object == ground->object)
+        return;
+    if (!nearest->layer || is_watched_before(&entry, nearest))
+        *nearest = entry;
+    offer_to_watch(list, entry);
+}
+
+static bool layer_has_offset(const tl_level *level, tl_layer layer) {
+    const tl_point offset = tl_i_layer_offset(level, layer);
+    return offset.x != 0 || offset.y != 0;
+}
+
+static bool is_same_object(void *id, const tl_hit *hit) {
+    return hit->object == *(const uint32_t *)id;
+}
+
+/* Whether it is under a one-way object or in it. `hit` is that of the watched area, which only what
+ * is very near goes into by more than the reach. */
+static bool is_passing_through(const tl_i_mover *mover, const tl_hit *hit) {
+    if (hit->depth <= mover->reach + mover->slop)
+        return tl_i_rise(mover, hit->normal) < 0;
+    uint32_t id = hit->object;
+    const tl_filter filter = {hit->layer, false, is_same_object, &id};
+    const tl_box box = tl_i_mover_box(mover, mover->position);
+    return tl_overlap_box(mover->colliders, box, &filter, NULL, 0) > 0;
+}
+
+static watch_priority priority_of_object(const tl_i_mover *mover, const tl_hit *hit) {
+    const tl_level *level = mover->colliders->level;
+    const bool is_changed = tl_i_object_is_changed(level, tl_i_object_index(level, hit->object));
+    if (!hit->one_way)
+        return is_changed ? WATCH_CHANGED_OBJECT : WATCH_OBJECT;
+    if (is_passing_through(mover, hit))
+        return WATCH_PASSING;
+    return is_changed ? WATCH_CHANGED_ONE_WAY : WATCH_ONE_WAY;
+}
+
 /* Accepts nothing: the query only serves to list what is near. */
 static bool offer_object(void *user, const tl_hit *hit) {
     watch_list *list = (watch_list *)user;
-    const tl_level *level = list->mover->colliders->level;
-    const bool is_changed = tl_i_object_is_changed(level, tl_i_object_index(level, hit->object));
-    const watch_entry entry = {hit->layer, hit->object,
-                               is_changed ? WATCH_CHANGED_OBJECT : WATCH_OBJECT, hit->depth};
+    const watch_entry entry = {hit->layer, hit->object, priority_of_object(list->mover, hit),
+                               hit->depth};
     if (hit->object != list->mover->own_object)
-        offer_to_watch(list, entry);
+        offer_candidate(list, entry);
     return false;
 }
 
@@ -245,8 +290,10 @@ static void offer_layer(watch_list *list, tl_layer layer) {
         const tl_filter filter = {layer, false, offer_object, list};
         tl_overlap_box(mover->colliders, area, &filter, NULL, 0);
     } else if (tl_collision_of(mover->colliders, layer) & TL_I_COLLIDING) {
-        const watch_entry entry = {layer, 0, WATCH_TILE_LAYER, 0};
-        offer_to_watch(list, entry);
+        /* One that has an offset is the likelier to move, and counts as the nearer. */
+        const double nearness = layer_has_offset(mover->colliders->level, layer) ? 1 : 0;
+        const watch_entry entry = {layer, 0, WATCH_TILE_LAYER, nearness};
+        offer_candidate(list, entry);
     }
 }
 
@@ -266,14 +313,20 @@ void tl_i_watch_platforms(const tl_i_mover *mover, tl_character *character) {
     const tl_colliders *colliders = mover->colliders;
     const tl_hit *ground = &mover->contacts.ground;
     watch_list list;
+    memset(&list, 0, sizeof list);
     list.mover = mover;
-    list.count = 0;
     if (ground->layer) {
         const watch_entry entry = {ground->layer, ground->object, WATCH_GROUND, 0};
         offer_to_watch(&list, entry);
     }
     for (tl_layer layer = 1; layer <= colliders->level->layer_count; layer++)
         offer_layer(&list, layer);
+    for (int kind = WATCH_TILE_LAYER; kind < WATCH_NEAREST; kind++) {
+        watch_entry entry = list.nearest[kind];
+        entry.priority = WATCH_NEAREST;
+        if (entry.layer)
+            offer_to_watch(&list, entry);
+    }
 
     tl_platform platforms[TL_CHARACTER_PLATFORMS];
     memset(platforms, 0, sizeof platforms);

@@ -237,6 +237,37 @@ static void a_crowd_does_not_hide_a_platform(void **state) {
     close_stage(&scene);
 }
 
+/* Markup for twelve small objects from id 10, each one pixel to the right of the last. */
+static const char *crowd_at(double x, double y, const char *kind) {
+    const char *crowd = "";
+    for (uint32_t i = 0; i < 12; i++)
+        crowd = text("%s%s", crowd, box_object(10 + i, x + i, y, 1, 2, kind));
+    return crowd;
+}
+
+/* The crowd is under the hero's feet, at its waist, over its head, or beside it. The lift starts
+ * just below its feet, or far below. */
+static void a_crowd_of_changed_objects_does_not_hide_a_lift(void **state) {
+    (void)state;
+    static const struct {
+        double x, y;
+        const char *kind;
+    } crowds[] = {{122, 320, ""}, {122, 308, ONE_WAY}, {122, 293, ONE_WAY}, {140, 310, ""}};
+    for (size_t i = 0; i < sizeof crowds / sizeof crowds[0]; i++)
+        for (int start = 325; start <= 355; start += 30) {
+            stage scene = stage_of_objects(text(FLOOR "%s%s",
+                                                crowd_at(crowds[i].x, crowds[i].y, crowds[i].kind),
+                                                box_object(PLATFORM, 96, start, 36, 2, ONE_WAY)),
+                                           128, 320);
+            for (uint32_t id = 10; id < 22; id++)
+                assert_true(tl_set_object_opacity(scene.level, id, 0.5f));
+            run_hero(&scene, 0, 1);
+            run_platform(&scene, 0, -15, 0, 8);
+            assert_feet_near(&scene, 128, start - 120);
+            close_stage(&scene);
+        }
+}
+
 static void rides_a_spawned_object_until_it_goes(void **state) {
     (void)state;
     stage scene = stage_of_objects(FLOOR, 128, 150);
@@ -370,6 +401,7 @@ int main(void) {
         cmocka_unit_test(rides_what_turns_or_grows),
         cmocka_unit_test(rides_a_layer_of_tiles),
         cmocka_unit_test(a_crowd_does_not_hide_a_platform),
+        cmocka_unit_test(a_crowd_of_changed_objects_does_not_hide_a_lift),
         cmocka_unit_test(rides_a_spawned_object_until_it_goes),
         cmocka_unit_test(what_is_put_elsewhere_takes_nobody_along),
         cmocka_unit_test(a_reload_takes_nobody_along),
