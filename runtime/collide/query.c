@@ -65,7 +65,7 @@ static tl_hit describe_hit(const solid_probe *probe, const tl_i_polygon *polygon
         hit.class_name = state->class_name;
     } else {
         hit.gid = visit->tile.gid;
-        hit.class_name = tl_i_string(visit->layer.level->file, tl_i_class_of(polygon->material));
+        hit.class_name = tl_i_class_name(visit->layer.level, tl_i_class_of(polygon->material));
     }
     hit.one_way = tl_i_is_one_way(polygon->material);
     hit.time = contact->time;

@@ -18,6 +18,17 @@ tl_point tl_i_solid_anchor(const tl_i_grid *grid, int32_t x, int32_t y) {
     return anchor;
 }
 
+/* Widens a layer's reach for the shapes of the tiles that a map's rule sums up. */
+static void make_room_for_shapes(tl_i_solid_layer *layer, const tl_collision_rule_record *rule) {
+    if (!(rule->traits & TL_TRAIT_SHAPED))
+        return;
+    /* The left, top, right and bottom of the pictures, which shapes may spill over. */
+    const float *reach = layer->record->reach;
+    const double spill = 2 * rule->spill * tl_i_max(reach[2] - reach[0], reach[3] - reach[1]);
+    tl_i_enclose(&layer->reach, tl_i_to_lattice(reach[0] - spill, reach[1] - spill));
+    tl_i_enclose(&layer->reach, tl_i_to_lattice(reach[2] + spill, reach[3] + spill));
+}
+
 void tl_i_solid_layer_init(tl_i_solid_layer *layer, const tl_level *level, tl_layer number,
                            uint32_t traits) {
     tl_i_polygon *cell = &layer->cell;
@@ -41,14 +52,23 @@ void tl_i_solid_layer_init(tl_i_solid_layer *layer, const tl_level *level, tl_la
         cell->count = 0;
 
     layer->reach = cell->bounds;
-    const tl_collision_rule_record *rule = tl_i_rule(level->file, TL_RULE_MAPS, level->map_index);
-    if (rule->traits & TL_TRAIT_SHAPED) {
-        /* The left, top, right and bottom of the pictures, which shapes may spill over. */
-        const float *reach = layer->record->reach;
-        const double spill = 2 * rule->spill * tl_i_max(reach[2] - reach[0], reach[3] - reach[1]);
-        tl_i_enclose(&layer->reach, tl_i_to_lattice(reach[0] - spill, reach[1] - spill));
-        tl_i_enclose(&layer->reach, tl_i_to_lattice(reach[2] + spill, reach[3] + spill));
-    }
+    make_room_for_shapes(layer, tl_i_rule(level->file, TL_RULE_MAPS, level->map_index));
+    /* An edit may bring in a base's file-wide tiles, which the rule of each of its maps covers. */
+    if (level->file->base && level->overlay)
+        make_room_for_shapes(layer, tl_i_rule(level->file->base, TL_RULE_MAPS, 0));
+}
+
+/* A base's strings are numbered on from the end of those of the level's own file. */
+static uint32_t class_of_solid_tile(const tl_level *level, const tl_i_tile *tile) {
+    const uint32_t name = tile->record->class_name;
+    return name && tile->file != level->file ? TL_COUNT(level->file, strings) + name : name;
+}
+
+const char *tl_i_class_name(const tl_level *level, uint32_t class_name) {
+    const tl_file *file = level->file;
+    const uint32_t own_size = TL_COUNT(file, strings);
+    return file->base && class_name >= own_size ? tl_i_string(file->base, class_name - own_size)
+                                                : tl_i_string(file, class_name);
 }
 
 uint32_t tl_i_tile_index(const tl_file *file, const tl_i_tile *tile) {
@@ -94,7 +114,7 @@ void tl_i_solid_tile_init(tl_i_solid_tile *solid, const tl_i_solid_layer *layer,
 
     const bool own_shadow = layer->occluders && traits & TL_TRAIT_OWN_OCCLUDER;
     const bool shaped = own_shadow || traits & TL_TRAIT_SHAPED;
-    const uint32_t tile_class = file == level->file ? tile.record->class_name : 0;
+    const uint32_t tile_class = class_of_solid_tile(level, &tile);
     const bool has_tile = (gid & TL_GID_MASK) != 0;
     memset(solid, 0, sizeof *solid);
     solid->gid = gid;

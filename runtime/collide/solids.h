@@ -51,6 +51,9 @@ typedef struct tl_i_solid_tile {
 void tl_i_solid_tile_init(tl_i_solid_tile *solid, const tl_i_solid_layer *layer, uint32_t gid,
                           const tl_object_record *object, const tl_collision_rule_record *rule);
 
+/* The text of a material's class, which may be that of a base's tile. */
+const char *tl_i_class_name(const tl_level *level, uint32_t class_name);
+
 uint32_t tl_i_tile_index(const tl_file *file, const tl_i_tile *tile); /* in TILE, or TL_I_NONE */
 
 /* Takes the next polygon off `items`, a copy of the tile's, and puts it at `anchor`. */

@@ -162,7 +162,7 @@ static void take_owner(tl_collider_walk *walk, uint32_t class_string, uint32_t o
     tl_i_object_state scratch;
     walk->class_string = class_string;
     walk->class_name = is_spawned ? tl_i_object(level, index, &scratch)->class_name
-                                  : tl_i_string(level->file, class_string);
+                                  : tl_i_class_name(level, class_string);
     walk->collider.owner = owner;
     walk->collider.object = is_spawned ? index : TL_RECORD(level->file, objects, index)->id;
 }

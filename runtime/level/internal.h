@@ -160,8 +160,8 @@ tl_rect tl_i_layer_cells(const tl_layer_record *record); /* its bounds, within T
 tl_appearance tl_i_appearance(const tl_level *level, tl_layer layer, const tl_view *view);
 
 /* For a record that need not be among the map's layers, if `layer` is 0. */
-tl_layer_info tl_i_describe_layer(const tl_level *level, const tl_layer_record *record,
-                                  tl_layer layer);
+tl_layer_info tl_i_describe_layer(const tl_level *level, const tl_file *file,
+                                  const tl_layer_record *record, tl_layer layer);
 
 /* ---- Rectangles. An empty one that these give has no width and no height. ---- */
 

@@ -81,9 +81,8 @@ tl_rect tl_i_layer_cells(const tl_layer_record *record) {
     return cells;
 }
 
-tl_layer_info tl_i_describe_layer(const tl_level *level, const tl_layer_record *record,
-                                  tl_layer layer) {
-    const tl_file *file = level->file;
+tl_layer_info tl_i_describe_layer(const tl_level *level, const tl_file *file,
+                                  const tl_layer_record *record, tl_layer layer) {
     const bool in_map = layer - 1 < level->layer_count;
     const char *added = in_map && level->overlay ? level->overlay->layers[layer - 1].name : NULL;
     tl_layer_info info;
@@ -127,7 +126,7 @@ uint32_t tl_layer_count(const tl_level *level) {
 
 tl_layer_info tl_layer_get(const tl_level *level, tl_layer layer) {
     level = tl_i_level_or_empty(level);
-    return tl_i_describe_layer(level, tl_i_layer(level, layer), layer);
+    return tl_i_describe_layer(level, level->file, tl_i_layer(level, layer), layer);
 }
 
 /* The layers that the game added are in no index. */

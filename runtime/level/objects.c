@@ -166,7 +166,7 @@ static tl_objects object_list(const tl_level *level, tl_i_list_kind kind, tl_spa
     tl_objects list = {
         span.count, span.first, span.count, (uint32_t)kind,           layer,
         text,       file,       level,      object_projection(level), level->to_world};
-    if (object_hooks(level) && kind != TL_I_LIST_SHAPES)
+    if (object_hooks(level))
         object_hooks(level)->recount(&list);
     return list;
 }
@@ -268,17 +268,15 @@ tl_text tl_object_text(const tl_object *object) {
 
 /* ---- The collision shapes of tiles ---- */
 
-static const tl_layer_record *object_group_of(const tl_level *level, const tl_i_tile *tile) {
-    return TL_RECORD(level->file, layers,
-                     tile->file == level->file ? tile->record->group - 1 : TL_I_NONE);
+static const tl_layer_record *object_group_of(const tl_i_tile *tile) {
+    return TL_RECORD(tile->file, layers, tile->record->group - 1);
 }
 
 tl_objects tl_i_shapes(const tl_level *level, const tl_i_tile *tile,
                        const tl_transform *transform) {
-    tl_objects shapes =
-        object_list(level, TL_I_LIST_SHAPES, object_members(object_group_of(level, tile)), 0, NULL);
-    shapes.transform = *transform;
-    shapes.projection = tl_i_identity_transform;
+    const tl_span span = TL_SPAN(tile->file, objects, object_members(object_group_of(tile)));
+    tl_objects shapes = {span.count, span.first, span.count, TL_I_LIST_SHAPES,        0,
+                         NULL,       tile->file, level,      tl_i_identity_transform, *transform};
     if (tile->set->flags & TL_TILESET_ISOMETRIC_GRID) {
         /* They lie on one diamond of the tileset's grid, at the bottom of the image. */
         const double width = tile->set->grid_width, height = tile->set->grid_height;
@@ -297,7 +295,7 @@ tl_objects tl_tile_shapes(const tl_tile *tile) {
 
 tl_layer_info tl_tile_shape_layer(const tl_tile *tile) {
     const tl_i_tile found = tl_i_tile_numbered(tile->level, tile->tileset, tile->id);
-    return tl_i_describe_layer(tile->level, object_group_of(tile->level, &found), 0);
+    return tl_i_describe_layer(tile->level, found.file, object_group_of(&found), 0);
 }
 
 static tl_objects object_place_shapes(const tl_level *level, tl_layer layer, const tl_i_tile *shown,

@@ -184,7 +184,7 @@ static tl_tile tile_describe(const tl_level *level, tl_i_tile found) {
     tile.source.height = found.height;
     tile.probability = has_record ? record->probability : found.exists ? 1.0f : 0.0f;
     tile.frame_count = TL_SPAN(file, frames, record->frames).count;
-    tile.has_shapes = record->group != 0 && file == level->file;
+    tile.has_shapes = record->group != 0;
     tile.level = level;
     return tile;
 }

@@ -1,5 +1,6 @@
 /* Templates as inputs, and the objects that a game spawns from them. */
 #include "support/editing.h"
+#include "tiledc/collide.h"
 #include "tiledc/draw.h"
 #include "tiledc/objects.h"
 
@@ -100,6 +101,68 @@ static void a_mod_spawns_from_its_bases_templates(void **state) {
     tl_file_close(base);
 }
 
+/* The tile is 12 by 10. Its shape lies well to the right of its picture, from x = 40 to 46. */
+static tl_level *open_mod_over_a_lamp(void) {
+    put_text(
+        "game/lamp.tx",
+        "<template><tileset firstgid='1' name='lamps' tilewidth='12' tileheight='10'>"
+        "<image source='bats.png'/><tile id='0' type='Lamp'><objectgroup name='parts'>"
+        "<object id='1' name='post' x='40' y='0'><polygon points='0,0 6,0 6,10 0,10'/></object>"
+        "</objectgroup></tile></tileset><object gid='1'/></template>");
+    put_text("game/maps/street.tmx",
+             "<map orientation='orthogonal' width='1' height='1' tilewidth='8' tileheight='8'>"
+             "<objectgroup id='1' name='things'/><layer id='2' name='walls' width='1' height='1'>"
+             "<data encoding='csv'>0</data></layer></map>");
+    assert_int_equal(run("tiledc game/lamp.tx -o base.bin && tiledc game/maps/street.tmx "
+                         "--set 'layer:*:collision=true' --base base.bin -o mod.bin")
+                         .status,
+                     0);
+    tl_file *base = tl_file_open(&(tl_file_desc){.path = scratch("base.bin")}, NULL);
+    tl_level *level = tl_open_over(scratch("mod.bin"), base, NULL);
+    tl_file_close(base);
+    assert_non_null(level);
+    return level;
+}
+
+static void a_bases_tile_has_its_shapes_in_a_mods_object(void **state) {
+    (void)state;
+    tl_level *level = open_mod_over_a_lamp();
+    const tl_object lamp = spawn(level, "lamp");
+    const tl_tile tile = tl_tile_of(level, lamp.gid);
+    assert_true(tile.has_shapes);
+    assert_int_equal(tl_tile_shapes(&tile).count, 1);
+    assert_string_equal(tl_tile_shape_layer(&tile).name, "parts");
+
+    const tl_objects shapes = tl_object_shapes(&lamp);
+    const tl_object post = tl_object_at(&shapes, 0);
+    const tl_box box = tl_object_bounds(&post, TL_WORLD);
+    assert_string_equal(post.name, "post");
+    assert_true(box.left == 56 && box.top == 10 && box.right == 62 && box.bottom == 20);
+
+    tl_colliders *colliders = tl_colliders_create(level, NULL);
+    assert_int_equal(tl_solid_at(colliders, (tl_point){59, 15}, NULL).object, lamp.id);
+    tl_colliders_destroy(colliders);
+    tl_close(level);
+}
+
+static void a_bases_tile_has_its_shapes_and_class_in_a_mods_cell(void **state) {
+    (void)state;
+    tl_level *level = open_mod_over_a_lamp();
+    const tl_object lamp = spawn(level, "lamp");
+    assert_true(tl_remove_object(level, lamp.id) && tl_set_gid(level, 2, 0, 0, lamp.gid));
+    assert_int_equal(tl_cell_shapes(level, 2, 0, 0).count, 1);
+
+    tl_colliders *colliders = tl_colliders_create(level, NULL);
+    const tl_hit hit = tl_solid_at(colliders, (tl_point){43, 4}, NULL);
+    assert_int_equal(hit.layer, 2);
+    assert_string_equal(hit.class_name, "Lamp");
+    tl_collider_walk walk = tl_walk_colliders(colliders, 2, TL_COLLIDER_OUTLINE, NULL);
+    assert_true(tl_next_collider(&walk));
+    assert_string_equal(walk.collider.class_name, "Lamp");
+    tl_colliders_destroy(colliders);
+    tl_close(level);
+}
+
 static void note_misfit(void *user, const tl_misfit *misfit) {
     *(tl_misfit *)user = *misfit;
 }
@@ -149,6 +212,8 @@ int main(void) {
         cmocka_unit_test(a_spawned_object_is_as_an_instance_would_be),
         cmocka_unit_test(namesakes_are_told_apart_by_their_folders),
         cmocka_unit_test(a_mod_spawns_from_its_bases_templates),
+        cmocka_unit_test(a_bases_tile_has_its_shapes_in_a_mods_object),
+        cmocka_unit_test(a_bases_tile_has_its_shapes_and_class_in_a_mods_cell),
         cmocka_unit_test(a_save_follows_its_templates_into_a_later_build),
         cmocka_unit_test(a_template_of_a_tile_that_is_not_there_is_an_error),
     };
