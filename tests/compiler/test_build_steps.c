@@ -303,6 +303,25 @@ static void the_header_names_maps_layers_classes_and_enums(void **state) {
                         "#define GAME_ENUM_HITS_ACID 0x4\n");
 }
 
+static void the_header_and_the_dump_name_images_and_templates(void **state) {
+    (void)state;
+    put_sheet("icons/key.png", 4, 4, 1, 1);
+    put_text("foes/bat.tx", "<template><object name='bat' type='Flier' width='2' height='3'>"
+                            "<properties><property name='hp' type='int' value='3'/></properties>"
+                            "</object></template>");
+    must("tiledc map.tmx foes/bat.tx --images icons -o game.bin --header game.h");
+    assert_string_equal(must("grep -E '_(IMAGE|TEMPLATE|CLASS)_' game.h"),
+                        "#define GAME_IMAGE_ICONS_KEY \"icons/key.png\"\n"
+                        "#define GAME_TEMPLATE_FOES_BAT \"foes/bat.tx\"\n"
+                        "#define GAME_CLASS_FLIER \"Flier\"\n");
+    const char *listed = "\n\ntemplates, for every map\n"
+                         "  template \"foes/bat.tx\", object \"bat\": rectangle, size 2,3, "
+                         "class \"Flier\"\n"
+                         "    .hp: int = 3 (from template \"foes/bat.tx\")\n\n";
+    assert_contains(must("tiledc --dump game.bin"), listed);
+    assert_contains(must("tiledc --dump map.tmx --base game.bin"), listed);
+}
+
 static void any_name_gives_a_unique_identifier_and_no_code(void **state) {
     (void)state;
     put_text("map.tmx", MAP_START "<group name='a b'/><group name='a-b'/><group name='a b 2'/>"
@@ -374,6 +393,7 @@ int main(void) {
         TEST(cmake_reads_the_depfile_too),
         TEST(parallel_runs_do_not_disturb_each_other),
         TEST(the_header_names_maps_layers_classes_and_enums),
+        TEST(the_header_and_the_dump_name_images_and_templates),
         TEST(any_name_gives_a_unique_identifier_and_no_code),
         TEST(watch_follows_saves_and_outlives_bad_ones),
         TEST(a_save_during_a_compile_is_not_missed),

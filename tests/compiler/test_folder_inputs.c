@@ -40,6 +40,15 @@ static void a_broken_map_or_an_empty_folder_is_an_error(void **state) {
     assert_contains(refusal_of("empty"), "no map or world below empty");
 }
 
+static void a_folder_without_maps_may_come_with_images(void **state) {
+    (void)state;
+    put_sheet("art/sky.png", 4, 4, 1, 1);
+    assert_contains(refusal_of("art"), "give --images");
+    tl_level *level = compile("art --images art");
+    assert_int_not_equal(tl_image_gid(level, "sky", 0), 0);
+    tl_close(level);
+}
+
 static void a_new_map_makes_a_build_run_again(void **state) {
     (void)state;
     put_source("build/maps/a/first.tmx", XML_MAP(""));
@@ -59,6 +68,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_folder_stands_for_the_maps_and_worlds_below_it),
         cmocka_unit_test(a_broken_map_or_an_empty_folder_is_an_error),
+        cmocka_unit_test(a_folder_without_maps_may_come_with_images),
         cmocka_unit_test(a_new_map_makes_a_build_run_again),
     };
     return cmocka_run_group_tests(tests, put_game, NULL);

@@ -84,7 +84,8 @@ void expand_folders(options *asked) {
         ARRAY_ADD(wanted->input_folders, path_join_local(asked->folder, input));
         search_folder(&search, *ARRAY_LAST(wanted->input_folders));
     }
-    if (!search.inputs.count && wanted->input_folders.count)
-        fail(NOWHERE, "there is no map or world below %s", wanted->inputs.items[0]);
+    if (!search.inputs.count && !wanted->images.count && wanted->input_folders.count)
+        fail(NOWHERE, "there is no map or world below %s (for its images, give --images)",
+             wanted->inputs.items[0]);
     wanted->inputs = search.inputs;
 }

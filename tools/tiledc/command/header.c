@@ -1,4 +1,5 @@
-/* Writes one #define for each map, layer, class, enum and enum value. For level.h:
+/* Writes one #define for each map, layer, image, template, class, enum and enum value. For
+ * level.h:
  *
  *     #define LEVEL_MAP_TOWN "town.tmx"
  *     #define LEVEL_MAP_TOWN_LAYER_ID_GROUND 1u
@@ -103,6 +104,27 @@ static void define_maps(header *out, const document *doc) {
     define_strings(out, "LAYER", paths);
 }
 
+/* A file's constant leaves out the extension of its path from the root. */
+static void define_files(header *out, const char *kind, const char *comment, text_array paths) {
+    if (paths.count)
+        buffer_print(&out->text, "\n/* %s */\n", comment);
+    ARRAY_SORT(paths, compare_texts);
+    for (size_t i = 0; i < paths.count; i++)
+        define_string(out, kind, path_without_extension(paths.items[i]), paths.items[i]);
+}
+
+static void define_images_and_templates(header *out, const document *doc) {
+    text_array images = {0}, templates = {0};
+    for (size_t i = 0; i < doc->file_tilesets.count; i++)
+        if (doc->file_tilesets.items[i]->flags & TL_TILESET_IMAGE_INPUT)
+            ARRAY_ADD(images, doc->file_tilesets.items[i]->name);
+    for (size_t i = 0; i < doc->templates.count; i++)
+        ARRAY_ADD(templates,
+                  path_relative(doc->root, doc->templates.items[i].instance.template_path));
+    define_files(out, "IMAGE", "Images, for tl_image_gid().", images);
+    define_files(out, "TEMPLATE", "Templates, for tl_spawn_object().", templates);
+}
+
 static void note_class(text_array *names, const char *name) {
     if (name && *name)
         ARRAY_ADD(*names, name);
@@ -139,6 +161,8 @@ static void define_classes(header *out, const document *doc) {
     }
     for (size_t i = 0; i < doc->tilesets.count; i++)
         note_tileset_classes(&names, doc->tilesets.items[i]);
+    for (size_t i = 0; i < doc->templates.count; i++)
+        note_class(&names, doc->templates.items[i].instance.class_name);
     for (size_t i = 0; i < doc->projects.count; i++) {
         const project *types = doc->projects.items[i];
         for (size_t j = 0; j < types->types.count; j++)
@@ -177,6 +201,7 @@ buffer make_header(const document *doc, const char *path) {
         out.prefix = format_text("LEVEL_%s", out.prefix);
     buffer_print(&out.text, HEADER_MARK " It may be included twice. */\n");
     define_maps(&out, doc);
+    define_images_and_templates(&out, doc);
     define_classes(&out, doc);
     define_enums(&out, doc);
     return out.text;

@@ -64,11 +64,13 @@ static tl_file *open_level(const options *asked, const buffer *bytes, place wher
     return file;
 }
 
-static void dump_file_images(const tl_file *file) {
+static void dump_images_and_templates(const tl_file *file) {
     tl_level *level = tl_level_open(file, NULL, NULL);
     cleanup *closing = add_cleanup(close_level, level);
-    if (level)
+    if (level) {
         dump_images(level, stdout);
+        dump_templates(level, stdout);
+    }
     run_cleanup(closing);
 }
 
@@ -89,7 +91,7 @@ void inspect_level(const options *asked, const buffer *bytes, place where,
     if (asked->dump == DUMP_SUMMARY && !asked->map) {
         for (uint32_t i = 0; i < tl_map_count(file); i++)
             dump_map(file, tl_map_at(file, i).name, DUMP_SUMMARY, where);
-        dump_file_images(file);
+        dump_images_and_templates(file);
     } else if (asked->dump) {
         dump_map(file, asked->map, asked->dump, where);
         if (!asked->map && tl_map_count(file) > 1)

@@ -1,16 +1,20 @@
 /* --dump: walks a level through the runtime's public calls, and prints an indented line for each
- * tileset, layer, object and property. */
+ * tileset, layer, object and property. Only the templates, which no call lists, are read directly.
+ */
 #include "dump/summary.h"
 
 #include "dump/bounds.h"
 #include "dump/spelling.h"
 #include "support/diagnostics.h"
 #include "support/memory.h"
+#include "support/paths.h"
 #include "support/printable.h"
 
+#include "level/internal.h"
 #include "tiledc/terrain.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct summary {
     const tl_level *level;
@@ -173,23 +177,31 @@ static void print_inherited_fields(const summary *out, uint32_t inherited) {
     }
 }
 
-static void print_object(const summary *out, unsigned depth, const tl_object *object) {
-    begin_entry(out, depth);
-    fprintf(out->stream, "object %u", object->id);
-    if (object->authored_id != object->id)
-        fprintf(out->stream, " (%u in Tiled)", object->authored_id);
+static void print_name_and_shape(const summary *out, const tl_object *object) {
     print_quoted(out, " ", object->name, "");
     fprintf(out->stream, ": %s", spell_shape(object->shape));
     if (object->shape == TL_TILE)
         fprintf(out->stream, " %u", object->gid & TL_GID_MASK);
     if (object->shape == TL_TEXT)
         print_quoted(out, " ", tl_object_text(object).text, "");
-    print_pair(out, "at", object->x, object->y);
+}
+
+static void print_size_and_state(const summary *out, const tl_object *object) {
     if (object->width != 0 || object->height != 0)
         print_pair(out, "size", object->width, object->height);
     if (object->rotation != 0)
         fprintf(out->stream, ", rotation %s", spell_float(object->rotation).text);
     print_if(out, !object->visible, "hidden");
+}
+
+static void print_object(const summary *out, unsigned depth, const tl_object *object) {
+    begin_entry(out, depth);
+    fprintf(out->stream, "object %u", object->id);
+    if (object->authored_id != object->id)
+        fprintf(out->stream, " (%u in Tiled)", object->authored_id);
+    print_name_and_shape(out, object);
+    print_pair(out, "at", object->x, object->y);
+    print_size_and_state(out, object);
     print_quoted(out, ", template ", object->template_path, "");
     if (*object->template_path)
         print_inherited_fields(out, object->inherited);
@@ -282,5 +294,34 @@ void dump_images(const tl_level *level, FILE *stream) {
         const tl_tileset set = tl_tileset_get(level, number);
         print_tileset(&out, &set);
     }
+    fputc('\n', stream);
+}
+
+/* TMPL has each template under its file name, and again without the extension. */
+static void print_templates(const summary *out, const tl_file *file) {
+    for (uint32_t i = 0; i < TL_COUNT(file, templates); i++) {
+        const tl_key_record *key = TL_RECORD(file, templates, i);
+        tl_i_object_state state;
+        tl_i_compiled_object(file, key->value - 1, &state);
+        const tl_object object = tl_i_object_in_pixels(out->level, TL_I_NONE, &state);
+        if (strcmp(tl_i_string(file, key->key), path_name(object.template_path)) != 0)
+            continue;
+        begin_entry(out, 1);
+        fprintf(out->stream, "template \"%s\", object", printable(object.template_path));
+        print_name_and_shape(out, &object);
+        print_size_and_state(out, &object);
+        end_entry(out, 1, object.class_name, object.props);
+    }
+}
+
+void dump_templates(const tl_level *level, FILE *stream) {
+    const summary out = {level, stream};
+    const tl_file *file = tl_file_of(level);
+    if (!TL_COUNT(file, templates) && !(file->base && TL_COUNT(file->base, templates)))
+        return;
+    fputs("templates, for every map\n", stream);
+    print_templates(&out, file);
+    if (file->base)
+        print_templates(&out, file->base);
     fputc('\n', stream);
 }

@@ -7,7 +7,10 @@
 #include <stdio.h>
 
 void dump_summary(const tl_level *level, FILE *stream);
-void dump_images(const tl_level *level, FILE *stream); /* those that were inputs, if any */
+
+/* Those that were inputs of the level's file or of its base, if any. */
+void dump_images(const tl_level *level, FILE *stream);
+void dump_templates(const tl_level *level, FILE *stream);
 
 /* The file's worlds, and where its bytes go. `bytes` are those of `file`, whose opening has checked
  * the section table. */
