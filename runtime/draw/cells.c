@@ -22,16 +22,16 @@ void tl_i_cull_layer(tl_i_layer_part *part, const tl_i_scene *scene, const tl_bo
 bool tl_i_start_drawer(tl_i_cell_drawer *drawer, const tl_i_scene *scene, tl_i_sink *sink) {
     drawer->scene = scene;
     drawer->sink = sink;
-    tl_i_cull_layer(&drawer->view, scene, &scene->visible);
+    tl_i_cull_layer(&drawer->part, scene, &scene->visible);
 
-    const tl_orientation orientation = drawer->view.grid.orientation;
+    const tl_orientation orientation = drawer->part.grid.orientation;
     const bool stands_on_edge = orientation == TL_ORTHOGONAL || orientation == TL_OBLIQUE;
-    drawer->depth_offset = scene->offset_y - (stands_on_edge ? 0 : drawer->view.grid.height / 2);
+    drawer->depth_offset = scene->offset_y - (stands_on_edge ? 0 : drawer->part.grid.height / 2);
 
     memset(&drawer->shape_key, 0, sizeof drawer->shape_key); /* the key of no tile at all, */
     memset(&drawer->shape, 0, sizeof drawer->shape);         /* which has no size */
     memset(drawer->look_gids, 0, sizeof drawer->look_gids);
-    return drawer->view.cells.width > 0;
+    return drawer->part.cells.width > 0;
 }
 
 /* `shown` is the frame that `tile` shows. */
@@ -81,9 +81,9 @@ static void cells_draw_slices(const tl_i_cell_drawer *drawer, const tl_i_tile_lo
 
 static void cells_draw_one(tl_i_cell_drawer *drawer, uint32_t gid, int32_t x, int32_t y) {
     const tl_i_scene *scene = drawer->scene;
-    const tl_point anchor = tl_i_anchor(&drawer->view.grid, x, y);
+    const tl_point anchor = tl_i_anchor(&drawer->part.grid, x, y);
     const tl_box spot = {anchor.x, anchor.y, anchor.x, anchor.y};
-    if (!tl_i_overlap(&spot, &drawer->view.anchors))
+    if (!tl_i_overlap(&spot, &drawer->part.anchors))
         return;
     tl_i_tile_look *look = cells_look_of(drawer, gid);
     const tl_i_tile_shape *shape = &look->shape;

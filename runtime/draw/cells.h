@@ -33,7 +33,7 @@ enum { TL_I_CACHED_LOOKS = 64 };
 typedef struct tl_i_cell_drawer {
     const tl_i_scene *scene;
     tl_i_sink *sink;
-    tl_i_layer_part view; /* what may show; not empty */
+    tl_i_layer_part part; /* what may show in the view; not empty */
     double depth_offset;  /* from an anchor's y to its tile's depth */
 
     /* The shape that was worked out last. A sheet's tiles all share one, unless they are flipped.

@@ -134,7 +134,7 @@ static void iso_fill_batch(const tl_i_cell_drawer *drawer, iso_batch *batch, iso
     batch->from = from;
     batch->count = 0;
     for (int i = 0; i < 2; i++)
-        iso_gather(batch, &drawer->view.all_chunks.lists[i], drawer->view.chunks);
+        iso_gather(batch, &drawer->part.all_chunks.lists[i], drawer->part.chunks);
     batch->is_full = batch->count == ISO_BATCH_SIZE;
 
     /* Heap sort: the latest goes to the end, and the heap shrinks. */
@@ -188,7 +188,7 @@ static iso_range iso_part_in_strip(iso_range range, int32_t strip) {
 static void iso_load_chunk(const tl_i_cell_drawer *drawer, iso_half half,
                            tl_i_placed_chunk *chunk) {
     chunk->at = iso_chunk_of(half);
-    tl_i_load_chunk(&drawer->view.all_chunks, chunk);
+    tl_i_load_chunk(&drawer->part.all_chunks, chunk);
 }
 
 /* Takes all the halves of one strip. Each diagonal crosses the same chunks, so the first of them
@@ -210,17 +210,17 @@ static void iso_draw_strip(tl_i_cell_drawer *drawer, const iso_half *halves, uin
  * going through the rows of chunks backwards, and each row has at most two of the strip's halves.
  */
 static void iso_draw_long_strip(tl_i_cell_drawer *drawer, iso_half leftmost, iso_range diagonals) {
-    const tl_i_chunk_lists *chunks = &drawer->view.all_chunks;
+    const tl_i_chunk_lists *chunks = &drawer->part.all_chunks;
     const int32_t strip = iso_strip_of(leftmost),
-                  last_x = drawer->view.chunks.x + drawer->view.chunks.width - 1;
+                  last_x = drawer->part.chunks.x + drawer->part.chunks.width - 1;
     for (int32_t diagonal = diagonals.first; diagonal <= diagonals.last; diagonal++) {
         tl_cell row = {last_x, iso_chunk_of(leftmost).y};
-        while (tl_i_step_place(chunks->lists, drawer->view.chunks, &row, -1)) {
+        while (tl_i_step_place(chunks->lists, drawer->part.chunks, &row, -1)) {
             for (tl_cell at = {strip - 1 - row.y, row.y}; at.x + at.y <= strip; at.x++) {
                 tl_i_placed_chunk chunk;
                 chunk.at = at;
                 tl_i_load_chunk(chunks, &chunk);
-                if (chunk.content.count && tl_i_rect_holds(&drawer->view.chunks, at.x, at.y))
+                if (chunk.content.count && tl_i_rect_holds(&drawer->part.chunks, at.x, at.y))
                     iso_cross_chunk(drawer, &chunk, diagonal);
             }
             row.x = last_x;
@@ -232,8 +232,8 @@ static void iso_draw_long_strip(tl_i_cell_drawer *drawer, iso_half leftmost, iso
 /* The anchors of diagonal d are at y = (d + 2) * step_y. Diagonals are numbered up to twice
  * TL_CELL_LIMIT, where tl_i_floor() saturates, so this counts them in pairs. */
 static iso_range iso_diagonals_in_view(const tl_i_cell_drawer *drawer) {
-    const double top = drawer->view.anchors.top / drawer->view.grid.step_y - 2;
-    const double bottom = drawer->view.anchors.bottom / drawer->view.grid.step_y - 2;
+    const double top = drawer->part.anchors.top / drawer->part.grid.step_y - 2;
+    const double bottom = drawer->part.anchors.bottom / drawer->part.grid.step_y - 2;
     const iso_range range = {2 * tl_i_floor(top / 2), 2 * tl_i_floor(bottom / 2) + 1};
     return range;
 }

@@ -24,11 +24,11 @@ static int32_t rows_start(int32_t low, int32_t count, int32_t direction) {
 static bool rows_next_chunk(const tl_i_cell_drawer *drawer, const rows_chunk_row *row,
                             tl_i_placed_chunk *chunk) {
     chunk->at.x += row->direction;
-    return tl_i_step_chunk(&drawer->view.all_chunks, row->area, chunk, row->direction);
+    return tl_i_step_chunk(&drawer->part.all_chunks, row->area, chunk, row->direction);
 }
 
 static void rows_load(const tl_i_cell_drawer *drawer, int32_t y, rows_chunk_row *row) {
-    const tl_rect area = {drawer->view.chunks.x, y, drawer->view.chunks.width, 1};
+    const tl_rect area = {drawer->part.chunks.x, y, drawer->part.chunks.width, 1};
     tl_i_placed_chunk chunk;
     chunk.at.x = rows_start(area.x, area.width, row->direction) - row->direction;
     chunk.at.y = y;
@@ -53,13 +53,13 @@ static void rows_draw_cells(tl_i_cell_drawer *drawer, const rows_chunk_row *row,
 static void rows_draw_chunks(tl_i_cell_drawer *drawer, const rows_chunk_row *row, int32_t dy) {
     const int32_t dx = row->direction;
     for (int32_t y = rows_start(0, TL_CHUNK_SIZE, dy); y >= 0 && y < TL_CHUNK_SIZE; y += dy) {
-        if (!tl_i_rect_holds(&drawer->view.cells, drawer->view.cells.x,
+        if (!tl_i_rect_holds(&drawer->part.cells, drawer->part.cells.x,
                              row->area.y * TL_CHUNK_SIZE + y))
             continue;
         const int32_t leftmost = y * TL_CHUNK_SIZE;
-        if (drawer->view.grid.stagger_x) {
+        if (drawer->part.grid.stagger_x) {
             /* Every second column is shifted down, so a row is two lines on the screen. */
-            const int32_t first_upper = drawer->view.grid.stagger_even ? 1 : 0;
+            const int32_t first_upper = drawer->part.grid.stagger_even ? 1 : 0;
             rows_draw_cells(drawer, row, leftmost + first_upper, 2, TL_CHUNK_SIZE / 2);
             rows_draw_cells(drawer, row, leftmost + 1 - first_upper, 2, TL_CHUNK_SIZE / 2);
         } else {
@@ -71,7 +71,7 @@ static void rows_draw_chunks(tl_i_cell_drawer *drawer, const rows_chunk_row *row
 
 void tl_i_draw_rows(tl_i_cell_drawer *drawer) {
     /* Tiled heeds a map's render order on these two grids only. */
-    const tl_orientation orientation = drawer->view.grid.orientation;
+    const tl_orientation orientation = drawer->part.grid.orientation;
     const tl_render_order order =
         orientation == TL_ORTHOGONAL || orientation == TL_OBLIQUE
             ? TL_I_ENUM(tl_render_order, drawer->scene->level->map.render_order, TL_LEFT_UP)
@@ -80,10 +80,10 @@ void tl_i_draw_rows(tl_i_cell_drawer *drawer) {
     rows_chunk_row row;
     row.direction = order == TL_LEFT_DOWN || order == TL_LEFT_UP ? -1 : 1;
 
-    const tl_rect chunks = drawer->view.chunks;
+    const tl_rect chunks = drawer->part.chunks;
     const int32_t search_from_x = rows_start(chunks.x, chunks.width, dy);
     tl_cell at = {search_from_x, rows_start(chunks.y, chunks.height, dy)};
-    while (tl_i_step_place(drawer->view.all_chunks.lists, chunks, &at, dy)) {
+    while (tl_i_step_place(drawer->part.all_chunks.lists, chunks, &at, dy)) {
         rows_load(drawer, at.y, &row);
         rows_draw_chunks(drawer, &row, dy);
         at.x = search_from_x;

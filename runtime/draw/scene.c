@@ -158,7 +158,7 @@ static void scene_draw_cells(const tl_i_scene *scene, tl_i_sink *sink) {
     tl_i_cell_drawer drawer;
     if (!tl_i_start_drawer(&drawer, scene, sink))
         return;
-    if (drawer.view.grid.orientation == TL_ISOMETRIC)
+    if (drawer.part.grid.orientation == TL_ISOMETRIC)
         tl_i_draw_diagonals(&drawer);
     else
         tl_i_draw_rows(&drawer);

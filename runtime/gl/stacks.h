@@ -63,6 +63,7 @@ typedef struct tl_i_stack_layer {
     tl_i_scene scene; /* as the view sees it */
 } tl_i_stack_layer;
 
+/* A box of the map's pixels, in those of a layer. */
 tl_box tl_i_box_in_layer(const tl_i_stack_layer *layer, const tl_box *in_map);
 
 /* How the flattened picture is drawn. None of this is in the textures, so it may change in every

@@ -1,6 +1,8 @@
 /* Cells, objects and views in every orientation. */
 #include "support/testing.h"
 
+#include "tiledc/edit.h"
+
 #include <math.h>
 
 static const char *const grids[] = {
@@ -125,6 +127,39 @@ static void bounds_hold_the_grid(void **state) {
         assert_box(tl_map_of(level).world_bounds, box.left, box.top, box.right, box.bottom);
         tl_close(level);
     }
+}
+
+static tl_box box_of_outlines(const tl_level *level, tl_rect cells) {
+    tl_box box = {HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    for (int32_t y = cells.y; y < cells.y + cells.height; y++)
+        for (int32_t x = cells.x; x < cells.x + cells.width; x++) {
+            tl_point corners[6];
+            const uint32_t count = tl_cell_outline(level, 1, x, y, corners);
+            for (uint32_t i = 0; i < count; i++)
+                box = (tl_box){fmin(box.left, corners[i].x), fmin(box.top, corners[i].y),
+                               fmax(box.right, corners[i].x), fmax(box.bottom, corners[i].y)};
+        }
+    return box;
+}
+
+/* One line of a staggered grid may be shifted or not, and more have some of each. */
+static void bounds_are_those_of_the_cells_outlines(void **state) {
+    (void)state;
+    static const tl_rect areas[] = {{0, 0, 1, 1},  {1, 1, 1, 1},  {-3, 2, 3, 1},  {2, -3, 3, 1},
+                                    {-3, 2, 1, 3}, {2, -3, 1, 3}, {-1, -1, 2, 2}, {4, 7, 3, 4}};
+    for (size_t i = 0; i < GRID_COUNT; i++)
+        for (size_t k = 0; k < sizeof areas / sizeof *areas; k++) {
+            const tl_rect area = areas[k];
+            tl_level *level = level_with(
+                text("%s infinite='1'", grids[i]),
+                "<tileset firstgid='1' tilewidth='16' tileheight='16'><image source='sheet.png'/>"
+                "</tileset><layer><data encoding='csv'/></layer>");
+            assert_true(tl_set_gid(level, 1, area.x, area.y, 1));
+            assert_true(tl_set_gid(level, 1, area.x + area.width - 1, area.y + area.height - 1, 1));
+            const tl_box box = box_of_outlines(level, area);
+            assert_box(tl_bounds(level), box.left, box.top, box.right, box.bottom);
+            tl_close(level);
+        }
 }
 
 static void a_level_stands_in_a_world_with_y_up(void **state) {
@@ -298,6 +333,7 @@ int main(void) {
         cmocka_unit_test(a_point_lies_inside_the_outline_of_its_cell),
         cmocka_unit_test(an_edge_belongs_to_the_cell_that_the_header_names),
         cmocka_unit_test(bounds_hold_the_grid),
+        cmocka_unit_test(bounds_are_those_of_the_cells_outlines),
         cmocka_unit_test(a_level_stands_in_a_world_with_y_up),
         cmocka_unit_test(parallax_follows_the_manual),
         cmocka_unit_test(objects_have_outlines_and_bounds),
