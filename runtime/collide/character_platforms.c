@@ -85,10 +85,10 @@ static tl_point velocity_of_platform(const tl_i_mover *mover, const platform_mot
     return tl_i_scaled(motion->at_feet, mover->seconds < shortest ? 0 : 1 / mover->seconds);
 }
 
-/* Carries it with the platform that it stood on, as far as other solids allow. False if it was not
- * there after all, as when the game has put it elsewhere. */
-static bool ride_platform(tl_i_mover *mover, const platform_motion *motion) {
-    const double lift = motion->error * (2 + mover->max_gradient);
+/* Carries it with the platform that it stood on, as far as other solids allow. The surface is
+ * sought up to `lift` above and below where it should be. False if it was not there after all, as
+ * when the game has put it elsewhere. */
+static bool ride_platform(tl_i_mover *mover, const platform_motion *motion, double lift) {
     const tl_point down = tl_i_upwards(mover, -2 * lift);
     const tl_point above = tl_i_along(tl_i_along(mover->position, motion->at_feet, 1), down, -0.5);
     tl_i_mover rider = *mover;
@@ -149,11 +149,26 @@ static bool push_by_platform(tl_i_mover *mover, const platform_motion *motion, t
     return lifted;
 }
 
+/* After a reload the noted poses mean nothing, but its ground may have moved in the same frame, and
+ * a one-way lift would pass through it. So it is put on that ground if that is near its feet. */
+static void regain_platform(tl_i_mover *mover, tl_platform ground) {
+    const tl_level *level = mover->colliders->level;
+    if (ground.object)
+        ground.layer = tl_object_with_id(level, ground.object).layer;
+    if (!ground.layer || ground.layer > level->layer_count)
+        return;
+    const platform_motion none = {&ground, {0, 0}, {0, 0}, 0};
+    ride_platform(mover, &none, mover->height / 2);
+}
+
 tl_i_platform_effects tl_i_follow_platforms(tl_i_mover *mover, tl_character *character) {
     const tl_point feet = mover->position;
     tl_i_platform_effects effects = {false, false};
-    if (character->map != identity_of_map(mover->colliders))
+    if (character->map != identity_of_map(mover->colliders)) {
+        if (character->on_ground && tl_i_same_point(feet, character->last_position))
+            regain_platform(mover, character->platforms[0]);
         memset(character->platforms, 0, sizeof character->platforms);
+    }
     for (uint32_t i = 0; i < TL_CHARACTER_PLATFORMS; i++) {
         tl_platform *platform = &character->platforms[i];
         const tl_transform before = platform->pose;
@@ -167,7 +182,8 @@ tl_i_platform_effects tl_i_follow_platforms(tl_i_mover *mover, tl_character *cha
         if (!within_reach)
             continue;
         effects.any_moved = true;
-        const bool rode = i == 0 && character->on_ground && ride_platform(mover, &motion);
+        const double lift = motion.error * (2 + mover->max_gradient);
+        const bool rode = i == 0 && character->on_ground && ride_platform(mover, &motion, lift);
         const bool lifted = push_by_platform(mover, &motion, feet);
         if (lifted && !rode && !character->on_ground &&
             tl_i_rise(mover, mover->velocity) <=

@@ -334,6 +334,19 @@ static void a_reload_takes_nobody_along(void **state) {
     close_stage(&scene);
 }
 
+static void stays_on_a_one_way_lift_that_rises_during_a_reload(void **state) {
+    (void)state;
+    stage scene = stage_of_lift(ONE_WAY, "");
+    put_text("next.tmx",
+             solid_map(SQUARE_GRID, solid_objects(box_object(PLATFORM, 90, 160, 80, 2, ONE_WAY))));
+    assert_int_equal(run("tiledc next.tmx -o next.bin").status, 0);
+    assert_int_equal(tl_reload(scene.level, scratch("next.bin"), NULL), TL_RELOAD_DONE);
+    assert_true(tl_colliders_update(scene.colliders, NULL, NULL));
+    run_platform(&scene, 0, -3, 0, 10);
+    assert_feet_near(&scene, 128, 130);
+    close_stage(&scene);
+}
+
 /* It straddles two platforms that are level with each other, and move apart. */
 static void play_on_two_platforms(stage *scene) {
     for (int i = 0; i < 80; i++) {
@@ -405,6 +418,7 @@ int main(void) {
         cmocka_unit_test(rides_a_spawned_object_until_it_goes),
         cmocka_unit_test(what_is_put_elsewhere_takes_nobody_along),
         cmocka_unit_test(a_reload_takes_nobody_along),
+        cmocka_unit_test(stays_on_a_one_way_lift_that_rises_during_a_reload),
         cmocka_unit_test(a_copy_rolls_back_with_a_snapshot),
         cmocka_unit_test(steps_allocate_nothing),
     };
