@@ -139,7 +139,7 @@ static bool load_origin(tl_i_loader *load, uint32_t id, tl_i_object_state *state
         origin = loaded_object(load, tl_i_read_number(in), id);
     } else if (from == TL_I_FROM_TEMPLATE) {
         const char *path = tl_i_read_text(in);
-        origin = tl_i_find_template(load->level, path, &file);
+        origin = tl_i_find_template(load->level, path, load->saved_map, &file);
         if (origin == TL_I_NONE)
             note_object_misfit(load, TL_MISFIT_TEMPLATE, path, 0, id);
     }

@@ -58,12 +58,9 @@ const char *tl_i_file_tileset_path(const tl_level *level, uint32_t number) {
     return *path ? path : tl_i_string(file, set->name);
 }
 
-/* 0 if the tileset, which has the wanted file name, does not fit. */
-static size_t tileset_fit(const tl_level *level, const tl_i_tileset_query *query, uint32_t number) {
-    const tl_file *file = tl_i_tileset_file(level, number);
-    const char *path = tl_i_file_tileset_path(level, number);
-    if (query->only_images && !(tl_i_tileset(level, number)->flags & TL_TILESET_IMAGE_INPUT))
-        return 0;
+/* 0 if a path in `file`, which has the wanted file name, does not fit. */
+static size_t stored_path_fit(const tl_level *level, const tl_i_tileset_query *query,
+                              const tl_file *file, const char *path) {
     const split_path own = split_at_file_name(path), wanted = split_at_file_name(query->path);
     if (file == level->file && query->saved_map) {
         /* The map shows how the root has moved, so a namesake in another folder is not taken. */
@@ -75,6 +72,13 @@ static size_t tileset_fit(const tl_level *level, const tl_i_tileset_query *query
     if (strcmp(path, query->path) == 0)
         return TL_I_PERFECT_FIT;
     return file == query->exact_in ? 0 : folder_fit(own, wanted);
+}
+
+static size_t tileset_fit(const tl_level *level, const tl_i_tileset_query *query, uint32_t number) {
+    if (query->only_images && !(tl_i_tileset(level, number)->flags & TL_TILESET_IMAGE_INPUT))
+        return 0;
+    return stored_path_fit(level, query, tl_i_tileset_file(level, number),
+                           tl_i_file_tileset_path(level, number));
 }
 
 typedef struct best_fit {
@@ -114,8 +118,9 @@ uint32_t tl_i_find_file_tileset(const tl_level *level, const tl_i_tileset_query 
     return inherited.fit > own.fit ? inherited.number : own.number;
 }
 
-static best_fit best_template_in(const tl_file *file, const char *wanted_path) {
-    const split_path wanted = split_at_file_name(wanted_path);
+static best_fit best_template_in(const tl_level *level, const tl_file *file,
+                                 const tl_i_tileset_query *query) {
+    const split_path wanted = split_at_file_name(query->path);
     const tl_span all = {0, TL_COUNT(file, templates)};
     const tl_span keys = tl_i_find(file, tl_i_section_templates, all, wanted.file_name, 0);
     best_fit best = {0, 0};
@@ -123,18 +128,17 @@ static best_fit best_template_in(const tl_file *file, const char *wanted_path) {
         const uint32_t number = TL_RECORD(file, templates, keys.first + i)->value;
         const char *path = tl_i_string(file, TL_RECORD(file, objects, number - 1)->template_path);
         if (number - 1 < TL_COUNT(file, objects))
-            weigh_fit(&best,
-                      strcmp(path, wanted_path) == 0 ? TL_I_PERFECT_FIT
-                                                     : folder_fit(split_at_file_name(path), wanted),
-                      number);
+            weigh_fit(&best, stored_path_fit(level, query, file, path), number);
     }
     return best;
 }
 
-uint32_t tl_i_find_template(const tl_level *level, const char *path, const tl_file **file) {
+uint32_t tl_i_find_template(const tl_level *level, const char *path, const char *saved_map,
+                            const tl_file **file) {
+    const tl_i_tileset_query query = {path, false, NULL, saved_map};
     const tl_file *base = tl_i_tileset_file(level, TL_FILE_ZONE);
-    const best_fit own = best_template_in(level->file, path);
-    const best_fit inherited = best_template_in(base, path);
+    const best_fit own = best_template_in(level, level->file, &query);
+    const best_fit inherited = best_template_in(level, base, &query);
     *file = inherited.fit > own.fit ? base : level->file;
     return (inherited.fit > own.fit ? inherited.number : own.number) - 1;
 }

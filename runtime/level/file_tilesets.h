@@ -20,8 +20,10 @@ typedef struct tl_i_tileset_query {
 uint32_t tl_i_find_file_tileset(const tl_level *level, const tl_i_tileset_query *query);
 
 /* The index of the object of the one template input that fits a path best, as for a tileset; or
- * TL_I_NONE. Stores the file that holds it, which is the level's or its base. */
-uint32_t tl_i_find_template(const tl_level *level, const char *path, const tl_file **file);
+ * TL_I_NONE. Stores the file that holds it, which is the level's or its base. `saved_map` is as
+ * in a query. */
+uint32_t tl_i_find_template(const tl_level *level, const char *path, const char *saved_map,
+                            const tl_file **file);
 
 const char *tl_i_file_tileset_path(const tl_level *level, uint32_t number); /* or else its name */
 

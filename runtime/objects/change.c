@@ -194,7 +194,7 @@ static bool start_spawned_state(const tl_level *level, const tl_object_desc *des
         return !desc->template_name && tl_i_read_object(level, desc->copy_of, state) != TL_I_NONE;
     const tl_file *file = level->file;
     const uint32_t origin =
-        is_blank ? TL_I_NONE : tl_i_find_template(level, desc->template_name, &file);
+        is_blank ? TL_I_NONE : tl_i_find_template(level, desc->template_name, NULL, &file);
     tl_i_starting_state(file, origin, state);
     if (desc->shape && !desc->gid)
         state->record.shape = (uint8_t)desc->shape;

@@ -197,6 +197,28 @@ static void a_save_follows_its_templates_into_a_later_build(void **state) {
     tl_close(level);
 }
 
+static void a_save_takes_no_namesake_for_its_template(void **state) {
+    (void)state;
+    put_text("game/maps/bat.tx", "<template><object name='near'/></template>");
+    put_text("game/bat.tx", "<template><object name='far'/></template>");
+    put_text("game/more/inn.tmx", empty_map);
+    tl_level *level = compile("game/maps/cave.tmx game/maps/bat.tx game/bat.tx");
+    const uint32_t id = spawn(level, "bat.tx").id;
+    assert_string_equal(tl_object_with_id(level, id).name, "near");
+    const saved_edits save = save_and_close(level);
+
+    /* The new map moves the root up, which gives the other template the saved path. */
+    level = compile("game/maps/cave.tmx game/more/inn.tmx game/maps/bat.tx game/bat.tx");
+    assert_int_equal(load_status(level, save.bytes, save.size), TL_OK);
+    assert_string_equal(tl_object_with_id(level, id).name, "near");
+    tl_close(level);
+
+    level = compile("game/maps/cave.tmx game/toys/bat.tx");
+    assert_int_equal(load_status(level, save.bytes, save.size), TL_ERROR_NOT_FOUND);
+    free(save.bytes);
+    tl_close(level);
+}
+
 static void a_template_of_a_tile_that_is_not_there_is_an_error(void **state) {
     (void)state;
     put_text("game/bad.tx",
@@ -215,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_bases_tile_has_its_shapes_in_a_mods_object),
         cmocka_unit_test(a_bases_tile_has_its_shapes_and_class_in_a_mods_cell),
         cmocka_unit_test(a_save_follows_its_templates_into_a_later_build),
+        cmocka_unit_test(a_save_takes_no_namesake_for_its_template),
         cmocka_unit_test(a_template_of_a_tile_that_is_not_there_is_an_error),
     };
     return cmocka_run_group_tests(tests, put_sources, NULL);
