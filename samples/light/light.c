@@ -83,8 +83,8 @@ static void set_up_gl(renderer *self) {
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(vertex), NULL);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer */
-    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(vertex),
-                          (void *)offsetof(vertex, right));
+    const void *second = (const void *)offsetof(vertex, right);
+    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof(vertex), second);
     glEnableVertexAttribArray(0);
     glEnableVertexAttribArray(1);
     glEnable(GL_BLEND);

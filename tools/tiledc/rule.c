@@ -27,8 +27,8 @@ typedef enum value_kind {
 
 struct attribute {
     rule_target target;
-    const char *name;
     value_kind kind;
+    const char *name;
     size_t field;  /* an offset into the thing */
     size_t flags;  /* likewise, of the uint16_t that has `flag` */
     uint16_t flag; /* 0 for none */
@@ -38,13 +38,13 @@ struct attribute {
 _Static_assert(sizeof(tl_blend) == sizeof(int), "a choice is stored through an int");
 
 #define FIELD(target, type, name, kind, member)                                                    \
-    { target, name, kind, offsetof(type, member), 0, 0, NULL }
+    { target, kind, name, offsetof(type, member), 0, 0, NULL }
 #define CHOICE(target, type, name, member, names)                                                  \
-    { target, name, VALUE_CHOICE, offsetof(type, member), 0, 0, names }
+    { target, VALUE_CHOICE, name, offsetof(type, member), 0, 0, names }
 #define FLAG(target, type, name, kind, flag, names)                                                \
-    { target, name, kind, 0, offsetof(type, flags), flag, names }
+    { target, kind, name, 0, offsetof(type, flags), flag, names }
 #define COLOR(target, type, name, member, flag)                                                    \
-    { target, name, VALUE_COLOR, offsetof(type, member), offsetof(type, flags), flag, NULL }
+    { target, VALUE_COLOR, name, offsetof(type, member), offsetof(type, flags), flag, NULL }
 
 /* A tile's shapes have the attributes of objects. */
 static const attribute attributes[] = {
