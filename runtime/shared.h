@@ -127,6 +127,7 @@ static inline tl_i_tree_box tl_i_join_boxes(tl_i_tree_box a, tl_i_tree_box b) {
 }
 
 void tl_i_enclose(tl_box *box, tl_point point); /* grows the box to hold the point */
+void tl_i_enclose_box(tl_box *whole, const tl_box *part);
 
 /* ---- Colliders ----
  *

@@ -50,12 +50,6 @@ tl_box tl_i_box_around(const tl_point *points, uint32_t count) {
     return box;
 }
 
-void tl_i_enclose_box(tl_box *whole, const tl_box *part) {
-    const tl_point top_left = {part->left, part->top}, bottom_right = {part->right, part->bottom};
-    tl_i_enclose(whole, top_left);
-    tl_i_enclose(whole, bottom_right);
-}
-
 bool tl_i_normalize_polygon(tl_i_polygon *polygon) {
     tl_point *points = polygon->points;
     uint32_t count = polygon->count;

@@ -77,7 +77,6 @@ tl_point tl_i_between(tl_point from, tl_point to, double part);
 double tl_i_area(const tl_point *points, uint32_t count); /* signed, and doubled */
 void tl_i_reverse(tl_point *points, uint32_t count);
 tl_box tl_i_box_around(const tl_point *points, uint32_t count); /* one point or more */
-void tl_i_enclose_box(tl_box *whole, const tl_box *part);
 
 /* Unlike qsort(), it never allocates, and orders ties alike everywhere. */
 void tl_i_sort_items(void *array, size_t count, size_t size,

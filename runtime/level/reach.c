@@ -1,25 +1,20 @@
 /* Measures the boxes by which the trees of search.h know objects. */
 #include "search.h"
 
-static void reach_enclose(tl_box *whole, const tl_box *part) {
-    tl_i_enclose(whole, tl_i_point(part->left, part->top));
-    tl_i_enclose(whole, tl_i_point(part->right, part->bottom));
-}
-
 static void reach_enclose_frame(const tl_level *level, const tl_object_record *record,
                                 const tl_i_tile *shown, tl_box *bounds) {
     if (shown->width <= 0 || shown->height <= 0)
         return;
     const tl_transform place = tl_i_object_tile(level, record, shown);
     const tl_box picture = tl_i_picture_box(&place, shown->width, shown->height);
-    reach_enclose(bounds, &picture);
+    tl_i_enclose_box(bounds, &picture);
     if (!shown->record->group)
         return;
     const tl_objects shapes = tl_i_shapes(level, shown, &place);
     for (uint32_t i = 0; i < shapes.count; i++) {
         const tl_object shape = tl_object_at(&shapes, i);
         const tl_box box = tl_object_bounds(&shape, TL_WORLD);
-        reach_enclose(bounds, &box);
+        tl_i_enclose_box(bounds, &box);
     }
 }
 

@@ -82,6 +82,12 @@ void tl_i_enclose(tl_box *box, tl_point point) {
     box->bottom = point.y > box->bottom ? point.y : box->bottom;
 }
 
+void tl_i_enclose_box(tl_box *whole, const tl_box *part) {
+    const tl_point top_left = {part->left, part->top}, bottom_right = {part->right, part->bottom};
+    tl_i_enclose(whole, top_left);
+    tl_i_enclose(whole, bottom_right);
+}
+
 tl_point tl_i_box_corner(const tl_box *box, uint32_t corner) {
     corner %= 4;
     const bool on_right = corner == 1 || corner == 2, on_bottom = corner >= 2;

@@ -24,11 +24,6 @@ typedef struct item {
 
 typedef ARRAY(item) item_array;
 
-static void enclose_box(tl_box *whole, const tl_box *part) {
-    tl_i_enclose(whole, (tl_point){part->left, part->top});
-    tl_i_enclose(whole, (tl_point){part->right, part->bottom});
-}
-
 static int compare_items(const void *a, const void *b) {
     const item *left = a, *right = b;
     if (left->depth != right->depth)
@@ -65,7 +60,7 @@ static squares squares_for(const item_array *items) {
     double area = 0;
     for (size_t i = 0; i < items->count; i++) {
         const tl_box *box = &items->items[i].bounds;
-        enclose_box(&grid.bounds, box);
+        tl_i_enclose_box(&grid.bounds, box);
         area += pow(fmax(box->right - box->left, box->bottom - box->top), 2);
     }
     const double width = grid.bounds.right - grid.bounds.left;
@@ -129,7 +124,7 @@ static tl_box add_nodes(object_node_array *nodes, const item *items, size_t coun
     for (size_t first = 0; count > 1 && first < count; first += part) {
         const tl_box inner =
             add_nodes(nodes, items + first, count - first < part ? count - first : part);
-        enclose_box(&bounds, &inner);
+        tl_i_enclose_box(&bounds, &inner);
     }
     tl_node_record *node = &nodes->items[index];
     node->left = outward(bounds.left, -1);
