@@ -44,6 +44,10 @@ tl_file *tl_i_open_draft(const tl_i_section sections[TL_I_SECTION_COUNT],
 /* As tl_level_open(), by a map's index. */
 tl_level *tl_i_open_map(const tl_file *file, uint32_t index, tl_error *error);
 
+/* Gives the next template input of the level's file, or of its base. `*cursor` starts at 0. */
+bool tl_i_next_template(const tl_level *level, const tl_file *file, uint32_t *cursor,
+                        tl_object *object);
+
 /* ---- The sheets of a base, which format/base.md describes ---- */
 
 /* A tl_sheet_label's means of identification, with its strings read. */

@@ -25,9 +25,18 @@ static int build_the_runtime(void **state) {
     leave_outer_make();
     must("make -s -j2 -C \"$ROOT\" install-runtime BUILD=\"$PWD/build\" PREFIX=\"$PWD/prefix\" "
          "CFLAGS=-O0 PKG_CONFIG=false");
-    put_text("main.c", "int main(void) { return 0; }\n");
-    must("cc -c main.c");
+    put_text("main.c", "static void the_tools_include_no_private_header_but_shared_h(void **state) {
+    (void)state;
+    for (size_t i = 0; i < LENGTH(modules); i++)
+        assert_string_equal(run("grep -rn '#include \"%s/' \"$ROOT/tools\"", modules[i].name).out, "");
+}
+
+int main(void) {
     return 0;
+}
+\n ");
+    must("cc -c main.c");
+return 0;
 }
 
 /* Links all of a module, with all of those that it needs but the one at `skipped`, libc and libm.
@@ -93,6 +102,7 @@ int main(void) {
         cmocka_unit_test(the_library_needs_only_libc_and_libm),
         cmocka_unit_test(every_symbol_is_ours),
         cmocka_unit_test(each_header_stands_alone_in_c_and_cpp),
+        cmocka_unit_test(the_tools_include_no_private_header_but_shared_h),
     };
     return cmocka_run_group_tests(tests, build_the_runtime, NULL);
 }

@@ -7,10 +7,9 @@
 #include "dump/spelling.h"
 #include "support/diagnostics.h"
 #include "support/memory.h"
-#include "support/paths.h"
 #include "support/printable.h"
 
-#include "level/internal.h"
+#include "shared.h"
 #include "tiledc/terrain.h"
 
 #include <inttypes.h>
@@ -297,15 +296,12 @@ void dump_images(const tl_level *level, FILE *stream) {
     fputc('\n', stream);
 }
 
-/* TMPL has each template under its file name, and again without the extension. */
-static void print_templates(const summary *out, const tl_file *file) {
-    for (uint32_t i = 0; i < TL_COUNT(file, templates); i++) {
-        const tl_key_record *key = TL_RECORD(file, templates, i);
-        tl_i_object_state state;
-        tl_i_compiled_object(file, key->value - 1, &state);
-        const tl_object object = tl_i_object_in_pixels(out->level, TL_I_NONE, &state);
-        if (strcmp(tl_i_string(file, key->key), path_name(object.template_path)) != 0)
-            continue;
+static void print_templates(const summary *out, const tl_file *file, bool *has_heading) {
+    tl_object object;
+    for (uint32_t cursor = 0; tl_i_next_template(out->level, file, &cursor, &object);) {
+        if (!*has_heading)
+            fputs("templates, for every map\n", out->stream);
+        *has_heading = true;
         begin_entry(out, 1);
         fprintf(out->stream, "template \"%s\", object", printable(object.template_path));
         print_name_and_shape(out, &object);
@@ -317,11 +313,10 @@ static void print_templates(const summary *out, const tl_file *file) {
 void dump_templates(const tl_level *level, FILE *stream) {
     const summary out = {level, stream};
     const tl_file *file = tl_file_of(level);
-    if (!TL_COUNT(file, templates) && !(file->base && TL_COUNT(file->base, templates)))
-        return;
-    fputs("templates, for every map\n", stream);
-    print_templates(&out, file);
-    if (file->base)
-        print_templates(&out, file->base);
-    fputc('\n', stream);
+    bool has_heading = false;
+    print_templates(&out, file, &has_heading);
+    if (tl_base_of(file))
+        print_templates(&out, tl_base_of(file), &has_heading);
+    if (has_heading)
+        fputc('\n', stream);
 }
