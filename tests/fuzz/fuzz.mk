@@ -32,8 +32,9 @@ fuzzers: $(BUILD)/tiledc $(BUILD)/tests/fuzz/aseprite_seeds
 	$(BUILD)/tiledc tests/fuzz/sources/hexes.tmx --strip-unused --companion _n -o $(FUZZ)/base.bin
 	$(BUILD)/tiledc tests/fuzz/sources/map.tmx --base $(FUZZ)/base.bin -o $(FUZZ)/over.bin
 	cat $(FUZZ)/base.bin $(FUZZ)/over.bin >$(FUZZ)/corpus/level/over-base.bin
-	cp tests/frozen/version-1.bin $(FUZZ)/corpus/level/
-	cp tests/frozen/version-1.save $(FUZZ)/corpus/edits/
+	cp tests/frozen/version-1.bin tests/frozen/version-1.1.bin $(FUZZ)/corpus/level/
+	cat tests/frozen/version-1.1.bin tests/frozen/version-1.1-mod.bin >$(FUZZ)/corpus/level/frozen-mod.bin
+	cp tests/frozen/*.save $(FUZZ)/corpus/edits/
 
 run_fuzzer = $(FUZZ)/tests/fuzz/fuzz_$(1) -timeout=10 -max_len=16384 -artifact_prefix=$(FUZZ)/$(1)- \
 	$(2) $(FUZZ)/corpus/$(1) $(wildcard tests/fuzz/findings/$(1))
