@@ -25,18 +25,9 @@ static int build_the_runtime(void **state) {
     leave_outer_make();
     must("make -s -j2 -C \"$ROOT\" install-runtime BUILD=\"$PWD/build\" PREFIX=\"$PWD/prefix\" "
          "CFLAGS=-O0 PKG_CONFIG=false");
-    put_text("main.c", "static void the_tools_include_no_private_header_but_shared_h(void **state) {
-    (void)state;
-    for (size_t i = 0; i < LENGTH(modules); i++)
-        assert_string_equal(run("grep -rn '#include \"%s/' \"$ROOT/tools\"", modules[i].name).out, "");
-}
-
-int main(void) {
-    return 0;
-}
-\n ");
+    put_text("main.c", "int main(void) { return 0; }\n");
     must("cc -c main.c");
-return 0;
+    return 0;
 }
 
 /* Links all of a module, with all of those that it needs but the one at `skipped`, libc and libm.
@@ -93,6 +84,13 @@ static void each_header_stands_alone_in_c_and_cpp(void **state) {
         must("for compiler in 'cc -std=c99' 'c++ -x c++ -std=c++11'; do $compiler -pedantic -Wall "
              "-Wextra -Werror -Iprefix/include -fsyntax-only alone.c || exit; done");
     }
+}
+
+static void the_tools_include_no_private_header_but_shared_h(void **state) {
+    (void)state;
+    for (size_t i = 0; i < LENGTH(modules); i++)
+        assert_string_equal(run("grep -rn '#include \"%s/' \"$ROOT/tools\"", modules[i].name).out,
+                            "");
 }
 
 int main(void) {
