@@ -236,8 +236,8 @@ static double finite_coordinate(double value) {
 /* Makes a motion finite, in the same direction. NaN counts as 0. Gives the part of a finite way
  * that is left, and 1 for an infinite one. */
 static double limit_motion(tl_point *motion) {
-    const double x = isnan(motion->x) ? 0 : motion->x;
-    const double y = isnan(motion->y) ? 0 : motion->y;
+    const double x = tl_i_is_nan(motion->x) ? 0 : motion->x;
+    const double y = tl_i_is_nan(motion->y) ? 0 : motion->y;
     const double longest = tl_i_max(fabs(x), fabs(y));
     const double part = longest > QUERY_LIMIT && longest < HUGE_VAL ? ENDLESS_WAY / longest : 1;
     motion->x = finite_coordinate(x * part);
@@ -252,7 +252,8 @@ static tl_box finite_box(tl_box box) {
 }
 
 static bool box_has_nan(const tl_box *box) {
-    return isnan(box->left) || isnan(box->top) || isnan(box->right) || isnan(box->bottom);
+    return tl_i_is_nan(box->left) || tl_i_is_nan(box->top) || tl_i_is_nan(box->right) ||
+           tl_i_is_nan(box->bottom);
 }
 
 static void start_probe(solid_probe *probe, probe_kind kind, tl_box box, const tl_filter *filter) {

@@ -63,7 +63,7 @@ static void offer_setting(tl_collision_rule_record *rule, const tl_props *props,
                           uint16_t trait) {
     const char *name = setting_spelling(props, word);
     const double number = name ? tl_prop_float(*props, name, NAN) : NAN;
-    if (!isnan(number))
+    if (!tl_i_is_nan(number))
         offer_trait(rule, trait, number != 0);
 }
 

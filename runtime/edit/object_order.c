@@ -67,7 +67,7 @@ static void order_consider(tl_i_search *search, const tl_i_candidate *candidate)
     order_key key = {0, candidate->index};
     if (!order->by_index)
         key.depth = tl_i_apply(&store->projection, tl_i_point(record->x, record->y)).y;
-    if (!isnan(key.depth) && !order_precedes(key, order->next))
+    if (!tl_i_is_nan(key.depth) && !order_precedes(key, order->next))
         order_keep(order, key);
 }
 

@@ -370,6 +370,11 @@ tl_box tl_i_map_bounds(const tl_level *level); /* in map pixels */
 #define TL_I_NO_BOX                                                                                \
     { HUGE_VAL, HUGE_VAL, -HUGE_VAL, -HUGE_VAL } /* to start tl_i_enclose() from */
 
+/* MinGW's isnan() is a macro that warns under -Wconversion. */
+static inline bool tl_i_is_nan(double value) {
+    return !(value <= HUGE_VAL);
+}
+
 static inline bool tl_i_overlap(const tl_box *a, const tl_box *b) {
     return a->left < b->right && b->left < a->right && a->top < b->bottom && b->top < a->bottom;
 }
