@@ -16,15 +16,15 @@ test-races:
 	setarch -R $(MAKE) BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' test-threads test-support \
 		test-shared_reloads test-cache
 
-# Fails below 90% of lines, in the runtime or in the compiler.
+# Fails below 95% of lines, in the runtime or in the compiler.
 coverage:
 	$(RM) -r $(BUILD)/coverage
 	$(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 -DTL_ASSERTIONS --coverage -fprofile-update=atomic' test
-	@for part in runtime tools; do \
+	@for part in runtime tools/tiledc; do \
 		gcov -n $$(find $(BUILD)/coverage/$$part -name '*.gcno') 2>/dev/null | awk -v part=$$part ' \
 			/^File/ { file = $$2 } \
 			/^Lines/ && file ~ /\.c.$$/ { sub(/executed:/, "", $$2); all += $$4; run += $$2 * $$4; \
 				if ($$2 + 0 < 90) print "  " file, $$2, "of", $$4; file = "" } \
-			END { printf "%s: %.1f%% of %d lines\n", part, run / all, all; exit run / all < 90 }' \
+			END { printf "%s: %.1f%% of %d lines\n", part, run / all, all; exit run / all < 95 }' \
 			|| exit; \
 	done
