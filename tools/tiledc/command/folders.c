@@ -11,7 +11,6 @@
 #include "support/paths.h"
 #include "support/system.h"
 #include "support/table.h"
-#include "support/text.h"
 
 #include <string.h>
 
@@ -20,11 +19,6 @@ typedef struct folder_search {
     text_array inputs;
     table entered; /* by real path */
 } folder_search;
-
-static bool has_extension(const char *name, const char *extension) {
-    const char *dot = strrchr(name, '.');
-    return dot && equal_ignoring_case(dot, extension);
-}
 
 /* Tiled also saves maps as .json and .xml, as many other programs save other things. So such a file
  * counts if it has words that every map has. A map with broken syntax is then still an error. */
@@ -43,12 +37,12 @@ static bool is_source(const folder_search *search, const char *path) {
     static const char *const json_words[] = {"\"tilewidth\"", "\"orientation\"", "\"layers\"",
                                              NULL};
     static const char *const xml_words[] = {"<map", "tilewidth=", "orientation=", NULL};
-    if (has_extension(path, ".json"))
+    static const char *const certain[] = {".tmx", ".tmj", ".world", ".ldtk", NULL};
+    if (path_has_extension(path, ".json"))
         return looks_like_map(search, path, json_words);
-    if (has_extension(path, ".xml"))
+    if (path_has_extension(path, ".xml"))
         return looks_like_map(search, path, xml_words);
-    return has_extension(path, ".tmx") || has_extension(path, ".tmj") ||
-           has_extension(path, ".world") || has_extension(path, ".ldtk");
+    return path_has_any_extension(path, certain);
 }
 
 static void search_folder(folder_search *search, const char *folder) {

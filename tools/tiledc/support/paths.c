@@ -5,6 +5,7 @@
 #include "support/array.h"
 #include "support/memory.h"
 #include "support/system.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -111,6 +112,17 @@ const char *path_without_extension(const char *path) {
     const char *name = path_name(path);
     const char *dot = strrchr(name, '.');
     return dot && dot != name ? copy_text(path, (size_t)(dot - path)) : path;
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && equal_ignoring_case(dot, extension);
+}
+
+bool path_has_any_extension(const char *path, const char *const *extensions) {
+    while (*extensions && !path_has_extension(path, *extensions))
+        extensions++;
+    return *extensions != NULL;
 }
 
 static bool ends_name(char next) {

@@ -21,4 +21,8 @@ const char *path_relative(const char *folder, const char *path);
 const char *path_common_folder(const char *folder, const char *other_folder);
 bool path_is_inside(const char *folder, const char *path);
 
+/* These take any name or path, and ignore letter case. An extension has its dot. */
+bool path_has_extension(const char *path, const char *extension);
+bool path_has_any_extension(const char *path, const char *const *extensions); /* NULL ends them */
+
 #endif

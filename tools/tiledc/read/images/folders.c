@@ -7,25 +7,18 @@
 #include "read/work_tree.h"
 #include "support/paths.h"
 #include "support/system.h"
-#include "support/text.h"
 #include "support/wildcards.h"
 
 #include <string.h>
 
 static bool has_image_extension(const char *path) {
-    static const char *const extensions[] = {".png", ".jpg",  ".jpeg", ".gif",     ".bmp",
-                                             ".tga", ".webp", ".ase",  ".aseprite"};
-    const char *own = strrchr(path, '.');
-    for (size_t i = 0; own && i < LENGTH(extensions); i++)
-        if (equal_ignoring_case(own, extensions[i]))
-            return true;
-    return false;
+    static const char *const extensions[] = {".png", ".jpg",  ".jpeg", ".gif",      ".bmp",
+                                             ".tga", ".webp", ".ase",  ".aseprite", NULL};
+    return path_has_any_extension(path, extensions);
 }
 
 bool is_image_input(const char *path, const buffer *bytes) {
-    const char *extension = strrchr(path, '.');
-    return is_image(bytes) || has_image_extension(path) ||
-           (extension && equal_ignoring_case(extension, ".svg"));
+    return is_image(bytes) || has_image_extension(path) || path_has_extension(path, ".svg");
 }
 
 typedef struct image_search {

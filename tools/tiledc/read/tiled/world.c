@@ -8,7 +8,6 @@
 #include "read/tiled/parts.h"
 #include "support/paths.h"
 #include "support/system.h"
-#include "support/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -170,12 +169,8 @@ static void read_pattern(reader *in, const node *entry, const text_array *names)
 /* Tiled passes over hidden files, and opens no other extension as a map. That keeps out backups
  * such as map_0_0.tmx.orig, which a pattern with no "$" matches too. */
 static bool may_be_map(const char *name) {
-    static const char *const extensions[] = {".tmx", ".tmj", ".xml", ".json"};
-    const char *extension = strrchr(name, '.');
-    for (size_t i = 0; extension && *name != '.' && i < LENGTH(extensions); i++)
-        if (equal_ignoring_case(extension, extensions[i]))
-            return true;
-    return false;
+    static const char *const extensions[] = {".tmx", ".tmj", ".xml", ".json", NULL};
+    return *name != '.' && path_has_any_extension(name, extensions);
 }
 
 static text_array list_candidates(const char *folder) {
