@@ -5,11 +5,15 @@
 
 #include <string.h>
 
-bool tl_i_same_but_for_folders(const char *a, const char *b) {
-    const size_t a_length = strlen(a), b_length = strlen(b);
+bool tl_i_ends_alike(const char *a, size_t a_length, const char *b, size_t b_length) {
     const char *longer = a_length > b_length ? a : b, *shorter = a_length > b_length ? b : a;
-    const size_t extra = a_length > b_length ? a_length - b_length : b_length - a_length;
-    return (extra == 0 || longer[extra - 1] == '/') && strcmp(longer + extra, shorter) == 0;
+    const size_t common = a_length > b_length ? b_length : a_length;
+    const size_t extra = a_length + b_length - 2 * common;
+    return (extra == 0 || longer[extra - 1] == '/') && memcmp(longer + extra, shorter, common) == 0;
+}
+
+bool tl_i_same_but_for_folders(const char *a, const char *b) {
+    return tl_i_ends_alike(a, strlen(a), b, strlen(b));
 }
 
 /* Whether any map lies in the folder that `name` begins with. The root is then not that folder. */

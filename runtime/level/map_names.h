@@ -15,6 +15,9 @@
 /* Whether the names are equal, or one is the other with folders before it. */
 bool tl_i_same_but_for_folders(const char *a, const char *b);
 
+/* The same, for the first so many bytes of each. */
+bool tl_i_ends_alike(const char *a, size_t a_length, const char *b, size_t b_length);
+
 /* Gives the index of the map that a game asks for. A NULL name means the first. */
 bool tl_i_find_map(const tl_file *file, const char *name, uint32_t *index, tl_error *error);
 

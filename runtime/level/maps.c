@@ -4,6 +4,7 @@
  * theirs in that world. A file with no MWLD section gives every map a position and names no
  * world, so all its maps are read as the members of one world with no name. */
 #include "internal.h"
+#include "map_names.h"
 
 #include <string.h>
 
@@ -122,23 +123,15 @@ static size_t world_stem_length(const char *name) {
     return dot && strcmp(dot, ".world") == 0 ? (size_t)(dot - name) : strlen(name);
 }
 
-/* Whether the longer name is the shorter one, with or without folders before it. */
-static bool world_names_end_alike(const char *a, const char *b) {
-    const size_t a_length = world_stem_length(a), b_length = world_stem_length(b);
-    if (a_length < b_length)
-        return world_names_end_alike(b, a);
-    const size_t folders = a_length - b_length;
-    return memcmp(a + folders, b, b_length) == 0 && (folders == 0 || a[folders - 1] == '/');
-}
-
 tl_world tl_world_named(const tl_file *file, const char *name) {
     file = tl_i_file_or_empty(file);
     uint32_t found = 0, matches = 0;
     for (uint32_t i = 0; i < TL_COUNT(file, worlds); i++) {
         const char *own = tl_i_string(file, TL_RECORD(file, worlds, i)->name);
-        if (!world_names_end_alike(own, name))
+        const size_t own_length = world_stem_length(own), length = world_stem_length(name);
+        if (!tl_i_ends_alike(own, own_length, name, length))
             continue;
-        if (world_stem_length(own) == world_stem_length(name))
+        if (own_length == length)
             return tl_world_get(file, i + 1);
         found = i + 1;
         matches++;
