@@ -1,4 +1,4 @@
-/* Which tiles and images a document uses. Valid once read_chunks() has run. */
+/* Which tiles and images a document uses. Valid once read_inputs() has run. */
 #ifndef TILEDC_USAGE_H
 #define TILEDC_USAGE_H
 
