@@ -93,10 +93,9 @@ typedef struct image {
     buffer embedded;    /* the bytes of an image file */
     uint32_t color_key; /* opaque; 0 for none */
     place place;
-    image_file *contents;  /* from read_images(); NULL if it names nothing */
-    int32_t width, height; /* as declared, until resolve_images() gives the real ones */
-    const uint8_t *pixels; /* straight RGBA from resolve_images(); NULL if missing or not wanted */
-    const uint8_t *const *companions; /* with `pixels`: those of its file's, in the same order */
+    image_file *contents;              /* from read_images(); NULL if it names nothing */
+    int32_t width, height;             /* as declared, until resolve_images() gives the real ones */
+    const struct image_pixels *pixels; /* from resolve_images(); NULL if missing or not wanted */
     const struct sheet_identity *identity; /* from resolve_images(); NULL unless it is drawn */
 } image;
 
@@ -304,8 +303,8 @@ typedef struct stored_sheet {
 typedef struct textures {
     ARRAY(tl_page_record) pages;
     ARRAY(tl_block_record) blocks;
-    buffer pixels;
-    word_array slices; /* the start of LIST, which TL_ART_SLICES words index */
+    byte_range_array pixels; /* PIXL, in pieces: joining them would copy most of a pack */
+    word_array slices;       /* the start of LIST, which TL_ART_SLICES words index */
     ARRAY(tl_companion_block_record) companion_blocks; /* all of one companion's, then the next's */
     ARRAY(stored_sheet) sheets;                        /* of a file that has no base */
     ARRAY(tl_borrowed_sheet_record) borrowed;          /* their labels' strings are the base's */
@@ -337,6 +336,7 @@ typedef struct document {
     ARRAY(tileset *) file_tilesets; /* those of them that are file-wide */
     ARRAY(absent_tileset) absent_tilesets;
     size_t image_file_count;
+    struct image_loader *image_loaders; /* from resolve_images(): one for each of those files */
     tl_file *base;         /* from read_base(); NULL without --base, and once the compile ends */
     text_array companions; /* likewise: the suffixes of companion images, sorted */
     ARRAY(project *) projects;

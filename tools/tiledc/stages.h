@@ -32,7 +32,7 @@ void resolve_properties(document *doc);
 /* Makes object ids unique. Reports absent tilesets, and object properties that name no object. */
 void resolve_references(document *doc);
 
-/* Gives pixels to the images that will be drawn, and reports those that cannot be read. */
+/* Decides which images need pixels, and reports those that cannot be read. */
 void resolve_images(document *doc);
 
 /* Cuts sheets, sizes tiles and tile objects, numbers the tilesets that only templates name, and
@@ -47,7 +47,7 @@ void bake_blobs(document *doc);
 /* Turns Wang sets into look-up tables. */
 void bake_terrain(document *doc);
 
-/* Packs pixels into blocks and pages. */
+/* Decodes images, and packs their pixels into blocks and pages. */
 void bake_textures(document *doc);
 
 /* ---- write/: from the document to records, and from records to bytes ---- */
@@ -61,7 +61,6 @@ output *write_records(const document *doc);
 const tl_file *open_draft(const output *out);
 
 /* The bytes of the level file, in order. */
-typedef ARRAY(byte_range) byte_range_array;
 byte_range_array write_file(output *out);
 
 /* ---- The second pass: baking that needs the runtime to read the level ----

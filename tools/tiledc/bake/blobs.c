@@ -5,6 +5,7 @@
  *
  * The tiles go into a tileset of their own, above every gid of the map. Tiled numbers the next
  * tileset straight after the template's few tiles, so its own sheet has no room to grow. */
+#include "pixels.h"
 #include "sheets.h"
 #include "stages.h"
 #include "support/memory.h"
@@ -147,6 +148,20 @@ static const uint8_t *draw_blobs(const template_sheet *sheet, const uint8_t *tem
     return pixels;
 }
 
+static const image_pixels *draw_planes(const document *doc, const template_sheet *sheet,
+                                       const image_pixels *from, const image *picture) {
+    image_pixels *drawn = NEW(image_pixels);
+    drawn->colors = draw_blobs(sheet, from->colors, picture);
+    if (!from->companions)
+        return drawn;
+    const uint8_t **companions = allocate(doc->companions.count, sizeof *companions);
+    for (size_t i = 0; i < doc->companions.count; i++)
+        if (from->companions[i])
+            companions[i] = draw_blobs(sheet, from->companions[i], picture);
+    drawn->companions = companions;
+    return drawn;
+}
+
 static void draw_image(const document *doc, const template_sheet *sheet, image *picture) {
     const image *original = sheet->set->image;
     if (original->identity) {
@@ -158,14 +173,7 @@ static void draw_image(const document *doc, const template_sheet *sheet, image *
                  sheet->name);
     }
     if (original->pixels)
-        picture->pixels = draw_blobs(sheet, original->pixels, picture);
-    if (!original->companions)
-        return;
-    const uint8_t **companions = allocate(doc->companions.count, sizeof *companions);
-    for (size_t i = 0; i < doc->companions.count; i++)
-        if (original->companions[i])
-            companions[i] = draw_blobs(sheet, original->companions[i], picture);
-    picture->companions = companions;
+        picture->pixels = draw_planes(doc, sheet, original->pixels, picture);
 }
 
 /* `room` is what is left of the limit on pixels, in bytes. */
@@ -175,7 +183,8 @@ static image *make_image(const document *doc, const template_sheet *sheet, uint6
     const uint64_t height = (uint64_t)set->tile_height * sheet->count;
     const uint64_t tiles = (uint64_t)sheet->count * BLOB_TILES;
     /* A tile's records weigh more than its pixels if it has few. */
-    const uint64_t planes = 1 + (set->image->companions ? doc->companions.count : 0);
+    const image_pixels *pixels = set->image->pixels;
+    const uint64_t planes = 1 + (pixels && pixels->companions ? doc->companions.count : 0);
     const uint64_t cost =
         height > INT32_MAX ? UINT64_MAX : width * height * 4 * planes + tiles * 1024;
     if (cost > *room || tiles > TL_GID_MASK)

@@ -37,6 +37,13 @@ typedef ARRAY(uint8_t) buffer;
 typedef ARRAY(uint32_t) word_array;
 typedef ARRAY(const char *) text_array;
 
+typedef struct byte_range {
+    const void *bytes;
+    size_t size;
+} byte_range;
+
+typedef ARRAY(byte_range) byte_range_array;
+
 void sort_words(word_array *words);
 int compare_texts(const void *a, const void *b); /* two items of a text_array */
 

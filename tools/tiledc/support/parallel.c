@@ -49,9 +49,30 @@ void set_thread_count(unsigned count) {
     system_unlock(&threads.lock);
 }
 
+/* Called with the lock held. */
+static unsigned settled_limit(void) {
+    if (!threads.limit)
+        threads.limit = system_core_count();
+    return threads.limit;
+}
+
+unsigned thread_count(void) {
+    system_lock(&threads.lock);
+    const unsigned count = settled_limit();
+    system_unlock(&threads.lock);
+    return count;
+}
+
 void set_progress(progress_fn *progress) {
     system_lock(&threads.lock);
     threads.show_progress = progress;
+    system_unlock(&threads.lock);
+}
+
+void report_progress(const char *label, size_t done, size_t count) {
+    system_lock(&threads.lock);
+    if (threads.show_progress)
+        threads.show_progress(label, done, count);
     system_unlock(&threads.lock);
 }
 
@@ -96,10 +117,9 @@ static void serve_jobs(void) {
 
 static void wake_workers(size_t wanted) {
     static const thread_plan worker = {serve_jobs, STACK_BYTES};
-    if (!threads.limit)
-        threads.limit = system_core_count();
+    const unsigned limit = settled_limit();
     system_wake_all(&threads.changed);
-    while (threads.workers + 1 < threads.limit && threads.workers - threads.busy_workers < wanted &&
+    while (threads.workers + 1 < limit && threads.workers - threads.busy_workers < wanted &&
            system_start_thread(&worker))
         threads.workers++;
 }

@@ -12,9 +12,11 @@ typedef void task_fn(void *context, size_t index);
 void parallel_for(const char *label, size_t count, task_fn *task, void *context);
 
 void set_thread_count(unsigned count); /* 0 means one a core */
+unsigned thread_count(void);
 
 /* Called from any thread, one at a time, as labelled work goes on. */
 typedef void progress_fn(const char *label, size_t done, size_t count);
 void set_progress(progress_fn *progress);
+void report_progress(const char *label, size_t done, size_t count); /* for other loops */
 
 #endif

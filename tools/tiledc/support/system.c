@@ -110,6 +110,8 @@ static uint64_t total_size(const byte_range *ranges, size_t count) {
 }
 
 static const char *write_and_close(FILE *file, const byte_range *ranges, size_t count) {
+    char gathered[128 * 1024]; /* a pack has thousands of small ranges */
+    (void)setvbuf(file, gathered, _IOFBF, sizeof gathered);
     const char *problem = NULL;
     for (size_t i = 0; !problem && i < count; i++)
         if (ranges[i].size && fwrite(ranges[i].bytes, ranges[i].size, 1, file) != 1)

@@ -64,11 +64,6 @@ const char *system_read(const char *path, uint64_t limit, buffer *contents);
 /* Whether it is a regular file whose first bytes are those of `start`. */
 bool system_file_starts_with(const char *path, const char *start);
 
-typedef struct byte_range {
-    const void *bytes;
-    size_t size;
-} byte_range;
-
 /* Writes beside `path` and renames, so that a failed or killed run leaves the earlier file whole. A
  * file that already holds these bytes is left alone, and `changed` says which it was. */
 const char *system_replace(const char *path, const byte_range *ranges, size_t count, bool *changed);

@@ -20,6 +20,7 @@ static void close_draft(void *draft) {
     tl_file_close(draft);
 }
 
+/* It has no pixels, which nothing in the second pass reads. */
 const tl_file *open_draft(const output *out) {
     tl_i_section sections[TL_I_SECTION_COUNT];
     for (size_t id = 0; id < TL_I_SECTION_COUNT; id++) {
@@ -45,40 +46,53 @@ static void store_checksum(tl_header_record *header, const byte_range_array *ran
     XXH3_state_t state;
     XXH3_INITSTATE(&state);
     XXH3_64bits_reset(&state);
-    for (size_t i = 0; i < ranges->count; i++) {
-        const size_t skipped = i == 0 ? unhashed : 0;
-        XXH3_64bits_update(&state, (const uint8_t *)ranges->items[i].bytes + skipped,
-                           ranges->items[i].size - skipped);
-    }
+    XXH3_64bits_update(&state, (const uint8_t *)header + unhashed, sizeof *header - unhashed);
+    for (size_t i = 1; i < ranges->count; i++)
+        XXH3_64bits_update(&state, ranges->items[i].bytes, ranges->items[i].size);
     const uint64_t checksum = XXH3_64bits_digest(&state);
     memcpy(header->checksum, &checksum, sizeof checksum);
+}
+
+/* The bytes of a section, in order. Only the pixels come in several pieces. */
+static byte_range_array ranges_of_section(const output *out, size_t id) {
+    if (id == tl_i_section_pixels)
+        return out->doc->textures.pixels;
+    byte_range_array whole = {0};
+    if (out->sections[id].count)
+        ARRAY_ADD(whole, (byte_range){out->sections[id].items, out->sections[id].count});
+    return whole;
 }
 
 byte_range_array write_file(output *out) {
     tl_header_record *header = NEW(tl_header_record);
     tl_section_record *sections = allocate(TL_I_SECTION_COUNT, sizeof *sections);
-    for (size_t id = 0; id < TL_I_SECTION_COUNT; id++)
-        header->section_count += out->sections[id].count > 0;
+    byte_range_array contents[TL_I_SECTION_COUNT];
+    for (size_t id = 0; id < TL_I_SECTION_COUNT; id++) {
+        contents[id] = ranges_of_section(out, id);
+        header->section_count += contents[id].count > 0;
+    }
 
     byte_range_array ranges = {0};
     ARRAY_ADD(ranges, (byte_range){header, sizeof *header});
     ARRAY_ADD(ranges, (byte_range){sections, header->section_count * sizeof *sections});
     uint64_t size = ranges.items[0].size + ranges.items[1].size;
     for (size_t id = 0; id < TL_I_SECTION_COUNT; id++) {
-        const buffer *section = &out->sections[id];
-        if (section->count == 0)
+        if (contents[id].count == 0)
             continue;
         if (size % 4) {
             ARRAY_ADD(ranges, (byte_range){padding, (size_t)(4 - size % 4)});
             size += 4 - size % 4;
         }
+        const uint64_t start = size;
+        for (size_t i = 0; i < contents[id].count; i++) {
+            ARRAY_ADD(ranges, contents[id].items[i]);
+            size += contents[id].items[i].size;
+        }
         *sections = (tl_section_record){.flags = is_required(id) ? TL_SECTION_REQUIRED : 0,
                                         .stride = section_strides[id],
-                                        .offset = (uint32_t)size,
-                                        .count = (uint32_t)(section->count / section_strides[id])};
+                                        .offset = (uint32_t)start,
+                                        .count = (uint32_t)((size - start) / section_strides[id])};
         memcpy(sections++->tag, section_tags[id], 4);
-        ARRAY_ADD(ranges, (byte_range){section->items, section->count});
-        size += section->count;
     }
     if (size > UINT32_MAX)
         fail_for_size();

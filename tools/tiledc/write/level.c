@@ -7,7 +7,6 @@ static void write_textures(output *out, const textures *baked) {
     OUTPUT_ADD(out, lists, baked->slices.items, baked->slices.count);
     OUTPUT_ADD(out, pages, baked->pages.items, baked->pages.count);
     OUTPUT_ADD(out, blocks, baked->blocks.items, baked->blocks.count);
-    out->sections[tl_i_section_pixels] = baked->pixels;
     OUTPUT_ADD(out, companion_blocks, baked->companion_blocks.items, baked->companion_blocks.count);
     const uint32_t block_count = (uint32_t)baked->blocks.count;
     for (uint32_t i = 0; i < out->doc->companions.count; i++) {

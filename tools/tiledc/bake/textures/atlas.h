@@ -1,14 +1,16 @@
 /* The texture atlas while it is being built. bake_textures() goes from images to pages in steps:
  *
  *     textures.c   finds each picture: a tile, or the image of a layer
- *     borrowing.c  finds those that the base holds, if there is one
- *     sprites.c    cuts them into sprites, and finds those that are blank or equal. A picture is
- *                  one sprite, unless it is too large for a block; then each slice of it is one.
+ *     sprites.c    cuts them into sprites. A picture is one sprite, unless it is too large for a
+ *                  block; then each slice of it is one.
+ *     borrowing.c  finds the pictures that the base holds, if there is one
  *     textures.c   decides which sprites are kept, and notes which maps show them
- *     blocks.c     gathers sprites of one size into blocks, the units of unpacking,
- *     clusters.c   so that those in a block are shown by much the same maps
- *     pages.c      places the blocks on pages, which become textures
- *     encoding.c   compresses each block
+ *     batches.c    decodes a few images at a time, and for each such batch:
+ *       sprites.c    finds the sprites that are blank, or equal to an earlier one
+ *       blocks.c     gathers sprites of one size into blocks, the units of unpacking,
+ *       clusters.c   so that those in a block are shown by much the same maps
+ *       pages.c      places the blocks on pages, which become textures
+ *       encoding.c   compresses each block
  *     textures.c   gives each tile and layer the art word that says where its pixels are
  *
  * A sprite's pixels come in planes: its colours, and then one for each kind of companion image. A
@@ -17,8 +19,9 @@
 #ifndef TILEDC_TEXTURE_ATLAS_H
 #define TILEDC_TEXTURE_ATLAS_H
 
-#include "document.h"
+#include "pixels.h"
 #include "support/digest.h"
+#include "support/table.h"
 
 enum { COLOR_PLANE = 0, SPRITE_PIXELS = TL_SPRITE_MAX * TL_SPRITE_MAX };
 
@@ -26,8 +29,7 @@ enum { COLOR_PLANE = 0, SPRITE_PIXELS = TL_SPRITE_MAX * TL_SPRITE_MAX };
  * compared as bytes, so it must have no padding. */
 typedef struct picture_grid {
     const struct sheet_identity *identity; /* NULL makes the pictures white */
-    const uint8_t *pixels;                 /* NULL then, and where the base is to give them all */
-    const uint8_t *const *companions;      /* as in `image` */
+    const image_pixels *pixels;            /* NULL then, and where the base is to give them all */
     int32_t image_width, image_height;
     tl_rect first; /* what lies outside the image is transparent */
     int32_t spacing, columns;
@@ -35,8 +37,20 @@ typedef struct picture_grid {
     uint32_t repeats; /* if set, the image goes on for ever instead */
 } picture_grid;
 
+/* Its image must be loaded. */
 static inline bool has_plane(const picture_grid *pictures, size_t plane) {
-    return plane == COLOR_PLANE || (pictures->companions && pictures->companions[plane - 1]);
+    const image_pixels *pixels = pictures->pixels;
+    return plane == COLOR_PLANE || (pixels && pixels->companions && pixels->companions[plane - 1]);
+}
+
+/* NULL unless its pixels come from a file. */
+static inline image_loader *loader_of(const picture_grid *pictures) {
+    return pictures->pixels ? pictures->pixels->loader : NULL;
+}
+
+/* The file turned out to be damaged, so its pictures are blank. */
+static inline bool is_unreadable(const picture_grid *pictures) {
+    return loader_of(pictures) && loader_of(pictures)->file->problem;
 }
 
 /* Enough of a set of maps to compare it with another. Maps are added in rising order. */
@@ -61,23 +75,22 @@ typedef struct sheet {
 } sheet;
 
 typedef struct sprite {
-    digest hash;    /* of its size and pixels */
-    uint32_t sheet; /* an index */
-    /* The first sprite with these pixels, which is its own original. Only an original's `art`,
-     * `last_map`, `maps` and `is_kept` count. */
-    uint32_t original;
+    digest hash;       /* of its size and pixels */
+    uint32_t sheet;    /* an index */
+    uint32_t original; /* the sprite that is stored for it; else itself */
     uint32_t art;      /* 0 unless it is stored */
     uint32_t last_map; /* the number of the last map that shows it, or 0 */
     tl_span maps;      /* all that do, in the atlas's `maps_of_sprites` */
     uint8_t width, height;
     bool is_blank, is_opaque;
     bool is_borrowed; /* its pixels are never read, and it is no other's original */
-    bool is_kept;     /* never of a blank or borrowed one */
+    bool is_kept;     /* never of a borrowed one, nor of one that is known to be blank */
 } sprite;
 
 typedef struct atlas {
     ARRAY(sheet) sheets;
     ARRAY(sprite) sprites;
+    table originals; /* the stored sprites, by hash */
     size_t plane_count, map_count;
     uint32_t *maps_of_sprites; /* indices of maps */
     bool *map_marks;           /* room for gather_block() to work in */
@@ -97,23 +110,37 @@ void require_picture(document *doc, sheet *owner, uint32_t index);
 /* The art word of a picture that is neither stored nor borrowed. */
 uint32_t unstored_art(const document *doc, const sheet *owner, uint32_t index);
 
-/* Finds the sprites that are blank, opaque or equal. */
-void compare_sprites(atlas *all);
+/* Decodes the images, stores the kept sprites, and sets their art words. */
+void store_sprites(atlas *all, document *doc);
+
+/* Hashes a sheet's sprites, and finds those that are blank or opaque. Its image must be loaded. */
+void examine_sheet(atlas *all, const sheet *owner);
+
+/* Gives the kept sprites of some examined sheets that equal no earlier one, and leads the others to
+ * their originals. */
+word_array find_originals(atlas *all, const word_array *sheets);
+
+/* A sprite that was not kept may still equal one that was. */
+void match_dropped_sprites(atlas *all);
 
 /* Writes one plane of a sprite. A pixel is R, G, B and A from its lowest byte up. A colour with no
  * alpha becomes 0, but a companion's alpha may be any kind of data, so its pixels stay whole. */
 void copy_sprite(const atlas *all, uint32_t index, size_t plane, uint32_t *pixels);
 bool are_all_zero(const uint32_t *pixels, size_t count); /* there is at least one */
 
-/* Fills each sprite's `maps` from `shown`, which lists the originals that each map shows. */
+/* Fills each sprite's `maps` from `shown`, which lists the sprites that each map shows. */
 void index_maps_of_sprites(atlas *all, const word_array *shown, size_t map_count);
 
 /* Moves the sprites that should share a block with the first of them to the front, and gives how
  * many that makes, at most `capacity`. The others keep their order. */
 uint32_t gather_block(const atlas *all, uint32_t *sprites, size_t count, uint32_t capacity);
 
-/* Stores the kept sprites, and sets their art words. */
-void pack_sprites(atlas *all, uint32_t page_size, textures *out);
+/* pack_sprites() puts sprites into new blocks on new pages, and sets their art words. The bytes of
+ * all the blocks reach `out` at the end. */
+typedef struct packer packer;
+packer *begin_packing(atlas *all, uint32_t page_size, textures *out);
+void pack_sprites(packer *state, const word_array *sprites);
+void end_packing(packer *state);
 
 /* Gives the blocks from `first` on their places on new pages, reordering none. */
 void place_blocks(textures *out, size_t first, uint32_t page_size);

@@ -1,10 +1,10 @@
 /* Gathers sprites into blocks, so that those that are needed together are unpacked together.
  *
- *   1. The kept sprites are sorted by the maps that show their sheets, and cut into page groups.
+ *   1. A batch's sprites are sorted by the maps that show their sheets, and cut into page groups.
  *      No page is shared between groups.
  *   2. Each group is sorted by size, tallest first, with the sprites that no map shows last. Each
  *      run of one size and segment is cut into blocks, and the group's blocks are placed on pages.
- *   3. The blocks are encoded in parallel, and their bytes joined in order.
+ *   3. The blocks are encoded in parallel. After the last batch, their bytes are laid out.
  *
  * A segment is a run of a sheet's sprites that no block reaches out of. So when a map starts or
  * stops showing a tile, the blocks of all other segments keep their bytes.
@@ -36,19 +36,27 @@ typedef struct queued_sprite {
     bool is_unused; /* no map shows it */
 } queued_sprite;
 
+typedef struct encoded_plane {
+    buffer bytes;
+    uint32_t colors;
+    uint8_t encoding;
+} encoded_plane;
+
 typedef struct block_plan {
     const uint32_t *sprites; /* one for each of its slots */
-    buffer *bytes;           /* for each plane */
-    uint64_t hash;           /* of its place and its pixels */
+    encoded_plane *planes;
+    uint64_t hash; /* of its place and its pixels */
 } block_plan;
 
-typedef struct packer {
+struct packer {
     atlas *atlas;
     textures *out;
-    ARRAY(queued_sprite) queue;
-    uint32_t *order;         /* the queue's sprites, block by block */
+    uint32_t page_size;
     ARRAY(block_plan) plans; /* beside the blocks */
-} packer;
+    /* Of the batch at hand */
+    ARRAY(queued_sprite) queue;
+    size_t first_block;
+};
 
 /* For sorting: the empty set comes after all others. */
 static uint32_t first_map_or_last(const map_set *maps) {
@@ -93,17 +101,17 @@ static uint32_t segment_of(const atlas *all, uint32_t index) {
     return index - (index - start) % SEGMENT_SPRITES;
 }
 
-static void queue_sprites(packer *state) {
-    for (uint32_t i = 0; i < state->atlas->sprites.count; i++) {
-        const sprite *item = &state->atlas->sprites.items[i];
-        if (item->is_kept && item->original == i)
-            ARRAY_ADD(state->queue,
-                      (queued_sprite){.shown_by = state->atlas->sheets.items[item->sheet].shown_by,
-                                      .segment = segment_of(state->atlas, i),
-                                      .sprite = i,
-                                      .width = item->width,
-                                      .height = item->height,
-                                      .is_unused = !item->last_map});
+static void queue_sprites(packer *state, const word_array *sprites) {
+    state->queue.count = 0;
+    for (size_t i = 0; i < sprites->count; i++) {
+        const sprite *item = &state->atlas->sprites.items[sprites->items[i]];
+        ARRAY_ADD(state->queue,
+                  (queued_sprite){.shown_by = state->atlas->sheets.items[item->sheet].shown_by,
+                                  .segment = segment_of(state->atlas, sprites->items[i]),
+                                  .sprite = sprites->items[i],
+                                  .width = item->width,
+                                  .height = item->height,
+                                  .is_unused = !item->last_map});
     }
 }
 
@@ -153,16 +161,16 @@ static tl_block_record shape_block(const queued_sprite *first, uint32_t count) {
                              .columns = (uint8_t)((count + rows - 1) / rows)};
 }
 
-static void plan_blocks(packer *state, uint32_t page_size) {
+static void plan_blocks(packer *state) {
     const queued_sprite *queue = state->queue.items;
-    state->order = allocate_dirty(state->queue.count, sizeof *state->order);
+    uint32_t *order = allocate_dirty(state->queue.count, sizeof *order); /* block by block */
     for (size_t i = 0; i < state->queue.count; i++)
-        state->order[i] = queue[i].sprite;
-    size_t group_start = 0;
+        order[i] = queue[i].sprite;
+    size_t group_start = state->plans.count;
     for (size_t first = 0, end = 0; first < state->queue.count;) {
         while (end < state->queue.count && !compare_kinds(&queue[first], &queue[end]))
             end++;
-        uint32_t *sprites = &state->order[first];
+        uint32_t *sprites = &order[first];
         const uint32_t count =
             gather_block(state->atlas, sprites, end - first, block_capacity(&queue[first]));
         const tl_block_record block = shape_block(&queue[first], count);
@@ -177,14 +185,10 @@ static void plan_blocks(packer *state, uint32_t page_size) {
         ARRAY_ADD(state->plans, (block_plan){.sprites = sprites});
         first += block.count;
         if (first == state->queue.count || queue[first].page_group != queue[first - 1].page_group) {
-            place_blocks(state->out, group_start, page_size);
+            place_blocks(state->out, group_start, state->page_size);
             group_start = state->plans.count;
         }
     }
-}
-
-static tl_companion_block_record *companion_block(const packer *state, size_t plane, size_t block) {
-    return &state->out->companion_blocks.items[(plane - 1) * state->out->blocks.count + block];
 }
 
 typedef struct block_plane {
@@ -193,12 +197,6 @@ typedef struct block_plane {
     size_t plane;
     tl_block_record shape;
 } block_plane;
-
-typedef struct encoded_plane {
-    buffer bytes;
-    uint32_t colors;
-    uint8_t encoding;
-} encoded_plane;
 
 /* Gives an encoded_plane. A companion's plane that is all zeros takes no bytes. */
 static void *encode_pixels(void *argument) {
@@ -217,22 +215,19 @@ static void *encode_pixels(void *argument) {
     return result;
 }
 
-/* Sets the record's encoding. `sprite_hash` stands for all its sprites, in order. */
-static buffer encode_plane(block_plane from, digest sprite_hash, tl_block_record *block) {
+/* `sprite_hash` stands for all its sprites, in order. */
+static encoded_plane encode_plane(block_plane from, digest sprite_hash) {
     digest key = cache_key("block");
     const uint64_t numbers[] = {sprite_hash.low, sprite_hash.high, from.plane};
     digest_add(&key, numbers, sizeof numbers);
-    const encoded_plane *result = cached(key, RESULT_IS_READ, encode_pixels, &from);
-    block->colors = result->colors;
-    block->encoding = result->encoding;
-    return result->bytes;
+    return *(const encoded_plane *)cached(key, RESULT_IS_READ, encode_pixels, &from);
 }
 
 static void encode_planned(void *context, size_t index) {
     const packer *state = context;
     const atlas *all = state->atlas;
-    tl_block_record *block = &state->out->blocks.items[index];
-    block_plan *plan = &state->plans.items[index];
+    const tl_block_record *block = &state->out->blocks.items[state->first_block + index];
+    block_plan *plan = &state->plans.items[state->first_block + index];
     digest hashes[BLOCK_SLOTS];
     for (size_t slot = 0; slot < block->count; slot++)
         hashes[slot] = all->sprites.items[plan->sprites[slot]].hash;
@@ -240,16 +235,10 @@ static void encode_planned(void *context, size_t index) {
     const uint16_t layout[] = {block->x, block->y, block->columns};
     plan->hash = XXH3_64bits_withSeed(layout, sizeof layout, sprite_hash.low);
 
-    block_plane from = {all, plan->sprites, COLOR_PLANE, *block};
-    plan->bytes = allocate(all->plane_count, sizeof *plan->bytes);
-    plan->bytes[COLOR_PLANE] = encode_plane(from, sprite_hash, block);
-    for (size_t plane = 1; plane < all->plane_count; plane++) {
-        tl_block_record coded = from.shape;
-        from.plane = plane;
-        plan->bytes[plane] = encode_plane(from, sprite_hash, &coded);
-        *companion_block(state, plane, index) =
-            (tl_companion_block_record){.encoding = coded.encoding, .colors = coded.colors};
-    }
+    plan->planes = allocate(all->plane_count, sizeof *plan->planes);
+    for (size_t plane = 0; plane < all->plane_count; plane++)
+        plan->planes[plane] =
+            encode_plane((block_plane){all, plan->sprites, plane, *block}, sprite_hash);
 }
 
 static void hash_page(const packer *state, tl_page_record *page) {
@@ -260,42 +249,53 @@ static void hash_page(const packer *state, tl_page_record *page) {
     page->hash[1] = (uint32_t)(hash >> 32);
 }
 
+/* Completes a block's record for one plane, whose bytes lie at `span`. */
+static void record_plane(textures *out, size_t block, size_t plane, const encoded_plane *from,
+                         tl_span span) {
+    if (plane != COLOR_PLANE) {
+        ARRAY_ADD(out->companion_blocks, (tl_companion_block_record){.bytes = span,
+                                                                     .encoding = from->encoding,
+                                                                     .colors = from->colors});
+        return;
+    }
+    out->blocks.items[block].bytes = span;
+    out->blocks.items[block].encoding = from->encoding;
+    out->blocks.items[block].colors = from->colors;
+}
+
 /* Plane by plane, so that a game which unpacks no companion touches none of their bytes. */
-static void join_bytes(const packer *state) {
-    buffer *pixels = &state->out->pixels;
-    uint64_t size = TL_PIXELS_PADDING;
-    for (size_t i = 0; i < state->plans.count; i++)
-        for (size_t plane = 0; plane < state->atlas->plane_count; plane++)
-            size += state->plans.items[i].bytes[plane].count;
-    if (size > UINT32_MAX)
-        fail(NOWHERE, "the textures pass the 4 GiB that a level file can hold");
-    ARRAY_RESERVE(*pixels, (size_t)size);
+static void lay_out_bytes(const packer *state) {
+    static const uint8_t padding[TL_PIXELS_PADDING];
+    textures *out = state->out;
+    uint32_t size = 0;
     for (size_t plane = 0; plane < state->atlas->plane_count; plane++) {
         for (size_t i = 0; i < state->plans.count; i++) {
-            const buffer *bytes = &state->plans.items[i].bytes[plane];
-            const tl_span span = {(uint32_t)pixels->count, (uint32_t)bytes->count};
-            if (plane == COLOR_PLANE)
-                state->out->blocks.items[i].bytes = span;
-            else
-                companion_block(state, plane, i)->bytes = span;
-            buffer_append(pixels, bytes->items, bytes->count);
-            discard(bytes->items, bytes->capacity);
+            const encoded_plane *from = &state->plans.items[i].planes[plane];
+            if (from->bytes.count > UINT32_MAX - TL_PIXELS_PADDING - size)
+                fail(NOWHERE, "the textures pass the 4 GiB that a level file can hold");
+            record_plane(out, i, plane, from, (tl_span){size, (uint32_t)from->bytes.count});
+            ARRAY_ADD(out->pixels, (byte_range){from->bytes.items, from->bytes.count});
+            size += (uint32_t)from->bytes.count;
         }
     }
     if (state->plans.count)
-        buffer_append(pixels, (uint8_t[TL_PIXELS_PADDING]){0}, TL_PIXELS_PADDING);
+        ARRAY_ADD(out->pixels, (byte_range){padding, sizeof padding});
 }
 
-void pack_sprites(atlas *all, uint32_t page_size, textures *out) {
-    packer state = {.atlas = all, .out = out};
-    queue_sprites(&state);
-    form_page_groups(&state);
-    plan_blocks(&state, page_size);
-    const size_t companion_blocks = (all->plane_count - 1) * out->blocks.count;
-    ARRAY_RESERVE(out->companion_blocks, companion_blocks);
-    out->companion_blocks.count = companion_blocks;
-    parallel_for("packing textures", state.plans.count, encode_planned, &state);
-    for (size_t i = 0; i < out->pages.count; i++)
-        hash_page(&state, &out->pages.items[i]);
-    join_bytes(&state);
+packer *begin_packing(atlas *all, uint32_t page_size, textures *out) {
+    return copy_bytes(&(packer){.atlas = all, .out = out, .page_size = page_size}, sizeof(packer));
+}
+
+void pack_sprites(packer *state, const word_array *sprites) {
+    state->first_block = state->plans.count;
+    queue_sprites(state, sprites);
+    form_page_groups(state);
+    plan_blocks(state);
+    parallel_for(NULL, state->plans.count - state->first_block, encode_planned, state);
+}
+
+void end_packing(packer *state) {
+    for (size_t i = 0; i < state->out->pages.count; i++)
+        hash_page(state, &state->out->pages.items[i]);
+    lay_out_bytes(state);
 }

@@ -12,7 +12,6 @@
 #include "support/cache.h"
 #include "support/memory.h"
 #include "support/parallel.h"
-#include "support/table.h"
 
 #include <assert.h>
 #include <string.h>
@@ -95,9 +94,9 @@ static void copy_row(const picture_grid *from, size_t plane, int32_t x, int32_t 
     const int32_t inside = y < from->image_height ? clamp(from->image_width - x, 0, count) : 0;
     const size_t offset = ((size_t)y * (size_t)from->image_width + (size_t)x) * 4;
     if (inside && plane == COLOR_PLANE)
-        copy_visible(row, from->pixels + offset, (size_t)inside);
+        copy_visible(row, from->pixels->colors + offset, (size_t)inside);
     else if (inside)
-        memcpy(row, from->companions[plane - 1] + offset, (size_t)inside * 4);
+        memcpy(row, from->pixels->companions[plane - 1] + offset, (size_t)inside * 4);
     if (inside < count)
         memset(row + inside, from->pixels ? 0 : 255, (size_t)(count - inside) * 4);
 }
@@ -219,7 +218,6 @@ static digest key_of_run(const sprite_run *run) {
     digest_add(&key, numbers, sizeof numbers);
     layout.identity = NULL; /* addresses differ from run to run */
     layout.pixels = NULL;
-    layout.companions = NULL;
     digest_add(&key, &layout, sizeof layout);
     return key;
 }
@@ -232,39 +230,68 @@ static void examine_task(void *runs, size_t index) {
         item->hash = findings[i].hash;
         item->is_blank = findings[i].is_blank;
         item->is_opaque = findings[i].is_opaque;
+        item->is_kept &= !item->is_blank;
     }
     discard(findings, run->count * sizeof *findings);
 }
 
-static void examine_all(atlas *all) {
+static uint32_t end_of(const sheet *owner) {
+    return owner->first_sprite + owner->grid.count * owner->slices;
+}
+
+void examine_sheet(atlas *all, const sheet *owner) {
     ARRAY(sprite_run) runs = {0};
     size_t load = 0; /* the pixels in the last run */
-    for (uint32_t i = 0; i < all->sprites.count; i++) {
-        const sprite *item = &all->sprites.items[i];
+    for (uint32_t i = owner->first_sprite; i < end_of(owner); i++) {
+        sprite *item = &all->sprites.items[i];
         if (item->is_borrowed)
             continue;
-        if (!runs.count || load >= TASK_PIXELS || item[-1].is_borrowed ||
-            item[-1].sheet != item->sheet) {
+        if (is_unreadable(&owner->grid)) {
+            item->is_blank = true;
+            item->is_kept = false;
+            continue;
+        }
+        if (!runs.count || load >= TASK_PIXELS || item[-1].is_borrowed) {
             ARRAY_ADD(runs, (sprite_run){all, i, 0});
             load = 0;
         }
         ARRAY_LAST(runs)->count++;
         load += area_of(item);
     }
-    parallel_for("comparing tiles", runs.count, examine_task, runs.items);
+    parallel_for(NULL, runs.count, examine_task, runs.items);
 }
 
-void compare_sprites(atlas *all) {
-    examine_all(all);
-    table firsts = {.borrows_keys = true};
-    for (uint32_t i = 0; i < all->sprites.count; i++) {
+static void add_originals(atlas *all, const sheet *owner, bool are_shown, word_array *originals) {
+    for (uint32_t i = owner->first_sprite; i < end_of(owner); i++) {
         sprite *item = &all->sprites.items[i];
-        if (item->is_blank || item->is_borrowed)
+        if (!item->is_kept || (item->last_map != 0) != are_shown)
             continue;
         bool is_new;
-        table_value *first = table_put(&firsts, &item->hash, sizeof item->hash, &is_new);
-        if (is_new)
+        table_value *first = table_put(&all->originals, &item->hash, sizeof item->hash, &is_new);
+        if (is_new) {
             first->number = i;
+            ARRAY_ADD(*originals, i);
+        }
         item->original = (uint32_t)first->number;
+    }
+}
+
+/* Of equal sprites, one that a map shows goes first, since unused ones go into large blocks. */
+word_array find_originals(atlas *all, const word_array *sheets) {
+    word_array originals = {0};
+    for (size_t i = 0; i < sheets->count; i++)
+        add_originals(all, &all->sheets.items[sheets->items[i]], true, &originals);
+    for (size_t i = 0; i < sheets->count; i++)
+        add_originals(all, &all->sheets.items[sheets->items[i]], false, &originals);
+    return originals;
+}
+
+void match_dropped_sprites(atlas *all) {
+    for (uint32_t i = 0; i < all->sprites.count; i++) {
+        sprite *item = &all->sprites.items[i];
+        if (item->is_kept || item->is_blank || item->is_borrowed)
+            continue;
+        const table_value *stored = table_get(&all->originals, &item->hash, sizeof item->hash);
+        item->original = stored ? (uint32_t)stored->number : i;
     }
 }

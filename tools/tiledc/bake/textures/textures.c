@@ -61,8 +61,8 @@ static bool has_art(const image *from) {
 static picture_grid grid_of(const image *from, tl_rect area) {
     if (!has_art(from))
         return (picture_grid){0};
-    return (picture_grid){from->identity, from->pixels, from->companions, from->width,
-                          from->height,   area,         .columns = 1,     .count = 1};
+    return (picture_grid){from->identity, from->pixels, from->width, from->height,
+                          area,           .columns = 1, .count = 1};
 }
 
 static int32_t repeated_length(int32_t length, bool repeats) {
@@ -162,12 +162,12 @@ static void keep_picture(texture_baker *state, picture which) {
     }
     const tl_span span = sprites_of(state, which);
     for (uint32_t i = 0; i < span.count; i++) {
-        sprite *item = original_of(state, span.first + i);
-        item->is_kept = !item->is_blank;
-        if (item->is_kept && state->map_number && item->last_map != state->map_number) {
+        sprite *item = &state->atlas.sprites.items[span.first + i];
+        item->is_kept = true;
+        if (state->map_number && item->last_map != state->map_number) {
             item->last_map = state->map_number;
-            add_map(&state->atlas.sheets.items[item->sheet].shown_by, state->map_number);
-            ARRAY_ADD(state->shown[state->map_number - 1], item->original);
+            add_map(&sheet_of(state, which)->shown_by, state->map_number);
+            ARRAY_ADD(state->shown[state->map_number - 1], span.first + i);
         }
     }
 }
@@ -274,7 +274,7 @@ static void choose_sprites(texture_baker *state) {
         keep_listed(state, doc->settings->keep.items[i]);
     for (size_t i = 0; !doc->settings->strip_unused && i < state->atlas.sprites.count; i++) {
         sprite *item = &state->atlas.sprites.items[i];
-        item->is_kept = !item->is_blank && !item->is_borrowed;
+        item->is_kept = !item->is_borrowed;
     }
 }
 
@@ -339,9 +339,13 @@ static void give_map_art(texture_baker *state, map *owner, word_array shown) {
     for (size_t i = 0; i < owner->layers.count; i++)
         owner->layers.items[i].art =
             art_of(state, picture_of_layer(state, &owner->layers.items[i]));
-    for (size_t i = 0; i < shown.count; i++)
-        shown.items[i] =
-            (original_of(state, shown.items[i])->art & TL_ART_BLOCK) >> TL_ART_BLOCK_SHIFT;
+    size_t count = 0;
+    for (size_t i = 0; i < shown.count; i++) {
+        const uint32_t art = original_of(state, shown.items[i])->art;
+        if (art) /* else it is blank */
+            shown.items[count++] = (art & TL_ART_BLOCK) >> TL_ART_BLOCK_SHIFT;
+    }
+    shown.count = count;
     sort_without_repeats(&shown);
     owner->blocks = shown;
     sort_without_repeats(&owner->borrowed);
@@ -351,7 +355,7 @@ static void give_map_art(texture_baker *state, map *owner, word_array shown) {
 static void list_sheet(texture_baker *state, uint32_t number) {
     const sheet *owner = &state->atlas.sheets.items[number - 1];
     const picture_grid *pictures = &owner->grid;
-    if (!pictures->identity)
+    if (!pictures->identity || is_unreadable(pictures))
         return;
     stored_sheet listed = {.identity = pictures->identity, .tileset = owner->tileset};
     listed.record =
@@ -377,6 +381,7 @@ void bake_textures(document *doc) {
         return;
     texture_baker state = {.doc = doc, .room = doc->settings->limits.pixel_bytes};
     state.atlas.plane_count = 1 + doc->companions.count;
+    state.atlas.originals.borrows_keys = true;
     state.tilesets = allocate(doc->tilesets.count, sizeof *state.tilesets);
     for (size_t i = 0; i < doc->tilesets.count; i++)
         state.tilesets[i] = cut_tileset(&state, doc->tilesets.items[i]);
@@ -386,9 +391,9 @@ void bake_textures(document *doc) {
 
     if (doc->base)
         borrow_pictures(&state.atlas, doc);
-    compare_sprites(&state.atlas);
     choose_sprites(&state);
-    pack_sprites(&state.atlas, doc->settings->page_size, &doc->textures);
+    store_sprites(&state.atlas, doc);
+    explain_image_problems(doc);
 
     for (size_t i = 0; i < doc->tilesets.count; i++)
         give_tileset_art(&state, doc->tilesets.items[i]);
