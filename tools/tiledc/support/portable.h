@@ -23,6 +23,12 @@
 #define HAS_ADDRESS_SANITIZER 0
 #endif
 
+/* Code that uses these instructions has a plain twin, which gives the same results. */
+#if defined(__SSE2__) || defined(_M_X64)
+#define HAS_SSE2
+#include <emmintrin.h>
+#endif
+
 /* trailing_zeros() and leading_zeros() count the clear bits at each end. `bits` must not be 0. */
 #ifdef _MSC_VER
 #include <intrin.h>

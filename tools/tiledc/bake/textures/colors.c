@@ -12,25 +12,26 @@ enum { COLOR_HASH_BITS = 13 };
 
 /* Colours are numbered from 1 as they are stored, and the decoder keeps each in a slot until 256
  * more have come. A hash table remembers the latest number for each colour. A collision only means
- * that a colour is stored again. */
+ * that a colour is stored again.
+ *
+ * In painted art nothing predicts whether a colour is cached, and a branch on that doubles the
+ * time. So each colour is written as the next one, and the count moves past it only if it is new.
+ */
 size_t put_picks(stream *picks, uint32_t *literals, size_t count) {
     uint16_t numbers[1 << COLOR_HASH_BITS] = {0};
     uint32_t *colors = literals; /* never more of them than literals read */
     uint8_t *out = picks->bytes;
-    size_t color_count = 0;
+    uint32_t color_count = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t color = literals[i];
         uint16_t *number = &numbers[color * 0x9E3779B1u >> (32 - COLOR_HASH_BITS)]; /* Fibonacci */
-        const uint8_t slot = (uint8_t)(*number % TL_COLOR_SLOTS);
-        const bool is_cached = slot != TL_PICK_NEW && color_count - *number < TL_COLOR_SLOTS &&
-                               colors[*number - 1] == color;
-        if (is_cached) {
-            out[i] = slot;
-        } else {
-            out[i] = TL_PICK_NEW;
-            colors[color_count++] = color;
-            *number = (uint16_t)color_count;
-        }
+        const uint32_t known = *number, slot = known % TL_COLOR_SLOTS;
+        const uint32_t is_new = (slot == TL_PICK_NEW) | (color_count - known >= TL_COLOR_SLOTS) |
+                                (colors[known - (known > 0)] != color);
+        colors[color_count] = color;
+        color_count += is_new;
+        out[i] = (uint8_t)(is_new ? TL_PICK_NEW : slot);
+        *number = (uint16_t)(is_new ? color_count : known);
     }
     picks->count = count;
     return color_count;

@@ -55,9 +55,11 @@ typedef struct match_finder {
 
 /* ---- Fingerprints ---- */
 
-/* Fibonacci hashing: the top bits of a product with the golden ratio. */
+/* Multiplicative hashing of each half of the pixel: every processor can multiply vectors of 16-bit
+ * numbers. A transparent pixel gives 0. */
 static uint8_t fingerprint(uint32_t pixel) {
-    return (uint8_t)(pixel * 0x9E3779B1u >> 24);
+    const uint16_t low = (uint16_t)pixel, high = (uint16_t)(pixel >> 16);
+    return (uint8_t)((uint16_t)(low * 0x9E37u + high * 0x6A0Bu) >> 8);
 }
 
 /* Groups of a fixed size are what compilers turn into vector code at -O2. */

@@ -27,7 +27,8 @@ typedef struct huffman_code {
     uint32_t counts[BYTE_VALUES]; /* these three are by value, and 0 where it does not occur */
     uint8_t lengths[BYTE_VALUES];
     uint16_t bits[BYTE_VALUES];  /* reversed, as they are written */
-    uint8_t values[BYTE_VALUES]; /* those that occur: at least two */
+    uint8_t rising[BYTE_VALUES]; /* the values that occur: at least two */
+    uint8_t values[BYTE_VALUES]; /* the same, to be sorted rarest first */
     size_t value_count;
 } huffman_code;
 
@@ -45,9 +46,14 @@ static void count_values(huffman_code *code, stream source) {
         code->counts[source.bytes[source.count - 1]]++;
     for (size_t value = 0; value < BYTE_VALUES; value++)
         code->counts[value] += odd_counts[value];
-    for (size_t value = 0; value < BYTE_VALUES; value++)
-        if (code->counts[value])
-            code->values[code->value_count++] = (uint8_t)value;
+    /* Nothing predicts which values occur, so each is listed, and stays only if it does. */
+    size_t count = 0;
+    for (size_t value = 0; value < BYTE_VALUES; value++) {
+        code->rising[count] = (uint8_t)value;
+        count += code->counts[value] != 0;
+    }
+    code->value_count = count;
+    memcpy(code->values, code->rising, count);
 }
 
 /* A stable radix sort, lowest digit first. There are thousands of these small sorts, and with
@@ -151,12 +157,10 @@ static void assign_canonical_codes(huffman_code *code) {
     for (size_t length = 1; length <= TL_CODE_BITS; length++)
         next[length] += next[length - 1];
 
-    for (size_t value = 0; value < BYTE_VALUES; value++) {
-        const uint32_t length = code->lengths[value];
-        if (length) {
-            code->bits[value] = reverse_code(next[length]);
-            next[length] += (uint32_t)TL_CODE_SPACE >> length;
-        }
+    for (size_t i = 0; i < code->value_count; i++) {
+        const uint32_t value = code->rising[i], length = code->lengths[value];
+        code->bits[value] = reverse_code(next[length]);
+        next[length] += (uint32_t)TL_CODE_SPACE >> length;
     }
     assert(next[TL_CODE_BITS] == TL_CODE_SPACE); /* the code is complete */
 }
@@ -177,11 +181,9 @@ static void put_lengths(buffer *out, const huffman_code *code) {
     enum { WIDEST_GAP = 15 }; /* the nibble that skips most */
     uint8_t nibbles[BYTE_VALUES + 1];
     size_t count = 0;
-    for (uint32_t value = 0, gap = 0; value < BYTE_VALUES; value++) {
-        if (!code->lengths[value]) {
-            gap++;
-            continue;
-        }
+    for (size_t i = 0; i < code->value_count; i++) {
+        const uint32_t value = code->rising[i];
+        uint32_t gap = i > 0 ? value - code->rising[i - 1] - 1 : value;
         for (uint8_t nibble = WIDEST_GAP; gap && nibble > TL_CODE_BITS; nibble--)
             for (; gap >= TL_CODE_GAP(nibble); gap -= TL_CODE_GAP(nibble))
                 nibbles[count++] = nibble;
@@ -195,28 +197,48 @@ static void put_lengths(buffer *out, const huffman_code *code) {
         out->items[out->count++] = (uint8_t)(nibbles[i] | nibbles[i + 1] << 4);
 }
 
-/* Writes the lanes one after the other, and stores their sizes in bits. It stores whole words, so
- * `out` needs one to spare. */
+/* Bits on their way into bytes. It stores whole words, so `out` needs one to spare. */
+typedef struct bit_writer {
+    uint8_t *out;    /* the first byte that is not full */
+    uint64_t word;   /* the bits from there on */
+    uint32_t filled; /* how many those are */
+} bit_writer;
+
+static inline void add_code(bit_writer *writer, const huffman_code *code, uint8_t value) {
+    writer->word |= (uint64_t)code->bits[value] << writer->filled;
+    writer->filled += code->lengths[value];
+}
+
+static inline void store_whole_bytes(bit_writer *writer) {
+    memcpy(writer->out, &writer->word, sizeof writer->word);
+    writer->out += writer->filled / 8;
+    writer->word >>= writer->filled / 8 * 8;
+    writer->filled %= 8;
+}
+
+/* Writes the lanes one after the other, and stores their sizes in bits. A turn adds at most 55
+ * bits, which fit in the word. */
 static void put_lanes(uint8_t *out, const huffman_code *code, stream source,
                       size_t lane_bits[TL_CODE_LANES]) {
-    size_t position = 0; /* in bits */
-    uint64_t word = 0;   /* the bits from the start of the byte that `position` is in */
+    _Static_assert(TL_BYTES_PER_TURN == 5, "a whole turn is written out below");
+    bit_writer writer = {.out = out};
+    size_t earlier_bits = 0;
     for (size_t lane = 0; lane < TL_CODE_LANES; lane++) {
-        const size_t start = position;
-        for (size_t first = lane * TL_BYTES_PER_TURN; first < source.count;
-             first += (size_t)TL_CODE_LANES * TL_BYTES_PER_TURN) {
-            const size_t end =
-                first + TL_BYTES_PER_TURN < source.count ? first + TL_BYTES_PER_TURN : source.count;
-            size_t filled = position % 8; /* a turn adds at most 55 */
-            for (size_t i = first; i < end; i++) {
-                word |= (uint64_t)code->bits[source.bytes[i]] << filled;
-                filled += code->lengths[source.bytes[i]];
-            }
-            memcpy(out + position / 8, &word, sizeof word);
-            word >>= filled / 8 * 8;
-            position = position / 8 * 8 + filled;
+        size_t at = lane * TL_BYTES_PER_TURN;
+        for (; at + TL_BYTES_PER_TURN <= source.count;
+             at += (size_t)TL_CODE_LANES * TL_BYTES_PER_TURN) {
+            add_code(&writer, code, source.bytes[at]);
+            add_code(&writer, code, source.bytes[at + 1]);
+            add_code(&writer, code, source.bytes[at + 2]);
+            add_code(&writer, code, source.bytes[at + 3]);
+            add_code(&writer, code, source.bytes[at + 4]);
+            store_whole_bytes(&writer);
         }
-        lane_bits[lane] = position - start;
+        for (; at < source.count; at++)
+            add_code(&writer, code, source.bytes[at]);
+        store_whole_bytes(&writer);
+        lane_bits[lane] = (size_t)(writer.out - out) * 8 + writer.filled - earlier_bits;
+        earlier_bits += lane_bits[lane];
     }
 }
 

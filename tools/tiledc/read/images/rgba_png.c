@@ -17,11 +17,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if defined(__SSE2__) || defined(_M_X64)
-#define HAS_SSE2
-#include <emmintrin.h>
-#endif
-
 enum { PIXEL_BYTES = 4 };
 
 /* ---- Chunks ---- */
@@ -115,10 +110,16 @@ static void undo_sub(row line) {
     }
 }
 
+/* Groups of a fixed size are what compilers turn into vector code at -O2. */
 static void undo_up(row line) {
-    for (size_t i = 0; i < line.size; i += PIXEL_BYTES)
-        store_pixel(line.to + i,
-                    add_channels(load_pixel(line.from + i), load_pixel(line.above + i)));
+    size_t i = 0;
+    for (uint8_t group[16]; i + sizeof group <= line.size; i += sizeof group) {
+        for (size_t j = 0; j < sizeof group; j++)
+            group[j] = (uint8_t)(line.from[i + j] + line.above[i + j]);
+        memcpy(line.to + i, group, sizeof group);
+    }
+    for (; i < line.size; i++)
+        line.to[i] = (uint8_t)(line.from[i] + line.above[i]);
 }
 
 static void undo_average(row line) {
@@ -139,27 +140,26 @@ static __m128i load_wide(const uint8_t *at) {
     return _mm_unpacklo_epi8(_mm_cvtsi32_si128((int)load_pixel(at)), _mm_setzero_si128());
 }
 
-static __m128i absolute(__m128i value) {
-    return _mm_max_epi16(value, _mm_sub_epi16(_mm_setzero_si128(), value));
-}
-
-static __m128i choose(__m128i condition, __m128i if_true, __m128i if_false) {
-    return _mm_or_si128(_mm_and_si128(condition, if_true), _mm_andnot_si128(condition, if_false));
-}
-
 /* Goes from byte `start` to `end`, and needs the pixel before them in both rows, if there is one.
- */
+ *
+ * Few steps may wait for `left`, so the distances are not worked out. Call left and above `low` and
+ * `high`, by size, and let threshold = 3 * corner - left - above. Then the nearest is `low` if
+ * high <= threshold, `high` if threshold <= low, and else the corner. Both hold only where all
+ * three are equal. */
 static void undo_paeth_part(row line, size_t start, size_t end) {
     __m128i left = start ? load_wide(line.to + start - PIXEL_BYTES) : _mm_setzero_si128();
     __m128i corner = start ? load_wide(line.above + start - PIXEL_BYTES) : _mm_setzero_si128();
     for (size_t i = start; i < end; i += PIXEL_BYTES) {
         const __m128i above = load_wide(line.above + i);
-        const __m128i across = _mm_sub_epi16(above, corner), down = _mm_sub_epi16(left, corner);
-        const __m128i to_left = absolute(across), to_above = absolute(down);
-        const __m128i to_corner = absolute(_mm_add_epi16(across, down));
-        const __m128i other = choose(_mm_cmplt_epi16(to_corner, to_above), corner, above);
-        const __m128i is_nearer = _mm_cmplt_epi16(_mm_min_epi16(to_above, to_corner), to_left);
-        left = _mm_add_epi8(load_wide(line.from + i), choose(is_nearer, other, left));
+        const __m128i low = _mm_min_epi16(left, above), high = _mm_max_epi16(left, above);
+        const __m128i three_corners = _mm_add_epi16(corner, _mm_add_epi16(corner, corner));
+        const __m128i threshold = _mm_sub_epi16(_mm_sub_epi16(three_corners, above), left);
+        const __m128i to_low =
+            _mm_andnot_si128(_mm_cmpgt_epi16(high, threshold), _mm_sub_epi8(low, corner));
+        const __m128i to_high =
+            _mm_andnot_si128(_mm_cmpgt_epi16(threshold, low), _mm_sub_epi8(high, corner));
+        const __m128i by_corner = _mm_add_epi8(load_wide(line.from + i), corner);
+        left = _mm_add_epi8(_mm_add_epi8(by_corner, to_low), to_high);
         store_pixel(line.to + i, (uint32_t)_mm_cvtsi128_si32(_mm_packus_epi16(left, left)));
         corner = above;
     }
