@@ -1,10 +1,13 @@
 /* The driver. It runs the stages of stages.h over one document:
  *
  *     sources -> read -> resolve -> bake -> write -> second pass -> level file
+ *
+ * Only the baking of textures, the longest job, overlaps with the stage after it.
  */
 #include "compile.h"
 
 #include "support/memory.h"
+#include "support/parallel.h"
 #include "warning_levels.h"
 
 enum { DEFAULT_PAGE_SIZE = 2048 };
@@ -36,8 +39,28 @@ static void resolve(document *doc) {
 static void bake(document *doc) {
     bake_blobs(doc);
     bake_terrain(doc);
-    bake_textures(doc);
+}
+
+typedef struct writing {
+    document *doc;
+    output *out;
+} writing;
+
+/* Neither needs the other, and writing takes one thread, so the two run side by side. */
+static void bake_textures_or_write_maps(void *context, size_t index) {
+    writing *work = context;
+    if (index == 0)
+        work->out = write_maps(work->doc);
+    else
+        bake_textures(work->doc);
+}
+
+static output *write_records(document *doc) {
+    writing work = {doc, NULL};
+    parallel_for(NULL, 2, bake_textures_or_write_maps, &work);
     stop_after_errors();
+    write_art(work.out);
+    return work.out;
 }
 
 /* The baking that needs the runtime to read the level. */

@@ -222,7 +222,8 @@ struct layer {
 
     int32_t tile_width, tile_height; /* 0 means the map's */
     ARRAY(cell_patch) patches;
-    ARRAY(packed_chunk) chunks; /* from read_inputs(), like the next two; by y then x */
+    ARRAY(packed_chunk) chunks; /* from read_inputs(), like the next three; by y then x */
+    size_t chunk_words;         /* the sum of their lengths */
     tl_rect bounds;
     word_array gids; /* each gid in it once, with its flags, rising */
     float reach[4];  /* from bake_geometry(), as in tl_layer_record */

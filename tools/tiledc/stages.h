@@ -54,8 +54,11 @@ void bake_textures(document *doc);
 
 typedef struct output output;
 
-/* Writes all that the stages above made. */
-output *write_records(const document *doc);
+/* Writes the maps' cells, objects and properties. It reads nothing that bake_textures() sets. */
+output *write_maps(const document *doc);
+
+/* Writes the rest: the textures, the tilesets, and each map's references to them. */
+void write_art(output *out);
 
 /* The records so far, as a file that the runtime reads. It is void once more are written. */
 const tl_file *open_draft(const output *out);

@@ -4,9 +4,21 @@
 #include "support/table.h"
 
 tile_ref tile_of_gid(const map *owner, uint32_t gid) {
+    return next_tile(&(gid_walk){.owner = owner}, gid);
+}
+
+tile_ref next_tile(gid_walk *walk, uint32_t gid) {
     gid &= TL_GID_MASK;
+    if (gid >= walk->first_gid && gid < walk->end_gid)
+        return (tile_ref){walk->tileset, gid - walk->first_gid};
+    const map *owner = walk->owner;
     const tileset_use *use = gid ? find_tileset(owner, gid) : NULL;
-    return use ? (tile_ref){use->tileset, gid - use->first_gid} : (tile_ref){0};
+    if (!use)
+        return (tile_ref){0};
+    walk->tileset = use->tileset;
+    walk->first_gid = use->first_gid;
+    walk->end_gid = use == ARRAY_LAST(owner->by_gid) ? UINT32_MAX : use[1].first_gid;
+    return (tile_ref){use->tileset, gid - use->first_gid};
 }
 
 tile_ref tile_of_object(const map *owner, const object *item) {
@@ -25,8 +37,9 @@ void visit_with_frames(tile_ref used, tile_visitor *visit, void *context) {
 }
 
 void visit_tiles(const map *owner, const layer *holder, tile_visitor *visit, void *context) {
+    gid_walk walk = {.owner = owner};
     for (size_t i = 0; i < holder->gids.count; i++)
-        visit_with_frames(tile_of_gid(owner, holder->gids.items[i]), visit, context);
+        visit_with_frames(next_tile(&walk, holder->gids.items[i]), visit, context);
 
     table seen = {0};
     for (size_t i = 0; i < holder->objects.count; i++) {

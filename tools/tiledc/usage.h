@@ -12,6 +12,16 @@ typedef struct tile_ref {
 tile_ref tile_of_gid(const map *owner, uint32_t gid);
 tile_ref tile_of_object(const map *owner, const object *item);
 
+/* For a layer's sorted gids, most of which are of the same tileset as the one before. Set `owner`,
+ * and leave the rest zero. */
+typedef struct gid_walk {
+    const map *owner;
+    tileset *tileset;
+    uint32_t first_gid, end_gid; /* of that tileset */
+} gid_walk;
+
+tile_ref next_tile(gid_walk *walk, uint32_t gid);
+
 typedef void tile_visitor(void *context, tile_ref used);
 
 void visit_with_frames(tile_ref used, tile_visitor *visit, void *context);

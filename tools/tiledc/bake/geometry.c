@@ -26,9 +26,10 @@ static void measure_tiles(const tl_level *level, const map *owner, tl_layer_reco
                           layer *target) {
     const tileset *measured = NULL;
     uint32_t measured_flips = 0;
+    gid_walk walk = {.owner = owner};
     for (size_t i = 0; i < target->gids.count; i++) {
         const uint32_t gid = target->gids.items[i], flips = gid & ~TL_GID_MASK;
-        const tile_ref used = tile_of_gid(owner, gid);
+        const tile_ref used = next_tile(&walk, gid);
         const bool is_plain = is_still_on_sheet(used);
         if (is_plain && used.tileset == measured && flips == measured_flips)
             continue;

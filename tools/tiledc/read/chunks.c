@@ -217,6 +217,7 @@ static void pack_chunk(packer *self, int32_t x, int32_t y) {
     const uint32_t length = 1 + count + bits * (TL_CHUNK_CELLS / 32);
     ARRAY_ADD(self->target->chunks,
               (packed_chunk){x, y, copy_constant(words, length * sizeof *words), length});
+    self->target->chunk_words += length;
 }
 
 static void begin_packing(packer *self, layer *target, size_t fragment_count) {

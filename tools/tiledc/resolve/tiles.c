@@ -141,6 +141,7 @@ typedef struct blank_gids {
 } blank_gids;
 
 typedef struct layer_check {
+    gid_walk walk;
     blank_gids without_tile, off_sheet;
 } layer_check;
 
@@ -151,8 +152,8 @@ static void note_blank(blank_gids *found, uint32_t gid, place where) {
     }
 }
 
-static void check_gid(layer_check *check, const map *owner, uint32_t gid, place where) {
-    const tile_ref used = tile_of_gid(owner, gid);
+static void check_gid(layer_check *check, uint32_t gid, place where) {
+    const tile_ref used = next_tile(&check->walk, gid);
     if (!tile_exists(used))
         note_blank(&check->without_tile, gid, where);
     else if (fell_off_sheet(used))
@@ -195,9 +196,9 @@ static void size_object(object *item, tile_ref used) {
 }
 
 static void resolve_layer(const map *owner, table *ranges, layer *holder) {
-    layer_check check = {0};
+    layer_check check = {.walk.owner = owner};
     for (size_t i = 0; i < holder->gids.count; i++)
-        check_gid(&check, owner, holder->gids.items[i], holder->place);
+        check_gid(&check, holder->gids.items[i], holder->place);
     for (size_t i = 0; i < holder->objects.count; i++) {
         object *item = &holder->objects.items[i];
         if (awaits_gid(item))
@@ -209,7 +210,7 @@ static void resolve_layer(const map *owner, table *ranges, layer *holder) {
         item->tile_id = used.id;
         if (tile_exists(used))
             size_object(item, used);
-        check_gid(&check, owner, item->gid, item->place);
+        check_gid(&check, item->gid, item->place);
     }
     warn_of_blanks(&check, owner, holder);
 }

@@ -19,7 +19,7 @@ static bool fill_table(const layer *from, uint32_t seed, uint32_t *slots, size_t
     return true;
 }
 
-static void write_table(output *out, const layer *from, tl_layer_record *record) {
+void write_chunk_table(output *out, const layer *from, tl_layer_record *record) {
     size_t size = 2;
     while (size < from->chunks.count + from->chunks.count / 2 + 1)
         size *= 2;
@@ -49,7 +49,6 @@ void write_chunks(output *out, const layer *from, tl_layer_record *record) {
     }
     record->items = OUTPUT_SHARE(out, chunks, records, count);
     discard(records, count * sizeof *records);
-    write_table(out, from, record);
     record->left = from->bounds.x;
     record->top = from->bounds.y;
     record->right = from->bounds.x + from->bounds.width;

@@ -1,9 +1,12 @@
-/* Writes the whole document as records: textures, then tilesets, then the maps that use them. */
+/* Writes the whole document as records: first the maps, then the art that they show. */
 #include "write/output.h"
 
 #include "support/memory.h"
 
+#include <assert.h>
+
 static void write_textures(output *out, const textures *baked) {
+    assert(OUTPUT_COUNT(out, lists) == 0); /* art words count slices from its start */
     OUTPUT_ADD(out, lists, baked->slices.items, baked->slices.count);
     OUTPUT_ADD(out, pages, baked->pages.items, baked->pages.count);
     OUTPUT_ADD(out, blocks, baked->blocks.items, baked->blocks.count);
@@ -16,38 +19,48 @@ static void write_textures(output *out, const textures *baked) {
     }
 }
 
-/* A large map's cells are most of its file, and a section that grows is copied at each doubling.
- * Room that equal chunks leave unused is never touched, so it costs nothing. */
-static void reserve_cells(output *out) {
-    size_t words = 1;
+/* These are most of a level's records, and a section that grows is copied at each doubling. Room
+ * that equal chunks leave unused is never touched, so it costs nothing. */
+static void reserve_sections(output *out) {
+    size_t words = 1, layers = 0, objects = out->doc->templates.count;
     for (size_t i = 0; i < out->doc->maps.count; i++) {
         const map *owner = out->doc->maps.items[i];
-        for (size_t j = 0; j < owner->layers.count; j++)
-            for (size_t k = 0; k < owner->layers.items[j].chunks.count; k++)
-                words += owner->layers.items[j].chunks.items[k].word_count;
+        layers += owner->layers.count;
+        for (size_t j = 0; j < owner->layers.count; j++) {
+            words += owner->layers.items[j].chunk_words;
+            objects += owner->layers.items[j].objects.count;
+        }
     }
     ARRAY_RESERVE(out->sections[tl_i_section_cells], words * sizeof(uint32_t));
+    ARRAY_RESERVE(out->sections[tl_i_section_layers], layers * sizeof(tl_layer_record));
+    ARRAY_RESERVE(out->sections[tl_i_section_objects], objects * sizeof(tl_object_record));
 }
 
-output *write_records(const document *doc) {
+output *write_maps(const document *doc) {
     output *out = NEW(output);
     out->doc = doc;
     OUTPUT_ADD(out, strings, "", 1);
-    write_textures(out, &doc->textures);
-    reserve_cells(out);
-    uint32_t *tileset_indices = allocate(doc->tilesets.count, sizeof *tileset_indices);
-    for (size_t i = 0; i < doc->tilesets.count; i++)
-        tileset_indices[i] = write_tileset(out, doc->tilesets.items[i]);
+    reserve_sections(out);
     for (size_t i = 0; i < doc->maps.count; i++)
-        write_map(out, doc->maps.items[i], tileset_indices);
-    write_file_tilesets(out, tileset_indices);
+        write_map(out, doc->maps.items[i]);
+    if (OUTPUT_COUNT(out, cells)) /* indices are read two bytes at a time */
+        OUTPUT_ADD(out, cells, &(uint32_t){0}, 1);
     write_templates(out);
     write_map_names(out);
     write_worlds(out);
+    return out;
+}
+
+void write_art(output *out) {
+    const document *doc = out->doc;
+    write_textures(out, &doc->textures);
+    uint32_t *tileset_indices = allocate(doc->tilesets.count, sizeof *tileset_indices);
+    for (size_t i = 0; i < doc->tilesets.count; i++)
+        tileset_indices[i] = write_tileset(out, doc->tilesets.items[i]);
+    for (uint32_t i = 0; i < doc->maps.count; i++)
+        complete_map(out, i, tileset_indices);
+    write_file_tilesets(out, tileset_indices);
     write_sheets(out, tileset_indices);
     if (doc->base)
         write_base(out);
-    if (OUTPUT_COUNT(out, cells)) /* indices are read two bytes at a time */
-        OUTPUT_ADD(out, cells, &(uint32_t){0}, 1);
-    return out;
 }

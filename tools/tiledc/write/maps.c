@@ -1,4 +1,5 @@
-/* Writes a map with its layers and indexes. */
+/* Writes a map with its layers and indexes. What must wait for the textures, which is also all that
+ * goes into LIST, is filled in by complete_map(). */
 #include "write/keys.h"
 
 #include "support/memory.h"
@@ -35,11 +36,6 @@ static tl_layer_record layer_record(output *out, const map *owner, tl_layer numb
         write_chunks(out, from, &record);
     } else if (from->kind == TL_OBJECT_LAYER) {
         record.items = write_objects(out, from, number);
-    } else if (from->image) {
-        record.tile_width = from->tile_width ? from->tile_width : from->image->width;
-        record.tile_height = from->tile_height ? from->tile_height : from->image->height;
-        record.image = write_image(out, from->image);
-        record.art = from->art;
     }
     return record;
 }
@@ -92,8 +88,9 @@ static tl_span write_tileset_names(output *out, const map *owner) {
     return write_keys(out, tl_i_section_keys, &names);
 }
 
-static void write_tileset_refs(output *out, const map *owner, const uint32_t *tileset_indices,
-                               tl_map_record *record) {
+static void write_tileset_refs(output *out, uint32_t index, const uint32_t *tileset_indices) {
+    const map *owner = out->doc->maps.items[index];
+    tl_map_record *record = OUTPUT_AT(out, maps, index);
     tl_tileset_ref_record *refs = allocate(owner->tilesets.count, sizeof *refs);
     for (uint32_t i = 0; i < owner->by_gid.count; i++) {
         const tileset_use *use = &owner->by_gid.items[i];
@@ -111,7 +108,7 @@ static void write_tileset_refs(output *out, const map *owner, const uint32_t *ti
         record->tileset_names = OUTPUT_AT(out, maps, first_map->number - 1)->tileset_names;
         return;
     }
-    first_map->number = OUTPUT_COUNT(out, maps) + 1;
+    first_map->number = (size_t)index + 1;
     record->tileset_names = write_tileset_names(out, owner);
 }
 
@@ -127,7 +124,7 @@ static tl_span write_block_runs(output *out, const word_array *blocks) {
     return OUTPUT_SHARE(out, lists, runs.items, runs.count);
 }
 
-void write_map(output *out, const map *from, const uint32_t *tileset_indices) {
+void write_map(output *out, const map *from) {
     tl_map_record record = {
         .orientation = (uint8_t)from->orientation,
         .render_order = (uint8_t)from->render_order,
@@ -151,7 +148,26 @@ void write_map(output *out, const map *from, const uint32_t *tileset_indices) {
     record.properties = write_properties(out, &from->properties);
     write_layers(out, from, &record);
     index_objects(out, from, &record);
-    write_tileset_refs(out, from, tileset_indices, &record);
-    record.blocks = write_block_runs(out, &from->blocks);
     OUTPUT_ADD(out, maps, &record, 1);
+}
+
+static void complete_layer(output *out, const layer *from, tl_layer_record *record) {
+    if (from->chunks.count)
+        write_chunk_table(out, from, record);
+    if (!from->image)
+        return;
+    record->tile_width = from->tile_width ? from->tile_width : from->image->width;
+    record->tile_height = from->tile_height ? from->tile_height : from->image->height;
+    record->image = write_image(out, from->image);
+    record->art = from->art;
+}
+
+void complete_map(output *out, uint32_t index, const uint32_t *tileset_indices) {
+    const map *from = out->doc->maps.items[index];
+    tl_map_record *record = OUTPUT_AT(out, maps, index);
+    for (uint32_t i = 0; i < from->layers.count; i++)
+        complete_layer(out, &from->layers.items[i],
+                       OUTPUT_AT(out, layers, record->layers.first + i));
+    write_tileset_refs(out, index, tileset_indices);
+    record->blocks = write_block_runs(out, &from->blocks);
 }

@@ -49,7 +49,8 @@ stored_reference output_reference(output *out, file_ref file, bool was_read);
 tl_span write_properties(output *out, const properties *set);
 uint32_t write_image(output *out, const image *picture);
 uint32_t write_tileset(output *out, const tileset *set);
-void write_map(output *out, const map *from, const uint32_t *tileset_indices);
+void write_map(output *out, const map *from);
+void complete_map(output *out, uint32_t index, const uint32_t *tileset_indices);
 void write_sheets(output *out, const uint32_t *tileset_indices);
 void write_base(output *out);
 void write_file_tilesets(output *out, const uint32_t *tileset_indices);
@@ -58,6 +59,7 @@ void write_map_names(output *out);
 void write_worlds(output *out);
 tl_span write_objects(output *out, const layer *holder, tl_layer number);
 void write_chunks(output *out, const layer *from, tl_layer_record *record);
+void write_chunk_table(output *out, const layer *from, tl_layer_record *record);
 tl_layer_record write_layer_basics(output *out, const layer *from);
 
 /* Gives the value for tl_wang_set_record.rules. Equal sets get equal values. */
