@@ -61,8 +61,8 @@ static game copy_game(const char *folder) {
     run("rm -rf game; mkdir -p game/.git");
     for (size_t i = 0; i < built.doc.files.count; i++) {
         buffer bytes;
-        if (!system_read(built.doc.files.items[i], UINT32_MAX, &bytes))
-            put_bytes(copy_of(built.doc.files.items[i]), bytes.items, bytes.count);
+        if (!system_read(built.doc.files.items[i].path, UINT32_MAX, &bytes))
+            put_bytes(copy_of(built.doc.files.items[i].path), bytes.items, bytes.count);
     }
     buffer list = {0};
     for (size_t i = 0; i < asked.inputs.count; i++)

@@ -141,7 +141,7 @@ static bool find_sources(subject *job) {
     compilation result;
     const bool has_art = compile_map(job, &asked, &result) && result.doc.textures.blocks.count;
     for (size_t i = 0; has_art && i < result.doc.files.count; i++) {
-        const char *path = result.doc.files.items[i];
+        const char *path = result.doc.files.items[i].path;
         job->source_bytes += (double)system_status(path).size;
         if (job->image_count < MOST_IMAGES && stbi_info(path, NULL, NULL, NULL))
             job->images[job->image_count++] = text("%s", path);

@@ -365,8 +365,8 @@ static void a_save_during_a_compile_is_not_missed(void **state) {
     (void)state;
     const int64_t compile_began = system_clock();
     put_text("map.tmx", small_map("late", 1));
-    text_array files = {0};
-    ARRAY_ADD(files, scratch("map.tmx"));
+    input_file_array files = {0};
+    ARRAY_ADD(files, (input_file){.path = scratch("map.tmx")});
     alarm(60); /* ends a wait that would be for ever */
     watcher *watching = watch_files(NULL, &files, &(project_folder_array){0}, compile_began);
     wait_for_change(watching);

@@ -81,7 +81,7 @@ static void folders_are_listed_and_searched_in_order(void **state) {
     (void)state;
     must("mkdir -p w/b w/a w/.c && cd w && ln -s a link && "
          "touch b/1.tmx a/2.tmx a/1.tmx a/.3.tmx a/4.tsx .c/1.tmx file");
-    assert_string_equal(joined(system_list_subfolders(scratch("w")), 0), "<.c><a><b>");
+    assert_string_equal(joined(system_scan_folder(scratch("w"), NULL).subfolders, 0), "<.c><a><b>");
     const text_array found = expand_wildcards(scratch("w/?/*.tmx"), WILDCARDS_OF_WINDOWS);
     assert_string_equal(joined(found, strlen(scratch("w/"))), "<a/1.tmx><a/2.tmx><b/1.tmx>");
     assert_int_equal(expand_wildcards(scratch("w/*/2.tmx"), WILDCARDS_OF_SHELL).count, 2);

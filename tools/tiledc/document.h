@@ -9,6 +9,7 @@
 #include "settings.h"
 #include "support/array.h"
 #include "support/diagnostics.h"
+#include "support/versions.h"
 
 #include "format/records.h"
 #include "tiledc/level.h"
@@ -342,7 +343,7 @@ typedef struct document {
     text_array companions; /* likewise: the suffixes of companion images, sorted */
     ARRAY(project *) projects;
     project_folder_array project_folders;
-    text_array files; /* every file read or missed, absolute and sorted; also after a failure */
+    input_file_array files;    /* every file read or missed, sorted; also after a failure */
     struct file_log *file_log; /* the readers' own */
     textures textures;
     struct baked_colliders *colliders; /* from bake_colliders() */

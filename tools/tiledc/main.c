@@ -26,7 +26,7 @@ enum { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 typedef struct run {
     char *const *words;
     options asked;
-    text_array inputs; /* every file read or missed, by absolute path */
+    input_file_array inputs; /* every file read or missed */
     project_folder_array project_folders;
     diagnostic_array diagnostics;
 } run;
@@ -36,11 +36,14 @@ static void parse(void *argument) {
     parse_options(&job->asked, job->words);
 }
 
+static void note_input(run *job, const char *path) {
+    const char *absolute = path_join_local(job->asked.folder, path);
+    ARRAY_ADD(job->inputs, (input_file){absolute, system_status(absolute)});
+}
+
 static void note_inputs(run *job, const text_array *paths) {
-    for (size_t i = 0; i < paths->count; i++) {
-        const char *path = paths->items[i];
-        ARRAY_ADD(job->inputs, path_join_local(job->asked.folder, path));
-    }
+    for (size_t i = 0; i < paths->count; i++)
+        note_input(job, paths->items[i]);
 }
 
 /* The first of the inputs that is a compiled level, or NULL. */
@@ -100,7 +103,8 @@ static void work_on_sources(run *job) {
         begin_progress();
     const bool compiled = compile_sources(&asked->settings, &result, &job->diagnostics);
     end_progress();
-    note_inputs(job, &result.doc.files);
+    for (size_t i = 0; i < result.doc.files.count; i++)
+        ARRAY_ADD(job->inputs, result.doc.files.items[i]);
     job->project_folders = result.doc.project_folders;
     if (!compiled) {
         blame_level_file(job);
@@ -157,7 +161,7 @@ static int execute(run *job) {
     const bool parsed = attempt(parse, job, &job->diagnostics);
     note_inputs(job, &job->asked.option_files);
     if (job->asked.settings.base)
-        ARRAY_ADD(job->inputs, path_join_local(job->asked.folder, job->asked.settings.base));
+        note_input(job, job->asked.settings.base);
     if (!parsed)
         status = job->asked.unreadable ? EXIT_BAD_INPUT : EXIT_BAD_USAGE;
     else if (!attempt(work, job, &job->diagnostics))

@@ -133,13 +133,13 @@ static void append_empty_rule(buffer *text, const char *name) {
     buffer_print(text, contains(name, '%') ? ":\n\t\n" : ":\n");
 }
 
-buffer make_depfile(const options *asked, const text_array *inputs) {
+buffer make_depfile(const options *asked, const input_file_array *inputs) {
     text_array names = {0};
     const char *plain_name = NULL;
     for (size_t i = 0; i < inputs->count; i++) {
-        if (!system_status(inputs->items[i]).exists)
+        if (!inputs->items[i].status.exists)
             continue; /* Make would take it as always new */
-        const char *name = input_name(asked, inputs->items[i]);
+        const char *name = input_name(asked, inputs->items[i].path);
         ARRAY_ADD(names, name);
         if (!plain_name && !contains(name, '='))
             plain_name = name;
@@ -157,12 +157,12 @@ buffer make_depfile(const options *asked, const text_array *inputs) {
     return text;
 }
 
-bool depfile_is_gone_from_an_input(const options *asked, const text_array *inputs) {
+bool depfile_is_gone_from_an_input(const options *asked, const input_file_array *inputs) {
     if (!asked->depfile || system_status(asked->depfile).exists)
         return false;
     const char *folder = path_folder(path_join_local(asked->folder, asked->depfile));
     for (size_t i = 0; i < inputs->count; i++)
-        if (strcmp(inputs->items[i], folder) == 0)
+        if (strcmp(inputs->items[i].path, folder) == 0)
             return true;
     return false;
 }

@@ -37,14 +37,14 @@ static bool outputs_clash(const char *a, const char *b) {
     return system_may_ignore_case() ? equal_ignoring_case(a, b) : !strcmp(a, b);
 }
 
-static void guard(const options *asked, const output *wanted, const text_array *inputs) {
+static void guard(const options *asked, const output *wanted, const input_file_array *inputs) {
     const file_status status = system_status(wanted->path);
     if (!status.is_regular)
         return;
     for (size_t i = 0; i < inputs->count; i++)
-        if (is_same_file(status, system_status(inputs->items[i])))
+        if (is_same_file(status, inputs->items[i].status))
             fail(NOWHERE, "%s %s would overwrite the input %s", wanted->option, wanted->path,
-                 shown_path(asked, inputs->items[i]));
+                 shown_path(asked, inputs->items[i].path));
     if (status.size && !wanted->is_of_kind(wanted->path))
         fail(NOWHERE,
              "%s would overwrite %s, which is not %s that tiledc wrote: delete it first if that is "
@@ -52,7 +52,7 @@ static void guard(const options *asked, const output *wanted, const text_array *
              wanted->option, wanted->path, wanted->kind);
 }
 
-void guard_outputs(const options *asked, const text_array *inputs) {
+void guard_outputs(const options *asked, const input_file_array *inputs) {
     const output outputs[] = {
         {"-o", asked->output, is_level_file, "a level"},
         {"--header", asked->header, is_generated_header, "a header"},
@@ -68,7 +68,7 @@ void guard_outputs(const options *asked, const text_array *inputs) {
     }
 }
 
-void guard_atlas(const options *asked, uint32_t page_count, const text_array *inputs) {
+void guard_atlas(const options *asked, uint32_t page_count, const input_file_array *inputs) {
     for (uint32_t i = 0; i < page_count; i++) {
         const char *path = atlas_page_path(asked->atlas_folder, i);
         guard(asked, &(output){"--dump-atlas", path, is_atlas_page, "a page"}, inputs);

@@ -4,10 +4,12 @@
 #define TILEDC_GUARD_H
 
 #include "command/options.h"
+#include "support/versions.h"
 
 /* These leave through fail() if the rule would be broken, before anything is written. `inputs` is
  * every file that the run read. */
-void guard_outputs(const options *asked, const text_array *inputs); /* or if two are one file */
-void guard_atlas(const options *asked, uint32_t page_count, const text_array *inputs);
+void guard_outputs(const options *asked,
+                   const input_file_array *inputs); /* or if two are one file */
+void guard_atlas(const options *asked, uint32_t page_count, const input_file_array *inputs);
 
 #endif

@@ -75,7 +75,7 @@ static void dump_images_and_templates(const tl_file *file) {
 }
 
 void inspect_level(const options *asked, const buffer *bytes, place where,
-                   const text_array *inputs) {
+                   const input_file_array *inputs) {
     tl_error error;
     tl_file *file = open_level(asked, bytes, where);
     add_cleanup(close_file, file);

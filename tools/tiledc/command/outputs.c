@@ -12,7 +12,7 @@
 static bool write_ranges(const options *asked, const char *path, const byte_range *ranges,
                          size_t count) {
     /* Two outputs may meet through a link that led nowhere until the first was written. */
-    guard_outputs(asked, &(text_array){0});
+    guard_outputs(asked, &(input_file_array){0});
     bool changed = false;
     const char *reason = system_replace(path, ranges, count, &changed);
     if (reason)
@@ -24,17 +24,22 @@ static bool write_text(const options *asked, const char *path, buffer text) {
     return write_ranges(asked, path, &(byte_range){text.items, text.count}, 1);
 }
 
-static bool is_older_than_inputs(const char *path, const text_array *inputs) {
+/* Writing an output dates its folder, so a folder's status is taken afresh. */
+static bool is_older_than_inputs(const char *path, const input_file_array *inputs) {
     const int64_t modified = system_status(path).modified;
-    for (size_t i = 0; i < inputs->count; i++)
-        if (system_status(inputs->items[i]).modified > modified)
+    for (size_t i = 0; i < inputs->count; i++) {
+        const input_file *input = &inputs->items[i];
+        const file_status status =
+            input->status.is_folder ? system_status(input->path) : input->status;
+        if (status.modified > modified)
             return true;
+    }
     return false;
 }
 
 /* Make runs a step until its target is newer than all that it depends on, which may be more than
  * we read: the Makefile, or tiledc itself. So an unchanged target may need a new date. */
-static void satisfy_make(const char *path, const text_array *inputs) {
+static void satisfy_make(const char *path, const input_file_array *inputs) {
     if (!system_status(path).is_regular ||
         (!getenv("MAKELEVEL") && !is_older_than_inputs(path, inputs)))
         return;
@@ -43,7 +48,8 @@ static void satisfy_make(const char *path, const text_array *inputs) {
         fail(NOWHERE, "cannot update the date of %s: %s", path, reason);
 }
 
-void write_outputs(const options *asked, const compilation *result, const text_array *inputs) {
+void write_outputs(const options *asked, const compilation *result,
+                   const input_file_array *inputs) {
     const bool must_keep_date = depfile_is_gone_from_an_input(asked, inputs);
 
     /* The level comes last: while it is old, a build tool runs the step again. */

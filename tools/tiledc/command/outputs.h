@@ -5,7 +5,7 @@
 #include "command/options.h"
 #include "compile.h"
 
-/* `inputs` is every file that the run read or missed, by absolute path. */
-void write_outputs(const options *asked, const compilation *result, const text_array *inputs);
+/* `inputs` is every file that the run read or missed. */
+void write_outputs(const options *asked, const compilation *result, const input_file_array *inputs);
 
 #endif

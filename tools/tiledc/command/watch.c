@@ -13,6 +13,7 @@
 #include "support/table.h"
 #include "support/versions.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -93,12 +94,14 @@ void wait_for_change(watcher *self) {
     const double pause = PAUSE_SECONDS + PAUSE_SECONDS_PER_FILE * (double)self->files.count;
     bool changed = self->missed_change;
     for (bool has_notice = system_await_save(pause);;) {
+        const double moment_ends = system_seconds() + MOMENT_SECONDS;
         const bool altered = look(self);
         if (changed && !altered)
             return;
         changed |= altered;
         const bool seems_over = changed && has_notice;
-        has_notice = system_await_save(seems_over ? MOMENT_SECONDS : pause);
+        has_notice =
+            system_await_save(seems_over ? fmax(moment_ends - system_seconds(), 0) : pause);
         if (seems_over && !has_notice)
             return;
     }
@@ -143,15 +146,15 @@ static void ask_for_notices(const watcher *self) {
     system_watch_folders(&folders);
 }
 
-watcher *watch_files(watcher *earlier, const text_array *files, const project_folder_array *folders,
-                     int64_t since) {
+watcher *watch_files(watcher *earlier, const input_file_array *files,
+                     const project_folder_array *folders, int64_t since) {
     watcher *self = calloc(1, sizeof *self);
     if (!self)
         fail_for_memory();
     open_pool(&self->memory);
     pool *outer = use_pool(&self->memory);
     for (size_t i = 0; i < files->count; i++)
-        add_file(self, earlier, files->items[i], since);
+        add_file(self, earlier, files->items[i].path, since);
     for (size_t i = 0; i < folders->count; i++) {
         const project_folder copy = {duplicate_text(folders->items[i].path),
                                      folders->items[i].count};

@@ -8,8 +8,8 @@ typedef struct watcher watcher; /* outlasts release_memory() */
 
 /* Begins to watch what a run read. It takes over from `earlier`, which may be NULL. A change after
  * `since`, the system_clock() time at which the run began, counts even if it is over. */
-watcher *watch_files(watcher *earlier, const text_array *files, const project_folder_array *folders,
-                     int64_t since);
+watcher *watch_files(watcher *earlier, const input_file_array *files,
+                     const project_folder_array *folders, int64_t since);
 
 /* Returns once one of the files has changed, appeared or gone, or one of the folders has gained a
  * project, and the save seems to be over. */

@@ -20,8 +20,8 @@
 /* What the threads of a run share. */
 typedef struct file_log {
     system_mutex lock; /* guards the next four */
-    table noted;       /* the set of `paths` */
-    text_array paths;
+    table noted;       /* the set of their paths */
+    input_file_array files;
     table listings;        /* for path_on_disk() */
     table real_folders;    /* by path; NULL for one that is not there */
     const char *real_root; /* if files must lie inside it */
@@ -83,7 +83,7 @@ void fail_for_cell_bytes(const document *doc, const node *owner) {
 
 typedef struct note {
     const document *doc;
-    const char *path;
+    input_file file;
     place where;
 } note;
 
@@ -91,26 +91,35 @@ static void add_note(void *argument) {
     const note *entry = argument;
     file_log *log = entry->doc->file_log;
     uint64_t limit = entry->doc->settings->limits.files;
-    if (table_get(&log->noted, entry->path, strlen(entry->path)))
+    const char *path = entry->file.path;
+    if (table_get(&log->noted, path, strlen(path)))
         return;
-    if (log->paths.count >= limit) {
+    if (log->files.count >= limit) {
         stop_if_limit_was_reported(log);
         fail(entry->where, "more than %" PRIu64 " files are needed (--max-files)", limit);
     }
-    table_put(&log->noted, entry->path, strlen(entry->path), NULL);
-    ARRAY_ADD(log->paths, entry->path);
+    table_put(&log->noted, path, strlen(path), NULL);
+    ARRAY_ADD(log->files, entry->file);
+}
+
+static void note_input(const document *doc, input_file file, place where) {
+    do_not_cache(); /* whatever is being parsed depends on another file */
+    with_lock(doc->file_log, add_note, &(note){doc, file, where});
 }
 
 void note_file(const document *doc, const char *path, place where) {
-    do_not_cache(); /* whatever is being parsed depends on another file */
-    with_lock(doc->file_log, add_note, &(note){doc, path, where});
+    note_input(doc, (input_file){path, system_status(path)}, where);
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(((const input_file *)a)->path, ((const input_file *)b)->path);
 }
 
 void list_files(document *doc) {
     if (!doc->file_log)
         return;
-    ARRAY_SORT(doc->file_log->paths, compare_texts);
-    doc->files = doc->file_log->paths;
+    ARRAY_SORT(doc->file_log->files, compare_paths);
+    doc->files = doc->file_log->files;
 }
 
 /* ---- References ---- */
@@ -247,11 +256,8 @@ static const char *view_with_status(const document *doc, const char *path, file_
     loading job = {.path = path, .limit = doc->settings->limits.source_bytes};
     if (status.is_regular && status.size > job.limit)
         return format_text("it is larger than %" PRIu64 " bytes (--max-source-bytes)", job.limit);
-    digest key = digest_of_status(status);
-    digest_add_text(&key, path);
-    const bool is_settled = status.is_regular && !may_change_unseen(status, system_clock());
-    *view = *(const file_view *)(is_settled ? cached(key, RESULT_IS_READ, load_bytes, &job)
-                                            : load_bytes(&job));
+    *view =
+        *(const file_view *)cached_by_status("file", (input_file){path, status}, load_bytes, &job);
     view->path = path;
     view->may_be_link = status.may_be_link;
     return job.problem;
@@ -266,9 +272,10 @@ buffer take_bytes_of(const file_view *view) {
 
 const char *load_file_anywhere(const document *doc, const char *path, place where,
                                buffer *contents) {
-    note_file(doc, path, where);
+    const file_status status = system_status(path);
+    note_input(doc, (input_file){path, status}, where);
     file_view view = {0};
-    const char *reason = view_with_status(doc, path, system_status(path), &view);
+    const char *reason = view_with_status(doc, path, status, &view);
     *contents = take_bytes_of(&view);
     return reason;
 }
@@ -298,12 +305,13 @@ const char *view_file(const document *doc, const char *path, place where, file_v
         with_lock(doc->file_log, correct_case, &search);
         path = search.path;
     }
-    note_file(doc, path, where); /* even if it is refused, so that --watch sees it go */
-    if (strcmp(path, spelled) != 0) {
+    const bool is_misspelled = strcmp(path, spelled) != 0;
+    if (is_misspelled)
         status = system_status(path);
+    note_input(doc, (input_file){path, status}, where); /* even if it is refused: it may go */
+    if (is_misspelled)
         warn(WARN_LETTER_CASE, where, "%s differs in letter case from the file that was read, %s",
              brief_path(spelled), brief_path(path));
-    }
     const char *work_tree = where.source ? where.source->work_tree : NULL;
     const char *reason = is_plainly_allowed(doc->file_log, work_tree, path, status)
                              ? NULL

@@ -3,6 +3,7 @@
 #include "read/files.h"
 #include "read/images/formats.h"
 #include "read/reader.h"
+#include "support/parallel.h"
 #include "support/paths.h"
 #include "values.h"
 
@@ -24,11 +25,8 @@ static void link_tilesets(reader *in) {
     map *owner = in->maps.count ? in->maps.items[0] : &in->scope;
     for (size_t i = 0; i < in->references.count; i++) {
         const reference *name = &in->references.items[i];
-        if (name->kind != FILE_TILESET)
-            continue;
-        if (!name->target->tileset)
-            name->target->tileset = missing_tileset(name->target);
-        owner->tilesets.items[name->tileset].tileset = name->target->tileset;
+        if (name->kind == FILE_TILESET)
+            owner->tilesets.items[name->tileset].tileset = name->target->tileset;
     }
     for (size_t i = 0; i < in->maps.count; i++)
         sort_tilesets(in->maps.items[i]);
@@ -168,18 +166,26 @@ static void list_template_input(document *doc, const reader *in) {
     }
 }
 
+/* It changes only what that file holds. */
+static void link_file(void *files, size_t index) {
+    reader *in = ((reader **)files)[index];
+    link_tilesets(in);
+    for (size_t i = 0; i < in->maps.count; i++)
+        link_map(in, in->maps.items[i]);
+    if (in->kind && in->tileset)
+        link_shapes(in, in->tileset);
+}
+
 void link_files(document *doc, reader *const *files, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (files[i]->wanted == FILE_TILESET && !files[i]->tileset)
+            files[i]->tileset = missing_tileset(files[i]);
+    parallel_for(NULL, count, link_file, (void *)files);
     for (size_t i = 0; i < count; i++) {
-        reader *in = files[i];
-        link_tilesets(in);
-        if (in->kind == FILE_LDTK)
-            ARRAY_ADD(doc->projects, (project *)in->project);
-        for (size_t j = 0; j < in->maps.count; j++)
-            link_map(in, in->maps.items[j]);
-        if (in->kind && in->tileset)
-            link_shapes(in, in->tileset);
-        if (in->kind == FILE_TEMPLATE)
-            link_template(in);
+        if (files[i]->kind == FILE_LDTK)
+            ARRAY_ADD(doc->projects, (project *)files[i]->project);
+        if (files[i]->kind == FILE_TEMPLATE)
+            link_template(files[i]);
     }
     for (size_t i = 0; i < count; i++) {
         const reader *in = files[i];

@@ -1,8 +1,9 @@
 /* The entries form a linked list, and each owns a pool that holds its result and messages.
  *
  * Later stages complete the document in place, and so write to what a reader gave. Such an entry
- * takes a snapshot of its pool, and copies it back before the next use. That needs no knowledge of
- * what the bytes mean, and every pointer stays valid since nothing has moved. */
+ * takes a snapshot of its pool, and copies it back after each run, while nobody is waiting. That
+ * needs no knowledge of what the bytes mean, and every pointer stays valid since nothing has moved.
+ */
 #include "support/cache.h"
 
 #include "support/diagnostics.h"
@@ -98,9 +99,20 @@ void *cached(digest key, result_use use, step_fn *step, void *argument) {
     const bool is_taken = found && system_count_up(&found->uses, 1) > 0 && use == RESULT_IS_CHANGED;
     if (!found || is_taken)
         return make_entry(key, (step_call){.step = step, .argument = argument, .use = use});
-    restore_pool(&found->memory);
     repeat_diagnostics(&found->diagnostics);
     return found->result;
+}
+
+void *cached_by_status(const char *step_name, input_file file, step_fn *step, void *argument) {
+    const file_status status = file.status;
+    if (!cache.is_on || !(status.is_regular || status.is_folder) ||
+        may_change_unseen(status, system_clock()))
+        return step(argument);
+    digest key = cache_key(step_name);
+    const digest version = digest_of_status(status);
+    digest_add(&key, &version, sizeof version);
+    digest_add_text(&key, file.path);
+    return cached(key, RESULT_IS_READ, step, argument);
 }
 
 /* ---- Runs ---- */
@@ -108,9 +120,6 @@ void *cached(digest key, result_use use, step_fn *step, void *argument) {
 void begin_cached_run(digest context) {
     cache.is_on = true;
     cache.context = context;
-    cache.by_key = (table){.borrows_keys = true};
-    for (entry *each = cache.entries; each; each = each->next)
-        table_put(&cache.by_key, &each->key, sizeof each->key, NULL)->pointer = each;
 }
 
 static void drop_entry(entry **link) {
@@ -122,20 +131,26 @@ static void drop_entry(entry **link) {
 
 void end_cached_run(bool succeeded) {
     cache.is_on = false;
+    cache.by_key = (table){.borrows_keys = true}; /* in the pool of the next run */
     for (entry **link = &cache.entries; *link;) {
         entry *each = *link;
         const bool was_used = system_count_up(&each->uses, 0) > 0;
         each->uses = (system_counter){0};
         if (succeeded)
             each->was_needed = was_used;
-        if ((was_used || each->was_needed) && system_count_up(&each->objections, 0) == 0)
-            link = &each->next;
-        else
+        if (!(was_used || each->was_needed) || system_count_up(&each->objections, 0) > 0) {
             drop_entry(link);
+            continue;
+        }
+        if (was_used)
+            restore_pool(&each->memory);
+        table_put(&cache.by_key, &each->key, sizeof each->key, NULL)->pointer = each;
+        link = &each->next;
     }
 }
 
 void clear_cache(void) {
+    cache.by_key = (table){0};
     while (cache.entries)
         drop_entry(&cache.entries);
 }

@@ -6,8 +6,9 @@
  *
  *     step                     the key stands for
  *     loading a file           its path, size and dates        read/files.c
+ *     listing a folder         likewise                        read/tiled/project_search.c
  *     parsing a source         its bytes, path and project     read/source_file.c
- *     decoding an image        its bytes and colour keys       resolve/images.c
+ *     decoding an image        its bytes and colour keys       pixels.c
  *     hashing sprites          their sheet and how it is cut   bake/textures/sprites.c
  *     encoding a block         its sprites' hashes             bake/textures/blocks.c
  *
@@ -16,7 +17,7 @@
 #ifndef TILEDC_CACHE_H
 #define TILEDC_CACHE_H
 
-#include "support/digest.h"
+#include "support/versions.h"
 
 typedef enum result_use {
     RESULT_IS_READ,   /* nobody writes to it, so equal keys may share it */
@@ -31,6 +32,10 @@ typedef void *step_fn(void *argument);
  * All that the step allocates becomes the entry. So its result and its messages may point only into
  * that, or into an entry that the key stands for. It must change nothing else that is needed. */
 void *cached(digest key, result_use use, step_fn *step, void *argument);
+
+/* For a step that only reads one file or folder, whose status was taken before. The step is just
+ * called if that status could hide a change. Its result is only read. */
+void *cached_by_status(const char *step_name, input_file file, step_fn *step, void *argument);
 
 /* For a step that turns out to depend on more than its key: its result serves this run alone. A
  * step that calls cached() counts as such. Outside a step this does nothing. */

@@ -11,30 +11,31 @@
 
 /* ---- Folders ---- */
 
-static void add_name(const char *name, bool is_real_folder, void *names) {
-    (void)is_real_folder;
-    if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
-        ARRAY_ADD(*(text_array *)names, copy_text(name, strlen(name)));
-}
+typedef struct folder_scan {
+    bool (*is_wanted)(const char *name);
+    folder_listing found;
+} folder_scan;
 
-static void add_subfolder(const char *name, bool is_real_folder, void *names) {
+static void add_name(const char *name, bool is_real_folder, void *context) {
+    folder_scan *scan = context;
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+        return;
+    if (!scan->is_wanted || scan->is_wanted(name))
+        ARRAY_ADD(scan->found.names, duplicate_text(name));
     if (is_real_folder)
-        add_name(name, is_real_folder, names);
+        ARRAY_ADD(scan->found.subfolders, duplicate_text(name));
 }
 
-static text_array list_sorted(const char *path, name_visitor *add) {
-    text_array names = {0};
-    system_visit_folder(path, add, &names);
-    ARRAY_SORT(names, compare_texts);
-    return names;
+folder_listing system_scan_folder(const char *path, bool (*is_wanted)(const char *name)) {
+    folder_scan scan = {.is_wanted = is_wanted};
+    system_visit_folder(path, add_name, &scan);
+    ARRAY_SORT(scan.found.names, compare_texts);
+    ARRAY_SORT(scan.found.subfolders, compare_texts);
+    return scan.found;
 }
 
 text_array system_list_folder(const char *path) {
-    return list_sorted(path, add_name);
-}
-
-text_array system_list_subfolders(const char *path) {
-    return list_sorted(path, add_subfolder);
+    return system_scan_folder(path, NULL).names;
 }
 
 typedef struct name_tally {

@@ -55,8 +55,14 @@ typedef struct file_status {
 file_status system_status(const char *path); /* follows links */
 size_t system_count_names(const char *folder, bool (*counts)(const char *name));
 
-text_array system_list_folder(const char *path);     /* sorted names; none if it cannot be read */
-text_array system_list_subfolders(const char *path); /* likewise; links to folders are left out */
+/* Both are sorted, and empty if the folder cannot be read. */
+typedef struct folder_listing {
+    text_array names;      /* those that `is_wanted` accepts; all if that is NULL */
+    text_array subfolders; /* all, but for links to folders */
+} folder_listing;
+
+folder_listing system_scan_folder(const char *path, bool (*is_wanted)(const char *name));
+text_array system_list_folder(const char *path); /* all its names */
 
 /* Reads a regular file of at most `limit` bytes. A NUL, not counted, follows the contents. */
 const char *system_read(const char *path, uint64_t limit, buffer *contents);

@@ -5,6 +5,15 @@
 #include "support/digest.h"
 #include "support/system.h"
 
+/* A file that a run read or missed, and its status just before. A game has thousands, and asking
+ * the system about each again would be much of a rebuild. */
+typedef struct input_file {
+    const char *path; /* absolute */
+    file_status status;
+} input_file;
+
+typedef ARRAY(input_file) input_file_array;
+
 /* Stands for a file's identity, size and dates. */
 digest digest_of_status(file_status status);
 

@@ -38,7 +38,8 @@ static void add_if_image(image_search *search, const char *path) {
 /* Names that begin with a dot are passed over, as are links to folders, which could form a loop. */
 static void search_folder(image_search *search, const char *folder) {
     note_file(search->doc, folder, NOWHERE); /* so that a new image causes a new build */
-    const text_array names = system_list_folder(folder), inner = system_list_subfolders(folder);
+    const folder_listing listing = system_scan_folder(folder, has_image_extension);
+    const text_array names = listing.names, inner = listing.subfolders;
     for (size_t i = 0; i < names.count; i++)
         if (names.items[i][0] != '.')
             add_if_image(search, path_join_local(folder, names.items[i]));

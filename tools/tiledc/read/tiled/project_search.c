@@ -9,6 +9,7 @@
 #include "read/tiled/parts.h"
 #include "read/tiled/tiled.h"
 #include "read/work_tree.h"
+#include "support/cache.h"
 #include "support/paths.h"
 #include "support/system.h"
 
@@ -81,43 +82,51 @@ static const project *use_project(const search *s, project_file *file) {
 
 /* ---- The projects in a folder ---- */
 
-static const text_array *paths_in(const search *s, const char *folder) {
-    table_value *known = table_put(&s->finder->paths_in_folder, folder, strlen(folder), NULL);
-    if (known->pointer)
-        return known->pointer;
-    text_array *paths = known->pointer = NEW(text_array);
-    /* Counting is much cheaper than listing, and nearly every folder has none. */
-    const size_t count = system_count_names(folder, names_project);
-    ARRAY_ADD(s->doc->project_folders, (project_folder){folder, count});
-    const text_array names = count ? system_list_folder(folder) : (text_array){0};
-    for (size_t i = 0; i < names.count; i++) {
-        const char *path = path_join_local(folder, names.items[i]);
-        if (names_project(names.items[i]) && system_status(path).is_regular)
+static void *scan_for_projects(void *folder) {
+    const folder_listing listing = system_scan_folder(folder, names_project);
+    return copy_bytes(&listing, sizeof listing);
+}
+
+/* Its names are those that projects have. */
+static const folder_listing *listing_of(const search *s, const char *folder) {
+    table_value *known = table_put(&s->finder->listings, folder, strlen(folder), NULL);
+    if (!known->pointer) {
+        const folder_listing *listing = known->pointer =
+            cached_by_status("listing", (input_file){folder, system_status(folder)},
+                             scan_for_projects, (void *)folder);
+        ARRAY_ADD(s->doc->project_folders, (project_folder){folder, listing->names.count});
+    }
+    return known->pointer;
+}
+
+static void add_paths_in(const search *s, const char *folder, text_array *paths) {
+    const text_array *names = &listing_of(s, folder)->names;
+    for (size_t i = 0; i < names->count; i++) {
+        const char *path = path_join_local(folder, names->items[i]);
+        if (system_status(path).is_regular)
             ARRAY_ADD(*paths, path);
     }
-    return paths;
 }
 
 static void add_paths_below(const search *s, const char *folder, unsigned depth,
                             text_array *paths) {
-    const text_array names = system_list_subfolders(folder);
-    for (size_t i = 0; i < names.count; i++) {
-        if (!strcmp(names.items[i], ".git"))
+    const text_array *names = &listing_of(s, folder)->subfolders;
+    for (size_t i = 0; i < names->count; i++) {
+        if (!strcmp(names->items[i], ".git"))
             continue;
-        const char *subfolder = path_join_local(folder, names.items[i]);
-        const text_array *own = paths_in(s, subfolder);
-        for (size_t j = 0; j < own->count; j++)
-            ARRAY_ADD(*paths, own->items[j]);
+        const char *subfolder = path_join_local(folder, names->items[i]);
+        add_paths_in(s, subfolder, paths);
         if (depth > 1)
             add_paths_below(s, subfolder, depth - 1, paths);
     }
 }
 
 static project_file_array projects_in(const search *s, const char *folder) {
-    const text_array *paths = paths_in(s, folder);
+    text_array paths = {0};
+    add_paths_in(s, folder, &paths);
     project_file_array files = {0};
-    for (size_t i = 0; i < paths->count; i++)
-        ARRAY_ADD(files, open_project(s, paths->items[i]));
+    for (size_t i = 0; i < paths.count; i++)
+        ARRAY_ADD(files, open_project(s, paths.items[i]));
     return files;
 }
 

@@ -14,10 +14,10 @@ uint64_t project_number(const project *types);
 
 /* What the search for projects has seen. A zeroed one has seen nothing yet. */
 typedef struct project_finder {
-    table paths_in_folder; /* the project files that a folder holds */
-    table below;           /* the projects in its subfolders */
-    table by_path;         /* the projects that have been opened */
-    table broken;          /* the paths of those that were passed over with a warning */
+    table listings; /* the project files and subfolders that a folder holds */
+    table below;    /* the projects in its subfolders */
+    table by_path;  /* the projects that have been opened */
+    table broken;   /* the paths of those that were passed over with a warning */
 } project_finder;
 
 /* NULL if the map has none. `work_tree` is the map's, and may be NULL. */

@@ -3,6 +3,7 @@
 
 #ifdef __linux__
 
+#include <math.h>
 #include <poll.h>
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -19,7 +20,7 @@ void system_watch_folders(const text_array *folders) {
 }
 
 bool system_await_save(double seconds) {
-    if (poll(&(struct pollfd){.fd = notices, .events = POLLIN}, 1, (int)(seconds * 1000)) <= 0)
+    if (poll(&(struct pollfd){.fd = notices, .events = POLLIN}, 1, (int)ceil(seconds * 1000)) <= 0)
         return false;
     char events[4096];
     while (read(notices, events, sizeof events) > 0)
