@@ -46,18 +46,22 @@ typedef struct writing {
     output *out;
 } writing;
 
-/* Neither needs the other, and writing takes one thread, so the two run side by side. */
-static void bake_textures_or_write_maps(void *context, size_t index) {
-    writing *work = context;
-    if (index == 0)
-        work->out = write_maps(work->doc);
+typedef enum side_task { WRITING_MAPS, WRITING_CELLS, BAKING_TEXTURES, SIDE_TASKS } side_task;
+
+static void run_side_task(void *context, size_t task) {
+    const writing *work = context;
+    if (task == WRITING_MAPS)
+        write_maps(work->out);
+    else if (task == WRITING_CELLS)
+        write_cells(work->out);
     else
         bake_textures(work->doc);
 }
 
+/* Each writer takes one thread. They need no textures, so all three run side by side. */
 static output *write_records(document *doc) {
-    writing work = {doc, NULL};
-    parallel_for(NULL, 2, bake_textures_or_write_maps, &work);
+    writing work = {doc, begin_output(doc)};
+    parallel_for(NULL, SIDE_TASKS, run_side_task, &work);
     stop_after_errors();
     write_art(work.out);
     return work.out;

@@ -139,8 +139,8 @@ const char *path_from_root(const document *doc, const char *path) {
     const char *relative = path_relative(doc->root, path);
     if (!steps_up(relative) || path_is_url(path))
         return relative;
-    const char *real_root = system_real_path(doc->root), *real_path = system_real_path(path);
+    const char *real_path = system_real_path(path);
     const char *real =
-        real_root ? path_relative(real_root, real_path ? real_path : path) : relative;
+        doc->real_root ? path_relative(doc->real_root, real_path ? real_path : path) : relative;
     return steps_up(real) < steps_up(relative) ? real : relative;
 }

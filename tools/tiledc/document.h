@@ -262,6 +262,7 @@ typedef struct map {
     ARRAY(tileset_use) tilesets; /* in the map's own order */
     ARRAY(tileset_use) by_gid;   /* from sort_tilesets() */
     ARRAY(layer) layers;         /* bottom first, each group before its members */
+    ARRAY(layer *) image_layers; /* from read_inputs(): those of them that have an image */
     word_array blocks;           /* from bake_textures(): the blocks that it shows, rising */
     word_array borrowed;         /* likewise, the art words of the base's pictures */
     tl_box bounds;               /* from bake_geometry() */
@@ -306,7 +307,7 @@ typedef struct textures {
     ARRAY(tl_page_record) pages;
     ARRAY(tl_block_record) blocks;
     byte_range_array pixels; /* PIXL, in pieces: joining them would copy most of a pack */
-    word_array slices;       /* the start of LIST, which TL_ART_SLICES words index */
+    word_array slices;       /* which TL_ART_SLICES words index, until output_art() */
     ARRAY(tl_companion_block_record) companion_blocks; /* all of one companion's, then the next's */
     ARRAY(stored_sheet) sheets;                        /* of a file that has no base */
     ARRAY(tl_borrowed_sheet_record) borrowed;          /* their labels' strings are the base's */
@@ -330,7 +331,8 @@ typedef ARRAY(project_folder) project_folder_array;
 
 typedef struct document {
     const settings *settings;
-    const char *root; /* absolute: names and paths in the output are relative to it */
+    const char *root;      /* absolute: names and paths in the output are relative to it */
+    const char *real_root; /* the same with links followed; NULL if it leads nowhere */
     ARRAY(map *) maps;
     ARRAY(world_layout) worlds;
     ARRAY(template_input) templates;

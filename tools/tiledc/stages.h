@@ -54,10 +54,14 @@ void bake_textures(document *doc);
 
 typedef struct output output;
 
-/* Writes the maps' cells, objects and properties. It reads nothing that bake_textures() sets. */
-output *write_maps(const document *doc);
+output *begin_output(const document *doc);
 
-/* Writes the rest: the textures, the tilesets, and each map's references to them. */
+/* Write the maps' objects and properties, and their cells. These two fill different sections, and
+ * read nothing that bake_textures() sets. */
+void write_maps(output *out);
+void write_cells(output *out);
+
+/* Writes the textures and tilesets, and completes the maps with those and with their cells. */
 void write_art(output *out);
 
 /* The records so far, as a file that the runtime reads. It is void once more are written. */

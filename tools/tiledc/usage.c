@@ -97,8 +97,8 @@ image_use_array list_image_uses(const document *doc) {
     }
     for (size_t i = 0; i < doc->maps.count; i++) {
         const map *owner = doc->maps.items[i];
-        for (size_t j = 0; j < owner->layers.count; j++) {
-            const layer *holder = &owner->layers.items[j];
+        for (size_t j = 0; j < owner->image_layers.count; j++) {
+            const layer *holder = owner->image_layers.items[j];
             const bool drawn = !(holder->flags & TL_LAYER_NO_DRAW);
             add_image_use(&uses,
                           (image_use){holder->image, NULL, holder->name, drawn, NULL, holder});

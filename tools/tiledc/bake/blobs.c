@@ -297,6 +297,6 @@ void bake_blobs(document *doc) {
         expanded[i]->index = (uint32_t)doc->tilesets.count;
         ARRAY_ADD(doc->tilesets, expanded[i]);
     }
-    for (size_t i = 0; i < doc->maps.count; i++)
+    for (size_t i = 0; doc->tilesets.count > authored && i < doc->maps.count; i++)
         add_to_map(doc->maps.items[i], expanded);
 }

@@ -46,7 +46,7 @@ static void link_object(const reader *in, object *instance) {
 }
 
 static void link_layer(const reader *in, const layer *owner) {
-    for (size_t i = 0; owner && i < owner->objects.count; i++)
+    for (size_t i = 0; owner && in->templates.count && i < owner->objects.count; i++)
         link_object(in, &owner->objects.items[i]);
 }
 
@@ -55,9 +55,14 @@ static void link_shapes(const reader *in, const tileset *set) {
         link_layer(in, set->tiles.items[i].shapes);
 }
 
-static void link_map(const reader *in, const map *owner) {
-    for (size_t i = 0; i < owner->layers.count; i++)
+static void link_map(const reader *in, map *owner) {
+    for (size_t i = 0; i < owner->layers.count; i++) {
         link_layer(in, &owner->layers.items[i]);
+        if (owner->layers.items[i].image)
+            ARRAY_ADD(owner->image_layers, &owner->layers.items[i]);
+    }
+    if (!in->templates.count)
+        return;
     for (size_t i = 0; i < owner->tilesets.count; i++) {
         const tileset *set = owner->tilesets.items[i].tileset;
         if (!set->path && set->place.source == owner->place.source) /* `in` itself read it */
@@ -181,11 +186,14 @@ void link_files(document *doc, reader *const *files, size_t count) {
         if (files[i]->wanted == FILE_TILESET && !files[i]->tileset)
             files[i]->tileset = missing_tileset(files[i]);
     parallel_for(NULL, count, link_file, (void *)files);
+    bool has_templates = false;
     for (size_t i = 0; i < count; i++) {
         if (files[i]->kind == FILE_LDTK)
             ARRAY_ADD(doc->projects, (project *)files[i]->project);
-        if (files[i]->kind == FILE_TEMPLATE)
+        if (files[i]->kind == FILE_TEMPLATE) {
             link_template(files[i]);
+            has_templates = true;
+        }
     }
     for (size_t i = 0; i < count; i++) {
         const reader *in = files[i];
@@ -197,7 +205,8 @@ void link_files(document *doc, reader *const *files, size_t count) {
     }
     for (size_t i = 0; i < doc->maps.count; i++) {
         map *owner = doc->maps.items[i];
-        add_template_tilesets(owner);
+        if (has_templates)
+            add_template_tilesets(owner);
         for (size_t j = 0; j < owner->tilesets.count; j++)
             list_tileset(doc, owner->tilesets.items[j].tileset);
     }

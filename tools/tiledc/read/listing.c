@@ -123,6 +123,7 @@ static void name_maps(document *doc, reader *const *inputs, size_t input_count, 
         root = path_common_folder(root, doc->settings->input_folders.items[i]);
     doc->root =
         doc->settings->root ? path_join_local(system_current_folder(), doc->settings->root) : root;
+    doc->real_root = system_real_path(doc->root);
     qualify_level_names(doc);
     for (size_t i = 0; i < doc->maps.count; i++)
         if (!doc->maps.items[i]->name)

@@ -30,6 +30,7 @@ void write_sheets(output *out, const uint32_t *tileset_indices) {
         const stored_sheet *from = &baked->sheets.items[i];
         records[i] = from->record;
         records[i].label = write_label(out, from->identity->name, from->record.label);
+        records[i].art = output_art(out, from->record.art);
         records[i].companion_hash = from->identity->companion_hash;
         if (from->tileset)
             records[i].tileset = tileset_indices[from->tileset->index] + 1;

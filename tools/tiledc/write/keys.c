@@ -8,7 +8,13 @@
 
 void add_name(key_array *keys, const char *name, uint32_t rank, uint32_t value) {
     if (name && *name)
-        ARRAY_ADD(*keys, (key){name, rank, value});
+        ARRAY_ADD(*keys, (key){.text = name, .number = rank, .value = value});
+}
+
+void add_written_name(key_array *keys, const char *name, uint32_t string, uint32_t rank,
+                      uint32_t value) {
+    if (string)
+        ARRAY_ADD(*keys, (key){name, rank, value, string});
 }
 
 void add_file_name(key_array *keys, const char *name, uint32_t value) {
@@ -20,7 +26,8 @@ void add_file_name(key_array *keys, const char *name, uint32_t value) {
 
 static int compare_keys(const void *a, const void *b) {
     const key *left = a, *right = b;
-    const int order = left->text ? strcmp(left->text, right->text) : 0;
+    const bool is_same_string = left->string && left->string == right->string;
+    const int order = left->text && !is_same_string ? strcmp(left->text, right->text) : 0;
     if (order)
         return order;
     return left->number != right->number ? COMPARE(left->number, right->number)
@@ -32,7 +39,9 @@ tl_span write_keys(output *out, tl_i_section_id id, key_array *keys) {
     tl_key_record *records = allocate_dirty(keys->count, sizeof *records);
     for (size_t i = 0; i < keys->count; i++) {
         const key *entry = &keys->items[i];
-        records[i].key = entry->text ? output_string(out, entry->text) : entry->number;
+        records[i].key = entry->string ? entry->string
+                         : entry->text ? output_string(out, entry->text)
+                                       : entry->number;
         records[i].value = entry->value;
     }
     const tl_span span = output_share(out, id, records, keys->count);

@@ -3,11 +3,8 @@
 
 #include "support/memory.h"
 
-#include <assert.h>
-
 static void write_textures(output *out, const textures *baked) {
-    assert(OUTPUT_COUNT(out, lists) == 0); /* art words count slices from its start */
-    OUTPUT_ADD(out, lists, baked->slices.items, baked->slices.count);
+    out->first_slice = OUTPUT_ADD(out, lists, baked->slices.items, baked->slices.count).first;
     OUTPUT_ADD(out, pages, baked->pages.items, baked->pages.count);
     OUTPUT_ADD(out, blocks, baked->blocks.items, baked->blocks.count);
     OUTPUT_ADD(out, companion_blocks, baked->companion_blocks.items, baked->companion_blocks.count);
@@ -19,40 +16,38 @@ static void write_textures(output *out, const textures *baked) {
     }
 }
 
-/* These are most of a level's records, and a section that grows is copied at each doubling. Room
- * that equal chunks leave unused is never touched, so it costs nothing. */
-static void reserve_sections(output *out) {
-    size_t words = 1, layers = 0, objects = out->doc->templates.count;
+output *begin_output(const document *doc) {
+    output *out = NEW(output);
+    out->doc = doc;
+    OUTPUT_ADD(out, strings, "", 1);
+    return out;
+}
+
+/* A section that grows is copied at each doubling, and these two are the largest. */
+static void reserve_records(output *out) {
+    size_t layers = 0, objects = out->doc->templates.count;
     for (size_t i = 0; i < out->doc->maps.count; i++) {
         const map *owner = out->doc->maps.items[i];
         layers += owner->layers.count;
-        for (size_t j = 0; j < owner->layers.count; j++) {
-            words += owner->layers.items[j].chunk_words;
+        for (size_t j = 0; j < owner->layers.count; j++)
             objects += owner->layers.items[j].objects.count;
-        }
     }
-    ARRAY_RESERVE(out->sections[tl_i_section_cells], words * sizeof(uint32_t));
     ARRAY_RESERVE(out->sections[tl_i_section_layers], layers * sizeof(tl_layer_record));
     ARRAY_RESERVE(out->sections[tl_i_section_objects], objects * sizeof(tl_object_record));
 }
 
-output *write_maps(const document *doc) {
-    output *out = NEW(output);
-    out->doc = doc;
-    OUTPUT_ADD(out, strings, "", 1);
-    reserve_sections(out);
-    for (size_t i = 0; i < doc->maps.count; i++)
-        write_map(out, doc->maps.items[i]);
-    if (OUTPUT_COUNT(out, cells)) /* indices are read two bytes at a time */
-        OUTPUT_ADD(out, cells, &(uint32_t){0}, 1);
+void write_maps(output *out) {
+    reserve_records(out);
+    for (size_t i = 0; i < out->doc->maps.count; i++)
+        write_map(out, out->doc->maps.items[i]);
     write_templates(out);
     write_map_names(out);
     write_worlds(out);
-    return out;
 }
 
 void write_art(output *out) {
     const document *doc = out->doc;
+    link_cells(out);
     write_textures(out, &doc->textures);
     uint32_t *tileset_indices = allocate(doc->tilesets.count, sizeof *tileset_indices);
     for (size_t i = 0; i < doc->tilesets.count; i++)

@@ -1,5 +1,5 @@
-/* Writes a map with its layers and indexes. What must wait for the textures, which is also all that
- * goes into LIST, is filled in by complete_map(). */
+/* Writes a map with its layers and indexes. What must wait for the textures is filled in by
+ * complete_map(). */
 #include "write/keys.h"
 
 #include "support/memory.h"
@@ -33,7 +33,10 @@ static tl_layer_record layer_record(output *out, const map *owner, tl_layer numb
     if (from->kind == TL_TILE_LAYER) {
         record.tile_width = from->tile_width ? from->tile_width : owner->tile_width;
         record.tile_height = from->tile_height ? from->tile_height : owner->tile_height;
-        write_chunks(out, from, &record);
+        record.left = from->bounds.x;
+        record.top = from->bounds.y;
+        record.right = from->bounds.x + from->bounds.width;
+        record.bottom = from->bounds.y + from->bounds.height;
     } else if (from->kind == TL_OBJECT_LAYER) {
         record.items = write_objects(out, from, number);
     }
@@ -50,13 +53,13 @@ static void write_layers(output *out, const map *owner, tl_map_record *record) {
         const char *name = from->name ? from->name : "";
         records[i] = layer_record(out, owner, i + 1);
         paths[i] = from->parent ? format_text("%s/%s", paths[from->parent - 1], name) : name;
-        records[i].path = output_string(out, paths[i]);
+        records[i].path = from->parent ? output_string(out, paths[i]) : records[i].name;
         for (tl_layer group = from->parent; group; group = records[group - 1].parent)
             records[group - 1].descendants++;
-        ARRAY_ADD(ids, (key){NULL, from->id, i + 1});
-        add_name(&names, paths[i], 0, i + 1);
+        ARRAY_ADD(ids, (key){.number = from->id, .value = i + 1});
+        add_written_name(&names, paths[i], records[i].path, 0, i + 1);
         if (from->parent)
-            add_name(&names, name, 1, i + 1);
+            add_written_name(&names, name, records[i].name, 1, i + 1);
     }
     record->layers = OUTPUT_ADD(out, layers, records, count);
     record->layer_ids = write_keys(out, tl_i_section_keys, &ids);
@@ -70,9 +73,10 @@ static void index_objects(output *out, const map *owner, tl_map_record *record) 
         const layer *holder = &owner->layers.items[i];
         for (size_t j = 0; j < holder->objects.count; j++) {
             const object *from = &holder->objects.items[j];
-            ARRAY_ADD(ids, (key){NULL, from->id, ++number});
-            add_name(&names, from->name, 0, number);
-            add_name(&classes, from->class_name, 0, number);
+            const tl_object_record *written = OUTPUT_AT(out, objects, number++);
+            ARRAY_ADD(ids, (key){.number = from->id, .value = number});
+            add_written_name(&names, from->name, written->name, 0, number);
+            add_written_name(&classes, from->class_name, written->class_name, 0, number);
         }
     }
     record->objects.count = number - record->objects.first;
@@ -151,23 +155,21 @@ void write_map(output *out, const map *from) {
     OUTPUT_ADD(out, maps, &record, 1);
 }
 
-static void complete_layer(output *out, const layer *from, tl_layer_record *record) {
-    if (from->chunks.count)
-        write_chunk_table(out, from, record);
-    if (!from->image)
-        return;
+static void complete_image_layer(output *out, const layer *from, tl_layer_record *record) {
     record->tile_width = from->tile_width ? from->tile_width : from->image->width;
     record->tile_height = from->tile_height ? from->tile_height : from->image->height;
     record->image = write_image(out, from->image);
-    record->art = from->art;
+    record->art = output_art(out, from->art);
 }
 
 void complete_map(output *out, uint32_t index, const uint32_t *tileset_indices) {
     const map *from = out->doc->maps.items[index];
     tl_map_record *record = OUTPUT_AT(out, maps, index);
-    for (uint32_t i = 0; i < from->layers.count; i++)
-        complete_layer(out, &from->layers.items[i],
-                       OUTPUT_AT(out, layers, record->layers.first + i));
+    for (size_t i = 0; i < from->image_layers.count; i++) {
+        const layer *holder = from->image_layers.items[i];
+        const uint32_t within = (uint32_t)(holder - from->layers.items);
+        complete_image_layer(out, holder, OUTPUT_AT(out, layers, record->layers.first + within));
+    }
     write_tileset_refs(out, index, tileset_indices);
     record->blocks = write_block_runs(out, &from->blocks);
 }

@@ -58,6 +58,10 @@ uint32_t output_string(output *out, const char *text) {
     return (uint32_t)known->number;
 }
 
+uint32_t output_art(const output *out, uint32_t art) {
+    return (art & TL_ART_KIND) == TL_ART_SLICES ? art + out->first_slice : art;
+}
+
 float output_real(double value, place where) {
     if (!(fabs(value) <= FLT_MAX))
         fail(where, "the number %g is too large", value);

@@ -15,6 +15,8 @@ struct output {
     table long_texts;    /* from the address of a text to its string */
     table tileset_lists; /* from a span of tileset refs to the number of the first map with it */
     table paths;         /* from an absolute path to the string of its relative one */
+    ARRAY(struct layer_cells) cells; /* from write_cells() */
+    uint32_t first_slice;            /* where the textures' slices begin in LIST */
 };
 
 extern const uint16_t section_strides[TL_I_SECTION_COUNT]; /* the size of each one's record */
@@ -35,7 +37,8 @@ tl_span output_share(output *out, tl_i_section_id id, const void *records, size_
     ((uint32_t)((out)->sections[tl_i_section_##name].count / sizeof(tl_i_record_##name)))
 
 uint32_t output_string(output *out, const char *text);
-uint32_t output_path(output *out, const char *path); /* made relative to the root */
+uint32_t output_path(output *out, const char *path);  /* made relative to the root */
+uint32_t output_art(const output *out, uint32_t art); /* for each word from bake_textures() */
 float output_real(double value, place where);
 
 /* A reference to a file, with no absolute path of this machine left in it. */
@@ -58,8 +61,7 @@ void write_templates(output *out);
 void write_map_names(output *out);
 void write_worlds(output *out);
 tl_span write_objects(output *out, const layer *holder, tl_layer number);
-void write_chunks(output *out, const layer *from, tl_layer_record *record);
-void write_chunk_table(output *out, const layer *from, tl_layer_record *record);
+void link_cells(output *out); /* into the layers' records */
 tl_layer_record write_layer_basics(output *out, const layer *from);
 
 /* Gives the value for tl_wang_set_record.rules. Equal sets get equal values. */

@@ -55,15 +55,8 @@ static uint32_t add_entries(output *out, const entry *entries, size_t count) {
     return first;
 }
 
-tl_span write_properties(output *out, const properties *set) {
-    if (set->count == 0)
-        return (tl_span){0, 0};
-    /* Inheritance shares whole sets, which need not be looked at twice. */
-    const uintptr_t identity[2] = {(uintptr_t)set->items, set->count};
-    const table_value *written = table_get(&out->written, identity, sizeof identity);
-    if (written)
-        return (tl_span){(uint32_t)written->number, (uint32_t)set->count};
-
+/* Gives the first record of the set, or of an equal one. */
+static uint32_t share_set(output *out, const properties *set) {
     entry *entries = allocate_dirty(set->count, sizeof *entries);
     for (size_t i = 0; i < set->count; i++)
         entries[i] = entry_for(out, &set->items[i]);
@@ -73,6 +66,29 @@ tl_span write_properties(output *out, const properties *set) {
     table_value *equal = table_put(equal_sets, entries, set->count * sizeof *entries, &added);
     if (added)
         equal->number = add_entries(out, entries, set->count);
-    table_put(&out->written, identity, sizeof identity, NULL)->number = equal->number;
-    return (tl_span){(uint32_t)equal->number, (uint32_t)set->count};
+    return (uint32_t)equal->number;
+}
+
+/* Such a set is seldom met twice, and is quick to look at again if it is. */
+static bool is_small_and_own(const properties *set) {
+    enum { SMALL_SET = 8 };
+    for (size_t i = 0; i < set->count; i++)
+        if (i == SMALL_SET || set->items[i].origin != TL_ORIGIN_AUTHORED ||
+            set->items[i].members.count)
+            return false;
+    return true;
+}
+
+tl_span write_properties(output *out, const properties *set) {
+    if (set->count == 0)
+        return (tl_span){0, 0};
+    if (is_small_and_own(set))
+        return (tl_span){share_set(out, set), (uint32_t)set->count};
+    /* Inheritance shares whole sets, which need not be looked at twice. */
+    const uintptr_t identity[2] = {(uintptr_t)set->items, set->count};
+    const table_value *written = table_get(&out->written, identity, sizeof identity);
+    const uint32_t first = written ? (uint32_t)written->number : share_set(out, set);
+    if (!written)
+        table_put(&out->written, identity, sizeof identity, NULL)->number = first;
+    return (tl_span){first, (uint32_t)set->count};
 }

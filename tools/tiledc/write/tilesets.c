@@ -49,7 +49,7 @@ static tl_tile_record tile_record(output *out, const tileset *set, const tile *f
                              : from->source;
     tl_tile_record record = {
         .id = from->id,
-        .art = from->id < set->art.count ? set->art.items[from->id] : from->art,
+        .art = output_art(out, from->id < set->art.count ? set->art.items[from->id] : from->art),
         .x = tile_measure(from, rect.x),
         .y = tile_measure(from, rect.y),
         .width = tile_measure(from, rect.width),
@@ -84,7 +84,9 @@ static bool is_wholly_borrowed(const word_array *art) {
 static void write_tiles(output *out, const tileset *set, tl_tileset_record *record) {
     tl_tile_record *tiles = allocate(set->tiles.count, sizeof *tiles);
     size_t entry_count = set->art.count;
-    uint32_t *entries = copy_bytes(set->art.items, entry_count * sizeof *entries);
+    uint32_t *entries = allocate_dirty(entry_count, sizeof *entries);
+    for (size_t id = 0; id < entry_count; id++)
+        entries[id] = output_art(out, set->art.items[id]);
     uint32_t count = 0;
     for (size_t i = 0; i < set->tiles.count; i++) {
         const tile *from = &set->tiles.items[i];

@@ -336,9 +336,10 @@ static void give_tileset_art(texture_baker *state, tileset *set) {
 
 /* Also lists the blocks that hold the sprites which the map shows. */
 static void give_map_art(texture_baker *state, map *owner, word_array shown) {
-    for (size_t i = 0; i < owner->layers.count; i++)
-        owner->layers.items[i].art =
-            art_of(state, picture_of_layer(state, &owner->layers.items[i]));
+    for (size_t i = 0; i < owner->image_layers.count; i++) {
+        layer *holder = owner->image_layers.items[i];
+        holder->art = art_of(state, picture_of_layer(state, holder));
+    }
     size_t count = 0;
     for (size_t i = 0; i < shown.count; i++) {
         const uint32_t art = original_of(state, shown.items[i])->art;
@@ -386,8 +387,8 @@ void bake_textures(document *doc) {
     for (size_t i = 0; i < doc->tilesets.count; i++)
         state.tilesets[i] = cut_tileset(&state, doc->tilesets.items[i]);
     for (size_t i = 0; i < doc->maps.count; i++)
-        for (size_t j = 0; j < doc->maps.items[i]->layers.count; j++)
-            picture_of_layer(&state, &doc->maps.items[i]->layers.items[j]);
+        for (size_t j = 0; j < doc->maps.items[i]->image_layers.count; j++)
+            picture_of_layer(&state, doc->maps.items[i]->image_layers.items[j]);
 
     if (doc->base)
         borrow_pictures(&state.atlas, doc);
