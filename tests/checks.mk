@@ -14,7 +14,7 @@ test-sanitized:
 # Older TSan runtimes cannot start where the kernel randomises many address bits.
 test-races:
 	setarch -R $(MAKE) BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' test-threads test-support \
-		test-shared_reloads test-cache
+		test-shared_reloads test-cache test-batches
 
 # Fails below 95% of lines, in the runtime or in the compiler.
 coverage:

@@ -137,10 +137,22 @@ static item measure_item(const tl_level *level, uint32_t index) {
     return made;
 }
 
+/* Without a tree the runtime works out each object's box, which for one or two plain shapes is as
+ * quick as reading a node. A game has thousands of such layers, and a node is larger than both. */
+static bool needs_tree(const tl_level *level, tl_span objects) {
+    enum { MOST_WITHOUT_TREE = 2 };
+    for (uint32_t i = 0; i < objects.count; i++) {
+        const tl_object_record *record = TL_RECORD(tl_file_of(level), objects, objects.first + i);
+        if (i == MOST_WITHOUT_TREE || record->shape == TL_TILE || record->detail.count)
+            return true;
+    }
+    return false;
+}
+
 tree_node_array build_search_tree(const tl_level *level, const tl_layer_record *holder) {
     const size_t count = holder->items.count;
     tree_node_array nodes = {0};
-    if (count == 0)
+    if (!needs_tree(level, holder->items))
         return nodes;
     item *items = allocate_dirty(count, sizeof *items);
     size_t large = 0;

@@ -6,6 +6,7 @@
 
 #include "shared.h"
 
+/* Empty for a layer that needs none. */
 tree_node_array build_search_tree(const tl_level *level, const tl_layer_record *holder);
 
 #endif

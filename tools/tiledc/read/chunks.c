@@ -98,6 +98,12 @@ static void copy_fragment(packer *self, const fragment *part) {
     }
 }
 
+/* A quick test, since most of a typical layer is. */
+static bool is_empty(const uint32_t *cells) {
+    static const uint32_t zeros[TL_CHUNK_CELLS];
+    return memcmp(cells, zeros, sizeof zeros) == 0;
+}
+
 /* Clears flags that belong to no tile, and widens the bounds. False if the chunk is empty. */
 static bool clean_and_measure(packer *self, int32_t chunk_x, int32_t chunk_y) {
     uint32_t columns[TL_CHUNK_SIZE] = {0}, rows[TL_CHUNK_SIZE];
@@ -241,7 +247,7 @@ void pack_layer_cells(layer *target) {
         memset(self.cells, 0, sizeof self.cells);
         for (; i < fragments.count && compare_fragments(first, &fragments.items[i]) == 0; i++)
             copy_fragment(&self, &fragments.items[i]);
-        if (clean_and_measure(&self, first->x, first->y))
+        if (!is_empty(self.cells) && clean_and_measure(&self, first->x, first->y))
             pack_chunk(&self, first->x, first->y);
     }
     if (target->chunks.count)

@@ -63,7 +63,9 @@ static inline table_entry *probe(const table *map, const table_entry *wanted) {
 static void grow(table *map) {
     const table old = *map;
     const size_t capacity = old.capacity ? old.capacity * 2 : 16;
-    map->entries = allocate(capacity, sizeof(table_entry));
+    /* Fresh memory that is read before it is written costs two page faults, not one. */
+    map->entries =
+        memset(allocate_dirty(capacity, sizeof(table_entry)), 0, capacity * sizeof(table_entry));
     map->capacity = capacity;
     for (size_t i = 0; i < old.capacity; i++) {
         const table_entry *entry = &old.entries[i];

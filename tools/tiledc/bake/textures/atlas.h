@@ -9,8 +9,9 @@
  *       sprites.c    finds the sprites that are blank, or equal to an earlier one
  *       blocks.c     gathers sprites of one size into blocks, the units of unpacking,
  *       clusters.c   so that those in a block are shown by much the same maps
- *       pages.c      places the blocks on pages, which become textures
  *       encoding.c   compresses each block
+ *     layout.c     puts the blocks in order, in groups that are shown by much the same maps
+ *     pages.c      places each group on pages, which become textures
  *     textures.c   gives each tile and layer the art word that says where its pixels are
  *
  * A sprite's pixels come in planes: its colours, and then one for each kind of companion image. A
@@ -87,10 +88,24 @@ typedef struct sprite {
     bool is_kept;     /* never of a borrowed one, nor of one that is known to be blank */
 } sprite;
 
+typedef struct encoded_plane {
+    buffer bytes;
+    uint32_t colors;
+    uint8_t encoding;
+} encoded_plane;
+
+typedef struct packed_block {
+    tl_block_record shape;   /* only its sprites' size, count and columns */
+    const uint32_t *sprites; /* one for each of its slots */
+    digest sprite_hash;      /* of them all, in order */
+    encoded_plane *planes;
+} packed_block;
+
 typedef struct atlas {
     ARRAY(sheet) sheets;
     ARRAY(sprite) sprites;
-    table originals; /* the stored sprites, by hash */
+    ARRAY(packed_block) blocks; /* as they were made, which is not their order in the file */
+    table originals;            /* the stored sprites, by hash */
     size_t plane_count, map_count;
     uint32_t *maps_of_sprites; /* indices of maps */
     bool *map_marks;           /* room for gather_block() to work in */
@@ -110,8 +125,8 @@ void require_picture(document *doc, sheet *owner, uint32_t index);
 /* The art word of a picture that is neither stored nor borrowed. */
 uint32_t unstored_art(const document *doc, const sheet *owner, uint32_t index);
 
-/* Decodes the images, stores the kept sprites, and sets their art words. */
-void store_sprites(atlas *all, document *doc);
+/* Decodes the images, and packs the kept sprites into blocks. */
+void pack_in_batches(atlas *all, const document *doc);
 
 /* Hashes a sheet's sprites, and finds those that are blank or opaque. Its image must be loaded. */
 void examine_sheet(atlas *all, const sheet *owner);
@@ -135,12 +150,11 @@ void index_maps_of_sprites(atlas *all, const word_array *shown, size_t map_count
  * many that makes, at most `capacity`. The others keep their order. */
 uint32_t gather_block(const atlas *all, uint32_t *sprites, size_t count, uint32_t capacity);
 
-/* pack_sprites() puts sprites into new blocks on new pages, and sets their art words. The bytes of
- * all the blocks reach `out` at the end. */
-typedef struct packer packer;
-packer *begin_packing(atlas *all, uint32_t page_size, textures *out);
-void pack_sprites(packer *state, const word_array *sprites);
-void end_packing(packer *state);
+/* Adds encoded blocks that hold these sprites. Their images must be loaded. */
+void pack_sprites(atlas *all, const word_array *sprites);
+
+/* Makes the records of blocks and pages, and sets the stored sprites' art words. */
+void lay_out_blocks(const atlas *all, uint32_t page_size, textures *out);
 
 /* Gives the blocks from `first` on their places on new pages, reordering none. */
 void place_blocks(textures *out, size_t first, uint32_t page_size);

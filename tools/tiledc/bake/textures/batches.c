@@ -2,7 +2,7 @@
  * are ever decoded, however large the game.
  *
  * A batch is the sheets of some neighbouring image files. Batches are packed in order, each into
- * blocks and pages of its own, so the output depends only on how the sheets are cut into batches.
+ * blocks of its own, so the output depends only on how the sheets are cut into batches.
  * The steps form a pipeline: while one batch is packed, the next is decoded.
  *
  *     step      0          1          2          3
@@ -24,7 +24,6 @@ typedef struct source_image {
 /* Batch i is the images from starts[i] up to starts[i + 1]. */
 typedef struct pipeline {
     atlas *all;
-    packer *packer;
     ARRAY(source_image) images; /* in the order of their first sheets */
     ARRAY(size_t) starts;
     /* The step in progress packs the batches from `packed` up to `loaded`, and loads those from
@@ -82,7 +81,7 @@ static void pack_batch(const pipeline *work, size_t batch) {
         for (size_t j = 0; j < work->images.items[i].sheets.count; j++)
             ARRAY_ADD(sheets, work->images.items[i].sheets.items[j]);
     const word_array originals = find_originals(work->all, &sheets);
-    pack_sprites(work->packer, &originals);
+    pack_sprites(work->all, &originals);
     discard(originals.items, originals.capacity * sizeof *originals.items);
     for (size_t i = first; i < end; i++)
         if (work->images.items[i].loader)
@@ -103,9 +102,8 @@ static void run_half(void *context, size_t half) {
         pack_batch(work, batch);
 }
 
-void store_sprites(atlas *all, document *doc) {
-    pipeline work = {all, begin_packing(all, doc->settings->page_size, &doc->textures),
-                     .packed = 0};
+void pack_in_batches(atlas *all, const document *doc) {
+    pipeline work = {.all = all};
     list_images(&work, doc->image_file_count);
     cut_into_batches(&work);
     /* A batch may be one large file, which one thread decodes. So more threads take more. */
@@ -115,6 +113,4 @@ void store_sprites(atlas *all, document *doc) {
         parallel_for(NULL, HALVES, run_half, &work);
         report_progress("packing textures", work.starts.items[work.loaded], work.images.count);
     }
-    end_packing(work.packer);
-    match_dropped_sprites(all);
 }

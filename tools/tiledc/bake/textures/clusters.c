@@ -18,7 +18,7 @@
 
 enum {
     CANDIDATES = 48, /* neighbours on a sheet are alike, and so pack better than distant sprites */
-    LEAST_FILL_PERCENT = 75,
+    LEAST_FILL_PERCENT = 75, /* lower makes a pack smaller, and its maps unpack more */
     /* Below this size, a block's record and Huffman codes cost more than unshown pixels do. */
     SMALL_BLOCK_PIXELS = 512
 };

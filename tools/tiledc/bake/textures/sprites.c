@@ -76,7 +76,7 @@ static int32_t clamp(int32_t value, int32_t low, int32_t high) {
 
 /* Copies pixels, and clears those with no alpha, so that sprites which look alike are equal. Groups
  * of four are what compilers turn into vector code at -O2. */
-static void copy_visible(uint32_t *restrict to, const uint8_t *restrict from, size_t count) {
+static inline void copy_visible(uint32_t *restrict to, const uint8_t *restrict from, size_t count) {
     size_t i = 0;
     for (uint32_t group[4]; i + 4 <= count; i += 4) {
         memcpy(group, from + i * 4, sizeof group);
@@ -110,6 +110,12 @@ static void copy_repeating_row(const picture_grid *from, size_t plane, int32_t x
     }
 }
 
+/* The usual case, which needs no care at the edges: a whole picture, wholly on its image. */
+static bool lies_in_image(const picture_grid *from, tl_rect whole) {
+    return from->pixels && !is_sliced(from) && whole.width <= from->image_width - whole.x &&
+           whole.height <= from->image_height - whole.y;
+}
+
 void copy_sprite(const atlas *all, uint32_t index, size_t plane, uint32_t *pixels) {
     const sheet *owner = &all->sheets.items[all->sprites.items[index].sheet];
     const picture_grid *from = &owner->grid;
@@ -122,6 +128,14 @@ void copy_sprite(const atlas *all, uint32_t index, size_t plane, uint32_t *pixel
     tl_rect whole = from->first;
     whole.x += (int32_t)(picture % from->columns * ((int64_t)whole.width + from->spacing));
     whole.y += (int32_t)(picture / from->columns * ((int64_t)whole.height + from->spacing));
+
+    if (plane == COLOR_PLANE && lies_in_image(from, whole)) {
+        const size_t pitch = (size_t)from->image_width * 4;
+        const uint8_t *row = from->pixels->colors + (size_t)whole.y * pitch + (size_t)whole.x * 4;
+        for (int32_t y = 0; y < whole.height; y++, row += pitch, pixels += whole.width)
+            copy_visible(pixels, row, (size_t)whole.width);
+        return;
+    }
 
     /* Where a slice's border lies outside the picture, it repeats the picture's edge. */
     const int32_t outside_left = part.x < 0 ? 1 : 0;

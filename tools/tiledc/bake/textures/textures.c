@@ -393,8 +393,10 @@ void bake_textures(document *doc) {
     if (doc->base)
         borrow_pictures(&state.atlas, doc);
     choose_sprites(&state);
-    store_sprites(&state.atlas, doc);
+    pack_in_batches(&state.atlas, doc);
     explain_image_problems(doc);
+    match_dropped_sprites(&state.atlas);
+    lay_out_blocks(&state.atlas, doc->settings->page_size, &doc->textures);
 
     for (size_t i = 0; i < doc->tilesets.count; i++)
         give_tileset_art(&state, doc->tilesets.items[i]);
