@@ -44,7 +44,9 @@ RUNTIME_SOURCES := $(wildcard runtime/*/*.c)
 RUNTIME_OBJECTS := $(RUNTIME_SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(BUILD)/libtiledc.a
 # Without contraction, every platform computes the same coordinates.
-RUNTIME_FLAGS := -std=c99 -pedantic -fPIC -ffp-contract=off -ffunction-sections -fdata-sections
+# With -fPIC alone, the compiler may assume nothing of any function that is not static.
+RUNTIME_FLAGS := -std=c99 -pedantic -fPIC -fno-semantic-interposition -ffp-contract=off \
+	-ffunction-sections -fdata-sections
 
 $(BUILD)/runtime/%.o: PART_FLAGS = $(RUNTIME_FLAGS)
 

@@ -94,8 +94,10 @@ void tl_i_admit_gid(const tl_level *level, tl_layer_record *layer, uint32_t gid)
 /* An object's position in its layer's pixels. */
 tl_point tl_i_project_object(const tl_level *level, const tl_object_record *object);
 
-/* The box around every frame of a tile object, in its layer's pixels. False if it shows nothing. */
-bool tl_i_tile_object_bounds(const tl_level *level, const tl_object_record *object, tl_box *bounds);
+/* Gives the box around every frame of a tile object, in its layer's pixels; false if it shows
+ * nothing. Clears TL_LAYER_STILL and TL_LAYER_ON_GRID where the object belies them. */
+bool tl_i_measure_tile_object(const tl_level *level, const tl_object_record *object, tl_box *bounds,
+                              uint16_t *layer_flags);
 
 /* A box as the R-trees over objects hold it; level/search.h describes those. */
 typedef struct tl_i_tree_box {

@@ -19,7 +19,7 @@ static bool depth_precedes(const tl_quad *a, const tl_quad *b) {
 }
 
 /* Shell sort: it needs no memory, unlike qsort, and is quick on layers that come nearly sorted. */
-static void depth_sort(tl_quad *quads, size_t count) {
+void tl_i_sort_by_depth(tl_quad *quads, size_t count) {
     for (size_t gap = count; gap > 1;) {
         gap = gap / 3 | 1; /* about a third, and odd, so that the last is 1 */
         for (size_t i = gap; i < count; i++) {
@@ -38,7 +38,7 @@ size_t tl_draw_sorted(const tl_level *level, const tl_view *view, tl_quad *quads
     depth_list list = {quads, 0, capacity};
     tl_draw(level, view, depth_collect, &list);
     if (list.count <= capacity)
-        depth_sort(quads, list.count);
+        tl_i_sort_by_depth(quads, list.count);
     return list.count;
 }
 

@@ -47,6 +47,8 @@ typedef struct tl_i_sink {
 
 void tl_i_draw_scene(const tl_i_scene *scene, tl_i_sink *sink);
 
+void tl_i_sort_by_depth(tl_quad *quads, size_t count); /* and then by `order` */
+
 /* The part of a tile layer whose tiles may reach a box of its pixels. */
 typedef struct tl_i_layer_part {
     tl_i_grid grid;

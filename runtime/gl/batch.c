@@ -128,10 +128,7 @@ static tl_vertex texture_point(const tl_i_source *source, double x, double y) {
     return point;
 }
 
-/* Gutters are not enough for a quad of a pixel or two, or under multisampling, where samples can
- * stray far outside the sprite: hence the limits.
- *
- * The vertex shader nudges every quad. Filtering has no ties to settle, so it takes the nudge back.
+/* The vertex shader nudges every quad. Filtering has no ties to settle, so it takes the nudge back.
  * Nearest texels get it twice, since a rasteriser with few subpixel bits rounds it out of the
  * vertices. */
 static void aim_vertices(tl_i_batch *batch, const tl_quad *quad, const tl_i_source *source) {
@@ -181,10 +178,11 @@ static bool overlaps_batch(tl_i_batch *batch, const tl_quad *quad) {
  * they cover few pixels. */
 static bool may_join_batch(tl_i_batch *batch, const tl_quad *quad, const tl_i_source *source,
                            uint32_t features) {
+    const uint32_t optional = TL_I_SHADE_TINT | TL_I_SHADE_LIMITS;
     const bool slows = batch->opaque && !quad->opaque && batch->pixels > (int)TL_I_DRAW_CALL_PIXELS;
     return batch->count && batch->count < TL_I_BATCH_QUADS && source->texture == batch->texture &&
            source->filter == batch->filter && quad->blend == batch->blend && !slows &&
-           (features | TL_I_SHADE_TINT) == (batch->features | TL_I_SHADE_TINT) &&
+           (features | optional) == (batch->features | optional) &&
            !(features & TL_I_SHADE_BACKDROP && overlaps_batch(batch, quad));
 }
 
@@ -198,6 +196,8 @@ static uint32_t features_for(const tl_gl *gl, const tl_quad *quad, const tl_i_so
         features |= TL_I_SHADE_TEXTURE;
     if (source->filter == TL_I_FILTER_BOX)
         features |= TL_I_SHADE_BOX_FILTER;
+    if (source->may_stray)
+        features |= TL_I_SHADE_LIMITS;
     if (source->is_in_view)
         features |= TL_I_SHADE_UNCLIPPED;
     return features;

@@ -65,6 +65,9 @@ tl_gl *tl_gl_create_with(const tl_gl_desc *desc, tl_error *error) {
     if (!gl)
         return NULL;
     gl->desc = *desc;
+    gl->as_quads.emit = tl_i_gl_draw_quad;
+    gl->as_quads.user = gl;
+    gl->y_sorted.gl = gl->bands.sorted.gl = gl;
     if (!desc->budget)
         gl->desc.budget = TL_I_DEFAULT_BUDGET;
     if (load_gl_functions(gl, error))

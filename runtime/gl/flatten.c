@@ -95,12 +95,6 @@ static void paint_samples(const tl_i_painter *painter, tl_rect area, const tl_qu
     }
 }
 
-/* Whether a transform keeps a pixel's shape: it only moves, flips and turns by quarters. */
-static bool keeps_pixel_shape(const tl_transform *place) {
-    return fabs(place->xx + place->yx) == 1 && fabs(place->xy + place->yy) == 1 &&
-           place->xx * place->yx == 0 && place->xy * place->yy == 0;
-}
-
 static void paint_quad_on_samples(const tl_quad *quad, void *user) {
     tl_i_painter *painter = (tl_i_painter *)user;
     tl_gl *gl = painter->gl;
@@ -132,7 +126,8 @@ static void paint_quad_on_samples(const tl_quad *quad, void *user) {
     const tl_box box = tl_i_picture_box(&place, quad->width, quad->height);
     const tl_rect whole = tl_i_squares_under(&box, 1), all = {0, 0, painter->side, painter->side};
     const tl_rect area = tl_i_intersect(whole, all);
-    const bool on_grid = keeps_pixel_shape(&place) && box.left == whole.x && box.top == whole.y;
+    const bool on_grid =
+        tl_i_keeps_pixel_shape(&place) && box.left == whole.x && box.top == whole.y;
     const bool tinted = !tl_i_is_white(quad->color);
     if (!on_grid && !gl->stack.reduced)
         painter->result = TL_I_FLATTENED_OFF_GRID;
@@ -163,16 +158,23 @@ static double place_in_square(uint32_t quarter, double step) {
     return (floor((quarter + 0.5) / 4 * step) + 0.5 + TL_I_NUDGE) / step;
 }
 
-tl_box tl_i_box_in_layer(const tl_i_stack_layer *layer, const tl_box *in_map) {
+void tl_i_aim_scene(tl_i_scene *scene, const tl_i_stack_layer *layer, const tl_box *box,
+                    double step) {
     const tl_point offset = layer->paint.offset;
-    const tl_box box = {in_map->left - offset.x, in_map->top - offset.y, in_map->right - offset.x,
-                        in_map->bottom - offset.y};
-    return box;
+    const tl_box in_layer = {box->left - offset.x, box->top - offset.y, box->right - offset.x,
+                             box->bottom - offset.y};
+    const tl_transform to_samples = {
+        1 / step, 0, 0, 1 / step, -in_layer.left / step, -in_layer.top / step};
+    *scene = layer->scene;
+    scene->visible = in_layer;
+    scene->color = layer->paint.color;
+    scene->to_screen = to_samples;
 }
 
 tl_i_flattened tl_i_gl_flatten(tl_gl *gl, const tl_box *box, int32_t side) {
     const tl_i_stack *stack = &gl->stack;
-    const int32_t samples = tl_i_clamp(tl_i_floor(stack->texel), 1, TL_I_TEXEL_SAMPLES);
+    const int32_t samples =
+        stack->texel < (int)TL_I_TEXEL_SAMPLES ? (int32_t)stack->texel : TL_I_TEXEL_SAMPLES;
     const double step = stack->texel / samples; /* map pixels from sample to sample */
     tl_i_painter painter;
     painter.gl = gl;
@@ -184,15 +186,13 @@ tl_i_flattened tl_i_gl_flatten(tl_gl *gl, const tl_box *box, int32_t side) {
 
     tl_i_sink sink = {paint_quad_on_samples, &painter, 0};
     for (uint32_t i = 0; i < stack->count; i++) {
-        const tl_i_stack_layer *layer = &stack->layers[i];
-        tl_i_scene scene = layer->scene;
-        scene.visible = tl_i_box_in_layer(layer, box);
-        scene.color = layer->paint.color;
-        const tl_transform to_samples = {
-            1 / step, 0, 0, 1 / step, -scene.visible.left / step, -scene.visible.top / step};
-        scene.to_screen = to_samples;
-        tl_i_draw_scene(&scene, &sink);
+        tl_i_scene scene;
+        tl_i_aim_scene(&scene, &stack->layers[i], box, step);
+        tl_i_gl_draw_scene(gl, &scene, stack->layers[i].is_sorted, &sink);
     }
+    tl_i_gl_emit_sorted(gl, &sink);
+    if (gl->failed)
+        return TL_I_FLATTENED_FAILED;
     for (int32_t size = painter.side; painter.result == TL_I_FLATTENED_PIXELS && size > side;
          size /= 2)
         halve_samples(gl->samples, size);

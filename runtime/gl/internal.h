@@ -11,6 +11,7 @@
  *   stacks.c     which layers are flattened together
  *   panels.c     keeping the textures of flattened layers up to date, and drawing them
  *   flatten.c    painting layers into pixels, on the CPU
+ *   sorting.c    quads in order of depth
  *   residency.c  what each map holds, and the budget
  *   pages.c      the level's art, unpacked in memory
  *   atlas.c      the texture from which quads take their art
@@ -85,7 +86,8 @@ typedef enum tl_i_shader_feature {
     TL_I_SHADE_BACKDROP = 8,   /* blends with a copy of the target */
     TL_I_SHADE_SRGB = 16,      /* the target converts what it gets to sRGB */
     TL_I_SHADE_UNCLIPPED = 32, /* for quads that lie wholly in the view */
-    TL_I_FEATURE_SETS = 64
+    TL_I_SHADE_LIMITS = 64,    /* keeps each sample within its quad's `readable` texels */
+    TL_I_FEATURE_SETS = 128
 } tl_i_shader_feature;
 
 typedef struct tl_i_program {
@@ -101,6 +103,9 @@ typedef struct tl_i_source {
     tl_i_gl_texture *texture; /* NULL for a plain colour */
     tl_i_filter filter;
     bool is_in_view; /* no part of the quad is outside the view */
+    /* A sample could fall outside `readable`, so the shader must limit it. That costs a software
+     * rasteriser a seventh of its time. */
+    bool may_stray;
     tl_point origin; /* in the texture, of the two boxes */
     tl_box shown;
     tl_box readable; /* no texel outside this is read */
@@ -116,7 +121,7 @@ typedef struct tl_i_gl_vertex {
 } tl_i_gl_vertex;
 
 /* Quads that one draw call can take. They have one texture, filter and blend mode, and need the
- * same features, but that some may need no tint. */
+ * same features, but that some may need no tint or no limits. */
 typedef struct tl_i_batch {
     uint32_t count, features;
     tl_i_gl_texture *texture; /* may be NULL */
@@ -145,8 +150,9 @@ typedef struct tl_i_backdrop {
     uint32_t format; /* an index into gl_target_formats */
 } tl_i_backdrop;
 
-/* A view's quads, by rising depth. */
+/* Quads that are collected in drawing order, and then sorted by depth. */
 typedef struct tl_i_sorted_quads {
+    tl_gl *gl; /* whose allocator they use */
     tl_quad *quads;
     size_t count, capacity;
 } tl_i_sorted_quads;
@@ -189,6 +195,7 @@ struct tl_gl {
     tl_i_gl_functions call;
     tl_error error, shader_error;
     tl_i_sorted_quads y_sorted; /* of one draw, which may come between bands */
+    tl_i_sink as_quads;         /* to tl_i_gl_draw_quad() */
     tl_i_bands bands;
     tl_i_gl_state state;
     tl_i_gl_objects objects;
@@ -202,15 +209,18 @@ struct tl_gl {
 /* stacks.c. Draws the layers of the call's view. */
 void tl_i_gl_draw_layers(tl_gl *gl);
 
-/* Fills a list from a view of the call's level. On failure, the list is empty. */
-void tl_i_gl_sort(tl_gl *gl, const tl_view *view, tl_i_sorted_quads *list);
-
 /* panels.c. Draws gl->stack, or else returns false and leaves it to be drawn as quads. */
 bool tl_i_gl_draw_panels(tl_gl *gl);
 
 /* flatten.c. Paints gl->stack into gl->samples: `side` by `side` texels that fill a box of the
  * map, by row. */
 tl_i_flattened tl_i_gl_flatten(tl_gl *gl, const tl_box *box, int32_t side);
+
+/* sorting.c. The quads of sorted scenes wait in gl->y_sorted. They go to the sink before the next
+ * scene that is not sorted, or with tl_i_gl_emit_sorted(), which must follow the last. */
+void tl_i_gl_draw_scene(tl_gl *gl, const tl_i_scene *scene, bool is_sorted, tl_i_sink *sink);
+void tl_i_gl_emit_sorted(tl_gl *gl, const tl_i_sink *sink);
+void tl_i_gl_collect_quad(const tl_quad *quad, void *sorted_quads); /* a tl_quad_fn */
 
 /* residency.c */
 tl_i_resident **tl_i_gl_find_resident(tl_gl *gl, const tl_level *level); /* or the list's end */

@@ -89,6 +89,13 @@ tl_i_gl_block *tl_i_gl_need_block(tl_gl *gl, uint32_t page, uint32_t index) {
     return NULL;
 }
 
+/* Under multisampling, a pixel that a quad only touches is still shaded at its centre, up to 0.71
+ * pixels outside. A sprite's gutter of one texel covers that, unless the sprite is shrunk. */
+static bool is_shrunk(tl_vertex from, tl_vertex to, float texels) {
+    const float across = to.x - from.x, down = to.y - from.y, least = 0.75f * texels;
+    return across * across + down * down < least * least;
+}
+
 void tl_i_gl_draw_quad(const tl_quad *quad, void *backend) {
     tl_gl *gl = (tl_gl *)backend;
     tl_i_gl_block *block = tl_i_gl_need_block(gl, quad->page, quad->block);
@@ -96,13 +103,15 @@ void tl_i_gl_draw_quad(const tl_quad *quad, void *backend) {
         return;
     tl_i_gl_place_in_atlas(gl, block);
     const tl_rect pixels = {quad->x, quad->y, quad->width, quad->height};
-    const double gutter = gl->filter == TL_I_FILTER_NEAREST ? 0 : 1;
     tl_i_source source;
     source.texture = &gl->atlas.texture;
     source.filter = gl->filter;
     source.is_in_view = false;
+    source.may_stray = gl->filter != TL_I_FILTER_NEAREST ||
+                       is_shrunk(quad->corners[0], quad->corners[1], quad->width) ||
+                       is_shrunk(quad->corners[0], quad->corners[3], quad->height);
     source.origin = tl_i_point(block->place.x - block->area.x, block->place.y - block->area.y);
     source.shown = tl_i_box_of_squares(pixels, 1, 0);
-    source.readable = tl_i_box_of_squares(pixels, 1, gutter);
+    source.readable = tl_i_box_of_squares(pixels, 1, 1); /* with its gutter */
     tl_i_gl_add_quad(gl, quad, &source);
 }

@@ -59,30 +59,47 @@ static uint64_t stamp_frames(tl_gl *gl, uint64_t stamp, const tl_i_chunk *chunk,
     return stamp;
 }
 
-/* A hash of all that can change in a box of the map: the layers' colours, and the edits and
- * animation frames of the chunks whose tiles can reach it. */
+/* Takes the edits and animation frames of the chunks whose tiles can reach a scene into a stamp. */
+static uint64_t stamp_chunks(tl_gl *gl, uint64_t stamp, const tl_i_scene *scene, bool *animated) {
+    tl_i_layer_part part;
+    tl_i_cull_layer(&part, scene, &scene->visible);
+    tl_i_placed_chunk chunk;
+    chunk.at.x = part.chunks.x;
+    chunk.at.y = part.chunks.y;
+    for (; tl_i_step_chunk(&part.all_chunks, part.chunks, &chunk, 1); chunk.at.x++) {
+        const uint64_t edit[] = {chunk.content.stamp, scene->layer, (uint64_t)chunk.at.x,
+                                 (uint64_t)chunk.at.y};
+        if (chunk.content.stamp)
+            stamp = tl_i_hash(stamp, edit, sizeof edit);
+        if (scene->record->flags & TL_LAYER_ANIMATED)
+            stamp = stamp_frames(gl, stamp, &chunk.content, animated);
+    }
+    return stamp;
+}
+
+/* A flattened object never moves, so its sprite is all that can change. */
+static void stamp_object(const tl_quad *quad, void *user) {
+    uint64_t *stamp = (uint64_t *)user;
+    const uint32_t sprite[] = {quad->object, quad->block, quad->x, quad->y};
+    *stamp = tl_i_hash(*stamp, sprite, sizeof sprite);
+}
+
+/* A hash of all that can change in a box of the map. */
 static uint64_t stamp_box(tl_gl *gl, const tl_box *box, bool *animated) {
     const tl_i_stack *stack = &gl->stack;
     uint64_t stamp = stack->colors;
     for (uint32_t i = 0; i < stack->count; i++) {
         const tl_i_stack_layer *layer = &stack->layers[i];
-        const tl_layer number = layer->scene.layer;
-        const bool has_frames = layer->scene.record->flags & TL_LAYER_ANIMATED;
-        if (!layer->edits && !has_frames)
-            continue;
-        const tl_box in_layer = tl_i_box_in_layer(layer, box);
-        tl_i_layer_part part;
-        tl_i_cull_layer(&part, &layer->scene, &in_layer);
-        tl_i_placed_chunk chunk;
-        chunk.at.x = part.chunks.x;
-        chunk.at.y = part.chunks.y;
-        for (; tl_i_step_chunk(&part.all_chunks, part.chunks, &chunk, 1); chunk.at.x++) {
-            const uint64_t edit[] = {chunk.content.stamp, number, (uint64_t)chunk.at.x,
-                                     (uint64_t)chunk.at.y};
-            if (chunk.content.stamp)
-                stamp = tl_i_hash(stamp, edit, sizeof edit);
-            if (has_frames)
-                stamp = stamp_frames(gl, stamp, &chunk.content, animated);
+        const tl_layer_record *record = layer->scene.record;
+        tl_i_scene scene;
+        tl_i_aim_scene(&scene, layer, box, 1);
+        if (record->kind == TL_OBJECT_LAYER && !(record->flags & TL_LAYER_STILL)) {
+            tl_i_sink sink = {stamp_object, &stamp, 0};
+            tl_i_draw_scene(&scene, &sink);
+            *animated = true; /* even with no quad, since a frame may be blank */
+        } else if (record->kind == TL_TILE_LAYER &&
+                   (layer->edits || record->flags & TL_LAYER_ANIMATED)) {
+            stamp = stamp_chunks(gl, stamp, &scene, animated);
         }
     }
     return stamp;
@@ -109,6 +126,7 @@ static bool flatten_sector(tl_gl *gl, tl_i_panel *panel, int32_t x, int32_t y, c
         return false;
     tl_i_sector *sector = &panel->sectors[y][x];
     sector->off_grid = result == TL_I_FLATTENED_OFF_GRID;
+    int32_t mixed = 0;
     for (int32_t row = 0; row < TL_I_SECTOR_PATCHES; row++)
         for (int32_t column = 0; column < TL_I_SECTOR_PATCHES; column++) {
             const int32_t first = (row * side + column) * TL_I_PATCH_SIDE;
@@ -120,7 +138,10 @@ static bool flatten_sector(tl_gl *gl, tl_i_panel *panel, int32_t x, int32_t y, c
                 coverage;
             const bool agrees = (row == 0 && column == 0) || sector->coverage == coverage;
             sector->coverage = agrees ? coverage : (uint8_t)TL_I_MIXED;
+            mixed += coverage == TL_I_MIXED;
         }
+    sector->is_speckled =
+        gl->stack.reduced && 2 * mixed >= TL_I_SECTOR_PATCHES * TL_I_SECTOR_PATCHES;
     if (sector->coverage != TL_I_CLEAR) {
         const tl_rect texels = {x * TL_I_SECTOR_SIDE, y * TL_I_SECTOR_SIDE, side, side};
         tl_i_gl_upload(gl, &panel->texture, texels, gl->samples);
@@ -159,9 +180,13 @@ static bool update_sector(tl_gl *gl, tl_i_panel *panel, int32_t x, int32_t y) {
 /* The map's bounds cut the plane into nine parts, of which the map is the middle one. */
 enum { TL_I_PLANE_PARTS = 9 };
 
-static tl_box part_of_plane(const tl_box *map, uint32_t index) {
-    const double across[] = {-HUGE_VAL, map->left, map->right, HUGE_VAL};
-    const double down[] = {-HUGE_VAL, map->top, map->bottom, HUGE_VAL};
+/* In texels. */
+static tl_box part_of_plane(const tl_i_stack *stack, uint32_t index) {
+    const tl_box *map = &stack->map;
+    const double across[] = {-HUGE_VAL, map->left / stack->texel, map->right / stack->texel,
+                             HUGE_VAL};
+    const double down[] = {-HUGE_VAL, map->top / stack->texel, map->bottom / stack->texel,
+                           HUGE_VAL};
     const uint32_t column = index % 3, row = index / 3;
     const tl_box part = {across[column], down[row], across[column + 1], down[row + 1]};
     return part;
@@ -172,6 +197,11 @@ static void clip_box(tl_box *box, const tl_box *limits) {
     box->top = limits->top > box->top ? limits->top : box->top;
     box->right = limits->right < box->right ? limits->right : box->right;
     box->bottom = limits->bottom < box->bottom ? limits->bottom : box->bottom;
+}
+
+static bool box_holds(const tl_box *outer, const tl_box *inner) {
+    return outer->left <= inner->left && outer->top <= inner->top && outer->right >= inner->right &&
+           outer->bottom >= inner->bottom;
 }
 
 /* The texels of some of a panel's patches, and a margin. */
@@ -199,8 +229,12 @@ static void draw_patches(tl_gl *gl, tl_i_panel *panel, tl_rect patches, tl_i_cov
     source.origin.y = margin - panel->area.y * (double)TL_I_SECTOR_SIDE;
     source.filter = stack->filter;
     source.is_in_view = !stack->turned;
+    const tl_rect all = {0, 0, panel->area.width * TL_I_SECTOR_PATCHES,
+                         panel->area.height * TL_I_SECTOR_PATCHES};
+    tl_box reachable = box_of_patches(panel, all, margin); /* GL stops samples at its edges */
+    clip_box(&reachable, &stack->visible_texels);
     for (uint32_t i = 0; i < TL_I_PLANE_PARTS; i++) {
-        const tl_box part = part_of_plane(&stack->map_texels, i);
+        const tl_box part = part_of_plane(stack, i);
         source.shown = box_of_patches(panel, patches, 0);
         clip_box(&source.shown, &part);
         clip_box(&source.shown, &stack->visible_texels);
@@ -210,51 +244,47 @@ static void draw_patches(tl_gl *gl, tl_i_panel *panel, tl_rect patches, tl_i_cov
                                      floor(part.bottom)};
         source.readable = box_of_patches(panel, patches, margin);
         clip_box(&source.readable, &whole_texels);
+        source.may_stray = !box_holds(&source.readable, &reachable);
         /* Neighbouring panels reach a corner by the same sums, so they leave no gap. */
         tl_i_gl_add_shown(gl, &quad, &source, &stack->look.to_screen);
     }
 }
 
-/* Covers the patches of one coverage with few rectangles, by greedy meshing: from each patch that
- * is left, as far right as they go, and then as far down as whole rows do. */
-static void draw_merged_patches(tl_gl *gl, tl_i_panel *panel, tl_i_coverage coverage) {
+/* Covers a panel's patches of one coverage with few rectangles, by greedy meshing: from each patch
+ * that is left, as far right as they go, and then as far down as whole rows do.
+ *
+ * A turned view takes whole sectors, since rectangles of different sizes meet in T-junctions, which
+ * crack on a slant. */
+static void draw_panel(tl_gl *gl, tl_i_panel *panel, tl_i_coverage coverage) {
+    const int32_t longest = gl->stack.turned ? TL_I_SECTOR_PATCHES : TL_I_PANEL_PATCHES;
     uint8_t remaining[TL_I_PANEL_PATCHES][TL_I_PANEL_PATCHES];
-    memcpy(remaining, panel->patches, sizeof remaining);
+    for (int32_t y = 0; y < TL_I_PANEL_PATCHES; y++)
+        for (int32_t x = 0; x < TL_I_PANEL_PATCHES; x++) {
+            const tl_i_sector *sector =
+                &panel->sectors[y / TL_I_SECTOR_PATCHES][x / TL_I_SECTOR_PATCHES];
+            remaining[y][x] =
+                gl->stack.turned || sector->is_speckled ? sector->coverage : panel->patches[y][x];
+        }
     for (int32_t y = 0; y < TL_I_PANEL_PATCHES; y++)
         for (int32_t x = 0; x < TL_I_PANEL_PATCHES; x++) {
             tl_rect patches = {x, y, 0, 1};
-            while (x + patches.width < TL_I_PANEL_PATCHES &&
+            while (patches.width < longest && x + patches.width < TL_I_PANEL_PATCHES &&
                    remaining[y][x + patches.width] == coverage)
                 patches.width++;
             if (!patches.width)
                 continue;
             const size_t width = (size_t)patches.width;
-            while (y + patches.height < TL_I_PANEL_PATCHES &&
+            while (patches.height < longest && y + patches.height < TL_I_PANEL_PATCHES &&
                    memcmp(&remaining[y + patches.height][x], &remaining[y][x], width) == 0)
                 memset(&remaining[y + patches.height++][x], TL_I_CLEAR, width);
             draw_patches(gl, panel, patches, coverage);
-            x += patches.width;
-        }
-}
-
-/* For a turned view. Rectangles of different sizes meet in T-junctions, which crack on a slant. */
-static void draw_whole_sectors(tl_gl *gl, tl_i_panel *panel, tl_i_coverage coverage) {
-    for (int32_t y = 0; y < TL_I_PANEL_SECTORS; y++)
-        for (int32_t x = 0; x < TL_I_PANEL_SECTORS; x++) {
-            const tl_rect patches = {x * TL_I_SECTOR_PATCHES, y * TL_I_SECTOR_PATCHES,
-                                     TL_I_SECTOR_PATCHES, TL_I_SECTOR_PATCHES};
-            if (panel->sectors[y][x].coverage == coverage)
-                draw_patches(gl, panel, patches, coverage);
+            x += patches.width - 1;
         }
 }
 
 static void draw_coverage(tl_gl *gl, tl_i_panel *panels, tl_i_coverage coverage) {
-    for (tl_i_panel *panel = panels; panel; panel = panel->next_in_view) {
-        if (gl->stack.turned)
-            draw_whole_sectors(gl, panel, coverage);
-        else
-            draw_merged_patches(gl, panel, coverage);
-    }
+    for (tl_i_panel *panel = panels; panel; panel = panel->next_in_view)
+        draw_panel(gl, panel, coverage);
 }
 
 static int32_t panel_start(int32_t sector) {
@@ -268,10 +298,10 @@ bool tl_i_gl_draw_panels(tl_gl *gl) {
     const tl_rect bounds = tl_i_squares_under(&stack->bounds, side);
     const tl_rect wanted = tl_i_intersect(viewed, bounds);
     /* Panels that cannot all be held must not first evict everything else. */
-    const int32_t most_across = wanted.width / TL_I_PANEL_SECTORS + 2;
-    const int32_t most_down = wanted.height / TL_I_PANEL_SECTORS + 2;
+    const uint64_t most_across = (uint32_t)wanted.width / TL_I_PANEL_SECTORS + 2;
+    const uint64_t most_down = (uint32_t)wanted.height / TL_I_PANEL_SECTORS + 2;
     const size_t affordable = gl->desc.budget / tl_i_rgba_bytes(TL_I_PANEL_SIDE, TL_I_PANEL_SIDE);
-    if (!wanted.width || (uint64_t)most_across * (uint64_t)most_down > affordable)
+    if (!wanted.width || most_across * most_down > affordable)
         return false;
 
     tl_i_panel *in_view = NULL;

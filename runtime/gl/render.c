@@ -101,7 +101,8 @@ bool tl_gl_begin_bands(tl_gl *gl, const tl_level *level, const tl_view *view) {
     if (!enter_call(gl, level))
         return false;
     tl_i_bands *bands = &gl->bands;
-    tl_i_gl_sort(gl, view, &bands->sorted);
+    tl_draw(level, view, tl_i_gl_collect_quad, &bands->sorted);
+    tl_i_sort_by_depth(bands->sorted.quads, bands->sorted.count);
     bands->level = level;
     bands->checksum = level->file->checksum;
     bands->view = *view;

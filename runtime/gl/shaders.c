@@ -17,6 +17,7 @@ static const char gl_shader_defines[] =
     "#define BACKDROP %d\n"
     "#define SRGB %d\n"
     "#define UNCLIPPED %d\n"
+    "#define LIMITS %d\n"
     "const int ADD = %d, MULTIPLY = %d, OVERLAY = %d,"
     " DARKEN = %d, LIGHTEN = %d, COLOR_DODGE = %d,"
     " COLOR_BURN = %d, HARD_LIGHT = %d, SOFT_LIGHT = %d;\n"
@@ -54,7 +55,7 @@ static const char gl_fragment_source[] =
     "#if TEXTURE\n"
     "uniform sampler2D image;\n"
     "vec4 texel(vec2 at) {\n"
-    "  return texture(image, clamp(at, limits.xy, limits.zw));\n"
+    "  return texture(image, LIMITS == 1 ? clamp(at, limits.xy, limits.zw) : at);\n"
     "}\n"
     "#else\n"
     "#define texel(at) vec4(1)\n"
@@ -156,9 +157,9 @@ static bool link_variant(tl_gl *gl, unsigned program, uint32_t features) {
                    (features & TL_I_SHADE_TEXTURE) != 0, (features & TL_I_SHADE_TINT) != 0,
                    (features & TL_I_SHADE_BOX_FILTER) != 0, (features & TL_I_SHADE_BACKDROP) != 0,
                    (features & TL_I_SHADE_SRGB) != 0, (features & TL_I_SHADE_UNCLIPPED) != 0,
-                   TL_BLEND_ADD, TL_BLEND_MULTIPLY, TL_BLEND_OVERLAY, TL_BLEND_DARKEN,
-                   TL_BLEND_LIGHTEN, TL_BLEND_COLOR_DODGE, TL_BLEND_COLOR_BURN, TL_BLEND_HARD_LIGHT,
-                   TL_BLEND_SOFT_LIGHT);
+                   (features & TL_I_SHADE_LIMITS) != 0, TL_BLEND_ADD, TL_BLEND_MULTIPLY,
+                   TL_BLEND_OVERLAY, TL_BLEND_DARKEN, TL_BLEND_LIGHTEN, TL_BLEND_COLOR_DODGE,
+                   TL_BLEND_COLOR_BURN, TL_BLEND_HARD_LIGHT, TL_BLEND_SOFT_LIGHT);
     tl_i_shader_log log;
     log[0] = '\0';
     if (attach_shader(gl, program, TL_GL_VERTEX_SHADER, defines, log) &&

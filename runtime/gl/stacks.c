@@ -3,7 +3,9 @@
  * What a layer was compiled with, its offset, tint and opacity, is painted into the stack. What the
  * game makes of those, by edits or for one view, may change in every frame, so it goes into the
  * stack's look instead, as parallax does. Neighbours with the same look share a stack: a group that
- * shakes stays one stack, and a layer that flashes leaves its neighbours for a stack of its own. */
+ * shakes stays one stack, and a layer that flashes leaves its neighbours for a stack of its own.
+ *
+ * Tile objects are flattened too, until the game changes one of their layer's. */
 #include "internal.h"
 
 #include <math.h>
@@ -24,11 +26,20 @@ static bool scene_is_empty(const tl_i_scene *scene) {
            !has_changed_objects(scene->level, scene->layer);
 }
 
-/* Objects move, and a repeating image has no bounds. Enlarged with linear filtering, a flattened
- * picture would blur each tile into the next, where quads keep them apart. */
-static bool may_flatten(const tl_gl *gl, const tl_layer_record *record) {
+/* Objects that the game has changed may move in every frame. At full size, objects with nothing
+ * under them in the stack fill no fewer pixels flattened than as quads. */
+static bool may_flatten_objects(const tl_gl *gl, const tl_i_scene *scene) {
+    const tl_i_stack *stack = &gl->stack;
+    return (stack->reduced || (stack->count && scene->record->flags & TL_LAYER_ON_GRID)) &&
+           !has_changed_objects(scene->level, scene->layer);
+}
+
+/* A repeating image has no bounds. Enlarged with linear filtering, a flattened picture would blur
+ * each tile into the next, where quads keep them apart. */
+static bool may_flatten(const tl_gl *gl, const tl_i_scene *scene) {
+    const tl_layer_record *record = scene->record;
     return gl->desc.method != TL_GL_BY_QUADS && (gl->stack.reduced || !gl->view->linear) &&
-           record->kind != TL_OBJECT_LAYER &&
+           (record->kind != TL_OBJECT_LAYER || may_flatten_objects(gl, scene)) &&
            !(record->flags & (TL_LAYER_REPEAT_X | TL_LAYER_REPEAT_Y));
 }
 
@@ -71,6 +82,12 @@ static void enclose_layer(tl_i_stack *stack, const tl_i_stack_layer *layer) {
     tl_box box = {0, 0, (double)record->tile_width, (double)record->tile_height}; /* an image's */
     if (record->kind == TL_TILE_LAYER)
         box = stack->map;
+    if (record->kind == TL_OBJECT_LAYER) {
+        const tl_node_record *root =
+            TL_RECORD(layer->scene.level->file, nodes, record->index.first);
+        const tl_box objects = {root->left, root->top, root->right, root->bottom};
+        box = objects;
+    }
     if (record->flags & TL_LAYER_IRREGULAR) {
         box.left += record->reach[0] - 1; /* an isometric anchor may be rounded down */
         box.top += record->reach[1];
@@ -78,10 +95,8 @@ static void enclose_layer(tl_i_stack *stack, const tl_i_stack_layer *layer) {
         box.bottom += record->reach[3];
     }
     const tl_point offset = layer->paint.offset;
-    const tl_point least = {box.left + offset.x, box.top + offset.y};
-    const tl_point most = {box.right + offset.x, box.bottom + offset.y};
-    tl_i_enclose(&stack->bounds, least);
-    tl_i_enclose(&stack->bounds, most);
+    tl_i_enclose(&stack->bounds, tl_i_point(box.left + offset.x, box.top + offset.y));
+    tl_i_enclose(&stack->bounds, tl_i_point(box.right + offset.x, box.bottom + offset.y));
 }
 
 /* Fills in the stack's hashes and bounds. A level is known by its address only so that two levels
@@ -91,18 +106,17 @@ static void describe_stack(tl_gl *gl) {
     tl_i_stack *stack = &gl->stack;
     const tl_level *level = gl->level;
     const tl_box nothing = TL_I_NO_BOX;
-    const double texel = stack->reduced ? stack->texel : 0;
-    const uintptr_t address = (uintptr_t)level;
+    const uintptr_t identity[] = {(uintptr_t)level, stack->reduced ? (uint32_t)stack->texel : 0};
     stack->key = tl_i_hash(TL_I_HASH_START, &level->map, sizeof level->map);
-    stack->key = tl_i_hash(stack->key, &address, sizeof address);
-    stack->key = tl_i_hash(stack->key, &texel, sizeof texel);
+    stack->key = tl_i_hash(stack->key, identity, sizeof identity);
     stack->colors = stack->edits = TL_I_HASH_START;
     stack->bounds = nothing;
     for (uint32_t i = 0; i < stack->count; i++) {
         tl_i_stack_layer *layer = &stack->layers[i];
         const tl_layer number = layer->scene.layer;
         layer->edits = level->overlay ? level->overlay->layers[number - 1].stamp : 0;
-        stack->key = tl_i_hash(stack->key, &number, sizeof number);
+        const uint32_t member[] = {number, layer->is_sorted};
+        stack->key = tl_i_hash(stack->key, member, sizeof member);
         stack->colors = tl_i_hash(stack->colors, &layer->paint.color, sizeof layer->paint.color);
         stack->edits = tl_i_hash(stack->edits ^ stack->colors, &layer->edits, sizeof layer->edits);
         enclose_layer(stack, layer);
@@ -126,11 +140,6 @@ static void aim_stack(tl_gl *gl) {
     stack->visible_texels = tl_i_apply_box(&to_texels, &inside);
 }
 
-static void draw_scene_as_quads(tl_gl *gl, const tl_i_scene *scene) {
-    tl_i_sink sink = {tl_i_gl_draw_quad, gl, 0};
-    tl_i_draw_scene(scene, &sink);
-}
-
 /* Draws the stack, if it has any layers, and empties it. */
 static void finish_stack(tl_gl *gl) {
     tl_i_stack *stack = &gl->stack;
@@ -138,66 +147,71 @@ static void finish_stack(tl_gl *gl) {
         return;
     describe_stack(gl);
     aim_stack(gl);
-    if (!tl_i_gl_draw_panels(gl))
-        for (uint32_t i = 0; i < stack->count; i++)
-            draw_scene_as_quads(gl, &stack->layers[i].scene);
+    const bool is_drawn = tl_i_gl_draw_panels(gl);
+    for (uint32_t i = 0; !is_drawn && i < stack->count; i++)
+        tl_i_gl_draw_scene(gl, &stack->layers[i].scene, stack->layers[i].is_sorted, &gl->as_quads);
+    tl_i_gl_emit_sorted(gl, &gl->as_quads);
     stack->count = 0;
 }
 
-/* A faded or blended layer acts on what lies under it tile by tile, so it cannot share a stack, and
+/* Puts a layer on the stack, or unless it `must_join` that, on a new one. False, with nothing
+ * changed, if it cannot.
+ *
+ * A faded or blended layer acts on what lies under it tile by tile, so it cannot share a stack, and
  * nor can any layer where the target mixes in linear light. A stack of one layer is worth having
  * only if it is reduced. Where such a layer's tiles may overlap, its fade must be painted in. */
-static void add_layer(tl_gl *gl, const tl_i_scene *scene) {
+static bool add_layer(tl_gl *gl, const tl_i_scene *scene, bool is_sorted, bool must_join) {
     tl_i_stack *stack = &gl->stack;
     tl_i_paint paint;
     tl_i_stack_look look;
     split_appearance(scene, stack->texel, &paint, &look);
     const bool is_alone = !tl_i_look_is_solid(&look) || gl->srgb;
-    const bool may_overlap = scene->record->flags & TL_LAYER_IRREGULAR;
-    if (!may_flatten(gl, scene->record) || (is_alone && !stack->reduced) ||
-        (may_overlap && look.blend != TL_BLEND_NORMAL)) {
-        finish_stack(gl);
-        draw_scene_as_quads(gl, scene);
-        return;
-    }
+    const bool may_overlap =
+        scene->record->flags & TL_LAYER_IRREGULAR || scene->record->kind == TL_OBJECT_LAYER;
+    if (!may_flatten(gl, scene) || (is_alone && (!stack->reduced || is_sorted)) ||
+        (may_overlap && look.blend != TL_BLEND_NORMAL))
+        return false;
     if (may_overlap && look.color.a != 255) {
         paint.color.a = look.color.a;
         look.color.a = 255;
     }
-    if (is_alone || !may_join_stack(stack, &look))
+    if (is_alone || !may_join_stack(stack, &look)) {
+        if (must_join)
+            return false;
         finish_stack(gl);
+    }
     stack->look = look;
     tl_i_stack_layer *layer = &stack->layers[stack->count++];
     layer->paint = paint;
+    layer->is_sorted = is_sorted;
     layer->scene = *scene;
     if (is_alone)
         finish_stack(gl);
+    return true;
 }
 
-/* ---- Layers with y_sort ---- */
-
-void tl_i_gl_sort(tl_gl *gl, const tl_view *view, tl_i_sorted_quads *list) {
-    while ((list->count = tl_draw_sorted(gl->level, view, list->quads, list->capacity)) >
-           list->capacity) {
-        /* With room to spare, so that scrolling seldom needs more. */
-        const size_t most = SIZE_MAX / sizeof(tl_quad);
-        list->capacity = list->count < most / 4 ? list->count * 2 : most;
-        tl_i_gl_free(gl, list->quads);
-        list->quads = (tl_quad *)tl_i_gl_allocate(gl, list->capacity * sizeof(tl_quad));
-        if (!list->quads) {
-            list->count = list->capacity = 0;
-            return;
+/* The layers with y_sort, from `first` on, either all join one stack or are all drawn as quads. */
+static void add_sorted_layers(tl_gl *gl, const tl_i_scene *first) {
+    uint32_t added = 0;
+    tl_i_scene scene = *first;
+    for (;;) {
+        if (scene.record->flags & TL_LAYER_Y_SORT && !scene_is_empty(&scene)) {
+            if (!add_layer(gl, &scene, true, added > 0))
+                break;
+            added++;
         }
+        if (!tl_i_next_scene(&scene))
+            return;
     }
-}
 
-static void draw_sorted_layers(tl_gl *gl) {
-    tl_view view = *gl->view;
-    view.pass = TL_PASS_SORTED;
+    gl->stack.count -= added;
     finish_stack(gl);
-    tl_i_gl_sort(gl, &view, &gl->y_sorted);
-    for (size_t i = 0; i < gl->y_sorted.count; i++)
-        tl_i_gl_draw_quad(&gl->y_sorted.quads[i], gl);
+    scene = *first;
+    do {
+        if (scene.record->flags & TL_LAYER_Y_SORT)
+            tl_i_gl_draw_scene(gl, &scene, true, &gl->as_quads);
+    } while (tl_i_next_scene(&scene));
+    tl_i_gl_emit_sorted(gl, &gl->as_quads);
 }
 
 void tl_i_gl_draw_layers(tl_gl *gl) {
@@ -208,21 +222,22 @@ void tl_i_gl_draw_layers(tl_gl *gl) {
     stack->texel = 1;
     while (stack->texel * gl->scale <= 0.5 && stack->texel < TL_CELL_LIMIT)
         stack->texel *= 2;
-    const tl_transform to_texels = {1 / stack->texel, 0, 0, 1 / stack->texel, 0, 0};
-    stack->map_texels = tl_i_apply_box(&to_texels, &stack->map);
     memset(stack->frames, 0, sizeof stack->frames);
 
     /* The layers with y_sort are drawn together, where the first stands. But a minimap must not
      * cost the number of its tiles, so far out they are layers like any other. */
-    const bool sorts = gl->scale >= 0.25 && gl->view->pass != TL_PASS_FRONT;
+    const bool sorts = gl->scale >= 0.25;
     bool has_sorted = false;
     for (tl_i_scene scene = tl_i_first_scene(gl->level, gl->view); tl_i_next_scene(&scene);) {
         if (sorts && scene.past_sorted && !has_sorted) {
-            draw_sorted_layers(gl);
+            add_sorted_layers(gl, &scene);
             has_sorted = true;
         }
-        if (!(sorts && scene.record->flags & TL_LAYER_Y_SORT) && !scene_is_empty(&scene))
-            add_layer(gl, &scene);
+        if ((sorts && scene.record->flags & TL_LAYER_Y_SORT) || scene_is_empty(&scene) ||
+            add_layer(gl, &scene, false, false))
+            continue;
+        finish_stack(gl);
+        tl_i_draw_scene(&scene, &gl->as_quads);
     }
     finish_stack(gl);
 }

@@ -59,12 +59,15 @@ typedef struct tl_i_paint {
 
 typedef struct tl_i_stack_layer {
     tl_i_paint paint;
+    bool is_sorted;   /* with its neighbours that are too */
     uint64_t edits;   /* the stamp of all its edits: 0 if it has none */
     tl_i_scene scene; /* as the view sees it */
 } tl_i_stack_layer;
 
-/* A box of the map's pixels, in those of a layer. */
-tl_box tl_i_box_in_layer(const tl_i_stack_layer *layer, const tl_box *in_map);
+/* Makes the layer's scene for painting a box of the map's pixels, with `step` of them to a sample.
+ */
+void tl_i_aim_scene(tl_i_scene *scene, const tl_i_stack_layer *layer, const tl_box *box,
+                    double step);
 
 /* How the flattened picture is drawn. None of this is in the textures, so it may change in every
  * frame for nothing. */
@@ -91,8 +94,7 @@ typedef struct tl_i_stack {
     double texel; /* its side in map pixels: a power of two, and 1 unless the stack is reduced */
     tl_i_stack_look look;
     tl_box visible_texels; /* those that the view may show; they count from the map's origin */
-    tl_box map_texels;     /* the map's bounds */
-    tl_box map;            /* the same, in its pixels */
+    tl_box map;            /* the map's bounds, in its pixels */
     tl_box bounds;         /* holds all the map's pixels that the layers draw */
     uint64_t key;    /* a hash of which layers these are, of which level, at which size of texel */
     uint64_t colors; /* a hash of the layers' colours */
@@ -115,6 +117,7 @@ typedef struct tl_i_sector {
     uint64_t stamp;   /* of what it holds; 0 if it was never flattened */
     uint64_t checked; /* the stack's `edits`, and the time if it is animated, when that was right */
     bool animated, off_grid;
+    bool is_speckled; /* its patches are small and mostly mixed, so it is quicker to draw whole */
     uint8_t coverage; /* a tl_i_coverage: that of its patches if they agree, else TL_I_MIXED */
 } tl_i_sector;
 

@@ -97,11 +97,13 @@ tl_transform tl_i_object_tile(const tl_level *level, const tl_object_record *obj
                            object->rotation);
 }
 
-bool tl_i_tile_object_bounds(const tl_level *level, const tl_object_record *object,
-                             tl_box *bounds) {
+bool tl_i_measure_tile_object(const tl_level *level, const tl_object_record *object, tl_box *bounds,
+                              uint16_t *layer_flags) {
     const tl_i_tile tile = tl_i_tile_of(level, object->gid);
     const tl_span frames = TL_SPAN(tile.file, frames, tile.record->frames);
     tl_box all = TL_I_NO_BOX;
+    if (frames.count)
+        *layer_flags &= (uint16_t)~TL_LAYER_STILL;
     /* A still tile is its own only frame. */
     for (uint32_t i = 0; i < frames.count || i == 0; i++) {
         const uint32_t id = TL_RECORD(tile.file, frames, frames.first + i)->id;
@@ -110,8 +112,10 @@ bool tl_i_tile_object_bounds(const tl_level *level, const tl_object_record *obje
             continue;
         const tl_transform to_layer = tl_i_object_tile(level, object, &shown);
         const tl_box box = tl_i_picture_box(&to_layer, shown.width, shown.height);
-        tl_i_enclose(&all, tl_i_point(box.left, box.top));
-        tl_i_enclose(&all, tl_i_point(box.right, box.bottom));
+        tl_i_enclose_box(&all, &box);
+        if (!tl_i_keeps_pixel_shape(&to_layer) || box.left != floor(box.left) ||
+            box.top != floor(box.top))
+            *layer_flags &= (uint16_t)~TL_LAYER_ON_GRID;
     }
     *bounds = all;
     return all.left < all.right;

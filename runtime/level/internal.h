@@ -380,7 +380,11 @@ static inline bool tl_i_overlap(const tl_box *a, const tl_box *b) {
 }
 
 /* A call, because inlined it leads GCC to pair x and y through memory, which stalls. */
-tl_point tl_i_point(double x, double y);
+
+static inline tl_point tl_i_point(double x, double y) {
+    const tl_point point = {x, y};
+    return point;
+}
 
 extern const tl_transform tl_i_identity_transform;
 
@@ -397,6 +401,10 @@ tl_box tl_i_apply_box(const tl_transform *transform, const tl_box *box);
 /* The same, but it also gives the corners, in the order of tl_i_box_corner(). */
 tl_box tl_i_apply_corners(const tl_transform *transform, const tl_box *box, tl_point corners[4]);
 tl_box tl_i_picture_box(const tl_transform *place, int32_t width, int32_t height);
+
+/* Whether it only moves, flips and turns by quarters. */
+bool tl_i_keeps_pixel_shape(const tl_transform *place);
+
 tl_point tl_i_box_corner(const tl_box *box, uint32_t corner); /* clockwise from the top left */
 int32_t tl_i_floor(double value); /* saturates just past TL_CELL_LIMIT; NaN gives the low end */
 

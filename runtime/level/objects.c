@@ -82,14 +82,17 @@ static tl_object object_none(void) {
     return object;
 }
 
-/* `outer` leads from the pixels of its layer, or of its tile, to the world. */
+/* The object must exist. `outer` leads from the pixels of its layer, or of its tile, to the world.
+ */
 static tl_object object_describe(const tl_level *level, uint32_t index,
                                  const tl_i_object_state *state, const tl_transform *projection,
                                  const tl_transform *outer) {
-    if (!state->exists)
-        return object_none();
     const tl_object_record *record = &state->record;
     const tl_file *file = state->file;
+    const tl_transform transform = object_transform(record, projection, outer);
+    tl_props props = tl_i_props(file, record->properties);
+    if (record->layer)
+        props = tl_i_owned_props(level, index, props);
     tl_object object;
     object.shape = TL_I_ENUM(tl_shape, record->shape, TL_TILE);
     object.id = object.authored_id = record->id;
@@ -97,9 +100,7 @@ static tl_object object_describe(const tl_level *level, uint32_t index,
         object.authored_id = object_authored_id(file, index);
     object.name = state->name;
     object.class_name = state->class_name;
-    object.props = tl_i_props(file, record->properties);
-    if (record->layer)
-        object.props = tl_i_owned_props(level, index, object.props);
+    object.props = props;
     object.layer = record->layer;
     object.x = record->x;
     object.y = record->y;
@@ -109,8 +110,8 @@ static tl_object object_describe(const tl_level *level, uint32_t index,
     object.opacity = record->opacity;
     object.visible = !(record->flags & TL_OBJECT_HIDDEN);
     object.gid = record->gid;
-    object.transform = object_transform(record, projection, outer);
-    object.position = tl_i_point(object.transform.x, object.transform.y);
+    object.transform = transform;
+    object.position = tl_i_point(transform.x, transform.y);
     object.template_path = tl_i_string(file, record->template_path);
     object.inherited = record->inherited;
     object.tint = state->tint;
@@ -135,7 +136,7 @@ static tl_object object_in_world(const tl_level *level, uint32_t index,
     tl_i_object_state scratch;
     const tl_i_object_state *state = tl_i_object(level, index, &scratch);
     const tl_transform outer = tl_i_layer_to_world(level, state->record.layer);
-    return object_describe(level, index, state, projection, &outer);
+    return state->exists ? object_describe(level, index, state, projection, &outer) : object_none();
 }
 
 tl_object tl_i_object_in_world(const tl_level *level, uint32_t index) {
@@ -145,6 +146,8 @@ tl_object tl_i_object_in_world(const tl_level *level, uint32_t index) {
 
 tl_object tl_i_object_in_pixels(const tl_level *level, uint32_t index,
                                 const tl_i_object_state *state) {
+    if (!state->exists)
+        return object_none();
     const tl_transform projection = object_projection(level);
     return object_describe(level, index, state, &projection, &tl_i_identity_transform);
 }
@@ -190,6 +193,8 @@ tl_object tl_object_at(const tl_objects *objects, uint32_t index) {
     if (objects->kind == TL_I_LIST_SHAPES) {
         tl_i_object_state shape;
         tl_i_compiled_object(objects->file, objects->first + index, &shape);
+        if (!shape.exists)
+            return object_none();
         return object_describe(level, shape.origin, &shape, &objects->projection,
                                &objects->transform);
     }

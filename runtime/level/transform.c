@@ -6,11 +6,6 @@
 
 const tl_transform tl_i_identity_transform = {1, 0, 0, 1, 0, 0};
 
-tl_point tl_i_point(double x, double y) {
-    const tl_point point = {x, y};
-    return point;
-}
-
 tl_point tl_apply(const tl_transform *transform, tl_point point) {
     return tl_i_point(transform->xx * point.x + transform->xy * point.y + transform->x,
                       transform->yx * point.x + transform->yy * point.y + transform->y);
@@ -73,6 +68,11 @@ tl_transform tl_i_invert(const tl_transform *transform) {
                             0};
     tl_i_shift(&inverse, -transform->x, -transform->y);
     return inverse;
+}
+
+bool tl_i_keeps_pixel_shape(const tl_transform *place) {
+    return fabs(place->xx + place->yx) == 1 && fabs(place->xy + place->yy) == 1 &&
+           place->xx * place->yx == 0 && place->xy * place->yy == 0;
 }
 
 void tl_i_enclose(tl_box *box, tl_point point) {

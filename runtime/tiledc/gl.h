@@ -58,7 +58,7 @@ typedef void tl_gl_proc(void);
 typedef void *tl_gl_loader(const char *name);
 typedef tl_gl_proc *tl_gl_proc_loader(const char *name);
 
-/* How tile and image layers are drawn. At a zoom of 1 and above, pictures differ by rounding. */
+/* How layers are drawn. At a zoom of 1 and above, pictures differ by rounding. */
 typedef enum tl_gl_method {
     TL_GL_BY_VIEW,  /* flattened into textures, wherever that gives the same picture */
     TL_GL_BY_QUADS, /* tile by tile: the least memory, and no cost for changing every tile */

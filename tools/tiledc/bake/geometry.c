@@ -55,7 +55,7 @@ static void measure_map(const tl_file *draft, uint32_t index, map *owner) {
         if (target->kind == TL_TILE_LAYER)
             measure_tiles(level, owner, *record, target);
         else if (target->kind == TL_OBJECT_LAYER && !(target->flags & TL_LAYER_NO_DRAW))
-            target->object_tree = build_object_tree(level, record);
+            build_object_tree(level, record, target);
         if (target->kind == TL_OBJECT_LAYER)
             target->search_tree = build_search_tree(level, record);
     }

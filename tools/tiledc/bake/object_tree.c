@@ -32,12 +32,14 @@ static int compare_items(const void *a, const void *b) {
                                      : COMPARE(left->object, right->object);
 }
 
-static item_array list_items(const tl_level *level, const tl_layer_record *holder) {
+static item_array list_items(const tl_level *level, const tl_layer_record *holder,
+                             uint16_t *flags) {
     item_array items = {0};
     for (uint32_t i = holder->items.first; i < holder->items.first + holder->items.count; i++) {
         const tl_object_record *record = TL_RECORD(tl_file_of(level), objects, i);
         item entry = {.object = i};
-        if (record->shape != TL_TILE || !tl_i_tile_object_bounds(level, record, &entry.bounds))
+        if (record->shape != TL_TILE ||
+            !tl_i_measure_tile_object(level, record, &entry.bounds, flags))
             continue;
         if (!(holder->flags & TL_LAYER_INDEX_ORDER))
             entry.depth = tl_i_project_object(level, record).y;
@@ -135,12 +137,13 @@ static tl_box add_nodes(object_node_array *nodes, const item *items, size_t coun
     return bounds;
 }
 
-object_node_array build_object_tree(const tl_level *level, const tl_layer_record *holder) {
-    item_array items = list_items(level, holder);
-    object_node_array nodes = {0};
+void build_object_tree(const tl_level *level, const tl_layer_record *holder, layer *target) {
+    uint16_t flags = TL_LAYER_STILL | TL_LAYER_ON_GRID;
+    item_array items = list_items(level, holder, &flags);
+    if (!items.count)
+        return;
     if (items.count > FEW_OBJECTS)
         reorder_by_place(&items);
-    if (items.count)
-        add_nodes(&nodes, items.items, items.count);
-    return nodes;
+    add_nodes(&target->object_tree, items.items, items.count);
+    target->flags |= flags;
 }

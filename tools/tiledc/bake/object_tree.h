@@ -6,6 +6,7 @@
 
 #include "shared.h"
 
-object_node_array build_object_tree(const tl_level *level, const tl_layer_record *holder);
+/* Sets the target's `object_tree`, and the flags that describe its tile objects. */
+void build_object_tree(const tl_level *level, const tl_layer_record *holder, layer *target);
 
 #endif
