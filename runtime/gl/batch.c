@@ -174,16 +174,26 @@ static bool overlaps_batch(tl_i_batch *batch, const tl_quad *quad) {
     return false;
 }
 
-/* Blending would slow down a batch of opaque quads. That is worth saving a draw call only while
- * they cover few pixels. */
+/* Quads that need blending or a slower shader make the others in their batch pay for it too. That
+ * is worth saving a draw call only while the batch covers few pixels. */
 static bool may_join_batch(tl_i_batch *batch, const tl_quad *quad, const tl_i_source *source,
                            uint32_t features) {
-    const uint32_t optional = TL_I_SHADE_TINT | TL_I_SHADE_LIMITS;
-    const bool slows = batch->opaque && !quad->opaque && batch->pixels > (int)TL_I_DRAW_CALL_PIXELS;
+    const bool is_alike = features == batch->features && quad->opaque == batch->opaque;
     return batch->count && batch->count < TL_I_BATCH_QUADS && source->texture == batch->texture &&
-           source->filter == batch->filter && quad->blend == batch->blend && !slows &&
-           (features | optional) == (batch->features | optional) &&
+           source->filter == batch->filter && quad->blend == batch->blend &&
+           (is_alike || batch->pixels < (int)TL_I_DRAW_CALL_PIXELS) &&
+           !((features ^ batch->features) & TL_I_SHADE_BACKDROP) &&
            !(features & TL_I_SHADE_BACKDROP && overlaps_batch(batch, quad));
+}
+
+/* The vertex shader nudges a quad up and left. */
+static bool is_clipped(const tl_view *view, const tl_quad *quad) {
+    const float least = 2 * (float)TL_I_NUDGE;
+    for (const tl_vertex *at = quad->corners; at < quad->corners + 4; at++)
+        if (at->x < least || at->y < least || at->x > (float)view->width ||
+            at->y > (float)view->height)
+            return true;
+    return false;
 }
 
 static uint32_t features_for(const tl_gl *gl, const tl_quad *quad, const tl_i_source *source) {
@@ -198,8 +208,8 @@ static uint32_t features_for(const tl_gl *gl, const tl_quad *quad, const tl_i_so
         features |= TL_I_SHADE_BOX_FILTER;
     if (source->may_stray)
         features |= TL_I_SHADE_LIMITS;
-    if (source->is_in_view)
-        features |= TL_I_SHADE_UNCLIPPED;
+    if (is_clipped(gl->view, quad))
+        features |= TL_I_SHADE_CLIPPED;
     return features;
 }
 

@@ -80,13 +80,15 @@ typedef struct tl_i_resident {
 enum { TL_I_SOURCE_UNIT, TL_I_BACKDROP_UNIT }; /* texture units */
 
 typedef enum tl_i_shader_feature {
-    TL_I_SHADE_TEXTURE = 1,
-    TL_I_SHADE_TINT = 2,
-    TL_I_SHADE_BOX_FILTER = 4, /* averages four samples for each pixel */
-    TL_I_SHADE_BACKDROP = 8,   /* blends with a copy of the target */
-    TL_I_SHADE_SRGB = 16,      /* the target converts what it gets to sRGB */
-    TL_I_SHADE_UNCLIPPED = 32, /* for quads that lie wholly in the view */
-    TL_I_SHADE_LIMITS = 64,    /* keeps each sample within its quad's `readable` texels */
+    /* These three only cost time where they are not needed. */
+    TL_I_SHADE_TINT = 1,
+    TL_I_SHADE_LIMITS = 2,  /* keeps each sample within its quad's `readable` texels */
+    TL_I_SHADE_CLIPPED = 4, /* for quads that reach out of the view */
+
+    TL_I_SHADE_TEXTURE = 8,
+    TL_I_SHADE_BOX_FILTER = 16, /* averages four samples for each pixel */
+    TL_I_SHADE_BACKDROP = 32,   /* blends with a copy of the target */
+    TL_I_SHADE_SRGB = 64,       /* the target converts what it gets to sRGB */
     TL_I_FEATURE_SETS = 128
 } tl_i_shader_feature;
 
@@ -102,7 +104,6 @@ typedef struct tl_i_program {
 typedef struct tl_i_source {
     tl_i_gl_texture *texture; /* NULL for a plain colour */
     tl_i_filter filter;
-    bool is_in_view; /* no part of the quad is outside the view */
     /* A sample could fall outside `readable`, so the shader must limit it. That costs a software
      * rasteriser a seventh of its time. */
     bool may_stray;
@@ -120,8 +121,8 @@ typedef struct tl_i_gl_vertex {
     tl_color color;
 } tl_i_gl_vertex;
 
-/* Quads that one draw call can take. They have one texture, filter and blend mode, and need the
- * same features, but that some may need no tint or no limits. */
+/* Quads that one draw call can take. They have one texture, filter and blend mode, and the batch
+ * has every feature that any of them needs. */
 typedef struct tl_i_batch {
     uint32_t count, features;
     tl_i_gl_texture *texture; /* may be NULL */

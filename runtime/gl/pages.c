@@ -106,7 +106,6 @@ void tl_i_gl_draw_quad(const tl_quad *quad, void *backend) {
     tl_i_source source;
     source.texture = &gl->atlas.texture;
     source.filter = gl->filter;
-    source.is_in_view = false;
     source.may_stray = gl->filter != TL_I_FILTER_NEAREST ||
                        is_shrunk(quad->corners[0], quad->corners[1], quad->width) ||
                        is_shrunk(quad->corners[0], quad->corners[3], quad->height);

@@ -97,8 +97,7 @@ static uint64_t stamp_box(tl_gl *gl, const tl_box *box, bool *animated) {
             tl_i_sink sink = {stamp_object, &stamp, 0};
             tl_i_draw_scene(&scene, &sink);
             *animated = true; /* even with no quad, since a frame may be blank */
-        } else if (record->kind == TL_TILE_LAYER &&
-                   (layer->edits || record->flags & TL_LAYER_ANIMATED)) {
+        } else if (layer->edits || record->flags & TL_LAYER_ANIMATED) {
             stamp = stamp_chunks(gl, stamp, &scene, animated);
         }
     }
@@ -228,10 +227,8 @@ static void draw_patches(tl_gl *gl, tl_i_panel *panel, tl_rect patches, tl_i_cov
     source.origin.x = margin - panel->area.x * (double)TL_I_SECTOR_SIDE;
     source.origin.y = margin - panel->area.y * (double)TL_I_SECTOR_SIDE;
     source.filter = stack->filter;
-    source.is_in_view = !stack->turned;
-    const tl_rect all = {0, 0, panel->area.width * TL_I_SECTOR_PATCHES,
-                         panel->area.height * TL_I_SECTOR_PATCHES};
-    tl_box reachable = box_of_patches(panel, all, margin); /* GL stops samples at its edges */
+    /* GL stops samples at the texture's edges. */
+    tl_box reachable = tl_i_box_of_squares(panel->area, TL_I_SECTOR_SIDE, margin);
     clip_box(&reachable, &stack->visible_texels);
     for (uint32_t i = 0; i < TL_I_PLANE_PARTS; i++) {
         const tl_box part = part_of_plane(stack, i);

@@ -16,14 +16,14 @@ static const char gl_shader_defines[] =
     "#define BOX_FILTER %d\n"
     "#define BACKDROP %d\n"
     "#define SRGB %d\n"
-    "#define UNCLIPPED %d\n"
+    "#define CLIPPED %d\n"
     "#define LIMITS %d\n"
     "const int ADD = %d, MULTIPLY = %d, OVERLAY = %d,"
     " DARKEN = %d, LIGHTEN = %d, COLOR_DODGE = %d,"
     " COLOR_BURN = %d, HARD_LIGHT = %d, SOFT_LIGHT = %d;\n"
     /* `noperspective` spares a software rasteriser a tenth of its time, but Mesa's gets it wrong in
      * a triangle that it has clipped. */
-    "#if UNCLIPPED && !defined(GL_ES)\n"
+    "#if !CLIPPED && !defined(GL_ES)\n"
     "#define VARYING noperspective\n"
     "#else\n"
     "#define VARYING\n"
@@ -156,7 +156,7 @@ static bool link_variant(tl_gl *gl, unsigned program, uint32_t features) {
     (void)snprintf(defines, sizeof defines, gl_shader_defines, gl->embedded ? "300 es" : "330 core",
                    (features & TL_I_SHADE_TEXTURE) != 0, (features & TL_I_SHADE_TINT) != 0,
                    (features & TL_I_SHADE_BOX_FILTER) != 0, (features & TL_I_SHADE_BACKDROP) != 0,
-                   (features & TL_I_SHADE_SRGB) != 0, (features & TL_I_SHADE_UNCLIPPED) != 0,
+                   (features & TL_I_SHADE_SRGB) != 0, (features & TL_I_SHADE_CLIPPED) != 0,
                    (features & TL_I_SHADE_LIMITS) != 0, TL_BLEND_ADD, TL_BLEND_MULTIPLY,
                    TL_BLEND_OVERLAY, TL_BLEND_DARKEN, TL_BLEND_LIGHTEN, TL_BLEND_COLOR_DODGE,
                    TL_BLEND_COLOR_BURN, TL_BLEND_HARD_LIGHT, TL_BLEND_SOFT_LIGHT);
