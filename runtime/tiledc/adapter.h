@@ -8,6 +8,7 @@
  *
  * Textures  One adapter serves any number of levels, from any files. Art is uploaded as it comes
  *           into view and is identified by its hash, so a reload uploads only pages that changed.
+ *           A page's texture has room only for the maps that have been drawn from it.
  * Views     `viewport_x` and `viewport_y` count from the top left, as these libraries do. Nothing
  *           is drawn outside the view.
  * Blending  Normal, add, multiply, screen and exclusion. Other modes need a shader, and draw as
@@ -20,6 +21,7 @@
 #ifndef TL_ADAPTER_H
 #define TL_ADAPTER_H
 
+#include "adapter_layout.h"
 #include "draw.h"
 
 #include <math.h>
@@ -97,8 +99,9 @@ typedef struct tl_adapter_driver {
     bool (*draw)(void *user, const tl_adapter_batch *batch);
     void (*end)(void *user);
 
-    /* Makes an RGBA texture for a page, which `update_texture` then fills block by block. Where
-     * that is NULL, this one fills all of it: see tl_unpack_page(). */
+    /* Makes an RGBA texture of the size in `texture`, which `update_texture` then fills block by
+     * block. Where that is NULL, the size is the page's, and this one fills all of it: see
+     * tl_unpack_page(). A texture may be destroyed right after a `draw` that used it. */
     bool (*create_texture)(void *user, tl_adapter_texture *texture, const tl_file *file,
                            uint32_t page);
     bool (*update_texture)(void *user, tl_adapter_texture *texture, tl_block block,
@@ -142,12 +145,12 @@ static inline tl_blend_factors tl_adapter_blend_factors(tl_blend blend) {
 
 /* ======== The implementation: private from here on ======== */
 
-/* A page that has a texture. No two in an adapter's list have the same pixels. */
+/* A page that has been drawn from. No two in an adapter's list have the same pixels. */
 typedef struct tl_i_adapter_page {
     struct tl_i_adapter_page *next;
     tl_page page;
-    tl_adapter_texture texture;
-    bool *uploaded; /* for each of its blocks */
+    tl_adapter_texture texture; /* has no width, and no block is wanted, unless it was made */
+    tl_i_adapter_block *blocks;
     /* Its last use. The level may since have been closed, so that is only compared. */
     uint64_t call;
     uintptr_t level;
@@ -212,33 +215,52 @@ static inline bool tl_i_adapter_driver_failed(tl_adapter *adapter, const char *m
 
 /* ---- The texture cache: a list in order of use ---- */
 
-static inline size_t tl_i_adapter_page_bytes(tl_page page) {
-    return (size_t)page.width * (size_t)page.height * 4;
-}
-
 static inline bool tl_i_adapter_same_pixels(tl_page a, tl_page b) {
     return a.hash == b.hash && a.width == b.width && a.height == b.height &&
            a.block_count == b.block_count;
 }
 
-static inline tl_i_adapter_page *tl_i_adapter_make_page(tl_adapter *adapter, uint32_t index) {
-    const tl_file *file = tl_file_of(adapter->level);
-    const tl_page page = tl_page_at(file, index);
+static inline void tl_i_adapter_flush(tl_adapter *adapter) {
+    if (adapter->batch.quad_count && !adapter->driver.draw(adapter->user, &adapter->batch))
+        tl_i_adapter_driver_failed(adapter, "the renderer cannot draw");
+    adapter->batch.quad_count = 0;
+}
+
+static inline tl_i_adapter_page *tl_i_adapter_make_page(tl_adapter *adapter, tl_page page) {
     tl_i_adapter_page *made =
-        (tl_i_adapter_page *)calloc(1, sizeof *made + page.block_count * sizeof(bool));
-    if (!made) {
+        (tl_i_adapter_page *)calloc(1, sizeof *made + page.block_count * sizeof *made->blocks);
+    if (made)
+        made->blocks = (tl_i_adapter_block *)(made + 1);
+    else
         tl_i_adapter_fail(adapter, TL_ERROR_MEMORY, "out of memory");
-        return NULL;
-    }
-    made->texture.width = page.width;
-    made->texture.height = page.height;
-    if (!adapter->driver.create_texture(adapter->user, &made->texture, file, index)) {
-        tl_i_adapter_driver_failed(adapter, "the renderer cannot make a texture");
-        free(made);
-        return NULL;
-    }
-    made->uploaded = (bool *)(made + 1);
     return made;
+}
+
+static inline void tl_i_adapter_drop_texture(tl_adapter *adapter, tl_i_adapter_page *page) {
+    tl_i_adapter_flush(adapter);
+    if (page->texture.width)
+        adapter->driver.destroy_texture(adapter->user, &page->texture);
+    memset(&page->texture, 0, sizeof page->texture);
+}
+
+/* Replaces a page's texture with one that also has room for the block `own`, and for all that the
+ * call's level shows. The blocks are then uploaded again, as quads meet them. */
+static inline bool tl_i_adapter_make_texture(tl_adapter *adapter, tl_i_adapter_page *page,
+                                             uint32_t own) {
+    const tl_file *file = tl_file_of(adapter->level);
+    tl_i_adapter_drop_texture(adapter, page);
+    page->blocks[own].is_wanted = true;
+    tl_i_adapter_want_used(page->blocks, page->page, adapter->level);
+    const tl_cell size = adapter->driver.update_texture
+                             ? tl_i_adapter_lay_out(page->blocks, page->page, file)
+                             : tl_i_adapter_lay_out_whole(page->blocks, page->page);
+    page->texture.width = size.x;
+    page->texture.height = size.y;
+    if (adapter->driver.create_texture(adapter->user, &page->texture, file, page->index))
+        return true;
+    memset(&page->texture, 0, sizeof page->texture);
+    memset(page->blocks, 0, page->page.block_count * sizeof *page->blocks);
+    return tl_i_adapter_driver_failed(adapter, "the renderer cannot make a texture");
 }
 
 /* Finds or makes a page of the call's level, and moves it to the front. NULL on failure. */
@@ -255,7 +277,7 @@ static inline tl_i_adapter_page *tl_i_adapter_use_page(tl_adapter *adapter, uint
     if (found)
         *link = found->next;
     else
-        found = tl_i_adapter_make_page(adapter, index);
+        found = tl_i_adapter_make_page(adapter, wanted);
     if (!found)
         return NULL;
     found->next = adapter->pages;
@@ -267,27 +289,36 @@ static inline tl_i_adapter_page *tl_i_adapter_use_page(tl_adapter *adapter, uint
     return found;
 }
 
-static inline bool tl_i_adapter_use_block(tl_adapter *adapter, tl_i_adapter_page *page,
-                                          uint32_t block) {
+/* Gets a block into its page's texture. NULL on failure. */
+static inline const tl_i_adapter_block *
+tl_i_adapter_use_block(tl_adapter *adapter, tl_i_adapter_page *page, uint32_t index) {
     const tl_adapter_driver *driver = &adapter->driver;
-    const uint32_t own = block - page->page.first_block;
-    if (!driver->update_texture || (own < page->page.block_count && page->uploaded[own]))
-        return true;
     const tl_file *file = tl_file_of(adapter->level);
-    if (own >= page->page.block_count ||
-        !tl_unpack_block(file, block, driver->alpha, adapter->scratch))
-        return tl_i_adapter_fail(adapter, TL_ERROR_DAMAGED, "the level's pixels are damaged");
-    page->uploaded[own] = driver->update_texture(adapter->user, &page->texture,
-                                                 tl_block_at(file, block), adapter->scratch);
-    return page->uploaded[own] ||
-           tl_i_adapter_driver_failed(adapter, "the renderer cannot fill a texture");
+    const uint32_t own = index - page->page.first_block;
+    tl_i_adapter_block *block = own < page->page.block_count ? &page->blocks[own] : NULL;
+    if (block && !block->is_wanted && !tl_i_adapter_make_texture(adapter, page, own))
+        return NULL;
+    if (block && (block->is_uploaded || !driver->update_texture))
+        return block;
+    if (!block || !tl_unpack_block(file, index, driver->alpha, adapter->scratch)) {
+        tl_i_adapter_fail(adapter, TL_ERROR_DAMAGED, "the level's pixels are damaged");
+        return NULL;
+    }
+    tl_block area = tl_block_at(file, index);
+    area.x += block->shift.x;
+    area.y += block->shift.y;
+    block->is_uploaded =
+        driver->update_texture(adapter->user, &page->texture, area, adapter->scratch);
+    if (!block->is_uploaded)
+        tl_i_adapter_driver_failed(adapter, "the renderer cannot fill a texture");
+    return block->is_uploaded ? block : NULL;
 }
 
 /* Unlinks a page and frees it. */
 static inline void tl_i_adapter_evict(tl_adapter *adapter, tl_i_adapter_page **link) {
     tl_i_adapter_page *page = *link;
     *link = page->next;
-    adapter->driver.destroy_texture(adapter->user, &page->texture);
+    tl_i_adapter_drop_texture(adapter, page);
     free(page);
 }
 
@@ -298,7 +329,7 @@ static inline void tl_i_adapter_trim(tl_adapter *adapter) {
     size_t kept_bytes = 0;
     for (tl_i_adapter_page **link = &adapter->pages; *link;) {
         tl_i_adapter_page *page = *link;
-        const size_t bytes = tl_i_adapter_page_bytes(page->page);
+        const size_t bytes = (size_t)page->texture.width * (size_t)page->texture.height * 4;
         const bool is_idle = page->call != adapter->call;
         const bool is_replaced =
             is_idle && page->level == (uintptr_t)adapter->level &&
@@ -340,12 +371,6 @@ static inline void tl_i_adapter_clip(tl_i_adapter_polygon *polygon, float a, flo
             polygon->corners[polygon->count++] = crossing;
         }
     }
-}
-
-static inline void tl_i_adapter_flush(tl_adapter *adapter) {
-    if (adapter->batch.quad_count && !adapter->driver.draw(adapter->user, &adapter->batch))
-        tl_i_adapter_driver_failed(adapter, "the renderer cannot draw");
-    adapter->batch.quad_count = 0;
 }
 
 /* Adds a polygon as a fan of quads. Where a triangle is left over, its last corner is doubled. */
@@ -390,12 +415,15 @@ static inline float tl_i_adapter_place(const tl_adapter *adapter, float position
 static inline void tl_i_adapter_add_quad(const tl_quad *quad, void *user) {
     tl_adapter *adapter = (tl_adapter *)user;
     tl_i_adapter_page *page = tl_i_adapter_use_page(adapter, quad->page);
-    if (!page || !tl_i_adapter_use_block(adapter, page, quad->block))
+    const tl_i_adapter_block *block =
+        page ? tl_i_adapter_use_block(adapter, page, quad->block) : NULL;
+    if (!block)
         return;
 
-    const float width = (float)page->page.width, height = (float)page->page.height;
-    const float left = (float)quad->x / width, right = (float)(quad->x + quad->width) / width;
-    const float top = (float)quad->y / height, bottom = (float)(quad->y + quad->height) / height;
+    const float width = (float)page->texture.width, height = (float)page->texture.height;
+    const int32_t x = quad->x + block->shift.x, y = quad->y + block->shift.y;
+    const float left = (float)x / width, right = (float)(x + quad->width) / width;
+    const float top = (float)y / height, bottom = (float)(y + quad->height) / height;
     const float u[4] = {left, right, right, left}, v[4] = {top, top, bottom, bottom};
 
     /* The corners run clockwise unless the tile is mirrored: the cross product's sign tells. */

@@ -108,10 +108,9 @@ static inline bool tl_i_raylib_draw(void *user, const tl_adapter_batch *batch) {
 
 static inline bool tl_i_raylib_create_texture(void *user, tl_adapter_texture *texture,
                                               const tl_file *file, uint32_t index) {
-    const tl_page page = tl_page_at(file, index);
-    (void)user;
-    texture->id =
-        rlLoadTexture(NULL, page.width, page.height, RL_PIXELFORMAT_UNCOMPRESSED_R8G8B8A8, 1);
+    (void)user, (void)file, (void)index;
+    texture->id = rlLoadTexture(NULL, texture->width, texture->height,
+                                RL_PIXELFORMAT_UNCOMPRESSED_R8G8B8A8, 1);
     return texture->id != 0;
 }
 
@@ -125,6 +124,7 @@ static inline bool tl_i_raylib_update_texture(void *user, tl_adapter_texture *te
 
 static inline void tl_i_raylib_destroy_texture(void *user, tl_adapter_texture *texture) {
     (void)user;
+    rlDrawRenderBatchActive(); /* raylib may still hold quads that use it */
     rlUnloadTexture(texture->id);
 }
 

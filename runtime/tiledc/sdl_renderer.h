@@ -193,9 +193,10 @@ static inline bool tl_i_sdl_draw(void *user, const tl_adapter_batch *batch) {
 
 static inline bool tl_i_sdl_create_texture(void *user, tl_adapter_texture *texture,
                                            const tl_file *file, uint32_t index) {
-    const tl_page page = tl_page_at(file, index);
-    SDL_Texture *made = SDL_CreateTexture(((tl_i_sdl *)user)->renderer, SDL_PIXELFORMAT_RGBA32,
-                                          SDL_TEXTUREACCESS_STATIC, page.width, page.height);
+    (void)file, (void)index;
+    SDL_Texture *made =
+        SDL_CreateTexture(((tl_i_sdl *)user)->renderer, SDL_PIXELFORMAT_RGBA32,
+                          SDL_TEXTUREACCESS_STATIC, texture->width, texture->height);
     if (made)
         SDL_SetTextureScaleMode(made, TL_I_SDL_NEAREST);
     texture->pointer = made;

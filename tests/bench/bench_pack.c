@@ -7,7 +7,7 @@
 #include "bench/bench.h"
 #include "bench/maps.h"
 #include "support/idle_gl.h"
-#include "tiledc/draw.h"
+#include "tiledc/adapter.h"
 #include "tiledc/gl.h"
 
 #include <stdio.h>
@@ -84,11 +84,64 @@ static double texture_bytes(const subject *job) {
     return bytes;
 }
 
+/* ---- An adapter whose driver only adds up the bytes of its textures ---- */
+
+static double adapter_bytes;
+
+static tl_point begin_nothing(void *user) {
+    (void)user;
+    return (tl_point){0, 0};
+}
+
+static bool draw_nothing(void *user, const tl_adapter_batch *batch) {
+    (void)user, (void)batch;
+    return true;
+}
+
+static bool count_texture(void *user, tl_adapter_texture *texture, const tl_file *file,
+                          uint32_t page) {
+    (void)user, (void)file, (void)page;
+    adapter_bytes += 4.0 * texture->width * texture->height;
+    return true;
+}
+
+static bool update_nothing(void *user, tl_adapter_texture *texture, tl_block block,
+                           const void *pixels) {
+    (void)user, (void)texture, (void)block, (void)pixels;
+    return true;
+}
+
+static void discount_texture(void *user, tl_adapter_texture *texture) {
+    (void)user;
+    adapter_bytes -= 4.0 * texture->width * texture->height;
+}
+
+/* After a view of the whole map. */
+static double adapter_texture_bytes(const subject *job) {
+    const tl_adapter_driver driver = {.begin = begin_nothing,
+                                      .draw = draw_nothing,
+                                      .create_texture = count_texture,
+                                      .update_texture = update_nothing,
+                                      .destroy_texture = discount_texture};
+    tl_level *level = open_subject(job);
+    tl_adapter *adapter = tl_adapter_create(&driver, NULL, 0, NULL);
+    tl_view whole = job->view;
+    whole.zoom = 1e-3;
+    if (!tl_adapter_draw(adapter, level, &whole))
+        abort();
+    const double bytes = adapter_bytes;
+    tl_adapter_destroy(adapter);
+    tl_close(level);
+    return bytes;
+}
+
+/* ---- The table ---- */
+
 static double size_of(const char *name) {
     return strtod(run("wc -c <%s", name).out, NULL);
 }
 
-enum { FIRST_VIEW, BLOCKS, TEXTURES, OVER_SIZE, OVER_SECONDS, MEASURE_COUNT };
+enum { FIRST_VIEW, BLOCKS, TEXTURES, ADAPTER_TEXTURES, OVER_SIZE, OVER_SECONDS, MEASURE_COUNT };
 
 /* False unless it is a map that shows something. */
 static bool measure_map(const char *folder, const char *name, double figures[MEASURE_COUNT]) {
@@ -110,6 +163,7 @@ static bool measure_map(const char *folder, const char *name, double figures[MEA
         bench_time(load_first_view, &packed, budget) / bench_time(load_first_view, &own, budget);
     figures[BLOCKS] = block_bytes(&packed) / block_bytes(&own);
     figures[TEXTURES] = texture_bytes(&packed) / texture_bytes(&own);
+    figures[ADAPTER_TEXTURES] = adapter_texture_bytes(&packed) / adapter_texture_bytes(&own);
 
     const char *const over[] = {"tiledc", path, "--base", "pack.bin", "-o", "over.bin", NULL};
     const bench_cost cost = bench_command(over, scratch("over.bin"), budget);
@@ -161,6 +215,7 @@ int main(int count, char **arguments) {
         [FIRST_VIEW] = "a first 1280x720 view's pixels from the pack, over from its own file",
         [BLOCKS] = "the pixels of the blocks that it uses, likewise",
         [TEXTURES] = "the GL backend's textures once it is loaded, likewise",
+        [ADAPTER_TEXTURES] = "an adapter's textures once it is drawn, likewise",
         [OVER_SIZE] = "its file with --base, over with --no-textures",
         [OVER_SECONDS] = "compiling it with --base, by command"};
     for (size_t j = 0; measured && j < MEASURE_COUNT; j++) {

@@ -6,8 +6,8 @@
 
 typedef struct tally {
     int textures, made, uploads, calls, quads;
-    double area;
-    float first_x; /* of the first quad */
+    double area, texels; /* of the quads; of the textures that exist */
+    float first_x;       /* of the first quad */
     bool refuses_textures;
 } tally;
 
@@ -29,6 +29,7 @@ static bool draw(void *user, const tl_adapter_batch *batch) {
                              (at[3].y - at[1].y) * (at[2].x - at[0].x)) /
                             2;
         assert_true(area > -1e-3);
+        assert_true(!batch->texture || batch->texture->id);
         seen.area += area;
         seen.first_x = seen.quads ? seen.first_x : at[0].x;
     }
@@ -37,23 +38,27 @@ static bool draw(void *user, const tl_adapter_batch *batch) {
 
 static bool create_texture(void *user, tl_adapter_texture *texture, const tl_file *file,
                            uint32_t page) {
-    (void)user, (void)texture, (void)file, (void)page;
+    (void)user, (void)file, (void)page;
     if (seen.refuses_textures)
         return false;
+    seen.texels += texture->width * texture->height;
     seen.textures++;
-    seen.made++;
+    texture->id = (uint32_t)++seen.made;
     return true;
 }
 
 static bool update_texture(void *user, tl_adapter_texture *texture, tl_block block,
                            const void *pixels) {
-    (void)user, (void)texture, (void)block, (void)pixels;
+    (void)user, (void)pixels;
+    assert_in_range(block.x, 0, texture->width - block.width);
+    assert_in_range(block.y, 0, texture->height - block.height);
     seen.uploads++;
     return true;
 }
 
 static void destroy_texture(void *user, tl_adapter_texture *texture) {
-    (void)user, (void)texture;
+    (void)user;
+    seen.texels -= texture->width * texture->height;
     seen.textures--;
 }
 
@@ -150,6 +155,44 @@ static void the_budget_drops_the_least_recently_used(void **state) {
         tl_close(levels[i]);
 }
 
+/* The maps show different tiles of one sheet. */
+static void a_map_of_a_pack_takes_about_the_texture_of_its_own_file(void **state) {
+    enum { MAPS = 16, TILES_A_MAP = 16 };
+    const char *tileset = noise_tileset(&(noise_sheet){"pack", 1, 32, 32, 16, 16, false, NULL, 1});
+    for (uint32_t i = 0; i < MAPS; i++) {
+        const scatter layer = {{0, 0, 8, 8}, 1, 1 + i * TILES_A_MAP, TILES_A_MAP, .seed = i};
+        put_text(text("part%u.tmx", i),
+                 map_around(ORTHOGONAL, 8, 8, 32, text("%s%s", tileset, scatter_layer(&layer))));
+    }
+    tl_level *pack = compile("part*.tmx");
+    const tl_view whole = tl_make_view(128, 128, 256, 256, 1);
+    for (uint32_t round = 0; round < 2; round++) {
+        const int made = seen.made;
+        for (uint32_t i = 0; i < MAPS; i++) {
+            tl_level *level = tl_level_open(tl_file_of(pack), text("part%u", i), NULL);
+            assert_true(tl_adapter_draw(*state, level, &whole));
+            if (round == 0)
+                assert_true(seen.texels <= 3.0 * (i + 1) * TILES_A_MAP * 34 * 34);
+            tl_close(level);
+        }
+        assert_int_equal(seen.made > made, round == 0);
+    }
+    tl_close(pack);
+}
+
+static void a_tile_that_the_map_never_showed_gets_room_in_the_middle_of_a_draw(void **state) {
+    const char *tileset = noise_tileset(&(noise_sheet){"large", 1, 8, 8, 32, 32, false, NULL, 1});
+    tl_level *level = compile_text(map_around(
+        ORTHOGONAL, 8, 8, 8,
+        text("%s%s", tileset, scatter_layer(&(scatter){{0, 0, 8, 8}, 1, 1, 4, .seed = 1}))));
+    assert_true(tl_set_gid(level, 1, 4, 4, 1000));
+    assert_true(tl_adapter_draw(*state, level, &VIEW));
+    assert_true(seen.quads == 64 && seen.made == 2 && seen.textures == 1);
+    assert_true(tl_adapter_draw(*state, level, &VIEW));
+    assert_true(seen.quads == 2 * 64 && seen.made == 2);
+    tl_close(level);
+}
+
 static void a_small_view_is_covered_exactly(void **state) {
     tl_level *level = tl_open(write_level("a.bin", 1, NULL), NULL);
     uint64_t seed = 1;
@@ -210,13 +253,16 @@ static void the_headers_compile_as_c99_and_cpp(void **state) {
 #define WITH_ADAPTER(test) cmocka_unit_test_setup_teardown(test, create_adapter, destroy_adapter)
 
 int main(void) {
-    const struct CMUnitTest tests[] = {WITH_ADAPTER(an_object_is_sorted_among_another_layers_tiles),
-                                       WITH_ADAPTER(art_is_uploaded_once_for_all_files),
-                                       WITH_ADAPTER(a_reload_replaces_only_changed_pages),
-                                       WITH_ADAPTER(the_budget_drops_the_least_recently_used),
-                                       WITH_ADAPTER(a_small_view_is_covered_exactly),
-                                       WITH_ADAPTER(bands_draw_each_quad_once),
-                                       WITH_ADAPTER(failures_say_why_and_pass),
-                                       cmocka_unit_test(the_headers_compile_as_c99_and_cpp)};
+    const struct CMUnitTest tests[] = {
+        WITH_ADAPTER(an_object_is_sorted_among_another_layers_tiles),
+        WITH_ADAPTER(art_is_uploaded_once_for_all_files),
+        WITH_ADAPTER(a_reload_replaces_only_changed_pages),
+        WITH_ADAPTER(the_budget_drops_the_least_recently_used),
+        WITH_ADAPTER(a_map_of_a_pack_takes_about_the_texture_of_its_own_file),
+        WITH_ADAPTER(a_tile_that_the_map_never_showed_gets_room_in_the_middle_of_a_draw),
+        WITH_ADAPTER(a_small_view_is_covered_exactly),
+        WITH_ADAPTER(bands_draw_each_quad_once),
+        WITH_ADAPTER(failures_say_why_and_pass),
+        cmocka_unit_test(the_headers_compile_as_c99_and_cpp)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@
 #include "painter.h"
 
 #include "support/picture.h"
-#include "support/testing.h"
+#include "support/scenery.h"
 
 typedef struct painter {
     const char *library, *title, *command;
@@ -129,10 +129,28 @@ static void add_busy_jobs(void) {
     }
 }
 
+/* The first map shows a few blocks of the pack's page, and the sprite is from another. */
+static void add_pack_jobs(void) {
+    const char *tileset = noise_tileset(&(noise_sheet){"pack", 1, 32, 32, 16, 16, false, NULL, 1});
+    for (uint32_t i = 0; i < 9; i++) {
+        const scatter layer = {{0, 0, 9, 9}, 1, 200 - i * 20, 50, true, .seed = i};
+        put_text(i ? text("part%u.tmx", i) : "level.tmx",
+                 map_around(ORTHOGONAL, 9, 9, 32, text("%s%s", tileset, scatter_layer(&layer))));
+    }
+    assert_int_equal(run("tiledc level.tmx part*.tmx -o pack.bin").status, 0);
+    paint_job job = {.view = tl_make_view(140, 100, PICTURE_WIDTH, PICTURE_HEIGHT, 1)};
+    add_job(job, "pack.bin", WHOLE_PIXELS);
+    job.in_bands = true;
+    job.sprite = (tl_sprite){.gid = 60, .x = 100, .y = 100};
+    add_job(job, "pack.bin", WHOLE_PIXELS);
+    add_job(job, "pack.bin", WHOLE_PIXELS);
+}
+
 static void add_sample_jobs(void) {
     const paint_job whole = {.view = tl_make_view(300, 200, PICTURE_WIDTH, PICTURE_HEIGHT, 1),
                              .time = 0.6};
     add_job(whole, "sample.bin", WHOLE_PIXELS);
+    add_pack_jobs(); /* between two of the sample, whose name its first map has */
 
     paint_job job = whole;
     job.in_bands = true;
