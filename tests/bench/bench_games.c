@@ -101,15 +101,20 @@ static void await_run(FILE *messages) {
         fail_msg("--watch failed");
 }
 
-/* From the end of a save to the line that says that the new file is in place. */
+/* From the end of a save to the line that says that the new file is in place. The old one is held
+ * open, as a running game holds it. Otherwise the line would also wait while the system frees it.
+ */
 static double time_saves(const game *copy, FILE *messages, void (*save)(const game *, int)) {
     double times[SAVES];
     for (int i = 0; i < SAVES; i++) {
         system_sleep(0.06);
+        FILE *old = fopen(scratch("out.bin"), "rb");
         save(copy, i);
         const double start = bench_now();
         await_run(messages);
         times[i] = bench_now() - start;
+        if (!old || fclose(old) != 0)
+            abort();
     }
     return bench_percentile(times, SAVES, 0.5);
 }
