@@ -308,12 +308,53 @@ static void memory_does_not_grow_with_saves(void **state) {
     assert_in_range(resident_pages(), 1, warm + SPARE_PAGES);
 }
 
+static int count_runs(void) {
+    return (int)strtol(run("grep -c 'watching for changes' log").out, NULL, 10);
+}
+
+static void await_maps(uint32_t count, const char *class_name) {
+    for (int tries = 0; tries < 1600; tries++) {
+        tl_level *level = tl_open(scratch("own/game.bin"), NULL);
+        const bool is_there = level && tl_map_count(tl_file_of(level)) == count &&
+                              !strcmp(tl_map_of(level).class_name, class_name);
+        tl_close(level);
+        nanosleep(&(struct timespec){0, is_there ? 300000000 : 10000000}, NULL);
+        if (is_there) /* and any needless run has had its time */
+            return;
+    }
+    fail_msg("--watch missed a save");
+}
+
+static const char *map_of_class(const char *name) {
+    return text("<map orientation='orthogonal' tilewidth='8' tileheight='8' class='%s'/>", name);
+}
+
+static void an_output_in_a_searched_folder_causes_no_further_run(void **state) {
+    (void)state;
+    run("rm -rf own; mkdir own");
+    put_text("own/a.tmx", map_of_class("first"));
+    put_text("own/b.xml", "<notes/>");
+    compiler =
+        (pid_t)strtol(run("tiledc own -o own/game.bin --watch > log 2>&1 & echo $!").out, NULL, 10);
+    await_maps(1, "first");
+    const int runs = count_runs();
+    put_text("saving", map_of_class("second"));
+    assert_int_equal(rename(scratch("saving"), scratch("own/a.tmx")), 0);
+    await_maps(1, "second");
+    assert_int_equal(count_runs(), runs + 1);
+
+    put_text("own/b.xml", map_of_class("third"));
+    await_maps(2, "second");
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, start_watching, stop_watching)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_save_gives_a_clean_builds_file_and_messages),
         TEST(memory_does_not_grow_with_saves),
+        cmocka_unit_test_teardown(an_output_in_a_searched_folder_causes_no_further_run,
+                                  stop_watching),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -166,6 +166,7 @@ static int execute(run *job) {
         status = job->asked.unreadable ? EXIT_BAD_INPUT : EXIT_BAD_USAGE;
     else if (!attempt(work, job, &job->diagnostics))
         status = EXIT_BAD_INPUT;
+    note_inputs(job, &job->asked.passed_over); /* for --watch alone: no depfile lists these */
     if (!attempt(apply_levels, job, &job->diagnostics))
         status = status == EXIT_DONE ? EXIT_BAD_INPUT : status;
     if (!attempt(flush_output, NULL, &job->diagnostics))

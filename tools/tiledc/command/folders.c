@@ -30,6 +30,8 @@ static bool looks_like_map(const folder_search *search, const char *path,
     while (*words && strstr((const char *)bytes.items, *words))
         words++;
     discard(bytes.items, bytes.capacity);
+    if (*words) /* it may yet be saved as one */
+        ARRAY_ADD(search->asked->passed_over, path);
     return !*words;
 }
 

@@ -26,6 +26,7 @@ typedef struct options {
     const char *folder;          /* the current one */
     text_array option_files;     /* each @FILE, as given */
     text_array searched_folders; /* absolute, from expand_folders() */
+    text_array passed_over;      /* likewise: the .json and .xml files in them that are not maps */
     digest options_digest;       /* of every option and its value, but not of the inputs */
     bool unreadable;             /* parsing failed at one of those, through no fault of usage */
 } options;

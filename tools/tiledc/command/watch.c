@@ -22,11 +22,12 @@
 #define PAUSE_SECONDS_PER_FILE 0.00004
 #define MOMENT_SECONDS 0.001
 
-/* What the last look saw. While the status could hide a further change, the contents count too. */
+/* What the last look saw. While it `is_racy`, the status could hide a further change, so the
+ * contents count too. */
 typedef struct watched_file {
     const char *path;
     digest status, contents;
-    bool has_contents, is_folder;
+    bool is_racy, is_folder;
 } watched_file;
 
 typedef struct watched_folder {
@@ -40,17 +41,22 @@ struct watcher {
     ARRAY(watched_file) files;
     table by_path; /* positions in `files` */
     ARRAY(watched_folder) folders;
-    bool missed_change; /* a file that is new here changed while the run was reading */
+    bool missed_change; /* something changed while the run was reading, and no look could tell */
 };
 
 /* ---- Looking ---- */
 
-static digest digest_of_file(const char *path) {
+/* Of a file's bytes, or of a folder's names. */
+static digest digest_of_contents(const char *path, bool is_folder) {
     pool scratch;
     open_pool(&scratch);
     pool *outer = use_pool(&scratch);
     buffer bytes = {0};
-    system_read(path, UINT32_MAX, &bytes);
+    const text_array names = is_folder ? system_list_folder(path) : (text_array){0};
+    for (size_t i = 0; i < names.count; i++)
+        buffer_append(&bytes, names.items[i], strlen(names.items[i]) + 1);
+    if (!is_folder)
+        system_read(path, UINT32_MAX, &bytes);
     const digest result = digest_of(bytes.items, bytes.count);
     use_pool(outer);
     empty_pool(&scratch);
@@ -64,11 +70,15 @@ static bool look_at_file(watched_file *file) {
     const watched_file before = *file;
     file->status = digest_of_status(status);
     file->is_folder = status.is_folder;
-    file->has_contents = status.is_regular && may_change_unseen(status, system_clock());
-    if (file->has_contents || before.has_contents)
-        file->contents = digest_of_file(file->path);
-    return !digests_equal(before.status, file->status) ||
-           (before.has_contents && !digests_equal(before.contents, file->contents));
+    file->is_racy = may_change_unseen(status, system_clock());
+    const bool has_new_status = !digests_equal(before.status, file->status);
+    if (file->is_racy || before.is_racy || (status.is_folder && has_new_status))
+        file->contents = digest_of_contents(file->path, status.is_folder);
+    const bool has_new_contents = !digests_equal(before.contents, file->contents);
+    /* Replacing an output dates its folder too, so only a folder's names count. */
+    if (before.is_folder && status.is_folder)
+        return has_new_contents;
+    return has_new_status || (before.is_racy && has_new_contents);
 }
 
 static bool look_at_folder(watched_folder *folder) {
@@ -115,7 +125,8 @@ static bool changed_since(file_status status, int64_t since) {
 }
 
 /* A file that was watched before keeps its last look, which came before the run read it. */
-static void add_file(watcher *self, const watcher *earlier, const char *path, int64_t since) {
+static void add_file(watcher *self, const watcher *earlier, input_file input, int64_t since) {
+    const char *path = input.path;
     bool is_new;
     table_value *index = table_put(&self->by_path, path, strlen(path), &is_new);
     if (!is_new)
@@ -127,6 +138,8 @@ static void add_file(watcher *self, const watcher *earlier, const char *path, in
     if (!known) {
         look_at_file(&file);
         self->missed_change |= changed_since(system_status(path), since);
+    } else if (file.is_folder) { /* a name may have been away just while the run listed them */
+        self->missed_change |= !digests_equal(file.status, digest_of_status(input.status));
     }
     ARRAY_ADD(self->files, file);
 }
@@ -154,7 +167,7 @@ watcher *watch_files(watcher *earlier, const input_file_array *files,
     open_pool(&self->memory);
     pool *outer = use_pool(&self->memory);
     for (size_t i = 0; i < files->count; i++)
-        add_file(self, earlier, files->items[i].path, since);
+        add_file(self, earlier, files->items[i], since);
     for (size_t i = 0; i < folders->count; i++) {
         const project_folder copy = {duplicate_text(folders->items[i].path),
                                      folders->items[i].count};

@@ -48,7 +48,9 @@ const char *load_file_anywhere(const document *doc, const char *path, place wher
 const char *check_location(const document *doc, const char *work_tree, const char *path,
                            place where);
 
-void note_file(const document *doc, const char *path, place where); /* for list_files() */
+/* For list_files(). Note a folder after listing it, so that its status covers any change meanwhile.
+ */
+void note_file(const document *doc, const char *path, place where);
 
 /* Counts bytes against --max-cell-bytes. False, with nothing counted, if they do not fit. */
 bool try_claiming_cell_bytes(const document *doc, uint64_t size);

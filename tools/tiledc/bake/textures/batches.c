@@ -24,7 +24,8 @@ typedef struct source_image {
 /* Batch i is the images from starts[i] up to starts[i + 1]. */
 typedef struct pipeline {
     atlas *all;
-    ARRAY(source_image) images; /* in the order of their first sheets */
+    source_image *images; /* in the order of their first sheets */
+    size_t image_count;
     ARRAY(size_t) starts;
     /* The step in progress packs the batches from `packed` up to `loaded`, and loads those from
      * `loaded` up to `wanted`. */
@@ -32,17 +33,19 @@ typedef struct pipeline {
 } pipeline;
 
 static void list_images(pipeline *work, size_t file_count) {
-    size_t *numbers = allocate(file_count, sizeof *numbers); /* in `images`, by file */
-    for (uint32_t i = 0; i < work->all->sheets.count; i++) {
+    const size_t sheet_count = work->all->sheets.count;
+    source_image **by_file = allocate(file_count, sizeof(source_image *));
+    work->images = allocate(sheet_count, sizeof *work->images);
+    for (uint32_t i = 0; i < sheet_count; i++) {
         image_loader *loader = loader_of(&work->all->sheets.items[i].grid);
-        size_t number = loader ? numbers[loader->file->index] : 0;
-        if (!number) {
-            ARRAY_ADD(work->images, (source_image){.loader = loader});
-            number = work->images.count;
+        source_image *from = loader ? by_file[loader->file->index] : NULL;
+        if (!from) {
+            from = &work->images[work->image_count++];
+            from->loader = loader;
         }
         if (loader)
-            numbers[loader->file->index] = number;
-        ARRAY_ADD(work->images.items[number - 1].sheets, i);
+            by_file[loader->file->index] = from;
+        ARRAY_ADD(from->sheets, i);
     }
 }
 
@@ -52,14 +55,14 @@ static uint64_t bytes_of(const source_image *from) {
 
 static void cut_into_batches(pipeline *work) {
     uint64_t bytes = BATCH_BYTES;
-    for (size_t i = 0; i < work->images.count; i++) {
+    for (size_t i = 0; i < work->image_count; i++) {
         if (bytes >= BATCH_BYTES) {
             ARRAY_ADD(work->starts, i);
             bytes = 0;
         }
-        bytes += bytes_of(&work->images.items[i]);
+        bytes += bytes_of(&work->images[i]);
     }
-    ARRAY_ADD(work->starts, work->images.count);
+    ARRAY_ADD(work->starts, work->image_count);
 }
 
 /* ---- One step ---- */
@@ -67,7 +70,7 @@ static void cut_into_batches(pipeline *work) {
 /* Its sprites are hashed at once, while its pixels are in the processor's cache. */
 static void load_image(void *context, size_t index) {
     const pipeline *work = context;
-    const source_image *from = &work->images.items[work->starts.items[work->loaded] + index];
+    const source_image *from = &work->images[work->starts.items[work->loaded] + index];
     if (from->loader)
         load_pixels(from->loader);
     for (size_t i = 0; i < from->sheets.count; i++)
@@ -78,14 +81,14 @@ static void pack_batch(const pipeline *work, size_t batch) {
     const size_t first = work->starts.items[batch], end = work->starts.items[batch + 1];
     word_array sheets = {0};
     for (size_t i = first; i < end; i++)
-        for (size_t j = 0; j < work->images.items[i].sheets.count; j++)
-            ARRAY_ADD(sheets, work->images.items[i].sheets.items[j]);
+        for (size_t j = 0; j < work->images[i].sheets.count; j++)
+            ARRAY_ADD(sheets, work->images[i].sheets.items[j]);
     const word_array originals = find_originals(work->all, &sheets);
     pack_sprites(work->all, &originals);
     discard(originals.items, originals.capacity * sizeof *originals.items);
     for (size_t i = first; i < end; i++)
-        if (work->images.items[i].loader)
-            unload_pixels(work->images.items[i].loader);
+        if (work->images[i].loader)
+            unload_pixels(work->images[i].loader);
 }
 
 /* Loading begins first, since it has the long tasks. Encoding has short ones to fill the gaps. */
@@ -111,6 +114,6 @@ void pack_in_batches(atlas *all, const document *doc) {
     for (; work.packed < count; work.packed = work.loaded, work.loaded = work.wanted) {
         work.wanted = count - work.loaded > batches_a_step ? work.loaded + batches_a_step : count;
         parallel_for(NULL, HALVES, run_half, &work);
-        report_progress("packing textures", work.starts.items[work.loaded], work.images.count);
+        report_progress("packing textures", work.starts.items[work.loaded], work.image_count);
     }
 }

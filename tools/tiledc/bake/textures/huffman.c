@@ -221,7 +221,8 @@ static inline void store_whole_bytes(bit_writer *writer) {
 static void put_lanes(uint8_t *out, const huffman_code *code, stream source,
                       size_t lane_bits[TL_CODE_LANES]) {
     _Static_assert(TL_BYTES_PER_TURN == 5, "a whole turn is written out below");
-    bit_writer writer = {.out = out};
+    bit_writer writer = {0};
+    writer.out = out;
     size_t earlier_bits = 0;
     for (size_t lane = 0; lane < TL_CODE_LANES; lane++) {
         size_t at = lane * TL_BYTES_PER_TURN;

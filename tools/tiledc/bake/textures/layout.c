@@ -149,11 +149,12 @@ static void lay_out_bytes(textures *out, const block_queue *queue, size_t plane_
             size += (uint32_t)from->bytes.count;
         }
     }
-    if (queue->count)
-        ARRAY_ADD(out->pixels, (byte_range){padding, sizeof padding});
+    ARRAY_ADD(out->pixels, (byte_range){padding, sizeof padding});
 }
 
 void lay_out_blocks(const atlas *all, uint32_t page_size, textures *out) {
+    if (!all->blocks.count)
+        return;
     const block_queue queue = order_blocks(all);
     for (uint32_t i = 0, group_start = 0; i < queue.count; i++) {
         give_art_words(all, queue.items[i].block, i);

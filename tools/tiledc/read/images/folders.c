@@ -37,8 +37,8 @@ static void add_if_image(image_search *search, const char *path) {
 
 /* Names that begin with a dot are passed over, as are links to folders, which could form a loop. */
 static void search_folder(image_search *search, const char *folder) {
-    note_file(search->doc, folder, NOWHERE); /* so that a new image causes a new build */
     const folder_listing listing = system_scan_folder(folder, has_image_extension);
+    note_file(search->doc, folder, NOWHERE); /* so that a new image causes a new build */
     const text_array names = listing.names, inner = listing.subfolders;
     for (size_t i = 0; i < names.count; i++)
         if (names.items[i][0] != '.')
@@ -72,8 +72,8 @@ static void search_matches(image_search *search, const char *pattern) {
     const char *here = system_current_folder();
     const char *fixed_part = format_text("%.*sx", (int)strcspn(pattern, "*?["), pattern);
     search->work_tree = find_work_tree(path_join_local(here, fixed_part));
-    note_pattern_folders(search->doc, pattern);
     const text_array matches = expand_wildcards(pattern, WILDCARDS_OF_SHELL);
+    note_pattern_folders(search->doc, pattern);
     for (size_t i = 0; i < matches.count; i++) {
         const char *path = path_join_local(here, matches.items[i]);
         if (system_status(path).is_folder)

@@ -189,9 +189,9 @@ void read_world(reader *in, const node *root) {
     text_array names = {0};
     for (cursor at = node_list(root, LIST("patterns")); next_item(&at);) {
         if (at.index == 1) {
+            names = list_candidates(path_folder(in->path));
             /* A new file there may be a new map. */
             note_file(in->doc, path_folder(in->path), node_place(&at.item, NULL));
-            names = list_candidates(path_folder(in->path));
         }
         read_pattern(in, &at.item, &names);
     }
