@@ -96,9 +96,9 @@ enum {
         256, /* some tile is not one unscaled sprite on exactly an orthogonal cell */
     TL_LAYER_ANIMATED = 512,
     TL_LAYER_LOCKED = 1024,
-    /* These two are of all an object layer's tile objects. Without them, nothing is known. */
-    TL_LAYER_STILL = 2048,  /* none is animated */
-    TL_LAYER_ON_GRID = 4096 /* each pixel of their art lies on exactly one pixel of the layer */
+    /* Without these two, nothing is known. */
+    TL_LAYER_STILL = 2048,  /* of an object layer: none of its tile objects is animated */
+    TL_LAYER_ON_GRID = 4096 /* no tile is scaled, turned but by quarters, or between pixels */
 };
 
 typedef struct tl_layer_record {

@@ -77,11 +77,10 @@ static uint64_t stamp_chunks(tl_gl *gl, uint64_t stamp, const tl_i_scene *scene,
     return stamp;
 }
 
-/* A flattened object never moves, so its sprite is all that can change. */
+/* A quad begins with its corners and its sprite, which are all that a frame can change. */
 static void stamp_object(const tl_quad *quad, void *user) {
     uint64_t *stamp = (uint64_t *)user;
-    const uint32_t sprite[] = {quad->object, quad->block, quad->x, quad->y};
-    *stamp = tl_i_hash(*stamp, sprite, sizeof sprite);
+    *stamp = tl_i_hash(*stamp, quad, offsetof(tl_quad, block) + sizeof quad->block);
 }
 
 /* A hash of all that can change in a box of the map. */
@@ -230,11 +229,12 @@ static void draw_patches(tl_gl *gl, tl_i_panel *panel, tl_rect patches, tl_i_cov
     /* GL stops samples at the texture's edges. */
     tl_box reachable = tl_i_box_of_squares(panel->area, TL_I_SECTOR_SIDE, margin);
     clip_box(&reachable, &stack->visible_texels);
+    tl_box visible = box_of_patches(panel, patches, 0);
+    clip_box(&visible, &stack->visible_texels);
     for (uint32_t i = 0; i < TL_I_PLANE_PARTS; i++) {
         const tl_box part = part_of_plane(stack, i);
-        source.shown = box_of_patches(panel, patches, 0);
+        source.shown = visible;
         clip_box(&source.shown, &part);
-        clip_box(&source.shown, &stack->visible_texels);
         if (!(source.shown.left < source.shown.right && source.shown.top < source.shown.bottom))
             continue;
         const tl_box whole_texels = {ceil(part.left), ceil(part.top), floor(part.right),

@@ -26,11 +26,11 @@ static bool scene_is_empty(const tl_i_scene *scene) {
            !has_changed_objects(scene->level, scene->layer);
 }
 
-/* Objects that the game has changed may move in every frame. At full size, objects with nothing
- * under them in the stack fill no fewer pixels flattened than as quads. */
-static bool may_flatten_objects(const tl_gl *gl, const tl_i_scene *scene) {
-    const tl_i_stack *stack = &gl->stack;
-    return (stack->reduced || (stack->count && scene->record->flags & TL_LAYER_ON_GRID)) &&
+/* Objects that the game has changed may move in every frame. Those with nothing under them in the
+ * stack would fill no fewer pixels flattened. A reduced stack takes none, since it is slow to
+ * flatten again, as the first change to an object or each frame of one would need. */
+static bool may_flatten_objects(const tl_i_stack *stack, const tl_i_scene *scene) {
+    return !stack->reduced && stack->count && scene->record->flags & TL_LAYER_ON_GRID &&
            !has_changed_objects(scene->level, scene->layer);
 }
 
@@ -39,7 +39,7 @@ static bool may_flatten_objects(const tl_gl *gl, const tl_i_scene *scene) {
 static bool may_flatten(const tl_gl *gl, const tl_i_scene *scene) {
     const tl_layer_record *record = scene->record;
     return gl->desc.method != TL_GL_BY_QUADS && (gl->stack.reduced || !gl->view->linear) &&
-           (record->kind != TL_OBJECT_LAYER || may_flatten_objects(gl, scene)) &&
+           (record->kind != TL_OBJECT_LAYER || may_flatten_objects(&gl->stack, scene)) &&
            !(record->flags & (TL_LAYER_REPEAT_X | TL_LAYER_REPEAT_Y));
 }
 
@@ -166,8 +166,7 @@ static bool add_layer(tl_gl *gl, const tl_i_scene *scene, bool is_sorted, bool m
     tl_i_stack_look look;
     split_appearance(scene, stack->texel, &paint, &look);
     const bool is_alone = !tl_i_look_is_solid(&look) || gl->srgb;
-    const bool may_overlap =
-        scene->record->flags & TL_LAYER_IRREGULAR || scene->record->kind == TL_OBJECT_LAYER;
+    const bool may_overlap = scene->record->flags & TL_LAYER_IRREGULAR;
     if (!may_flatten(gl, scene) || (is_alone && (!stack->reduced || is_sorted)) ||
         (may_overlap && look.blend != TL_BLEND_NORMAL))
         return false;
@@ -190,13 +189,15 @@ static bool add_layer(tl_gl *gl, const tl_i_scene *scene, bool is_sorted, bool m
     return true;
 }
 
-/* The layers with y_sort, from `first` on, either all join one stack or are all drawn as quads. */
+/* The layers with y_sort, from `first` on, either all join one stack or are all drawn as quads. A
+ * tile off the grid would make quads of the whole stack, so they join only if they have none. */
 static void add_sorted_layers(tl_gl *gl, const tl_i_scene *first) {
     uint32_t added = 0;
     tl_i_scene scene = *first;
     for (;;) {
         if (scene.record->flags & TL_LAYER_Y_SORT && !scene_is_empty(&scene)) {
-            if (!add_layer(gl, &scene, true, added > 0))
+            if (!(scene.record->flags & TL_LAYER_ON_GRID) ||
+                !add_layer(gl, &scene, true, added > 0))
                 break;
             added++;
         }

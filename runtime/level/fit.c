@@ -97,6 +97,11 @@ tl_transform tl_i_object_tile(const tl_level *level, const tl_object_record *obj
                            object->rotation);
 }
 
+static bool fit_is_on_grid(const tl_transform *place) {
+    return tl_i_keeps_pixel_shape(place) && place->x == floor(place->x) &&
+           place->y == floor(place->y);
+}
+
 bool tl_i_measure_tile_object(const tl_level *level, const tl_object_record *object, tl_box *bounds,
                               uint16_t *layer_flags) {
     const tl_i_tile tile = tl_i_tile_of(level, object->gid);
@@ -113,8 +118,7 @@ bool tl_i_measure_tile_object(const tl_level *level, const tl_object_record *obj
         const tl_transform to_layer = tl_i_object_tile(level, object, &shown);
         const tl_box box = tl_i_picture_box(&to_layer, shown.width, shown.height);
         tl_i_enclose_box(&all, &box);
-        if (!tl_i_keeps_pixel_shape(&to_layer) || box.left != floor(box.left) ||
-            box.top != floor(box.top))
+        if (!fit_is_on_grid(&to_layer))
             *layer_flags &= (uint16_t)~TL_LAYER_ON_GRID;
     }
     *bounds = all;
@@ -134,6 +138,8 @@ static void fit_admit_frame(const tl_level *level, tl_layer_record *layer, uint3
     const bool is_sliced = shown->width > TL_SPRITE_MAX || shown->height > TL_SPRITE_MAX;
     if (shown->art && (!on_cell || is_sliced))
         layer->flags |= TL_LAYER_IRREGULAR;
+    if (shown->art && !fit_is_on_grid(&fitted))
+        layer->flags &= (uint16_t)~TL_LAYER_ON_GRID;
     const float left = (float)tl_i_floor(box.left), right = (float)-tl_i_floor(-box.right);
     const float top = (float)tl_i_floor(box.top), bottom = (float)-tl_i_floor(-box.bottom);
     float *reach = layer->reach;

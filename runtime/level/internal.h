@@ -380,11 +380,7 @@ static inline bool tl_i_overlap(const tl_box *a, const tl_box *b) {
 }
 
 /* A call, because inlined it leads GCC to pair x and y through memory, which stalls. */
-
-static inline tl_point tl_i_point(double x, double y) {
-    const tl_point point = {x, y};
-    return point;
-}
+tl_point tl_i_point(double x, double y);
 
 extern const tl_transform tl_i_identity_transform;
 

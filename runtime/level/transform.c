@@ -6,6 +6,11 @@
 
 const tl_transform tl_i_identity_transform = {1, 0, 0, 1, 0, 0};
 
+tl_point tl_i_point(double x, double y) {
+    const tl_point point = {x, y};
+    return point;
+}
+
 tl_point tl_apply(const tl_transform *transform, tl_point point) {
     return tl_i_point(transform->xx * point.x + transform->xy * point.y + transform->x,
                       transform->yx * point.x + transform->yy * point.y + transform->y);

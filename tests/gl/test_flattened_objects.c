@@ -163,9 +163,54 @@ static void objects_outside_the_map_are_flattened_too(void **state) {
     tl_close(level);
 }
 
+/* The two frames have one sprite, in different slices. */
+static void a_large_object_shows_each_frame(void **state) {
+    enum { SIDE = 504, ROWS = 8 };
+    static tl_color pixels[2 * ROWS][SIDE];
+    for (int y = 0; y < ROWS; y++)
+        for (int x = 40; x < 200; x++)
+            pixels[y][x] = pixels[ROWS + y][SIDE / 2 + x] = sheet_color(1);
+    put_png("wide.png", SIDE, 2 * ROWS, (const uint8_t *)pixels);
+    tl_level *level = compile_over_ground(
+        "<tileset firstgid='100' tilewidth='504' tileheight='8'><image source='wide.png'/>"
+        "<tile id='0'><animation><frame tileid='0' duration='10'/><frame tileid='1' duration='10'/>"
+        "</animation></tile></tileset><objectgroup><object gid='100' x='-150' "
+        "y='100'/></objectgroup>");
+    for (int frame = 0; frame < 3; frame++) {
+        tl_set_time(level, 0.005 + frame * 0.01);
+        assert_true(sectors_flattened(*state, level, view_at(100, 100, 1)) > 0);
+    }
+    tl_close(level);
+}
+
+static void scaled_tiles_of_a_sorted_layer_leave_the_ground_flattened(void **state) {
+    tl_level *level = compile_over_ground(
+        "<tileset firstgid='100' tilewidth='12' tileheight='21' tilerendersize='grid'>"
+        "<image source='tall.png'/></tileset><layer width='2' height='1'>" Y_SORT
+        "<data encoding='csv'>0,100</data></layer>");
+    assert_int_equal(quads_drawn(*state, level, view_at(38, 26, 2)), 1 + 1);
+    tl_close(level);
+}
+
+static void objects_never_make_a_minimap_flatten_again(void **state) {
+    tl_level *level = compile_over_ground(
+        text("<objectgroup><object id='1' gid='%d' x='100' y='100'/></objectgroup>", ANIMATED_GID));
+    const tl_view view = view_at(192, 192, 0.125);
+    render_with(*state, level, &view);
+    const uint64_t before = tl_gl_get_stats(*state).uploaded_chunks;
+    tl_set_time(level, 0.04);
+    render_with(*state, level, &view);
+    assert_true(tl_remove_object(level, 1));
+    render_with(*state, level, &view);
+    assert_int_equal(tl_gl_get_stats(*state).uploaded_chunks, before);
+    tl_close(level);
+}
+
 /* At both zooms a texel is four pixels, but only the first is sorted. */
 static void a_sorted_picture_is_not_taken_for_an_unsorted_one(void **state) {
-    tl_level *level = compile_over_ground(two_trees("x='100' y='100'"));
+    const char *trees = with_y_sort(scene_layer(0.5, TILES + TALL_TILES, NULL, 4));
+    tl_level *level = compile_over_ground(
+        text("%s%s", trees, with_y_sort(scene_layer(0.5, TILES + TALL_TILES, NULL, 6))));
     const tl_view sorted = view_at(100, 100, 0.25), unsorted = view_at(100, 100, 0.24);
     const picture wanted = render_with(*state, level, &sorted);
     tl_gl_release(*state, level);
@@ -183,6 +228,9 @@ int main(void) {
         cmocka_unit_test(sorted_layers_that_move_apart_stay_sorted),
         cmocka_unit_test(an_animated_object_flattens_only_where_it_stands),
         cmocka_unit_test(objects_outside_the_map_are_flattened_too),
+        cmocka_unit_test(a_large_object_shows_each_frame),
+        cmocka_unit_test(scaled_tiles_of_a_sorted_layer_leave_the_ground_flattened),
+        cmocka_unit_test(objects_never_make_a_minimap_flatten_again),
         cmocka_unit_test(a_sorted_picture_is_not_taken_for_an_unsorted_one)};
     return run_gl_tests(tests);
 }

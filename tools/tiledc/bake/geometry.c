@@ -27,6 +27,7 @@ static void measure_tiles(const tl_level *level, const map *owner, tl_layer_reco
     const tileset *measured = NULL;
     uint32_t measured_flips = 0;
     gid_walk walk = {.owner = owner};
+    record.flags |= TL_LAYER_ON_GRID; /* until a tile is not */
     for (size_t i = 0; i < target->gids.count; i++) {
         const uint32_t gid = target->gids.items[i], flips = gid & ~TL_GID_MASK;
         const tile_ref used = next_tile(&walk, gid);
