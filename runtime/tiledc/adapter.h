@@ -244,16 +244,18 @@ static inline void tl_i_adapter_drop_texture(tl_adapter *adapter, tl_i_adapter_p
 }
 
 /* Replaces a page's texture with one that also has room for the block `own`, and for all that the
- * call's level shows. The blocks are then uploaded again, as quads meet them. */
+ * call's level shows. The blocks are then uploaded again, as quads meet them. Sprites and edits may
+ * bring any number of other blocks, one by one, so those that find a texture get the whole page. */
 static inline bool tl_i_adapter_make_texture(tl_adapter *adapter, tl_i_adapter_page *page,
                                              uint32_t own) {
     const tl_file *file = tl_file_of(adapter->level);
-    tl_i_adapter_drop_texture(adapter, page);
-    page->blocks[own].is_wanted = true;
     tl_i_adapter_want_used(page->blocks, page->page, adapter->level);
-    const tl_cell size = adapter->driver.update_texture
-                             ? tl_i_adapter_lay_out(page->blocks, page->page, file)
-                             : tl_i_adapter_lay_out_whole(page->blocks, page->page);
+    const bool is_whole =
+        !adapter->driver.update_texture || (page->texture.width && !page->blocks[own].is_wanted);
+    page->blocks[own].is_wanted = true;
+    tl_i_adapter_drop_texture(adapter, page);
+    const tl_cell size = is_whole ? tl_i_adapter_lay_out_whole(page->blocks, page->page)
+                                  : tl_i_adapter_lay_out(page->blocks, page->page, file);
     page->texture.width = size.x;
     page->texture.height = size.y;
     if (adapter->driver.create_texture(adapter->user, &page->texture, file, page->index))
