@@ -347,6 +347,21 @@ static void an_output_in_a_searched_folder_causes_no_further_run(void **state) {
     await_maps(2, "second");
 }
 
+static void a_project_in_a_new_folder_is_found(void **state) {
+    (void)state;
+    run("rm -rf own; mkdir -p own/.git own/maps");
+    put_text("own/maps/a.tmx", map_of_class("room"));
+    compiler = (pid_t)strtol(
+        run("tiledc own/maps/a.tmx -o own/game.bin --watch > log 2>&1 & echo $!").out, NULL, 10);
+    await_maps(1, "room");
+    put_text("own/tiled/p.tiled-project",
+             "{\"folders\":[\"../maps\"],\"propertyTypes\":[{\"type\":\"class\",\"name\":\"room\","
+             "\"useAs\":[\"map\"],\"members\":[{\"name\":\"hp\",\"type\":\"int\",\"value\":7}]}]}");
+    const outcome found = run("for i in $(seq 160); do tiledc --dump own/game.bin | grep -q hp && "
+                              "exit; sleep 0.1; done; false");
+    assert_int_equal(found.status, 0);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, start_watching, stop_watching)
 
 int main(void) {
@@ -355,6 +370,7 @@ int main(void) {
         TEST(memory_does_not_grow_with_saves),
         cmocka_unit_test_teardown(an_output_in_a_searched_folder_causes_no_further_run,
                                   stop_watching),
+        cmocka_unit_test_teardown(a_project_in_a_new_folder_is_found, stop_watching),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

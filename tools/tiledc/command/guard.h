@@ -6,10 +6,9 @@
 #include "command/options.h"
 #include "support/versions.h"
 
-/* These leave through fail() if the rule would be broken, before anything is written. `inputs` is
- * every file that the run read. */
-void guard_outputs(const options *asked,
-                   const input_file_array *inputs); /* or if two are one file */
+/* These leave through fail() if the rule would be broken or two outputs are one file, before
+ * anything is written. `inputs` is every file that the run read. */
+void guard_outputs(const options *asked, const input_file_array *inputs);
 void guard_atlas(const options *asked, uint32_t page_count, const input_file_array *inputs);
 
 #endif

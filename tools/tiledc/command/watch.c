@@ -63,6 +63,16 @@ static digest digest_of_contents(const char *path, bool is_folder) {
     return result;
 }
 
+static size_t count_again(const project_folder *folder) {
+    pool scratch;
+    open_pool(&scratch);
+    pool *outer = use_pool(&scratch);
+    const folder_listing listing = system_scan_folder(folder->path, names_project);
+    use_pool(outer);
+    empty_pool(&scratch);
+    return folder->counts_subfolders ? listing.subfolders.count : listing.names.count;
+}
+
 /* Each of these brings what is known up to date, and gives whether that altered it. */
 
 static bool look_at_file(watched_file *file) {
@@ -87,7 +97,7 @@ static bool look_at_folder(watched_folder *folder) {
     folder->status = digest_of_status(status);
     folder->must_list = may_change_unseen(status, system_clock());
     if (before.must_list || !digests_equal(before.status, folder->status))
-        folder->projects.count = system_count_names(folder->projects.path, names_project);
+        folder->projects.count = count_again(&folder->projects);
     return folder->projects.count != before.projects.count;
 }
 
@@ -169,8 +179,8 @@ watcher *watch_files(watcher *earlier, const input_file_array *files,
     for (size_t i = 0; i < files->count; i++)
         add_file(self, earlier, files->items[i], since);
     for (size_t i = 0; i < folders->count; i++) {
-        const project_folder copy = {duplicate_text(folders->items[i].path),
-                                     folders->items[i].count};
+        project_folder copy = folders->items[i];
+        copy.path = duplicate_text(copy.path);
         ARRAY_ADD(self->folders, (watched_folder){.projects = copy, .must_list = true});
     }
     use_pool(outer);

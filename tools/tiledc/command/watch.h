@@ -12,7 +12,7 @@ watcher *watch_files(watcher *earlier, const input_file_array *files,
                      const project_folder_array *folders, int64_t since);
 
 /* Returns once one of the files has changed, appeared or gone, or one of the folders has gained a
- * project, and the save seems to be over. */
+ * project or a place for one, and the save seems to be over. */
 void wait_for_change(watcher *self);
 
 void stop_watching(watcher *self);

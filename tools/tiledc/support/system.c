@@ -38,23 +38,6 @@ text_array system_list_folder(const char *path) {
     return system_scan_folder(path, NULL).names;
 }
 
-typedef struct name_tally {
-    bool (*counts)(const char *name);
-    size_t count;
-} name_tally;
-
-static void count_name(const char *name, bool is_real_folder, void *context) {
-    (void)is_real_folder;
-    name_tally *tally = context;
-    tally->count += tally->counts(name);
-}
-
-size_t system_count_names(const char *folder, bool (*counts)(const char *name)) {
-    name_tally tally = {counts, 0};
-    system_visit_folder(folder, count_name, &tally);
-    return tally.count;
-}
-
 /* ---- Reading ---- */
 
 const char *system_read(const char *path, uint64_t limit, buffer *contents) {

@@ -51,9 +51,7 @@ typedef struct file_status {
     bool may_be_link; /* false if the path's last name is known to be no link */
 } file_status;
 
-/* These two take nothing from the pool, so they may be called without end. */
-file_status system_status(const char *path); /* follows links */
-size_t system_count_names(const char *folder, bool (*counts)(const char *name));
+file_status system_status(const char *path); /* follows links; takes nothing from the pool */
 
 /* Both are sorted, and empty if the folder cannot be read. */
 typedef struct folder_listing {

@@ -94,7 +94,7 @@ static const folder_listing *listing_of(const search *s, const char *folder) {
         const folder_listing *listing = known->pointer =
             cached_by_status("listing", (input_file){folder, system_status(folder)},
                              scan_for_projects, (void *)folder);
-        ARRAY_ADD(s->doc->project_folders, (project_folder){folder, listing->names.count});
+        ARRAY_ADD(s->doc->project_folders, (project_folder){folder, listing->names.count, false});
     }
     return known->pointer;
 }
@@ -111,6 +111,7 @@ static void add_paths_in(const search *s, const char *folder, text_array *paths)
 static void add_paths_below(const search *s, const char *folder, unsigned depth,
                             text_array *paths) {
     const text_array *names = &listing_of(s, folder)->subfolders;
+    ARRAY_ADD(s->doc->project_folders, (project_folder){folder, names->count, true});
     for (size_t i = 0; i < names->count; i++) {
         if (!strcmp(names->items[i], ".git"))
             continue;
