@@ -1,6 +1,8 @@
 /* Art that is too large to be decoded all at once. */
 #include "support/mods.h"
 
+#include "shared.h"
+
 #include <stdlib.h>
 
 /* Each sheet takes 4 MB, and so is a batch. Tile 0 is the same on all, and tile 1 is its own. */
@@ -33,7 +35,7 @@ static int put_sheets(void **state) {
         put_png(sheet_name(sheet), SIDE, SIDE, (const uint8_t *)pixels);
     }
     free(pixels);
-    put_map("map.tmx", text("%u,%u,%u,%u", gid_of(3, 1), gid_of(7, 1), gid_of(9, 0), gid_of(9, 2)),
+    put_map("map.tmx", text("%u,%u,%u,%u", gid_of(3, 0), gid_of(3, 1), gid_of(7, 1), gid_of(9, 2)),
             "");
     return 0;
 }
@@ -47,6 +49,20 @@ static void equal_tiles_of_different_batches_are_stored_once(void **state) {
         assert_color(texel_of_tile(level, gid_of(i, 1), NULL), sheet_color((uint32_t)i + 1));
         assert_int_equal(hash_of_tile(level, gid_of(i, 2), NULL), 0);
     }
+    tl_close(level);
+}
+
+static void a_shown_tile_is_never_left_in_a_block_of_unused_ones(void **state) {
+    (void)state;
+    put_map("twin.tmx", text("%u,%u,0,0", gid_of(3, 1), gid_of(9, 0)), "");
+    tl_level *level = compile("twin.tmx");
+    uint32_t sprites = 0, first, count;
+    for (uint32_t run = 0; (count = tl_used_blocks(level, run, &first)) != 0; run++)
+        for (uint32_t i = first; i < first + count; i++)
+            sprites += TL_RECORD(tl_file_of(level), blocks, i)->count;
+    assert_int_equal(sprites, 2);
+    assert_int_equal(count_own_sprites(tl_file_of(level)), SHEETS + 2);
+    assert_color(texel_of_tile(level, gid_of(9, 0), NULL), sheet_color(0));
     tl_close(level);
 }
 
@@ -99,6 +115,20 @@ static void damage_in_a_late_batch_is_an_error_only_if_it_is_shown(void **state)
     const outcome both = run("tiledc both.tmx -o both.bin");
     assert_contains(both.err, "12.png\" cannot be read");
     assert_contains(both.err, "gone.png\" cannot be read");
+
+    put_map("later.tmx", text("%u,0,0,0", gid_of(12, 1)),
+            "<tileset firstgid='9000' tilewidth='70000' tileheight='1'><image "
+            "source='0.png'/></tileset>");
+    const outcome later = run("tiledc later.tmx -o later.bin");
+    assert_contains(later.err, "cannot be cut from a sheet");
+    assert_contains(later.err, "12.png\" cannot be read");
+
+    put_map_of("uncut.tmx", text("<tileset firstgid='1' tilewidth='2000' tileheight='2000'>"
+                                 "<image source='12.png'/></tileset>%s",
+                                 layer_element("1,0,0,0")));
+    const outcome uncut = run("tiledc uncut.tmx -o uncut.bin");
+    assert_int_equal(uncut.status, 1);
+    assert_contains(uncut.err, "12.png\" cannot be read");
     run("mv whole.png 12.png");
 }
 
@@ -113,6 +143,7 @@ static void few_sheets_are_in_memory_at_once(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_tiles_of_different_batches_are_stored_once),
+        cmocka_unit_test(a_shown_tile_is_never_left_in_a_block_of_unused_ones),
         cmocka_unit_test(the_batches_share_a_page),
         cmocka_unit_test(a_dropped_tile_shows_an_equal_one_of_any_batch),
         cmocka_unit_test(the_bytes_do_not_depend_on_the_threads),

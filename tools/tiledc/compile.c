@@ -6,6 +6,7 @@
  */
 #include "compile.h"
 
+#include "pixels.h"
 #include "support/memory.h"
 #include "support/parallel.h"
 #include "warning_levels.h"
@@ -59,7 +60,7 @@ static void run_side_task(void *context, size_t task) {
 }
 
 /* Each writer takes one thread. They need no textures, so all three run side by side. */
-static output *write_records(document *doc) {
+static output *bake_textures_and_write(document *doc) {
     writing work = {doc, begin_output(doc)};
     parallel_for(NULL, SIDE_TASKS, run_side_task, &work);
     stop_after_errors();
@@ -81,9 +82,13 @@ static void run_stages(void *argument) {
     read_sources(doc);
     resolve(doc);
     bake(doc);
-    output *out = write_records(doc);
+    output *out = bake_textures_and_write(doc);
     run_second_pass(doc, out);
     result->level = write_file(out);
+}
+
+static void run_check_images(void *doc) {
+    check_remaining_images(doc);
 }
 
 static void run_list_files(void *doc) {
@@ -93,6 +98,8 @@ static void run_list_files(void *doc) {
 bool compile_sources(const settings *asked, compilation *result, diagnostic_array *diagnostics) {
     *result = (compilation){.doc.settings = asked};
     bool succeeded = attempt(run_stages, result, diagnostics);
+    if (!succeeded) /* one run should name the damaged images too */
+        attempt(run_check_images, &result->doc, diagnostics);
     tl_file_close(result->doc.base); /* Windows lets nothing replace a file that is mapped */
     result->doc.base = NULL;
     succeeded &= attempt(run_list_files, &result->doc, diagnostics);

@@ -325,6 +325,7 @@ typedef struct absent_tileset {
 typedef struct project_folder {
     const char *path;
     size_t count;
+    bool counts_subfolders; /* in place of projects, since those were searched too */
 } project_folder;
 
 typedef ARRAY(project_folder) project_folder_array;

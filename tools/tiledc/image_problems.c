@@ -1,5 +1,5 @@
 /* Words the messages about image files that cannot be read. Most problems are known from a file's
- * header, but damage further in shows only when it is decoded, so two stages call this. */
+ * header, but damage further in shows only when it is decoded, so this is called more than once. */
 #include "pixels.h"
 
 #include "sheets.h"

@@ -5,6 +5,7 @@
 #include "sheets.h"
 #include "support/cache.h"
 #include "support/memory.h"
+#include "support/parallel.h"
 #include "support/paths.h"
 
 #include <string.h>
@@ -103,8 +104,9 @@ static void decode_companions(const image_loader *loader) {
 
 void load_pixels(image_loader *loader) {
     image_file *file = loader->file;
-    if (loader->is_loaded || file->problem || !loader->variants.count)
+    if (loader->was_decoded || file->problem || !loader->variants.count)
         return;
+    loader->was_decoded = true;
     file->problem = decode(file, loader->variants.items, loader->variants.count);
     loader->is_loaded = !file->problem;
     if (loader->is_loaded && file->companions)
@@ -125,4 +127,17 @@ void unload_pixels(image_loader *loader) {
         variant->companions = NULL;
     }
     loader->is_loaded = false;
+}
+
+static void look_for_damage(void *loaders, size_t index) {
+    image_loader *loader = (image_loader *)loaders + index;
+    load_pixels(loader);
+    unload_pixels(loader);
+}
+
+void check_remaining_images(const document *doc) {
+    if (!doc->image_loaders)
+        return;
+    parallel_for("decoding images", doc->image_file_count, look_for_damage, doc->image_loaders);
+    explain_image_problems(doc);
 }

@@ -22,7 +22,7 @@ typedef struct image_loader {
     image_file *file;
     image_use_array uses; /* but for those that the base serves while the file is absent */
     ARRAY(image_pixels *) variants; /* one for each colour key; none if no pixels are wanted */
-    bool is_loaded;
+    bool was_decoded, is_loaded;
     bool problem_was_explained;
 } image_loader;
 
@@ -34,10 +34,13 @@ bool wants_pixels(const document *doc, const image_use *use);
 uint64_t decoded_bytes(const image_file *file);
 size_t count_planes(const image_loader *loader); /* its variants and their companions */
 
-/* Fills in the variants, or else the file's `problem`. It does nothing if they are loaded.
+/* Fills in the variants, or else the file's `problem`. It does so only once.
  * Different loaders may be on different threads. */
 void load_pixels(image_loader *loader);
 void unload_pixels(image_loader *loader); /* for good */
+
+/* Decodes the files that are wanted and were never loaded, only to tell of their damage. */
+void check_remaining_images(const document *doc);
 
 /* ---- image_problems.c ---- */
 

@@ -98,7 +98,7 @@ static void copy_fragment(packer *self, const fragment *part) {
     }
 }
 
-/* A quick test, since most of a typical layer is. */
+/* Most chunks of a typical layer are empty, and this is quicker than measuring them. */
 static bool is_empty(const uint32_t *cells) {
     static const uint32_t zeros[TL_CHUNK_CELLS];
     return memcmp(cells, zeros, sizeof zeros) == 0;

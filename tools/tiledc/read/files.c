@@ -20,11 +20,11 @@
 /* What the threads of a run share. */
 typedef struct file_log {
     system_mutex lock; /* guards the next four */
-    table noted;       /* the set of their paths */
     input_file_array files;
-    table listings;        /* for path_on_disk() */
-    table real_folders;    /* by path; NULL for one that is not there */
-    const char *real_root; /* if files must lie inside it */
+    table noted;             /* the set of their paths */
+    table listings;          /* for path_on_disk() */
+    table real_folders;      /* by path; NULL for one that is not there */
+    const char *strict_root; /* with links followed, if files must lie inside it */
     system_counter cell_bytes, limits_passed;
 } file_log;
 
@@ -35,7 +35,7 @@ void open_file_log(document *doc) {
     if (options->root && !system_status(options->root).is_folder)
         fail(NOWHERE, "--root %s is not a folder", options->root);
     if (options->root && options->strict)
-        log->real_root = system_real_path(options->root);
+        log->strict_root = system_real_path(options->root);
     for (size_t i = 0; i < options->allowed.count; i++)
         if (!system_status(options->allowed.items[i]).is_folder)
             fail(NOWHERE, "--allow %s is not a folder", options->allowed.items[i]);
@@ -125,12 +125,12 @@ void list_files(document *doc) {
 /* ---- References ---- */
 
 static bool is_outside_root(const document *doc, const char *path) {
-    if (doc->file_log->real_root)
+    if (doc->file_log->strict_root)
         do_not_cache(); /* the answer depends on links */
-    const char *real = doc->file_log->real_root ? system_real_path(path) : NULL;
+    const char *real = doc->file_log->strict_root ? system_real_path(path) : NULL;
     if (real)
-        return !path_is_inside(doc->file_log->real_root, real);
-    return doc->file_log->real_root && !path_is_inside(doc->file_log->real_root, path) &&
+        return !path_is_inside(doc->file_log->strict_root, real);
+    return doc->file_log->strict_root && !path_is_inside(doc->file_log->strict_root, path) &&
            !path_is_inside(path_join_local(system_current_folder(), doc->settings->root), path);
 }
 
@@ -224,7 +224,7 @@ static void find_real_folder(void *argument) {
  * folder tells, and that is looked up once. */
 static bool is_plainly_allowed(file_log *log, const char *work_tree, const char *path,
                                file_status status) {
-    if (log->real_root || (work_tree && (status.may_be_link || !status.exists)))
+    if (log->strict_root || (work_tree && (status.may_be_link || !status.exists)))
         return false;
     if (!work_tree)
         return true;

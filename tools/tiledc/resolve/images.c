@@ -24,14 +24,14 @@ static image_pixels *variant_for(table *variants, image_loader *loader, uint32_t
     return known->pointer;
 }
 
-static void plan_loaders(document *doc) {
-    doc->image_loaders = allocate(doc->image_file_count, sizeof *doc->image_loaders);
+static image_loader *plan_loaders(const document *doc) {
+    image_loader *loaders = allocate(doc->image_file_count, sizeof *loaders);
     const image_use_array uses = list_image_uses(doc);
     sheet_finder finder = {.doc = doc};
     table variants = {0}; /* by file and colour key */
     for (size_t i = 0; i < uses.count; i++) {
         const image_use *use = &uses.items[i];
-        image_loader *loader = &doc->image_loaders[use->image->contents->index];
+        image_loader *loader = &loaders[use->image->contents->index];
         loader->doc = doc;
         loader->file = use->image->contents;
         const sheet_identity *identity = identify_sheet(&finder, use);
@@ -46,13 +46,14 @@ static void plan_loaders(document *doc) {
         if (wants_pixels(doc, use))
             use->image->pixels = variant_for(&variants, loader, use->image->color_key);
     }
+    return loaders;
 }
 
-static void check_limit(const document *doc) {
+static void check_limit(const document *doc, const image_loader *loaders) {
     const uint64_t limit = doc->settings->limits.pixel_bytes;
     uint64_t room = limit;
     for (size_t i = 0; i < doc->image_file_count; i++) {
-        const image_loader *loader = &doc->image_loaders[i];
+        const image_loader *loader = &loaders[i];
         const image_file *file = loader->file;
         for (size_t planes = file->problem ? 0 : count_planes(loader); planes > 0; planes--) {
             if (decoded_bytes(file) > room)
@@ -77,12 +78,6 @@ static void load_if_needed_early(void *loaders, size_t index) {
         if (use->image->pixels && (makes_blobs || use->image->identity->in_base))
             load_pixels(loader);
     }
-}
-
-static void look_for_damage(void *loaders, size_t index) {
-    image_loader *loader = (image_loader *)loaders + index;
-    load_pixels(loader);
-    unload_pixels(loader);
 }
 
 /* ---- Results ---- */
@@ -133,15 +128,12 @@ static void warn_of_unused_suffixes(const document *doc) {
 }
 
 void resolve_images(document *doc) {
-    plan_loaders(doc);
-    check_limit(doc);
+    image_loader *loaders = plan_loaders(doc);
+    check_limit(doc, loaders);
+    doc->image_loaders = loaders; /* from here on, any of them may be decoded */
     parallel_for("decoding images", doc->image_file_count, load_if_needed_early,
                  doc->image_loaders);
     explain_image_problems(doc);
-    if (error_count()) { /* the run ends here, and should name the damaged files too */
-        parallel_for("decoding images", doc->image_file_count, look_for_damage, doc->image_loaders);
-        explain_image_problems(doc);
-    }
     warn_of_unused_suffixes(doc);
     for (size_t i = 0; i < doc->image_file_count; i++)
         settle_uses(&doc->image_loaders[i]);

@@ -24,7 +24,7 @@ typedef struct source_image {
 /* Batch i is the images from starts[i] up to starts[i + 1]. */
 typedef struct pipeline {
     atlas *all;
-    source_image *images; /* in the order of their first sheets */
+    source_image *images;
     size_t image_count;
     ARRAY(size_t) starts;
     /* The step in progress packs the batches from `packed` up to `loaded`, and loads those from
@@ -32,21 +32,29 @@ typedef struct pipeline {
     size_t packed, loaded, wanted;
 } pipeline;
 
-static void list_images(pipeline *work, size_t file_count) {
-    const size_t sheet_count = work->all->sheets.count;
-    source_image **by_file = allocate(file_count, sizeof(source_image *));
-    work->images = allocate(sheet_count, sizeof *work->images);
-    for (uint32_t i = 0; i < sheet_count; i++) {
-        image_loader *loader = loader_of(&work->all->sheets.items[i].grid);
-        source_image *from = loader ? by_file[loader->file->index] : NULL;
-        if (!from) {
-            from = &work->images[work->image_count++];
-            from->loader = loader;
-        }
-        if (loader)
-            by_file[loader->file->index] = from;
-        ARRAY_ADD(from->sheets, i);
+static void add_sheet_to_image(pipeline *work, source_image **by_file, uint32_t index) {
+    image_loader *loader = loader_of(&work->all->sheets.items[index].grid);
+    source_image *from = loader ? by_file[loader->file->index] : NULL;
+    if (!from) {
+        from = &work->images[work->image_count++];
+        from->loader = loader;
     }
+    if (loader)
+        by_file[loader->file->index] = from;
+    ARRAY_ADD(from->sheets, index);
+}
+
+/* Sheets that no map shows come last, so that a copy of a shown one adds nothing to the file. */
+static void list_images(pipeline *work, size_t file_count) {
+    const atlas *all = work->all;
+    source_image **by_file = allocate(file_count, sizeof(source_image *));
+    work->images = allocate(all->sheets.count, sizeof *work->images);
+    for (uint32_t i = 0; i < all->sheets.count; i++)
+        if (all->sheets.items[i].shown_by.first)
+            add_sheet_to_image(work, by_file, i);
+    for (uint32_t i = 0; i < all->sheets.count; i++)
+        if (!all->sheets.items[i].shown_by.first)
+            add_sheet_to_image(work, by_file, i);
 }
 
 static uint64_t bytes_of(const source_image *from) {

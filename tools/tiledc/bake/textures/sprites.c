@@ -282,7 +282,7 @@ static void add_originals(atlas *all, const sheet *owner, bool are_shown, word_a
             continue;
         bool is_new;
         table_value *first = table_put(&all->originals, &item->hash, sizeof item->hash, &is_new);
-        if (is_new) {
+        if (is_new || (are_shown && !all->sprites.items[first->number].last_map)) {
             first->number = i;
             ARRAY_ADD(*originals, i);
         }
@@ -290,7 +290,8 @@ static void add_originals(atlas *all, const sheet *owner, bool are_shown, word_a
     }
 }
 
-/* Of equal sprites, one that a map shows goes first, since unused ones go into large blocks. */
+/* Unused sprites go into large blocks, so one that a map shows never has one as its original. It
+ * goes first, or if an earlier batch has an unused twin, it is stored as well. */
 word_array find_originals(atlas *all, const word_array *sheets) {
     word_array originals = {0};
     for (size_t i = 0; i < sheets->count; i++)

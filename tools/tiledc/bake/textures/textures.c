@@ -394,7 +394,7 @@ void bake_textures(document *doc) {
         borrow_pictures(&state.atlas, doc);
     choose_sprites(&state);
     pack_in_batches(&state.atlas, doc);
-    explain_image_problems(doc);
+    check_remaining_images(doc); /* those too small for any tile */
     match_dropped_sprites(&state.atlas);
     lay_out_blocks(&state.atlas, doc->settings->page_size, &doc->textures);
 
