@@ -41,16 +41,18 @@ static bool is_required(size_t id) {
            id == tl_i_section_object_regions;
 }
 
-static void store_checksum(tl_header_record *header, const byte_range_array *ranges) {
+/* The first range is the header. */
+static uint64_t checksum_of(const byte_range_array *ranges) {
     const size_t unhashed = offsetof(tl_header_record, section_count);
     XXH3_state_t state;
     XXH3_INITSTATE(&state);
     XXH3_64bits_reset(&state);
-    XXH3_64bits_update(&state, (const uint8_t *)header + unhashed, sizeof *header - unhashed);
-    for (size_t i = 1; i < ranges->count; i++)
-        XXH3_64bits_update(&state, ranges->items[i].bytes, ranges->items[i].size);
-    const uint64_t checksum = XXH3_64bits_digest(&state);
-    memcpy(header->checksum, &checksum, sizeof checksum);
+    for (size_t i = 0; i < ranges->count; i++) {
+        const byte_range *range = &ranges->items[i];
+        const size_t skipped = i == 0 ? unhashed : 0;
+        XXH3_64bits_update(&state, (const uint8_t *)range->bytes + skipped, range->size - skipped);
+    }
+    return XXH3_64bits_digest(&state);
 }
 
 /* The bytes of a section, in order. Only the pixels come in several pieces. */
@@ -99,6 +101,7 @@ byte_range_array write_file(output *out) {
     memcpy(header->magic, TL_FORMAT_MAGIC, sizeof header->magic);
     header->version = TL_FORMAT_VERSION;
     header->file_size = (uint32_t)size;
-    store_checksum(header, &ranges);
+    const uint64_t checksum = checksum_of(&ranges);
+    memcpy(header->checksum, &checksum, sizeof checksum);
     return ranges;
 }
