@@ -43,9 +43,12 @@ include tools/packages.mk
 RUNTIME_SOURCES := $(wildcard runtime/*/*.c)
 RUNTIME_OBJECTS := $(RUNTIME_SOURCES:%.c=$(BUILD)/%.o)
 LIBRARY := $(BUILD)/libtiledc.a
+# With -fPIC alone, GCC may assume nothing of any function that is not static. Clang refuses the
+# flag that allows it where objects are not ELF.
+NO_INTERPOSITION := $(shell $(CC) -Werror -fPIC -fno-semantic-interposition -fsyntax-only -x c \
+	/dev/null 2>/dev/null && echo -fno-semantic-interposition)
 # Without contraction, every platform computes the same coordinates.
-# With -fPIC alone, the compiler may assume nothing of any function that is not static.
-RUNTIME_FLAGS := -std=c99 -pedantic -fPIC -fno-semantic-interposition -ffp-contract=off \
+RUNTIME_FLAGS := -std=c99 -pedantic -fPIC $(NO_INTERPOSITION) -ffp-contract=off \
 	-ffunction-sections -fdata-sections
 
 $(BUILD)/runtime/%.o: PART_FLAGS = $(RUNTIME_FLAGS)
