@@ -12,11 +12,14 @@
 
 enum { PIXEL_BYTES = 4 };
 
+bool makes_blobs(const image_use *use) {
+    return use->tileset && find_setting(&use->tileset->properties, "blob_template");
+}
+
 /* Blobs are drawn from their template's pixels, and the base may have the template without them. */
 bool wants_pixels(const document *doc, const image_use *use) {
     return use->drawn && !doc->settings->no_textures &&
-           (!base_holds_all_of(use->image->identity) ||
-            (use->tileset && find_setting(&use->tileset->properties, "blob_template")));
+           (!base_holds_all_of(use->image->identity) || makes_blobs(use));
 }
 
 uint64_t decoded_bytes(const image_file *file) {
@@ -108,13 +111,12 @@ void load_pixels(image_loader *loader) {
         return;
     loader->was_decoded = true;
     file->problem = decode(file, loader->variants.items, loader->variants.count);
-    loader->is_loaded = !file->problem;
-    if (loader->is_loaded && file->companions)
+    if (!file->problem && file->companions)
         decode_companions(loader);
 }
 
 void unload_pixels(image_loader *loader) {
-    if (!loader->is_loaded)
+    if (!loader->variants.count || !loader->variants.items[0]->colors)
         return;
     const size_t size = (size_t)decoded_bytes(loader->file);
     const uint8_t *const *companions = loader->variants.items[0]->companions;
@@ -126,7 +128,6 @@ void unload_pixels(image_loader *loader) {
         variant->colors = NULL;
         variant->companions = NULL;
     }
-    loader->is_loaded = false;
 }
 
 static void look_for_damage(void *loaders, size_t index) {

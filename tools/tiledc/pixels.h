@@ -22,11 +22,13 @@ typedef struct image_loader {
     image_file *file;
     image_use_array uses; /* but for those that the base serves while the file is absent */
     ARRAY(image_pixels *) variants; /* one for each colour key; none if no pixels are wanted */
-    bool was_decoded, is_loaded;
+    bool was_decoded;
     bool problem_was_explained;
 } image_loader;
 
 /* ---- pixels.c ---- */
+
+bool makes_blobs(const image_use *use); /* its tileset may be a template for them */
 
 /* Whether the level gets pixels from this mention of an image. It needs its identity. */
 bool wants_pixels(const document *doc, const image_use *use);

@@ -73,9 +73,7 @@ static void load_if_needed_early(void *loaders, size_t index) {
     image_loader *loader = (image_loader *)loaders + index;
     for (size_t i = 0; i < loader->uses.count; i++) {
         const image_use *use = &loader->uses.items[i];
-        const bool makes_blobs =
-            use->tileset && find_setting(&use->tileset->properties, "blob_template");
-        if (use->image->pixels && (makes_blobs || use->image->identity->in_base))
+        if (use->image->pixels && (makes_blobs(use) || use->image->identity->in_base))
             load_pixels(loader);
     }
 }
