@@ -7,11 +7,11 @@
 
 #include <string.h>
 
-void tl_i_cull_layer(tl_i_layer_part *part, const tl_i_scene *scene, const tl_box *box) {
+void tl_i_cull_layer(tl_i_layer_part *part, const tl_i_scene *scene) {
     /* A layer's reach is how far any of its tiles sticks out from its anchor. */
     const float *edges = scene->record->reach;
     const tl_box reach = {edges[0], edges[1], edges[2], edges[3]};
-    part->anchors = tl_i_anchors_reaching(&reach, box);
+    part->anchors = tl_i_anchors_reaching(&reach, &scene->visible);
     part->grid = tl_i_grid_of(scene->level, scene->layer);
     part->cells = tl_i_intersect(tl_i_cells_anchored_in(&part->grid, &part->anchors),
                                  tl_i_layer_cells(scene->record));
@@ -22,7 +22,7 @@ void tl_i_cull_layer(tl_i_layer_part *part, const tl_i_scene *scene, const tl_bo
 bool tl_i_start_drawer(tl_i_cell_drawer *drawer, const tl_i_scene *scene, tl_i_sink *sink) {
     drawer->scene = scene;
     drawer->sink = sink;
-    tl_i_cull_layer(&drawer->part, scene, &scene->visible);
+    tl_i_cull_layer(&drawer->part, scene);
 
     const tl_orientation orientation = drawer->part.grid.orientation;
     const bool stands_on_edge = orientation == TL_ORTHOGONAL || orientation == TL_OBLIQUE;

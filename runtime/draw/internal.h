@@ -49,7 +49,7 @@ void tl_i_draw_scene(const tl_i_scene *scene, tl_i_sink *sink);
 
 void tl_i_sort_by_depth(tl_quad *quads, size_t count); /* and then by `order` */
 
-/* The part of a tile layer whose tiles may reach a box of its pixels. */
+/* The part of a tile layer whose tiles may reach a scene's visible box. */
 typedef struct tl_i_layer_part {
     tl_i_grid grid;
     tl_box anchors; /* a tile whose anchor is outside this cannot reach the box */
@@ -58,7 +58,7 @@ typedef struct tl_i_layer_part {
     tl_i_chunk_lists all_chunks;
 } tl_i_layer_part;
 
-void tl_i_cull_layer(tl_i_layer_part *part, const tl_i_scene *scene, const tl_box *box);
+void tl_i_cull_layer(tl_i_layer_part *part, const tl_i_scene *scene);
 
 /* Fills a quad's source, page and block from an art word. False unless that is a sprite. */
 bool tl_i_locate_sprite(const tl_file *file, uint32_t art, tl_quad *quad);

@@ -62,7 +62,7 @@ static uint64_t stamp_frames(tl_gl *gl, uint64_t stamp, const tl_i_chunk *chunk,
 /* Takes the edits and animation frames of the chunks whose tiles can reach a scene into a stamp. */
 static uint64_t stamp_chunks(tl_gl *gl, uint64_t stamp, const tl_i_scene *scene, bool *animated) {
     tl_i_layer_part part;
-    tl_i_cull_layer(&part, scene, &scene->visible);
+    tl_i_cull_layer(&part, scene);
     tl_i_placed_chunk chunk;
     chunk.at.x = part.chunks.x;
     chunk.at.y = part.chunks.y;

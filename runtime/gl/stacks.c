@@ -95,8 +95,9 @@ static void enclose_layer(tl_i_stack *stack, const tl_i_stack_layer *layer) {
         box.bottom += record->reach[3];
     }
     const tl_point offset = layer->paint.offset;
-    tl_i_enclose(&stack->bounds, tl_i_point(box.left + offset.x, box.top + offset.y));
-    tl_i_enclose(&stack->bounds, tl_i_point(box.right + offset.x, box.bottom + offset.y));
+    const tl_box in_map = {box.left + offset.x, box.top + offset.y, box.right + offset.x,
+                           box.bottom + offset.y};
+    tl_i_enclose_box(&stack->bounds, &in_map);
 }
 
 /* Fills in the stack's hashes and bounds. A level is known by its address only so that two levels

@@ -236,8 +236,7 @@ static void grid_enclose_cells(tl_box *whole, const tl_level *level, tl_layer la
         box.right += grid.width - grid.step_x;
         box.bottom += grid.height - grid.step_y;
     }
-    tl_i_enclose(whole, tl_i_point(box.left, box.top));
-    tl_i_enclose(whole, tl_i_point(box.right, box.bottom));
+    tl_i_enclose_box(whole, &box);
 }
 
 tl_box tl_i_map_bounds(const tl_level *level) {
